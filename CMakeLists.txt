@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 3.25)
+project(playprobe VERSION 0.1.0 LANGUAGES CXX)
+
+option(PLAYPROBE_TESTS "Add the C++ tests and benchmarks" OFF)
+option(PLAYPROBE_NATIVE "Tune for the CPU of this machine" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/layer.cmake)
+
+# One shared library holds every layer, so that registries exist once however many modules load.
+add_library(playprobe SHARED)
+add_library(playprobe::playprobe ALIAS playprobe)
+target_compile_features(playprobe PUBLIC cxx_std_20)
+
+playprobe_layer(instrumentation)
+playprobe_layer(envs USES instrumentation)
+playprobe_layer(agents USES envs)
+playprobe_layer(verify USES agents)
+
+if(SKBUILD)
+  add_subdirectory(python)
+endif()
+if(PLAYPROBE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,38 @@
+// The interface of every way to play, and the agents by name.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "playprobe/envs/driver.h"
+
+namespace playprobe {
+
+// An agent knows a game only through a Driver. It looks at no clock, so its seed and what it is
+// shown fix what it does.
+class Agent {
+ public:
+  Agent() = default;
+  Agent(const Agent&) = delete;
+  Agent& operator=(const Agent&) = delete;
+  virtual ~Agent() = default;
+
+  // Goes to a state of its choice and plays a short stretch from there, for as long as the driver
+  // `can_step()`. It plays no illegal action and no `risky` one.
+  virtual void play(Driver& driver) = 0;
+
+  // Shows it the driver's present state, after a step or an arrival. This is the only place where
+  // it may `keep` a state, because the caller decides what it sees: its own play, play that another
+  // process found, or only the states in which two versions still agree.
+  virtual void observe(Driver& /*driver*/) {}
+};
+
+std::vector<std::string> agent_names();
+
+// Throws an Error that lists the choices if the name is unknown.
+std::unique_ptr<Agent> make_agent(std::string_view name, std::uint64_t seed);
+
+}  // namespace playprobe

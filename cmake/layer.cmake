@@ -1,0 +1,32 @@
+# Compiler settings for all of the project's code, and the rule that makes a folder a layer.
+
+add_library(playprobe_options INTERFACE)
+# Contracted floating point would make play depend on the CPU.
+set(flags -Wall -Wextra -Wshadow -ffp-contract=off -fno-semantic-interposition)
+if(PLAYPROBE_NATIVE)
+  list(APPEND flags -march=native)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  list(APPEND flags -mavx2)
+endif()
+target_compile_options(playprobe_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+
+# Builds every source in the folder `name` into the shared library. Its headers are included as
+# "playprobe/<name>/...", and only by layers that USE it: anything else fails to compile.
+function(playprobe_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
+  list(TRANSFORM layer_USES PREPEND playprobe_)
+
+  set(headers ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${headers}/playprobe)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${headers}/playprobe/${name} SYMBOLIC)
+
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cc)
+  add_library(playprobe_${name} OBJECT ${sources})
+  target_include_directories(playprobe_${name} PUBLIC ${headers})
+  target_link_libraries(playprobe_${name}
+    PUBLIC ${layer_USES}
+    PRIVATE playprobe_options cereal::cereal spdlog::spdlog Threads::Threads)
+
+  target_link_libraries(playprobe PRIVATE playprobe_${name})
+  target_include_directories(playprobe INTERFACE $<BUILD_INTERFACE:${headers}>)
+endfunction()

@@ -1,0 +1,157 @@
+#include "playprobe/envs/driver.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace playprobe {
+
+Driver::Driver(Game& game, Vocabulary& vocabulary, const DriverOptions& options)
+    : game_(game), vocabulary_(vocabulary), options_(options), cache_(options.snapshot_bytes) {
+  options_.max_episode_steps = std::min(options_.max_episode_steps, kMaxEpisodeSteps);
+}
+
+void Driver::set_limit(std::uint64_t steps, Clock::time_point deadline) {
+  step_limit_ = steps;
+  deadline_ = deadline;
+}
+
+bool Driver::exhausted() const {
+  return steps_ >= step_limit_ ||
+         (deadline_ != Clock::time_point::max() && Clock::now() >= deadline_);
+}
+
+bool Driver::go_to(const Route& route) {
+  const Route target = route;  // The caller may have passed our own.
+  std::size_t played = restore_towards(target);
+  const bool regained = played < target.actions.size();
+  for (; played < target.actions.size(); ++played) {
+    const ActionId action = target.actions[played];
+    if (!can_step() || !now_.allows(action)) return false;
+    advance(action);
+  }
+  if (!target.actions.empty()) {
+    if (crash_) return false;
+    newly_broken_.clear();
+  }
+  if (regained) save();
+  route_.mark = target.mark;
+  changes_.clear();
+  stepped_ = false;
+  if (listener_ != nullptr) listener_->arrived(*this);
+  return !crash_;
+}
+
+// Gets as far along `route` as a snapshot allows, and returns how many actions that is.
+std::size_t Driver::restore_towards(const Route& route) {
+  const std::string* snapshot = nullptr;
+  if (options_.snapshots) {
+    route_ = route;
+    snapshot = cache_.find(route.key);
+    if (snapshot == nullptr) {
+      std::vector<Hash> keys{Route(route.seed).key};
+      for (const ActionId action : route.actions) {
+        keys.push_back(mix(keys.back(), vocabulary_.actions.hash(action)));
+      }
+      while (!keys.empty() && (snapshot = cache_.find(keys.back())) == nullptr) keys.pop_back();
+      if (snapshot != nullptr) {
+        route_.actions.resize(keys.size() - 1);
+        route_.key = keys.back();
+      }
+    }
+  }
+  if (snapshot != nullptr) {
+    if (options_.journal != nullptr) options_.journal->write_route(route_.seed, route_.actions);
+    try {
+      const Journal::Entry entry(options_.journal, Journal::Call::kOther);
+      game_.restore(*snapshot, now_);
+      crash_.reset();
+      newly_broken_ = route_.actions.empty() ? now_.broken : std::vector<std::string>();
+      update_alive();
+      return route_.actions.size();
+    } catch (const GameCrash&) {
+      options_.snapshots = false;  // No player restores snapshots, so this is not a finding.
+    }
+  }
+  reset(route.seed);
+  return 0;
+}
+
+void Driver::reset(Seed seed) {
+  route_ = Route(seed);
+  crash_.reset();
+  if (options_.journal != nullptr) options_.journal->write_route(seed, {});
+  try {
+    const Journal::Entry entry(options_.journal, Journal::Call::kOther);
+    game_.reset(seed, now_);
+  } catch (const GameCrash& crash) {
+    crash_ = crash.fault();
+    now_ = {};
+  }
+  newly_broken_ = now_.broken;
+  update_alive();
+}
+
+void Driver::step(ActionId action) {
+  advance(action);
+  stepped_ = true;
+  if (listener_ != nullptr) listener_->stepped(*this);
+}
+
+void Driver::advance(ActionId action) {
+  ++steps_;
+  route_.append(action, vocabulary_.actions);
+  if (options_.journal != nullptr) options_.journal->append(action);
+  std::swap(now_, before_);
+  try {
+    const Journal::Entry entry(options_.journal, Journal::Call::kStep);
+    game_.step(action, now_);
+  } catch (const GameCrash& crash) {
+    crash_ = crash.fault();
+    if (crash_->fatal) hazards_.learn(action, crash_->signature, before_.facts);
+    now_.facts = before_.facts;
+    now_.broken = before_.broken;
+    now_.text.clear();
+  }
+  now_.facts.changes_since(before_.facts, changes_);
+  newly_broken_.clear();
+  for (const std::string& invariant : now_.broken) {
+    if (std::find(before_.broken.begin(), before_.broken.end(), invariant) ==
+        before_.broken.end()) {
+      newly_broken_.push_back(invariant);
+    }
+  }
+  update_alive();
+}
+
+void Driver::update_alive() {
+  alive_ = !crash_ && !now_.over() && route_.actions.size() < options_.max_episode_steps &&
+           (now_.all_legal || !now_.legal.empty());
+}
+
+const Route& Driver::keep() {
+  save();
+  if (listener_ != nullptr) listener_->kept(route_);
+  return route_;
+}
+
+void Driver::save() {
+  if (!options_.snapshots || !alive_ || cache_.find(route_.key) != nullptr) return;
+  try {
+    const Journal::Entry entry(options_.journal, Journal::Call::kOther);
+    if (auto snapshot = game_.snapshot()) cache_.add(route_.key, *std::move(snapshot));
+  } catch (const GameCrash&) {
+    options_.snapshots = false;
+    alive_ = false;
+  }
+}
+
+void Driver::release(const Route& route) {
+  cache_.demote(route.key);
+  if (listener_ != nullptr) listener_->released(route);
+}
+
+void Driver::adopt(const Route& route, std::string snapshot) {
+  if (options_.snapshots) cache_.add(route.key, std::move(snapshot));
+}
+
+}  // namespace playprobe

@@ -1,0 +1,85 @@
+// The one interface through which agents and oracles know a game, whatever it is written in.
+//
+// A game is a state machine. The seed given to `reset` and the actions since then fix everything
+// it shows. It is never sent an action that is not legal, nor any action once the episode is over.
+// A failure of its own code is a GameCrash; a mistake in how it was hooked up is an Error.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "playprobe/envs/error.h"
+#include "playprobe/envs/facts.h"
+#include "playprobe/envs/names.h"
+#include "playprobe/instrumentation/trace.h"
+
+namespace playprobe {
+
+using ActionId = std::uint32_t;
+using Seed = std::uint32_t;
+
+inline constexpr std::uint32_t kMaxActions = 100'000;
+inline constexpr std::uint32_t kMaxFactNames = 100'000;
+
+// The names behind a game's ids. A game fills it, at once or as names turn up, and only ever adds.
+// It outlives the game, and may already hold what an earlier instance of the same game added.
+struct Vocabulary {
+  Vocabulary() {
+    for (const char* name : {"reward", "done", "truncated"}) facts.intern(name);
+  }
+
+  // First the game's own list; after those, any free text that a caller has interned.
+  Names actions;
+  std::uint32_t listed_actions = 0;
+  bool free_text = false;  // The game takes any string as an action.
+  Names facts;             // Every fact it has shown, zero or not.
+  Names tasks;             // The facts that are not zero once a task is done.
+  CodeMap code;
+  std::vector<std::string> notices;  // What its user should be told about how it is played.
+  std::string origin;                // Where its code was loaded from, known after the first reset.
+};
+
+// What a game shows after a reset, a step or a restore. Every such call overwrites all of it.
+struct Outcome {
+  Facts facts;
+  std::string text;  // What it printed or logged. Empty after a restore, as is the trace.
+  Trace trace;
+  bool all_legal = true;
+  std::vector<ActionId> legal;      // Rising. Ignored if `all_legal`.
+  std::vector<std::string> broken;  // The invariants that do not hold now.
+
+  bool over() const { return facts[kDone] || facts[kTruncated]; }
+  bool allows(ActionId action) const {
+    return all_legal || std::binary_search(legal.begin(), legal.end(), action);
+  }
+
+  void serialize(auto& archive) { archive(facts, text, trace, all_legal, legal, broken); }
+};
+
+class Game {
+ public:
+  Game() = default;
+  Game(const Game&) = delete;
+  Game& operator=(const Game&) = delete;
+  virtual ~Game() = default;
+
+  virtual void reset(Seed seed, Outcome& outcome) = 0;
+  // If it throws a GameCrash, `outcome.trace` holds what ran and the rest is undefined.
+  virtual void step(ActionId action, Outcome& outcome) = 0;
+
+  // The whole state as bytes that any process running this version can restore, or nothing if
+  // this state cannot be saved.
+  virtual std::optional<std::string> snapshot() = 0;
+  virtual void restore(std::string_view snapshot, Outcome& outcome) = 0;
+};
+
+// Makes one instance of one version of a game, and enters its actions in the vocabulary.
+using GameFactory = std::function<std::unique_ptr<Game>(Vocabulary&)>;
+
+}  // namespace playprobe

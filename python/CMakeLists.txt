@@ -1,0 +1,10 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc games/*.cc)
+pybind11_add_module(_core NO_EXTRAS ${sources})
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(_core PRIVATE playprobe playprobe_options)
+set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
+
+install(TARGETS _core playprobe LIBRARY DESTINATION playprobe COMPONENT python)

@@ -1,0 +1,17 @@
+// The parts of the module `playprobe._core`. Each binds one layer and holds no logic.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include "playprobe/envs/game.h"
+
+namespace playprobe {
+
+// A GameFactory as Python holds it. A bare std::function would be converted to a Python callable.
+struct GameSource {
+  GameFactory make;
+};
+
+void bind_envs(pybind11::module_& module);
+
+}  // namespace playprobe

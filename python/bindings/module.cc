@@ -1,0 +1,6 @@
+#include "python/bindings/bindings.h"
+
+PYBIND11_MODULE(_core, module) {
+  module.doc() = "playprobe's C++ core. The package wraps it; it is not a public interface.";
+  playprobe::bind_envs(module);
+}

@@ -1,0 +1,1 @@
+"""Tells a game's maker what an update really changed."""
