@@ -1,0 +1,184 @@
+// Makes a Game, played by keys or by commands, from a built-in game's Spec (see flat_step.h).
+//
+// Spec::Display, made from (rules, controls, vocabulary), enters the fact names and tasks, and has
+//   facts(state, facts)              all but reward, done and truncated
+//   describe(event, text)            appends one line of the log
+//   check(state, broken)             appends the invariants that do not hold
+// Spec::Commands, made from (rules), has
+//   names()
+//   legal(state, commands)           appends indices into names(), rising
+//   perform(command, keyboard)       presses at least one key
+#pragma once
+
+#include <cstring>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "playprobe/envs/flat_step.h"
+#include "playprobe/envs/game.h"
+#include "playprobe/instrumentation/scope_decoder.h"
+
+namespace playprobe {
+
+enum class Controls : std::uint8_t { kCommands, kKeys };
+
+// What a command plays on. It sees the result of each key press before it chooses the next.
+template <class State>
+class Keyboard {
+ public:
+  virtual ~Keyboard() = default;
+  virtual const State& state() const = 0;
+  // False once the episode is over, after which keys do nothing.
+  virtual bool press(std::uint32_t key) = 0;
+};
+
+// Describes a failed bounds check, given the calls that led to it.
+Fault bounds_fault(const BadIndex& access, const Trace& trace, const CodeMap& code);
+// Enters a game's actions so that each one's id is its place in `names`.
+void enter_actions(std::span<const std::string> names, Vocabulary& vocabulary);
+// A hash that is quick for objects of a few words.
+Hash hash_words(Hash hash, const void* bytes, std::size_t size);
+
+template <class Spec>
+class FlatGame final : public Game, private Keyboard<typename Spec::State> {
+ public:
+  using State = typename Spec::State;
+  using Rules = typename Spec::Rules;
+  static_assert(std::has_unique_object_representations_v<State> &&
+                    std::has_unique_object_representations_v<Rules>,
+                "Equal states must be equal bytes: no padding, floats or pointers.");
+
+  FlatGame(const Rules& rules, Controls controls, Vocabulary& vocabulary)
+      : rules_(rules),
+        rules_hash_(hash_words(0, &rules, sizeof rules)),
+        code_(vocabulary.code),
+        decoder_(vocabulary.code),
+        display_(rules_, controls, vocabulary) {
+    if (controls == Controls::kCommands) {
+      enter_actions(commands_.emplace(rules_).names(), vocabulary);
+    } else {
+      enter_actions(std::vector<std::string>(std::begin(Spec::kKeys), std::end(Spec::kKeys)),
+                    vocabulary);
+    }
+    actions_ = vocabulary.listed_actions;
+    vocabulary.origin = "built in";
+  }
+
+  void reset(Seed seed, Outcome& outcome) override {
+    now_ = {};
+    Spec::reset(rules_, now_.state, seed);
+    begin(outcome);
+    show(outcome);
+  }
+
+  void step(ActionId action, Outcome& outcome) override {
+    if (action >= actions_) {
+      throw Error(std::string(Spec::kName) + " has no action number " + std::to_string(action) +
+                  ": it has " + std::to_string(actions_));
+    }
+    begin(outcome);
+    now_.tenths = 0;
+    if (commands_) {
+      commands_->perform(action, static_cast<Keyboard<State>&>(*this));
+    } else {
+      press(action);
+    }
+    show(outcome);
+  }
+
+  std::optional<std::string> snapshot() override {
+    const Hash seal = hash_words(rules_hash_, &now_, sizeof now_);
+    std::string bytes(sizeof now_ + sizeof seal, '\0');
+    std::memcpy(bytes.data(), &now_, sizeof now_);
+    std::memcpy(bytes.data() + sizeof now_, &seal, sizeof seal);
+    return bytes;
+  }
+
+  void restore(std::string_view snapshot, Outcome& outcome) override {
+    // `step` indexes tables by the state, so it must never see one that it did not make.
+    Hash seal = 0;
+    const bool whole = snapshot.size() == sizeof now_ + sizeof seal;
+    if (whole) std::memcpy(&seal, snapshot.data() + sizeof now_, sizeof seal);
+    if (!whole || seal != hash_words(rules_hash_, snapshot.data(), sizeof now_)) {
+      throw Error("this is not a snapshot of this version of " + std::string(Spec::kName));
+    }
+    std::memcpy(&now_, snapshot.data(), sizeof now_);
+    begin(outcome);
+    show(outcome);
+  }
+
+  const State& state() const override { return now_.state; }
+  // The planted bugs that struck in the last step, for scoring. A Game does not show them.
+  BugSet fired() const { return fired_; }
+
+ private:
+  struct Moment {
+    State state;
+    std::int32_t tenths;
+    std::uint16_t terminated;
+    std::uint16_t truncated;
+  };
+
+  void begin(Outcome& outcome) {
+    outcome_ = &outcome;
+    outcome.text.clear();
+    outcome.trace.clear();
+    outcome.trace.sampled = false;
+    fired_ = kNoBugs;
+  }
+
+  bool over() const { return now_.terminated != 0 || now_.truncated != 0; }
+
+  bool press(std::uint32_t key) override {
+    if (over()) return false;
+    Call calls[Spec::kMaxCalls];
+    Turn<Spec, Tracer<Spec::kMaxCalls>, EventLog<typename Spec::Event, Spec::kMaxEvents>> turn(
+        rules_, now_.state, calls);
+    Spec::step(turn, key);
+
+    fired_ |= turn.result.fired;
+    decoder_.append({calls, turn.tracer.size()}, turn.tracer.overflow(), outcome_->trace);
+    if (turn.result.crashed) {
+      throw GameCrash(bounds_fault(turn.result.bad_index, outcome_->trace, code_));
+    }
+    for (std::uint32_t i = 0; i < turn.log.size; ++i) {
+      if (!outcome_->text.empty()) outcome_->text += '\n';
+      display_.describe(turn.log.events[i], outcome_->text);
+    }
+    now_.tenths += turn.result.tenths;
+    now_.terminated = turn.result.terminated;
+    now_.truncated = turn.result.truncated;
+    return !over();
+  }
+
+  void show(Outcome& outcome) const {
+    outcome.facts.clear();
+    outcome.facts.set(kReward, Value::real(now_.tenths / 10.0));
+    outcome.facts.set(kDone, Value::integer(now_.terminated));
+    outcome.facts.set(kTruncated, Value::integer(now_.truncated));
+    display_.facts(now_.state, outcome.facts);
+    outcome.broken.clear();
+    display_.check(now_.state, outcome.broken);
+    outcome.all_legal = !commands_;
+    outcome.legal.clear();
+    if (commands_) commands_->legal(now_.state, outcome.legal);
+  }
+
+  const Rules rules_;
+  const Hash rules_hash_;
+  const CodeMap& code_;
+  ScopeDecoder decoder_;
+  typename Spec::Display display_;
+  std::optional<typename Spec::Commands> commands_;
+  std::uint32_t actions_ = 0;
+
+  Moment now_{};
+  BugSet fired_ = kNoBugs;
+  Outcome* outcome_ = nullptr;  // That of the call in progress.
+};
+
+}  // namespace playprobe
