@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "playprobe/agents/archive/archive_agent.h"
 #include "playprobe/agents/random.h"
 
 namespace playprobe {
@@ -20,6 +21,7 @@ std::unique_ptr<Agent> make(std::uint64_t seed) {
 }
 
 constexpr std::array kAgents{
+    Entry{"archive", make<ArchiveAgent>},
     Entry{"random", make<RandomAgent>},
 };
 

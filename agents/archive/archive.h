@@ -1,0 +1,58 @@
+// Keeps the best state seen in each cell, and says which one to go back to.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "playprobe/agents/archive/cells.h"
+#include "playprobe/agents/archive/dice.h"
+#include "playprobe/agents/archive/kept_states.h"
+
+namespace playprobe {
+
+class Archive {
+ public:
+  explicit Archive(KeptStates& states) : states_(states) { slots_.resize(kFirstSlots); }
+
+  // Gives the driver's present state every cell that is new or that it is better for: worth more,
+  // or as much by a shorter route. Returns how many were new.
+  int offer(std::span<const Cell> cells, Driver& driver, const Situation& situation);
+  void clear(Driver& driver);
+  bool empty() const { return entries_.empty(); }
+
+  // A state in a cell that is seldom visited and seldom picked. The greater `greed`, the more its
+  // worth counts.
+  StateId pick(float greed, Dice& dice);
+  // A state with actions left to try, or kNoState if there is none. Each has its turn, however
+  // poor.
+  StateId pick_unswept(Dice& dice);
+
+ private:
+  struct Entry {
+    Hash key = 0;
+    double record = 0;
+    StateId state = kNoState;
+    std::uint32_t visits = 0;
+    std::uint32_t picks = 0;
+    CellKind kind = CellKind::kValue;
+  };
+
+  static constexpr std::size_t kFirstSlots = 64;
+
+  std::uint32_t& slot_of(Hash key);
+  bool make_room(const Cell& cell);
+  bool improves(const Entry& entry, const Cell& cell, const Situation& situation,
+                std::size_t length) const;
+
+  KeptStates& states_;
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> slots_;  // An open hash table of indices into `entries_`, plus one.
+  std::array<std::uint32_t, static_cast<std::size_t>(CellKind::kState) + 1> cells_of_kind_{};
+  std::vector<std::uint16_t> cells_of_fact_;
+  std::vector<std::uint32_t> unswept_;  // Entries whose state was new when it came.
+  std::vector<bool> listed_;            // Whether each entry is in `unswept_`.
+};
+
+}  // namespace playprobe

@@ -1,0 +1,48 @@
+// Names the cells that a state falls into. A cell is one thing that can be true of a state or of
+// the step to it, never the product of all facts, so their number grows slowly.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "playprobe/agents/archive/situation.h"
+#include "playprobe/agents/archive/tables.h"
+#include "playprobe/envs/driver.h"
+
+namespace playprobe {
+
+enum class CellKind : std::uint8_t {
+  kValue,   // A fact has about this value.
+  kPlace,   // Two positions have about these values.
+  kRecord,  // A number is the highest or lowest yet.
+  kEffect,  // This action moved this fact this way.
+  kCode,    // This line or call stack ran.
+  kText,    // The game said this.
+  kState,   // All facts have these values.
+};
+
+struct Cell {
+  Hash key = 0;
+  CellKind kind = CellKind::kValue;
+  FactId fact = 0;    // For a value.
+  double record = 0;  // For a record: higher wins.
+};
+
+class CellFinder {
+ public:
+  // The cells that the driver's present state has just entered, or all it is in if it arrived or
+  // gained. Good until the next call.
+  std::span<const Cell> find(const Driver& driver, const Situation& situation);
+
+ private:
+  void add_value(FactId id, Value value, const Facts& facts, const Situation& situation);
+  void add_record(const FactChange& change, const FactProfile& profile);
+  void add_code(const Trace& trace);
+  void add_text(const Driver& driver);
+
+  std::vector<Cell> cells_;
+  Sieve texts_{20};
+};
+
+}  // namespace playprobe

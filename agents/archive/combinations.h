@@ -1,0 +1,36 @@
+// A queue of states that show a new combination: two facts not yet seen together, or failing that
+// a new way through the code or a new state altogether. There are too many to keep for good, so
+// each stays only until its actions have been tried. Worth plays no part here.
+#pragma once
+
+#include <vector>
+
+#include "playprobe/agents/archive/dice.h"
+#include "playprobe/agents/archive/kept_states.h"
+#include "playprobe/agents/archive/tables.h"
+
+namespace playprobe {
+
+class Combinations {
+ public:
+  explicit Combinations(KeptStates& states) : states_(states) {}
+
+  // Keeps the driver's present state if it is new and there is room. What is turned away for lack
+  // of room stays new.
+  void offer(Driver& driver, const Situation& situation, Dice& dice);
+  // Lets go of the states that have had their turns.
+  void prune(Driver& driver);
+  // kNoState if there is none.
+  StateId pick(Dice& dice) const { return queue_.empty() ? kNoState : dice.one_of(queue_); }
+
+ private:
+  bool add_pairs(const Driver& driver, const Situation& situation, Dice& dice);
+
+  KeptStates& states_;
+  std::vector<StateId> queue_;
+  std::size_t next_to_prune_ = 0;
+  Sieve pairs_{22};
+  Sieve wholes_{22};
+};
+
+}  // namespace playprobe
