@@ -1,0 +1,38 @@
+"""Colossal Cave (`pip install adventure`), played with the words of its own vocabulary."""
+
+import adventure
+import adventure.game
+
+
+class Game:
+    def __init__(self) -> None:
+        self.reset(0)
+        # Each word once, as the game spells it. "save" would write a file.
+        words = {word.text: word for word in self.cave.vocabulary.values() if word.text != "save"}
+        meanings = [word for word in words.values() if word.synonyms[0] is word]
+        verbs = [word.text for word in meanings if word.kind == "verb"]
+        nouns = [word.text for word in meanings if word.kind == "noun"]
+        pairs = [(verb, noun) for verb in verbs for noun in nouns]
+        self.actions = ["yes", "no", *words]
+        self.actions += [f"{a} {b}" for pair in pairs for a, b in (pair, pair[::-1])]
+
+    def reset(self, seed: int) -> str:
+        self.cave = adventure.game.Game(seed)
+        adventure.load_advent_dat(self.cave)
+        self.cave.start()
+        return self.cave.output
+
+    def step(self, action: str) -> str:
+        return self.cave.do_command(action.split())
+
+    def facts(self) -> dict:
+        cave = self.cave
+        facts = {"done": bool(cave.is_finished), "asked": bool(cave.yesno_callback)}
+        if hasattr(cave, "loc"):  # Not before the opening question is answered.
+            things = {thing.names[0]: thing for thing in cave.object_list}
+            facts |= {"room": f"room {cave.loc.n}", "dark": cave.is_dark, "deaths": cave.deaths}
+            facts |= {"score": cave.compute_score()[0], "dwarf_stage": cave.dwarf_stage}
+            facts["carrying"] = {name: True for name, thing in things.items() if thing.is_toting}
+            facts["here"] = {thing.names[0]: True for thing in cave.objects_here}
+            facts["state"] = {name: thing.prop for name, thing in things.items()}
+        return facts

@@ -1,0 +1,69 @@
+// Turns what a Python game's `facts()` returns into Facts, with dotted names for nested values.
+#pragma once
+
+#include <pybind11/pytypes.h>
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "playprobe/envs/game.h"
+
+namespace playprobe {
+
+// Needs the GIL throughout. Built-in types are read here; playprobe.adapters.values reduces the
+// rarer ones to them.
+class FactReader {
+ public:
+  explicit FactReader(Vocabulary& vocabulary);
+
+  // Leave out, with a notice, the values that cannot be facts. Otherwise they are an Error.
+  void skip_unreadable(bool skip) { skip_unreadable_ = skip; }
+
+  // Replaces `facts` by the entries of `mapping`.
+  void read(pybind11::handle mapping, Facts& facts);
+  // After `read`, adds the fact "task.<name>" for each entry of `done`, and lists it as a task.
+  void read_tasks(pybind11::handle done);
+  // Lists a fact as a task.
+  void add_task(const std::string& name);
+
+ private:
+  // A dotted name. Following keys through this tree spares building and hashing names.
+  struct Node {
+    std::string name;
+    int depth = 0;
+    std::optional<FactId> id;
+    bool task = false;
+    pybind11::object by_key;  // A dict from key to index in `nodes_`, once there is a key.
+    std::vector<Node*> by_position;
+  };
+
+  Node& child(Node& parent, pybind11::handle key);
+  Node& child(Node& parent, std::size_t position);
+  Node& add_node(const Node& parent, const std::string& part);
+  FactId intern(const std::string& name);
+  FactId claim(Node& node);
+
+  void read_value(Node& node, pybind11::handle value);
+  bool read_plain(Node& node, pybind11::handle value);
+  void read_integer(Node& node, pybind11::handle value);
+  void read_text(Node& node, pybind11::handle value);
+  void refuse(const Node& node, const std::string& problem);
+
+  Vocabulary& vocabulary_;
+  pybind11::object plain_;
+  pybind11::object key_name_;
+  bool skip_unreadable_ = false;
+  std::deque<Node> nodes_;  // The root comes first.
+
+  Facts* facts_ = nullptr;
+  std::uint64_t reads_ = 0;
+  std::vector<std::uint64_t> last_set_;  // By FactId: the value of `reads_` at the time.
+};
+
+// Adds a notice unless the vocabulary has it.
+void add_notice(Vocabulary& vocabulary, const std::string& notice);
+
+}  // namespace playprobe

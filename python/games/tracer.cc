@@ -1,0 +1,143 @@
+#include "python/games/tracer.h"
+
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace playprobe {
+namespace {
+
+constexpr LineId kNoLine = std::numeric_limits<LineId>::max();
+// A game that compiles code as it plays would otherwise fill memory with what we hold on to.
+constexpr std::size_t kMaxCodeObjects = 20'000;
+// Deeper recursion reuses the call path that it has, so that the number of paths stays bounded.
+constexpr std::uint32_t kMaxRecursion = 2;
+
+// Takes over the reference to `bytes`.
+std::string take_bytes(PyObject* bytes) {
+  if (bytes == nullptr) {
+    PyErr_Clear();
+    return {};
+  }
+  std::string text(PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes));
+  Py_DECREF(bytes);
+  return text;
+}
+
+// "outer.inner" for "outer.<locals>.inner".
+std::string function_name(PyCodeObject* object) {
+  constexpr std::string_view kLocals = ".<locals>";
+  std::string name =
+      take_bytes(PyUnicode_AsEncodedString(object->co_qualname, "utf-8", "backslashreplace"));
+  for (std::size_t at = 0; (at = name.find(kLocals)) != std::string::npos;) {
+    name.erase(at, kLocals.size());
+  }
+  return name;
+}
+
+// Python 3.12 stopped giving most comprehensions a frame. Dropping all of them makes traces alike
+// in every release, and keeps each resumption of a generator expression out of the call list.
+bool drop_comprehensions(std::string& name) {
+  for (const std::string_view part : {".<listcomp>", ".<setcomp>", ".<dictcomp>", ".<genexpr>"}) {
+    if (name.ends_with(part)) {
+      name.resize(name.size() - part.size());
+      drop_comprehensions(name);
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string file_of(PyCodeObject* object) {
+  return take_bytes(PyUnicode_EncodeFSDefault(object->co_filename));
+}
+
+Tracer::Tracer(std::shared_ptr<GameFiles> files, CodeMap& map)
+    : files_(std::move(files)), map_(map) {}
+
+Tracer::~Tracer() { forget_code(); }
+
+void Tracer::forget_code() {
+  for (const auto& entry : codes_) Py_DECREF(entry.first);
+  codes_.clear();
+  recent_object_ = nullptr;
+}
+
+void Tracer::begin(Trace& trace) {
+  while (!stack_.empty()) pop();
+  if (codes_.size() > kMaxCodeObjects) forget_code();
+  trace_ = &trace;
+  ++traces_;
+}
+
+Tracer::Code& Tracer::look_up(PyCodeObject* object) {
+  const auto [entry, added] = codes_.try_emplace(object);
+  Code& code = entry->second;
+  if (added) {
+    Py_INCREF(object);
+    if (const auto& file = files_->name(file_of(object))) {
+      std::string name = function_name(object);
+      code.own = true;
+      code.inlined = drop_comprehensions(name);
+      code.function = map_.intern_function(name, *file);
+    }
+  }
+  recent_object_ = object;
+  recent_code_ = &code;
+  return code;
+}
+
+CallPathId Tracer::path_into(Code& code) {
+  if (code.frames >= kMaxRecursion) return code.path;
+  const CallPathId caller = stack_.empty() ? kNoCaller : stack_.back().path;
+  if (code.last_path == kNoCaller || code.last_caller != caller) {
+    code.last_caller = caller;
+    code.last_path = map_.intern_call_path(caller, code.function);
+  }
+  return code.last_path;
+}
+
+bool Tracer::enter(PyCodeObject* object) {
+  Code& code = code_of(object);
+  if (code.own && !code.inlined) {
+    const CallPathId path = path_into(code);
+    stack_.push_back({&code, path, code.path});
+    code.path = path;
+    ++code.frames;
+    trace_->add_call(path);
+  }
+  return code.own;
+}
+
+bool Tracer::leave(PyCodeObject* object) {
+  const Code& code = code_of(object);
+  // Frames can end that were never seen to start, for instance at the recursion limit.
+  if (!stack_.empty() && stack_.back().code == &code) pop();
+  return code.own;
+}
+
+void Tracer::pop() {
+  const Frame& frame = stack_.back();
+  frame.code->path = frame.outer_path;
+  --frame.code->frames;
+  stack_.pop_back();
+}
+
+bool Tracer::line(PyCodeObject* object, int number) {
+  Code& code = code_of(object);
+  if (!code.own || number < object->co_firstlineno) return code.own;
+  const auto offset = static_cast<std::size_t>(number - object->co_firstlineno);
+  if (offset >= code.lines.size()) code.lines.resize(offset + 1, kNoLine);
+  LineId& id = code.lines[offset];
+  if (id == kNoLine) {
+    id = map_.intern_line(code.function, static_cast<std::uint32_t>(number));
+    line_last_seen_.resize(map_.lines().size());
+  }
+  if (std::exchange(line_last_seen_[id], traces_) != traces_) trace_->add_line(id);
+  return true;
+}
+
+}  // namespace playprobe

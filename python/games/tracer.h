@@ -1,0 +1,80 @@
+// Turns the interpreter's call and line events in a game's own code into a Trace.
+//
+// Everything here needs the GIL. How the events are obtained depends on the Python release; see
+// recording.cc.
+#pragma once
+
+#include <Python.h>
+
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "playprobe/instrumentation/trace.h"
+#include "python/games/game_files.h"
+
+namespace playprobe {
+
+class Tracer {
+ public:
+  Tracer(std::shared_ptr<GameFiles> files, CodeMap& map);
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+  ~Tracer();
+
+  const std::shared_ptr<GameFiles>& files() const { return files_; }
+  bool owns(PyCodeObject* object) { return code_of(object).own; }
+
+  // Events from here on are added to `trace`, as if nothing were on the stack.
+  void begin(Trace& trace);
+
+  // A frame starts or resumes, ends or yields, or comes to a line. False if it is not the game's.
+  bool enter(PyCodeObject* object);
+  bool leave(PyCodeObject* object);
+  bool line(PyCodeObject* object, int number);
+
+ private:
+  // What is known of one code object.
+  struct Code {
+    bool own = false;
+    bool inlined = false;  // A comprehension: its lines count as those of the function around it.
+    FunctionId function = 0;
+    std::uint32_t frames = 0;       // How many of its frames are on the stack.
+    CallPathId path = kNoCaller;    // That of the innermost of them.
+    CallPathId last_caller = kNoCaller;  // Most functions are called from one place over and over.
+    CallPathId last_path = kNoCaller;
+    std::vector<LineId> lines;  // By distance from its first line.
+  };
+
+  struct Frame {
+    Code* code = nullptr;
+    CallPathId path = kNoCaller;
+    CallPathId outer_path = kNoCaller;  // `code->path` before this frame.
+  };
+
+  Code& code_of(PyCodeObject* object) {
+    return object == recent_object_ ? *recent_code_ : look_up(object);
+  }
+  Code& look_up(PyCodeObject* object);
+  CallPathId path_into(Code& code);
+  void pop();
+  void forget_code();
+
+  std::shared_ptr<GameFiles> files_;
+  CodeMap& map_;
+  // Holds a reference to each key, so that its address is not reused.
+  std::unordered_map<PyCodeObject*, Code> codes_;
+  PyCodeObject* recent_object_ = nullptr;
+  Code* recent_code_ = nullptr;
+
+  Trace* trace_ = nullptr;
+  std::vector<Frame> stack_;
+  std::uint64_t traces_ = 0;
+  std::vector<std::uint64_t> line_last_seen_;  // By LineId: the value of `traces_` at the time.
+};
+
+// The name of a code object's file, as GameFiles takes it.
+std::string file_of(PyCodeObject* object);
+
+}  // namespace playprobe
