@@ -1,0 +1,190 @@
+"""Scenarios: the one YAML format of generated tests, shrunk findings and hand-written tests."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+from playprobe.errors import PlayprobeError
+from playprobe.yaml_file import Inline, Node, read_yaml, write_yaml
+
+FORMAT = 1
+MAX_SEED = 2**32 - 1
+
+FactValue = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Expect:
+    """What must hold after a turn. docs/scenarios.md gives the meaning of each key."""
+
+    facts: Mapping[str, FactValue] = field(default_factory=dict)
+    calls: tuple[str, ...] = ()
+    text: str | None = None
+    actions: Mapping[str, bool] = field(default_factory=dict)
+    legal: Mapping[str, bool] = field(default_factory=dict)
+    fault: str | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    input: str | None  # None is the state after the reset.
+    expect: Expect = field(default_factory=Expect)
+    skip_if_unavailable: bool = False
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    game: str
+    seed: int = 0
+    turns: tuple[Turn, ...] = ()
+    description: str = ""
+    renames: Mapping[str, str] = field(default_factory=dict)
+    known_facts: tuple[str, ...] = ()
+    ignore_invariants: tuple[str, ...] = ()
+    path: Path | None = field(default=None, compare=False)  # The file it was loaded from.
+
+
+_SCENARIO_KEYS = (
+    *("format", "name", "description", "game", "seed"),
+    *("renames", "known_facts", "ignore_invariants", "turns"),
+)
+_TURN_KEYS = ("input", "skip_if_unavailable", "expect")
+_EXPECT_KEYS = ("facts", "calls", "text", "actions", "legal", "fault")
+_HOMES = {
+    **dict.fromkeys(_SCENARIO_KEYS, "at the top level"),
+    **dict.fromkeys(_TURN_KEYS, "in an item of `turns`"),
+    **dict.fromkeys(_EXPECT_KEYS, "under `expect`"),
+}
+
+
+def load_scenario(path: str | os.PathLike[str]) -> Scenario:
+    """Reads one file. Anything amiss in it is an error that names the line."""
+    path = Path(path)
+    root = read_yaml(path, "a scenario")
+    # A newer format may have keys that this one lacks, so its number is looked at first.
+    written = root.mapping().get("format")
+    if written and written.integer(1, MAX_SEED) > FORMAT:
+        raise written.error(
+            f"this scenario has format {written.text()}, and this playprobe reads format "
+            f"{FORMAT}: upgrade playprobe"
+        )
+    keys = root.record(_SCENARIO_KEYS, required=("game", "turns"), homes=_HOMES)
+    items = keys["turns"].sequence()
+    if not items:
+        raise keys["turns"].error("`turns` is empty, so this scenario would test nothing")
+    return Scenario(
+        name=keys["name"].text() if keys["name"] else path.stem,
+        game=keys["game"].name(),
+        seed=keys["seed"].integer(0, MAX_SEED) if keys["seed"] else 0,
+        turns=tuple(_read_turn(item, first=index == 0) for index, item in enumerate(items)),
+        description=keys["description"].text() if keys["description"] else "",
+        renames={old: new.text() for old, new in keys["renames"].mapping().items()},
+        known_facts=tuple(item.text() for item in keys["known_facts"].sequence()),
+        ignore_invariants=tuple(item.text() for item in keys["ignore_invariants"].sequence()),
+        path=path,
+    )
+
+
+def _read_turn(node: Node, *, first: bool) -> Turn:
+    keys = node.record(_TURN_KEYS, required=("input",), homes=_HOMES)
+    if not keys["input"] and not first:
+        raise keys["input"].error(
+            "only the first turn may have `input: null`, the state after the reset. To send "
+            "such text to the game, put it in quotes"
+        )
+    skip = keys["skip_if_unavailable"]
+    return Turn(
+        input=keys["input"].text() if keys["input"] else None,
+        expect=_read_expect(keys["expect"]),
+        skip_if_unavailable=skip.boolean() if skip else False,
+    )
+
+
+def _read_expect(node: Node) -> Expect:
+    keys = node.record(_EXPECT_KEYS, homes=_HOMES)
+    return Expect(
+        facts={name: value.scalar() for name, value in keys["facts"].mapping().items()},
+        calls=tuple(item.name() for item in keys["calls"].sequence()),
+        text=keys["text"].text() if keys["text"].is_written else None,
+        actions={name: value.boolean() for name, value in keys["actions"].mapping().items()},
+        legal={name: value.boolean() for name, value in keys["legal"].mapping().items()},
+        fault=keys["fault"].text() if keys["fault"].is_written else None,
+    )
+
+
+def find_scenarios(
+    paths: Iterable[str | os.PathLike[str]], name: str | None = None
+) -> list[Scenario]:
+    """Loads files and whole folders, keeping those whose name or file stem is `name`."""
+    given = [Path(path) for path in paths]
+    files: dict[Path, Path] = {}
+    for path in given:
+        for file in _files_below(path) if path.is_dir() else [path]:
+            files.setdefault(Path(os.path.realpath(file)), file)
+    where = ", ".join(map(str, given)) or "an empty list of paths"
+    if not files:
+        raise PlayprobeError(f"no scenario (.yaml or .yml file) was found in {where}")
+
+    scenarios = {file: load_scenario(file) for file in files.values()}
+    chosen = [each for file, each in scenarios.items() if name in (None, each.name, file.stem)]
+    if chosen:
+        return chosen
+    names = dict.fromkeys(n for file, each in scenarios.items() for n in (each.name, file.stem))
+    near = get_close_matches(name or "", list(names), n=5, cutoff=0.4) or list(names)[:5]
+    raise PlayprobeError(
+        f"no scenario in {where} is called {name!r}. The nearest: {', '.join(map(repr, near))}"
+    )
+
+
+def _files_below(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(files):
+            if name.lower().endswith((".yaml", ".yml")) and not name.startswith("."):
+                yield Path(parent, name)
+
+
+def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
+    """Writes a file that `load_scenario` reads back equal, making its folder if need be."""
+    document = {
+        "format": FORMAT,
+        "name": scenario.name,
+        "description": scenario.description or None,
+        "game": scenario.game,
+        "seed": scenario.seed,
+        "renames": dict(scenario.renames) or None,
+        "known_facts": _inline(list(scenario.known_facts)),
+        "ignore_invariants": _inline(list(scenario.ignore_invariants)),
+        "turns": [_turn_document(turn) for turn in scenario.turns],
+    }
+    write_yaml(_present(document), Path(path))
+
+
+def _turn_document(turn: Turn) -> dict[str, object]:
+    expect = {
+        "facts": _inline(dict(turn.expect.facts)),
+        "calls": _inline(list(turn.expect.calls)),
+        "text": turn.expect.text,
+        "actions": _inline(dict(turn.expect.actions)),
+        "legal": _inline(dict(turn.expect.legal)),
+        "fault": turn.expect.fault,
+    }
+    optional = {
+        "skip_if_unavailable": turn.skip_if_unavailable or None,
+        "expect": _present(expect) or None,
+    }
+    return {"input": turn.input, **_present(optional)}
+
+
+def _inline(items: Mapping[str, object] | list[str]) -> object:
+    """Puts a collection on one line if it fits there, and leaves out an empty one."""
+    if not items:
+        return None
+    return Inline(items) if len(repr(items)) <= 80 else items
+
+
+def _present(document: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in document.items() if value is not None}

@@ -1,0 +1,135 @@
+"""Writes out the files of a commit without touching the repository's work tree or index."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from playprobe.errors import PlayprobeError
+from playprobe.subjects.copying import VERSION_LIMIT, TooLarge
+
+# Git sets these for a hook, where they would tie every command to the commit in progress.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_SETTINGS = (
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=false",
+    "core.sparseCheckout=false",
+    "core.splitIndex=false",
+)
+_LINK, _SUBMODULE = "120000", "160000"
+
+
+class _Entry(NamedTuple):
+    mode: str
+    object: str
+    size: int
+    path: str
+
+
+def find_repository(*folders: Path) -> Path:
+    """The top of the first repository that holds one of the folders."""
+    for folder in folders:
+        result = _run(folder, "rev-parse", "--show-toplevel")
+        if result.returncode == 0:
+            return Path(os.fsdecode(result.stdout).removesuffix("\n")).resolve()
+    places = " or ".join(dict.fromkeys(map(str, folders)))
+    raise PlayprobeError(
+        f"a git: version needs a repository, and there is none at {places} ({_reason(result)}). "
+        "Run playprobe inside the game's repository, or give the version as a folder"
+    )
+
+
+def find_commit(repository: Path, ref: str) -> str:
+    # In two steps, because a suffix would become part of a search such as `:/fix`.
+    found = _resolve(repository, ref)
+    commit = found and _resolve(repository, f"{found}^{{commit}}")
+    if commit:
+        return commit
+    listed = ("for-each-ref", "--count=8", "--sort=-creatordate", "--format=%(refname:short)")
+    recent = os.fsdecode(_git(repository, *listed)).split()
+    choices = f" Its latest tags and branches: {', '.join(recent)}." if recent else ""
+    raise PlayprobeError(
+        f"version git:{ref}: the repository {repository} has no such commit, tag or branch."
+        f"{choices} In a shallow clone, run `git fetch --unshallow --tags` first"
+    )
+
+
+def has_folder(repository: Path, commit: str, folder: Path) -> bool:
+    return folder == Path() or bool(_resolve(repository, f"{commit}:{folder.as_posix()}"))
+
+
+def export(
+    repository: Path, commit: str, folder: Path, target: Path, name: str, say: Callable[[str], None]
+) -> None:
+    """Writes `folder` of the commit to `target / folder`, as a checkout would have it.
+
+    `git archive` would not do: it drops and rewrites files as `.gitattributes` tells it to.
+    """
+    everything = _list(repository, commit)
+    prefix = "" if folder == Path() else f"{folder.as_posix()}/"
+    entries = [entry for entry in everything if f"{entry.path}/".startswith(prefix)]
+    if any(entry.mode == _LINK for entry in entries):
+        entries = everything  # The link may lead to another part of the repository.
+    if VERSION_LIMIT.exceeded_by(len(entries), sum(entry.size for entry in entries)):
+        raise TooLarge(name, VERSION_LIMIT)
+
+    (target / folder).mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="playprobe-index-") as private:
+        index = Path(private) / "index"
+        paths = b"".join(os.fsencode(entry.path) + b"\0" for entry in entries)
+        _git(repository, "read-tree", commit, index=index)
+        checkout = ("checkout-index", "--force", "-z", "--stdin", f"--prefix={target}/")
+        _git(repository, *checkout, index=index, stdin=paths)
+
+    for entry in entries:
+        if entry.mode != _SUBMODULE:
+            continue
+        inner = repository / entry.path
+        if (inner / ".git").exists() and _resolve(inner, f"{entry.object}^{{commit}}"):
+            export(inner, entry.object, Path(), target / entry.path, name, say)
+        else:
+            say(
+                f"{name} is played without its submodule {entry.path}, whose commit is not here. "
+                "`git submodule update --init` fetches it."
+            )
+
+
+def _list(repository: Path, commit: str) -> list[_Entry]:
+    entries = []
+    for line in _git(repository, "ls-tree", "-r", "-l", "-z", commit).split(b"\0")[:-1]:
+        details, path = os.fsdecode(line).split("\t", 1)
+        mode, _, name, size = details.split()
+        entries.append(_Entry(mode, name, int(size) if size.isdigit() else 0, path))
+    return entries
+
+
+def _resolve(repository: Path, name: str) -> str:
+    result = _run(repository, "rev-parse", "--verify", "--quiet", "--end-of-options", name)
+    return result.stdout.decode().strip() if result.returncode == 0 else ""
+
+
+def _git(folder: Path, *arguments: str, index: Path | None = None, stdin: bytes = b"") -> bytes:
+    result = _run(folder, *arguments, index=index, stdin=stdin)
+    if result.returncode != 0:
+        raise PlayprobeError(f"git {arguments[0]} failed in {folder}: {_reason(result)}")
+    return result.stdout
+
+
+def _run(
+    folder: Path, *arguments: str, index: Path | None = None, stdin: bytes = b""
+) -> subprocess.CompletedProcess[bytes]:
+    env = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+    if index:
+        env["GIT_INDEX_FILE"] = str(index)
+    settings = [part for setting in _SETTINGS for part in ("-c", setting)]
+    command = ["git", "-C", str(folder), *settings, *arguments]
+    try:
+        return subprocess.run(command, env=env, input=stdin, capture_output=True, check=False)
+    except FileNotFoundError:
+        raise PlayprobeError("a git: version needs the program git: install it") from None
+
+
+def _reason(result: subprocess.CompletedProcess[bytes]) -> str:
+    return " ".join(result.stderr.decode(errors="replace").split())[:500]

@@ -1,0 +1,42 @@
+"""What the parent tells a worker about the game it is to load."""
+
+import json
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+
+class Plan(NamedTuple):
+    """A relative path in a plan is relative to the worker's private copy of the version."""
+
+    kind: Literal["builtin", "file", "gym", "pickle"]
+    target: str  # A built-in's name, the GAME file, a Gymnasium id or the pickled class's file.
+    version: str
+    pristine: str = ""  # The files of the version, which no worker changes.
+    cwd: str = "."
+    first: tuple[str, ...] = ()  # The version's import folders, before the interpreter's own.
+    dependencies: tuple[str, ...] = ()  # Between those two.
+    last: tuple[str, ...] = ()  # After both.
+    named: bool = False  # The user named this version, so the game has to come from it.
+    originals: tuple[str, ...] = ()  # The user's folders that the run's versions stand for.
+    adapter_folder: str = ""  # Its modules belong to an outside adapter, not to any version.
+    packages: tuple[str, ...] = ()  # Installed packages that count as the game's own code.
+    code_files: tuple[str, ...] = ()  # So do these: the cells or script of a pickled class.
+
+    def write(self, path: Path) -> None:
+        path.write_text(json.dumps(self._asdict()))
+
+    @staticmethod
+    def read(path: Path) -> "Plan":
+        return Plan(**json.loads(path.read_text()))
+
+
+class Workspace:
+    """The layout of one worker's private folder."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.plan = root / "plan.json"
+        self.log = root / "worker.log"
+        self.copy = root / "game"
+        self.home = root / "home"
+        self.stash = root / "stash"  # What the game wrote while it was being imported.

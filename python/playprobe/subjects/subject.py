@@ -1,0 +1,106 @@
+"""Subjects, and the private workspace and environment that each worker is launched in."""
+
+import os
+import shutil
+import site
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import playprobe
+from playprobe.errors import PlayprobeError
+from playprobe.subjects.plan import Plan, Workspace
+from playprobe.subjects.wiping import remove
+
+_HOME_FOLDERS = {
+    "XDG_CACHE_HOME": ".cache",
+    "XDG_CONFIG_HOME": ".config",
+    "XDG_DATA_HOME": ".local/share",
+    "XDG_STATE_HOME": ".local/state",
+    "XDG_RUNTIME_DIR": ".run",
+    "TMPDIR": ".tmp",
+    "TEMP": ".tmp",
+    "TMP": ".tmp",
+}
+
+_FIXED_VARIABLES = {
+    "PYTHONHASHSEED": "0",  # The order of a set of strings must be the same in every worker.
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONINSPECT": "",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "NUMEXPR_NUM_THREADS": "1",
+    "NUMBA_NUM_THREADS": "1",
+    "SDL_VIDEODRIVER": "dummy",
+    "SDL_AUDIODRIVER": "dummy",
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+    "MPLBACKEND": "Agg",
+}
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start one worker. Its output belongs in `log`."""
+
+    argv: list[str]
+    env: dict[str, str]
+    cwd: Path
+    log: Path
+
+    def discard(self) -> None:
+        """Deletes the workspace, log included, once the worker has ended."""
+        remove(self.log.parent)
+
+
+class Subject:
+    """One GAME at one version."""
+
+    def __init__(self, game: str, plan: Plan, scratch: Path) -> None:
+        self.game = game
+        self.version = plan.version
+        self._plan = plan
+        self._scratch = scratch
+        self._environment = _shared_environment(scratch)
+
+    def __repr__(self) -> str:
+        return f"Subject({self.game!r}, {self.version!r})"
+
+    def launch(self) -> Launch:
+        """Makes a new private copy of the version and a private home. Any thread may call it."""
+        try:
+            workspace = Workspace(Path(tempfile.mkdtemp(prefix="worker-", dir=self._scratch)))
+            if self._plan.pristine:
+                shutil.copytree(self._plan.pristine, workspace.copy, symlinks=True)
+            else:
+                workspace.copy.mkdir()
+            for folder in _HOME_FOLDERS.values():
+                (workspace.home / folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._plan.write(workspace.plan)
+        except OSError as error:
+            raise PlayprobeError(
+                f"cannot make a private copy of {self.version} in {self._scratch.parent}: "
+                f"{str(error)[:300]}. Free some space, use fewer jobs, or set TMPDIR"
+            ) from None
+        cwd = workspace.copy / self._plan.cwd
+        env = self._environment | {"HOME": str(workspace.home), "PWD": str(cwd)}
+        env |= {name: str(workspace.home / folder) for name, folder in _HOME_FOLDERS.items()}
+        argv = [sys.executable, "-P", "-m", "playprobe.worker", str(workspace.plan)]
+        return Launch(argv, env, cwd, workspace.log)
+
+
+def _shared_environment(scratch: Path) -> dict[str, str]:
+    env = dict(os.environ) | _FIXED_VARIABLES
+    # With a folder per worker, Matplotlib would scan the machine's fonts at every start.
+    env["MPLCONFIGDIR"] = str(scratch / "matplotlib")
+
+    # A new home and working folder must not change what can be imported.
+    env["PYTHONUSERBASE"] = site.getuserbase()
+    entries = env["PYTHONPATH"].split(os.pathsep) if env.get("PYTHONPATH") else []
+    path = [str(Path(entry).resolve()) for entry in entries]
+    own_folder = Path(playprobe.__file__).parent.parent
+    if str(own_folder) not in (*path, *site.getsitepackages(), site.getusersitepackages()):
+        path.append(str(own_folder))
+    env["PYTHONPATH"] = os.pathsep.join(path)
+    return env

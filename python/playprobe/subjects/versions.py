@@ -1,0 +1,90 @@
+"""Turns each V that the user typed into a folder of files that stays fixed for the run."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from playprobe.errors import PlayprobeError
+from playprobe.subjects import git, pip
+from playprobe.subjects.copying import copy_version
+from playprobe.subjects.wiping import remove
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    files: Path
+    original: Path | None = None  # The user's folder that it is a copy or an earlier state of.
+    dependencies: Path | None = None
+    cwd: Path = Path()  # Relative to `files`.
+    named: bool = True
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What every version of one run is resolved in."""
+
+    scratch: Path
+    exclude: tuple[Path, ...]
+    say: Callable[[str], None]
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(prefix="version-", dir=self.scratch))
+
+
+def folder_of(version: str) -> Path | None:
+    """The folder that a version names, or None for `git:` and `pip:`."""
+    if version.startswith(("git:", "pip:")):
+        return None
+    folder = Path(version).expanduser()
+    if version and folder.is_dir():
+        return folder.resolve()
+    problem = "is a file" if folder.is_file() else "is not a folder"
+    raise PlayprobeError(
+        f"version {version!r} {problem}. A version of a Python game is a folder, git:REF or "
+        "pip:NAME==VERSION"
+    )
+
+
+def resolve_versions(
+    names: Sequence[str], game_file: Path | None, around: Surroundings
+) -> dict[str, Version]:
+    folders = {name: folder for name in names if (folder := folder_of(name))}
+    versions = {}
+    for name in dict.fromkeys(names):
+        if name in folders:
+            # A version kept inside another (`--old backup --new .`) is no part of that other.
+            exclude = (*around.exclude, *folders.values())
+            versions[name] = Version(name, around.new_folder(), folders[name])
+            copy_version(folders[name], versions[name].files, name, exclude=exclude)
+        elif name.startswith("git:"):
+            versions[name] = _from_git(name, game_file, list(folders.values()), around)
+        else:
+            release = pip.install(name.removeprefix("pip:"), around.say)
+            versions[name] = Version(name, release.package, dependencies=release.dependencies)
+    return versions
+
+
+def _from_git(
+    name: str, game_file: Path | None, other_folders: Sequence[Path], around: Surroundings
+) -> Version:
+    here = Path.cwd()
+    repository = git.find_repository(*([game_file.parent] if game_file else []), here)
+    commit = git.find_commit(repository, name.removeprefix("git:"))
+
+    # Like is compared with like: beside a folder of the repository, a commit means that folder.
+    parts = [f.relative_to(repository) for f in other_folders if f.is_relative_to(repository)]
+    part = next((part for part in parts if git.has_folder(repository, commit, part)), Path())
+
+    exported, files = around.new_folder(), around.new_folder()
+    git.export(repository, commit, part, exported, name, around.say)
+    inside = [path for path in around.exclude if path.is_relative_to(repository)]
+    exclude = [exported / path.relative_to(repository) for path in inside]
+    copy_version((exported / part).resolve(), files, name, exclude=exclude)
+    remove(exported)
+
+    cwd = Path()
+    if not parts and here.is_relative_to(repository) and (game_file or here).is_relative_to(here):
+        cwd = here.relative_to(repository)
+    return Version(name, files, repository / part, cwd=cwd if (files / cwd).is_dir() else Path())
