@@ -21,6 +21,7 @@ from playprobe.errors import PlayprobeError
 MAX_BYTES = 8 << 20
 MAX_VALUES = 1_000_000  # An alias counts at each use.
 
+_MAX_MERGE_DEPTH = 50
 _TAG = "tag:yaml.org,2002:"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -117,7 +118,12 @@ class Node:
             raise self._wrong("a list, such as [a, b] or lines that begin with `- `")
         return [self._child(item, f"an item of {self._key}", item) for item in self._node.value]
 
-    def mapping(self, wanted: str = "a mapping, such as {name: value}") -> dict[str, "Node"]:
+    def mapping(self) -> dict[str, "Node"]:
+        return self._entries("a mapping, such as {name: value}", merges=0)
+
+    def _entries(self, wanted: str, merges: int) -> dict[str, "Node"]:
+        if merges > _MAX_MERGE_DEPTH:
+            raise self.error("merges (`<<`) are nested too deeply here, or in a circle")
         if not self:
             return {}
         if not isinstance(self._node, nodes.MappingNode):
@@ -131,7 +137,7 @@ class Node:
             if key._kind == "merge":
                 is_list = isinstance(value_node, nodes.SequenceNode)
                 for source in value.sequence() if is_list else [value]:
-                    merged = source.mapping() | merged
+                    merged = source._entries(wanted, merges + 1) | merged
             elif name in own:
                 raise key.error(f"`{name}` is given twice, first on line {own[name]._line}")
             else:
@@ -143,7 +149,7 @@ class Node:
     ) -> dict[str, "Node"]:
         """A mapping with only these keys. `homes` says where the file's other keys belong."""
         listed = ", ".join(keys)
-        given = self.mapping(f"a mapping with the keys {listed}")
+        given = self._entries(f"a mapping with the keys {listed}", merges=0)
         for key, value in given.items():
             if key not in keys:
                 near = get_close_matches(key.lower(), keys, n=1)
