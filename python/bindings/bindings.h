@@ -13,6 +13,7 @@ struct GameSource {
 };
 
 void bind_envs(pybind11::module_& module);
+void bind_registry(pybind11::module_& module);
 void bind_python_games(pybind11::module_& module);
 
 }  // namespace playprobe

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from playprobe.errors import PlayprobeError
 
@@ -203,20 +203,22 @@ def _path(value: object) -> Path:
     return Path(os.path.expanduser(_text(value, "a path")))  # noqa: PTH111  Keeps `~unknown`.
 
 
+def _is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
 def _whole(lowest: int, highest: int, unit: str = "") -> Callable[[object], int]:
     def read(value: object) -> int:
         # `steps = 1e6` is a float to TOML and to Python.
-        is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-        number = int(value) if is_whole and not isinstance(value, bool) else None  # type: ignore[call-overload]
-        if number is None or not lowest <= number <= highest:
+        if not _is_number(value) or not lowest <= value <= highest or value != int(value):
             raise _must_be(f"a whole number{unit} from {lowest:,} to {highest:,}", value)
-        return int(number)
+        return int(value)
 
     return read
 
 
 def _seconds(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < value <= _MAX_SECONDS:
+    if not _is_number(value) or not 0 < value <= _MAX_SECONDS:
         raise _must_be(f"a number of seconds above 0 and at most {_MAX_SECONDS:,}", value)
     return float(value)
 

@@ -29,7 +29,9 @@ def outline(path: Path) -> Outline:
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return Outline()
 
-    imports, strings, bound = set(), set(), set()
+    imports: set[str] = set()
+    strings: set[str] = set()
+    bound: set[str] = set()
     for node in ast.walk(tree):
         match node:
             case ast.Import(names=names):

@@ -13,13 +13,14 @@ PROBE = Path(__file__).with_name("probe.py")
 
 # Its actions are Python expressions, so a test can look around inside the worker.
 GAME = """\
-import os, sys
+import json, os, sys
 from pathlib import Path
 {head}
 class Game:
     actions = ["0"]
+    free_text = True
     def reset(self, seed): pass
-    def step(self, action): return eval(action)
+    def step(self, action): return json.dumps(eval(action))
     def facts(self): return {{"gold": GOLD}}
 """
 

@@ -7,24 +7,30 @@ import json
 import sys
 from pathlib import Path
 
+from playprobe import _core
 from playprobe.errors import PlayprobeError
-from playprobe.subjects import loading
+from playprobe.subjects.loading import load
 
 
 def play(plan, actions):
     early = sorted({"numpy", "gymnasium", "ruamel", "rich", "platformdirs"} & set(sys.modules))
-    loading.python_game = lambda make, code, origin: (make, origin)
-    loaded = loading.load(plan)
-    make, origin = loaded.source
-    game = make()
-    game.reset(0)
-    seen = {"origin": origin(), "roots": loaded.roots, "early": early}
-    seen["said"] = [loaded.wipe() if action == "WIPE" else game.step(action) for action in actions]
-    return seen | {"facts": dict(game.facts())}
+    loaded = load(plan)
+    game = _core.Console(loaded.source)
+    assert game.reset(0) is None
+    said = []
+    for action in actions:
+        if action == "WIPE":
+            said.append(loaded.wipe())
+        else:
+            crash = game.step(action)
+            assert crash is None, crash
+            said.append(json.loads(game.text))
+    seen = {"origin": game.origin, "facts": game.facts, "calls": game.calls, "said": said}
+    return seen | {"roots": loaded.roots, "early": early}
 
 
 try:
     result = play(Path(sys.argv[1]), sys.argv[2:])
 except PlayprobeError as error:
     result = {"error": str(error)}
-print(json.dumps(result, default=str))
+print(json.dumps(result))

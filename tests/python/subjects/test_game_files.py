@@ -95,7 +95,7 @@ def test_with_no_version_imported_packages_count_as_the_game(write_game, play):
     write_game("pluggy.py", "import json, numpy, pluggy; GOLD = hasattr(pluggy, 'HookimplMarker')")
     with open_subjects("pluggy.py", [None]) as (subject,):
         seen = play(subject)
-    assert seen["facts"]["gold"] is True
+    assert seen["facts"]["gold"] == 1
     assert [Path(root).name for root in seen["roots"]] == ["game", "pluggy"]
 
 

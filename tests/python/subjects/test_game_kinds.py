@@ -72,7 +72,8 @@ def test_a_class_from_a_script_or_notebook_travels_with_its_code(write_game, pla
     cell = write_game("cell.py", "GOLD = 5")
     game = runpy.run_path(str(cell), run_name="__main__")["Game"]
     with open_subjects(partial(game), [None]) as (subject,):
-        seen = play(subject)
+        seen = play(subject, "0")
+    assert ["Game.step"] in seen["calls"]
     assert (subject.game, seen["facts"]["gold"]) == ("Game", 5)
     assert str(cell) in seen["roots"]
 
@@ -84,7 +85,12 @@ def test_a_class_from_a_notebook_adapts_each_version(importable, write, gold):
     rules = importlib.import_module("rules")
 
     class Game:
+        actions = ["wait"]
+
         def reset(self, seed):
+            pass
+
+        def step(self, action):
             pass
 
         def facts(self):
