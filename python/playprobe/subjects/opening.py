@@ -95,10 +95,14 @@ def _resolve(
     return [unnamed() if name is None else named[name] for name in names]
 
 
-def _base_plan(plan: Plan, version: Version, versions: Sequence[Version]) -> Plan:
-    """Fills in what follows from the version, whatever the kind of game."""
-    folders = (Path(), version.cwd, *map(Path, plan.first))
+def _base_plan(
+    plan: Plan, version: Version, versions: Sequence[Version], file: Path | None = None
+) -> Plan:
+    """Fills in what follows from the version. `file` is where the GAME file lies or would lie."""
+    folders = (Path(), version.cwd, *(file.parents if file else ()))
     roots = [root for folder in folders for root in (folder, folder / "src")]
+    if file and _hides_a_package(version.files / file):
+        roots = [root for root in roots if root != file.parent]
     originals = [str(each.original) for each in (version, *versions) if each.original]
     return plan._replace(
         pristine=str(version.files),
@@ -108,6 +112,12 @@ def _base_plan(plan: Plan, version: Version, versions: Sequence[Version]) -> Pla
         named=version.named,
         originals=tuple(dict.fromkeys(originals)),
     )
+
+
+def _hides_a_package(file: Path) -> bool:
+    """An adapter is often named after the package that it drives, and would import itself."""
+    imports_its_name = file.stem in outline(file).top_level_imports
+    return imports_its_name and module_in(file.parent, file.stem) == file
 
 
 def _is_import_root(files: Path, folder: Path) -> bool:
@@ -137,26 +147,17 @@ def _plan_file(
             plan = _plan_outside_adapter(version, named, place, typed)
             if any(copies):
                 around.say(f"{version.name} has no {typed.name} of its own, so it uses {named}.")
-        plans.append(_base_plan(plan, version, versions))
+        plans.append(_base_plan(plan, version, versions, copy or place))
     return str(named), plans
 
 
 def _plan_own_copy(version: Version, copy: Path) -> Plan:
     imports = outline(version.files / copy).top_level_imports
-    # An adapter is often named after the package it drives, and must not hide that package.
-    hidden = copy.parent if copy.stem in imports else None
     packages: tuple[str, ...] = ()
     if not version.named:
         folders = [version.files / folder for folder in copy.parents]
         packages = implied.game_packages(imports, folders, version.files / copy)
-    return Plan(
-        "file",
-        str(copy),
-        version.name,
-        first=tuple(str(folder) for folder in copy.parents if folder != hidden),
-        last=(str(copy.parent),),
-        packages=packages,
-    )
+    return Plan("file", str(copy), version.name, last=(str(copy.parent),), packages=packages)
 
 
 def _plan_outside_adapter(version: Version, named: Path, place: Path | None, typed: Path) -> Plan:
@@ -171,7 +172,6 @@ def _plan_outside_adapter(version: Version, named: Path, place: Path | None, typ
         "file",
         str(named),
         version.name,
-        first=tuple(map(str, place.parents)) if place else (),
         last=(str(named.parent),),
         adapter_folder="" if shared else str(named.parent),
     )

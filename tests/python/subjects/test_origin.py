@@ -29,7 +29,9 @@ def at_start(write, monkeypatch, tmp_path):
     """Runs code as every interpreter starts, as a .pth file does."""
 
     def at_start(code):
-        monkeypatch.setenv("PYTHONPATH", str(write(tmp_path / "site/sitecustomize.py", code).parent))
+        monkeypatch.setenv(
+            "PYTHONPATH", str(write(tmp_path / "site/sitecustomize.py", code).parent)
+        )
 
     return at_start
 
@@ -40,7 +42,10 @@ def test_the_origin_is_told_in_the_users_terms(play):
 
 
 def test_a_version_wins_over_an_editable_installs_finder(at_start, gold, project):
-    files = {"cave": f"{project}/new/cave/__init__.py", "cave.rules": f"{project}/new/cave/rules.py"}
+    files = {
+        "cave": f"{project}/new/cave/__init__.py",
+        "cave.rules": f"{project}/new/cave/rules.py",
+    }
     at_start(FINDER.format(files=files))
     assert gold("adapter.py", "old", "new") == [1, 2]
 
