@@ -178,7 +178,8 @@ def _read(option: str, value: object, label: str) -> object:
 
 
 def _must_be(wanted: str, value: object) -> _Unfit:
-    return _Unfit(f"must be {wanted}, not {repr(value)[:80]}")
+    found = f"the text {value!r}" if isinstance(value, str) else repr(value)
+    return _Unfit(f"must be {wanted}, not {found[:80]}")
 
 
 def _text(value: object, wanted: str) -> str:

@@ -92,8 +92,8 @@ class Node:
 
     def integer(self, lowest: int, highest: int) -> int:
         wanted = f"a whole number from {lowest} to {highest}"
-        self._typed(wanted)
-        value = self.scalar()
+        digits = re.fullmatch("[0-9]{1,20}", self._typed(wanted))  # Quoted or not.
+        value = int(digits[0]) if digits else self.scalar()
         if type(value) is not int or not lowest <= value <= highest:
             raise self._wrong(wanted)
         return value

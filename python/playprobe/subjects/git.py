@@ -3,7 +3,7 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,30 +28,32 @@ class _Entry(NamedTuple):
     path: str
 
 
-def find_repository(*folders: Path) -> Path:
-    """The top of the first repository that holds one of the folders."""
-    for folder in folders:
-        result = _run(folder, "rev-parse", "--show-toplevel")
-        if result.returncode == 0:
-            return Path(os.fsdecode(result.stdout).removesuffix("\n")).resolve()
+def find_repositories(*folders: Path) -> list[Path]:
+    """The tops of the repositories that hold these folders. There is at least one."""
+    results = [_run(folder, "rev-parse", "--show-toplevel") for folder in folders]
+    tops = [os.fsdecode(each.stdout).removesuffix("\n") for each in results if not each.returncode]
+    if tops:
+        return [Path(top).resolve() for top in dict.fromkeys(tops)]
     places = " or ".join(dict.fromkeys(map(str, folders)))
     raise PlayprobeError(
-        f"a git: version needs a repository, and there is none at {places} ({_reason(result)}). "
-        "Run playprobe inside the game's repository, or give the version as a folder"
+        f"a git: version needs a repository, and there is none at {places} "
+        f"({_reason(results[0])}). Run playprobe inside the game's repository, or give the "
+        "version as a folder"
     )
 
 
-def find_commit(repository: Path, ref: str) -> str:
-    # In two steps, because a suffix would become part of a search such as `:/fix`.
-    found = _resolve(repository, ref)
-    commit = found and _resolve(repository, f"{found}^{{commit}}")
-    if commit:
-        return commit
+def find_commit(repositories: Sequence[Path], ref: str) -> tuple[Path, str]:
+    """The first of the repositories that knows the name, and the commit that it means there."""
+    for repository in repositories:
+        # In two steps, because a suffix would become part of a search such as `:/fix`.
+        found = _resolve(repository, ref)
+        if commit := found and _resolve(repository, f"{found}^{{commit}}"):
+            return repository, commit
     listed = ("for-each-ref", "--count=8", "--sort=-creatordate", "--format=%(refname:short)")
-    recent = os.fsdecode(_git(repository, *listed)).split()
+    recent = os.fsdecode(_git(repositories[0], *listed)).split()
     choices = f" Its latest tags and branches: {', '.join(recent)}." if recent else ""
     raise PlayprobeError(
-        f"version git:{ref}: the repository {repository} has no such commit, tag or branch."
+        f"version git:{ref}: the repository {repositories[0]} has no such commit, tag or branch."
         f"{choices} In a shallow clone, run `git fetch --unshallow --tags` first"
     )
 

@@ -16,16 +16,6 @@ from playprobe.subjects.versions import Surroundings, Version
 _WHOLE_FOLDER_LIMIT = Limit(files=2_000, megabytes=100)
 _MAX_LEVELS_UP = 3
 
-# What adapters and games are built with. Tracing these would bury the game's own code.
-_LIBRARIES = frozenset(
-    {"numpy", "scipy", "pandas", "numba", "jax", "torch", "tensorflow", "networkx"}
-    | {"gymnasium", "gym", "pettingzoo", "shimmy", "playprobe"}
-    | {"pygame", "pyglet", "arcade", "tcod", "PIL", "cv2", "imageio", "matplotlib"}
-    | {"yaml", "ruamel", "toml", "tomli", "cloudpickle", "dill", "pydantic", "attr", "attrs"}
-    | {"rich", "click", "colorama", "tqdm", "loguru", "pytest", "typing_extensions", "packaging"}
-    | {"setuptools", "pkg_resources"}
-)
-
 
 def no_folder(around: Surroundings) -> Version:
     """The version of a game that is wholly installed."""
@@ -49,8 +39,8 @@ def project_folder(game_file: Path) -> Path:
     return folder
 
 
-def copy_implied(folder: Path, start: Path, around: Surroundings) -> Version:
-    """Copies the folder, or from a crowded one only what the code at `start` refers to."""
+def copy_implied(folder: Path, starts: Iterable[Path], around: Surroundings) -> Version:
+    """Copies the folder, or from a crowded one only `starts` and what their code refers to."""
     version = Version(_short(folder), around.new_folder(), folder, named=False)
     crowded = (Path.home(), Path(tempfile.gettempdir()), Path("/tmp"), Path("/"))
     if folder not in [place.resolve() for place in crowded]:
@@ -65,21 +55,13 @@ def copy_implied(folder: Path, start: Path, around: Surroundings) -> Version:
             return version
         except TooLarge:
             pass
-    only = _referred_to(folder, start)
+    only = _referred_to(folder, starts)
     copy_version(folder, version.files, version.name, exclude=around.exclude, only=only)
     around.say(
         f"{folder} holds more than a game, so the game gets only what its code names there: "
-        f"{', '.join(sorted(only))}. `--at FOLDER` gives it a whole folder."
+        f"{', '.join(sorted(only)) or 'nothing'}. `--at FOLDER` gives it a whole folder."
     )
     return version
-
-
-def game_packages(imports: Iterable[str], folders: Iterable[Path], file: Path) -> tuple[str, ...]:
-    """Those of a file's imports that are installed and look like a game, not like a library."""
-    names = set(imports) - sys.stdlib_module_names - _LIBRARIES
-    for folder in folders:
-        names = {name for name in names if not _provides(folder, name, file)}
-    return tuple(sorted(names))
 
 
 def _provides(folder: Path, name: str, importer: Path) -> bool:
@@ -95,11 +77,11 @@ def _is_installed(name: str) -> bool:
     return bool(spec and spec.origin and is_library(spec.origin))
 
 
-def _referred_to(folder: Path, start: Path) -> set[str]:
-    """The entries of a folder that `start` imports or names in a string, and so on from those."""
+def _referred_to(folder: Path, starts: Iterable[Path]) -> set[str]:
+    """The entries of a folder that `starts` import or name in a string, and so on from those."""
     present = {entry.name for entry in folder.iterdir()}
     found: set[str] = set()
-    waiting = [start.relative_to(folder).parts[0]]
+    waiting = [start.relative_to(folder).parts[0] for start in starts]
     while waiting:
         name = waiting.pop()
         if name in found:

@@ -1,5 +1,6 @@
 """The worker's half: sets the import path that a plan asks for, then imports the game."""
 
+import linecache
 import os
 import pickle
 import sys
@@ -55,11 +56,19 @@ def _import_game(plan: Plan, copy: Path) -> tuple[Callable[[], object], str]:
     if plan.kind == "file":
         make = load_game_file(copy / plan.target)
     else:
+        make = _unpickle(Path(plan.target))
+    return make, getattr(make, "__module__", None) or ""
+
+
+def _unpickle(path: Path) -> Callable[[], object]:
+    with path.open("rb") as file:
+        for name, lines in pickle.load(file).items():
+            linecache.cache[name] = (0, None, lines, name)
         try:
-            make = pickle.loads(Path(plan.target).read_bytes())
+            make: Callable[[], object] = pickle.load(file)
         except (Exception, SystemExit) as error:
             raise failed_import("the game's class", error) from error
-    return make, getattr(make, "__module__", None) or ""
+    return make
 
 
 def _locate(packages: Iterable[str]) -> list[Path]:

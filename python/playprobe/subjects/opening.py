@@ -3,17 +3,15 @@
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
-from functools import partial
 from pathlib import Path
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
-from playprobe.subjects import game_file, implied
-from playprobe.subjects.import_path import is_library
-from playprobe.subjects.pickling import module_file, pickle_game
+from playprobe.subjects import game_file, implied, layout
+from playprobe.subjects.pickling import PickledGame
 from playprobe.subjects.plan import Plan
 from playprobe.subjects.source import module_in, outline
 from playprobe.subjects.subject import Subject
@@ -95,35 +93,24 @@ def _resolve(
     return [unnamed() if name is None else named[name] for name in names]
 
 
-def _base_plan(
-    plan: Plan, version: Version, versions: Sequence[Version], file: Path | None = None
+def _complete(
+    plan: Plan,
+    version: Version,
+    versions: Sequence[Version],
+    imports: Collection[str],
+    file: Path | None = None,
 ) -> Plan:
     """Fills in what follows from the version. `file` is where the GAME file lies or would lie."""
-    folders = (Path(), version.cwd, *(file.parents if file else ()))
-    roots = [root for folder in folders for root in (folder, folder / "src")]
-    if file and _hides_a_package(version.files / file):
-        roots = [root for root in roots if root != file.parent]
-    originals = [str(each.original) for each in (version, *versions) if each.original]
+    roots = layout.import_roots(version, file, imports)
     return plan._replace(
         pristine=str(version.files),
         cwd=str(version.cwd),
-        first=tuple(dict.fromkeys(str(r) for r in roots if _is_import_root(version.files, r))),
+        first=tuple(map(str, roots)),
         dependencies=(str(version.dependencies),) if version.dependencies else (),
         named=version.named,
-        originals=tuple(dict.fromkeys(originals)),
+        originals=tuple({str(each.original): None for each in versions if each.original}),
+        packages=() if version.named else tuple(layout.missing_from(version, roots, imports)),
     )
-
-
-def _hides_a_package(file: Path) -> bool:
-    """An adapter is often named after the package that it drives, and would import itself."""
-    imports_its_name = file.stem in outline(file).top_level_imports
-    return imports_its_name and module_in(file.parent, file.stem) == file
-
-
-def _is_import_root(files: Path, folder: Path) -> bool:
-    # A package's modules may be named like standard ones, so its folder must not come first.
-    is_package = folder != Path() and (files / folder / "__init__.py").is_file()
-    return (files / folder).is_dir() and not is_package
 
 
 def _plan_file(
@@ -133,31 +120,25 @@ def _plan_file(
 
     def unnamed() -> Version:
         file = found or game_file.find_in_versions(typed, [], search)
-        return implied.copy_implied(implied.project_folder(file), file, around)
+        return implied.copy_implied(implied.project_folder(file), [file], around)
 
     versions = _resolve(names, found, around, unnamed)
     named = found or game_file.find_in_versions(typed, versions, search)
+    if not found and named.parts[-len(typed.parts) :] != typed.parts:
+        around.say(f"There is no {typed}, so it is taken to mean {named}.")
     place = game_file.place_in_versions(named, versions)
     copies = [game_file.own_copy(version, typed, named, place) for version in versions]
     plans = []
     for version, copy in zip(versions, copies, strict=True):
         if copy:
-            plan = _plan_own_copy(version, copy)
+            plan = Plan("file", str(copy), version.name, last=(str(copy.parent),))
         else:
             plan = _plan_outside_adapter(version, named, place, typed)
             if any(copies):
                 around.say(f"{version.name} has no {typed.name} of its own, so it uses {named}.")
-        plans.append(_base_plan(plan, version, versions, copy or place))
+        imports = outline(version.files / plan.target).top_level_imports
+        plans.append(_complete(plan, version, versions, imports, copy or place))
     return str(named), plans
-
-
-def _plan_own_copy(version: Version, copy: Path) -> Plan:
-    imports = outline(version.files / copy).top_level_imports
-    packages: tuple[str, ...] = ()
-    if not version.named:
-        folders = [version.files / folder for folder in copy.parents]
-        packages = implied.game_packages(imports, folders, version.files / copy)
-    return Plan("file", str(copy), version.name, last=(str(copy.parent),), packages=packages)
 
 
 def _plan_outside_adapter(version: Version, named: Path, place: Path | None, typed: Path) -> Plan:
@@ -184,43 +165,43 @@ def _plan_gym(
     if not environment or (module and not all(map(str.isidentifier, module.split(".")))):
         raise PlayprobeError(f"gym:{target} is neither gym:ID nor gym:MODULE:ID")
 
+    imports = [module.partition(".")[0]] if module else []
+
     def unnamed() -> Version:
-        for folder in (*search, Path.cwd()) if module else ():
-            start = module_in(folder.resolve(), module.partition(".")[0])
-            if start and (start.is_file() or (start / "__init__.py").is_file()):
-                return implied.copy_implied(start.parent, start, around)
+        for folder in (*search, Path.cwd()):
+            if starts := _local_modules(folder.resolve(), imports):
+                return implied.copy_implied(folder.resolve(), starts, around)
         return implied.no_folder(around)
 
     versions = _resolve(names, None, around, unnamed)
-    return [_base_plan(Plan("gym", target, v.name), v, versions) for v in versions]
+    return [_complete(Plan("gym", target, v.name), v, versions, imports) for v in versions]
+
+
+def _local_modules(folder: Path, names: Collection[str]) -> list[Path]:
+    found = (module_in(root, name) for name in names for root in (folder, folder / "src"))
+    return [path for path in found if path and (path.is_file() or (path / "__init__.py").is_file())]
 
 
 def _plan_class(
     game: Callable[[], object], names: _Names, around: Surroundings
 ) -> tuple[str, list[Plan]]:
-    maker = game.func if isinstance(game, partial) else game
-    name = getattr(maker, "__name__", type(maker).__name__)
-    pickled = around.scratch / "game.pickle"
-    content, code_files = pickle_game(game, maker, name)
-    pickled.write_bytes(content)
-    own_files = tuple(sorted(file for file in code_files if not is_library(file)))
-    file, root = module_file(maker)
-    installed = file is not None and is_library(str(file))
+    pickled, target = PickledGame(game), around.scratch / "game.pickle"
+    pickled.write(target)
 
     def unnamed() -> Version:
-        if file and root and not installed:
-            return implied.copy_implied(root, file, around)
+        # A notebook's files lie in its working folder.
+        folder = pickled.root or Path.cwd()
+        starts = [pickled.file] if pickled.file else _local_modules(folder, pickled.imports)
+        if starts or pickled.code_files:
+            return implied.copy_implied(folder, starts, around)
         return implied.no_folder(around)
 
-    versions = _resolve(names, None if installed else file, around, unnamed)
+    versions = _resolve(names, pickled.file, around, unnamed)
     # The class may refer to anything that its process could import.
-    reach = [Path(entry).resolve() for entry in sys.path]
-    last = tuple(str(folder) for folder in (*([root] if root else []), *reach))
+    last = tuple(str(Path(entry).resolve()) for entry in (*sys.path, pickled.root or "."))
     plans = []
     for version in versions:
-        plan = Plan("pickle", str(pickled), version.name, last=last)
-        if not version.named:
-            packages = (maker.__module__.partition(".")[0],) if installed else ()
-            plan = plan._replace(packages=packages, code_files=own_files)
-        plans.append(_base_plan(plan, version, versions))
-    return name, plans
+        code_files = () if version.named else tuple(pickled.code_files)
+        plan = Plan("pickle", str(target), version.name, last=last, code_files=code_files)
+        plans.append(_complete(plan, version, versions, pickled.imports))
+    return pickled.name, plans

@@ -70,8 +70,10 @@ def _from_git(
     name: str, game_file: Path | None, other_folders: Sequence[Path], around: Surroundings
 ) -> Version:
     here = Path.cwd()
-    repository = git.find_repository(*([game_file.parent] if game_file else []), here)
-    commit = git.find_commit(repository, name.removeprefix("git:"))
+    repositories = git.find_repositories(*([game_file.parent] if game_file else []), here)
+    # An adapter may live in one repository and the game, compared with its past, in another.
+    holding = [r for r in repositories if any(f.is_relative_to(r) for f in other_folders)]
+    repository, commit = git.find_commit(holding or repositories, name.removeprefix("git:"))
 
     # Like is compared with like: beside a folder of the repository, a commit means that folder.
     parts = [f.relative_to(repository) for f in other_folders if f.is_relative_to(repository)]

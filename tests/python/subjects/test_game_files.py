@@ -140,7 +140,9 @@ def test_what_cannot_be_played_is_refused_before_any_worker(two_copies, game, ve
         pass
 
 
-def test_a_version_needs_the_game_file_if_there_is_no_other(write, write_game, gold):
+def test_a_whole_game_in_one_file_cannot_stand_in_for_a_version_that_lacks_it(
+    write, write_game, gold
+):
     write("old/rules.py")
     write_game("new/game.py", "GOLD = 2")
     with pytest.raises(PlayprobeError, match="nothing was loaded from version old"):

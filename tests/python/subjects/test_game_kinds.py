@@ -1,6 +1,7 @@
 """Built-in games, Gymnasium environments and classes as subjects."""
 
 import importlib
+import linecache
 import runpy
 import sys
 import threading
@@ -97,6 +98,25 @@ def test_a_class_from_a_notebook_adapts_each_version(importable, write, gold):
             return {"gold": rules.GOLD}
 
     assert gold(Game, "old", "new") == [1, 2]
+
+
+def test_a_notebooks_cells_and_files_are_there_in_the_worker(write, play, monkeypatch):
+    cell = """import linecache, pluggy
+class Game:
+    actions = ["source", "level"]
+    def reset(self, seed): self.library = pluggy.__name__
+    def facts(self): return {}
+    def step(self, action):
+        return open("level").read() if action == "level" else str(len(linecache.getlines("<1>")))
+"""
+    write("level", "8")
+    monkeypatch.setitem(linecache.cache, "<1>", (0, None, cell.splitlines(keepends=True), "<1>"))
+    notebook = {"__name__": "notebook"}
+    exec(compile(cell, "<1>", "exec"), notebook)
+    with open_subjects(notebook["Game"], [None]) as (subject,):
+        seen = play(subject, "source", "level")
+    assert (seen["said"], seen["calls"]) == ([7, 8], [["Game.step"]])
+    assert [Path(root).name for root in seen["roots"]] == ["game", "pluggy", "<1>"]
 
 
 def test_a_class_that_cannot_travel_is_refused(gold):

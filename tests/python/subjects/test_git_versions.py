@@ -106,3 +106,10 @@ def test_an_unknown_ref_lists_some_that_exist(repository, gold, ref):
 def test_outside_a_repository_git_versions_are_refused(write_game, gold):
     with pytest.raises(PlayprobeError, match="needs a repository"):
         gold(write_game("game.py", "GOLD = 1"), "git:HEAD")
+
+
+def test_an_adapter_may_live_in_another_repository(repository, write_game, gold):
+    adapter = write_game("../adapters/a.py", "from rules import GOLD")
+    git("-C", "../adapters", "init")
+    git("-C", "../adapters", "commit", "--allow-empty", "-m", "start")
+    assert gold(adapter, "git:HEAD", "cave") == [2, 3]

@@ -55,10 +55,12 @@ def test_a_version_wins_over_a_module_imported_at_start(at_start, gold, project)
     assert gold("adapter.py", "old", "new") == [1, 2]
 
 
-def test_the_users_import_path_shows_where_each_version_keeps_its_code(gold, project, monkeypatch):
-    for name in ("old", "new"):
-        (project / name / "lib").mkdir()
-        (project / name / "cave").rename(project / name / "lib" / "cave")
+def test_the_users_import_path_shows_where_each_version_keeps_its_code(
+    write, write_game, gold, monkeypatch
+):
+    write("old/lib/rules.py", "GOLD = 1")
+    write("new/lib/rules.py", "GOLD = 2")
+    write_game("adapter.py", "from rules import GOLD")
     monkeypatch.setenv("PYTHONPATH", "new/lib")
     assert gold("adapter.py", "old", "new") == [1, 2]
 
@@ -101,4 +103,15 @@ def test_a_virtual_environment_inside_the_project_is_not_the_project(
     write("new/env/pyvenv.cfg")
     monkeypatch.setenv("PYTHONPATH", str(write("new/env/lib/site-packages/dice.py").parent))
     write_game("adapter.py", "import dice\nfrom cave import GOLD")
+    assert gold("adapter.py", "old", "new") == [1, 2]
+
+
+def test_a_package_deep_in_the_version_wins_over_an_installed_copy(
+    write, write_game, gold, project, monkeypatch
+):
+    monkeypatch.setenv("PYTHONPATH", str(write("site-packages/cave.py", "GOLD = 9").parent))
+    for name in ("old", "new"):
+        write_game(f"{name}/adapter.py", "from cave import GOLD")
+        (project / name / "lib").mkdir()
+        (project / name / "cave").rename(project / name / "lib" / "cave")
     assert gold("adapter.py", "old", "new") == [1, 2]
