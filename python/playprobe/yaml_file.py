@@ -187,7 +187,9 @@ def read_yaml(path: Path, what: str) -> Node:
             f"{path}:{line}: not valid YAML: {problem}. Indent with spaces, and quote text that "
             "holds `: ` or begins with punctuation"
         ) from None
-    except (YAMLError, ValueError, AssertionError) as error:
+    except (ValueError, OverflowError, AssertionError) as error:  # A bad escape or %YAML line.
+        raise PlayprobeError(f"{path}: not valid YAML: {error}") from None
+    except YAMLError as error:
         problem = str(error).splitlines()[0]
         raise PlayprobeError(f"{path}: not valid YAML: {problem}. Save it as UTF-8 text") from None
     except RecursionError:

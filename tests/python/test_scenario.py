@@ -6,10 +6,9 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ruamel.yaml import YAML
-
 from playprobe.errors import PlayprobeError
 from playprobe.scenario import Expect, Scenario, Turn, find_scenarios, load_scenario, write_scenario
+from ruamel.yaml import YAML
 
 EXAMPLE = """\
 format: 1
@@ -112,6 +111,7 @@ def test_anchors_and_merges_repeat_turns(load):
         (HEAD, r"s.yaml:2: `turns` is empty"),
         ("turns: [{input: x}]", r"needs the key `game`"),
         ("", r"s.yaml:1: a scenario needs the key `game`"),
+        (r'game: "\U99999999"', r"not valid YAML"),
         ("- a\n", r"a scenario must be a mapping"),
         ("- " * 5000, r"nested too deeply"),
         (b"game: caf\xe9\n", r"Save it as UTF-8"),

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-
 from playprobe.errors import PlayprobeError
 from playprobe.settings import FAILURES, Settings, resolve_settings
 

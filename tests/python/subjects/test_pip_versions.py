@@ -6,16 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import open_subjects
 
 
-def write_wheel(name, version, code, requires=""):
+def write_wheel(name, version, code, metadata=""):
     info = f"{name}-{version}.dist-info"
     files = {
         f"{name}/__init__.py": code,
-        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{requires}",
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{metadata}",
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
         f"{info}/RECORD": "",
     }
@@ -44,6 +43,16 @@ def test_releases_are_installed_once_and_apart_from_their_dependencies(gold, pla
         seen = play(subject, "sorted(os.listdir())")
     assert seen["said"] == [["tiny_cave", "tiny_cave-1.0.dist-info"]]
     assert seen["origin"] == "tiny_cave in pip:Tiny_Cave==1.0"
+
+
+def test_a_release_that_caps_python_is_installed_with_the_extras_asked_for(gold):
+    metadata = """Requires-Python: <3.8
+Requires-Dist: pluggy; extra == "sound"
+Requires-Dist: absent; extra == "video"
+"""
+    write_wheel("tiny_cave", "0.5", "from pluggy import TEN as GOLD", metadata)
+    write_wheel("pluggy", "99", "TEN = 0", "Requires-Python: >=4\n")
+    assert gold("tiny_cave.py", "pip:tiny-cave[sound]==0.5") == [10]
 
 
 def test_two_runs_may_install_the_same_release_at_once(gold, tmp_path):

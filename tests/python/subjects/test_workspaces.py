@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import open_subjects
 
