@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "playprobe/envs/batch_flat.h"
 #include "playprobe/envs/flat_game.h"
 #include "playprobe/envs/kitchen/commands.h"
 #include "playprobe/envs/kitchen/display.h"
@@ -25,6 +26,7 @@ struct Builtin {
   std::string_view name;
   int versions;
   GameFactory (*game)(Version, Controls);
+  std::unique_ptr<Batch> (*batch)(Version, const BatchOptions&);
 };
 
 template <class Spec>
@@ -36,6 +38,10 @@ constexpr Builtin builtin() {
         return [rules = Spec::rules(version.number, version.bugs), controls](Vocabulary& names) {
           return std::make_unique<FlatGame<Spec>>(rules, controls, names);
         };
+      },
+      [](Version version, const BatchOptions& options) -> std::unique_ptr<Batch> {
+        return std::make_unique<FlatBatch<Spec>>(Spec::rules(version.number, version.bugs),
+                                                 options);
       },
   };
 }
@@ -88,6 +94,13 @@ GameFactory builtin_game(std::string_view name, std::string_view version) {
   const Builtin& game = find_game(name);
   return game.game(find_version(game, version),
                    name.ends_with(kKeysSuffix) ? Controls::kKeys : Controls::kCommands);
+}
+
+std::unique_ptr<Batch> builtin_batch(std::string_view name, std::string_view version,
+                                     const BatchOptions& options) {
+  if (!name.ends_with(kKeysSuffix)) return wrap_in_batch(builtin_game(name, version), options);
+  const Builtin& game = find_game(name);
+  return game.batch(find_version(game, version), options);
 }
 
 }  // namespace playprobe

@@ -1,10 +1,12 @@
 // The built-in games, by name.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "playprobe/envs/batch.h"
 #include "playprobe/envs/game.h"
 
 namespace playprobe {
@@ -18,5 +20,9 @@ std::vector<std::string> builtin_versions(std::string_view name);
 
 // Throws an Error that lists the choices if the name or the version is unknown.
 GameFactory builtin_game(std::string_view name, std::string_view version);
+
+// By keys this is the game's own compact batch; by commands, the game wrapped in a batch.
+std::unique_ptr<Batch> builtin_batch(std::string_view name, std::string_view version,
+                                     const BatchOptions& options = {});
 
 }  // namespace playprobe

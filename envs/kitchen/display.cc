@@ -63,9 +63,7 @@ Display::Display(const Rules& rules, Controls controls, Vocabulary& vocabulary)
 }
 
 void Display::facts(const State& state, Facts& facts) const {
-  const auto say = [&](FactId id, const Phrase& phrase) {
-    facts.set_text(id, phrase.text);
-  };
+  const auto say = [&](FactId id, const Phrase& phrase) { facts.set_text(id, phrase.text); };
   std::array<int, kRecipes + 1> ready{};
   const auto show_item = [&](FactId id, Item item) {
     say(id, items_[item]);

@@ -1,0 +1,59 @@
+// What every batch on the CPU has: its buffers, its threads, and the checks on its caller.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <vector>
+
+#include "playprobe/envs/batch.h"
+#include "playprobe/envs/batch_pool.h"
+
+namespace playprobe {
+
+inline constexpr std::uint32_t kMaxBatchSize = 1U << 22U;
+inline constexpr std::uint32_t kMaxBatchThreads = 1024;
+inline constexpr std::size_t kMaxBatchBytes = std::size_t{16} << 30U;
+
+class CpuBatch : public Batch {
+ public:
+  const BatchShape& shape() const final { return shape_; }
+  const BatchBuffers& buffers() const final { return buffers_; }
+  void reset(Seed seed) final;
+  void step() final;
+
+ protected:
+  // The instances from `begin` up to `end`, which one thread plays.
+  struct Part {
+    std::uint32_t number = 0;
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+  };
+
+  // Parts begin at multiples of `grain`.
+  CpuBatch(const BatchOptions& options, std::uint32_t grain);
+  // A subclass calls this once, from its constructor.
+  void allocate(const BatchShape& shape, bool with_legal);
+
+  const std::vector<Part>& parts() const { return parts_; }
+  Seed seed() const { return seed_; }
+
+ private:
+  virtual void reset_part(const Part& part) = 0;
+  virtual void step_part(const Part& part) = 0;
+
+  template <class Element>
+  Element* rows(std::size_t width);
+  void check_actions() const;
+
+  std::vector<Part> parts_;
+  BatchPool pool_;
+  BatchShape shape_;
+  BatchBuffers buffers_;
+  std::vector<std::unique_ptr<void, void (*)(void*)>> memory_;
+  Seed seed_ = 0;
+  bool started_ = false;
+};
+
+}  // namespace playprobe

@@ -1,0 +1,61 @@
+// Makes a Batch on the CPU, played by keys, from a built-in game's Spec (see flat_step.h).
+#pragma once
+
+#include <iterator>
+#include <vector>
+
+#include "playprobe/envs/batch_cpu.h"
+#include "playprobe/envs/batch_step.h"
+#include "playprobe/instrumentation/scope_decoder.h"
+
+namespace playprobe {
+
+template <class Spec>
+class FlatBatch final : public CpuBatch {
+ public:
+  FlatBatch(const typename Spec::Rules& rules, const BatchOptions& options)
+      : CpuBatch(options, kGrain), rules_(rules), tracing_(options.tracing) {
+    allocate({.size = options.size,
+              .actions = std::size(Spec::kKeys),
+              .observation_type = ObservationType::kByte,
+              .observation_size = Spec::kObservationSize,
+              .max_calls = Spec::kMaxCalls},
+             /*with_legal=*/false);
+    instances_.resize(options.size);
+  }
+
+  std::optional<Function> function(FunctionKey key) const override { return scoped_function(key); }
+
+ private:
+  // So that no two threads write to one cache line, even of a buffer of bytes.
+  static constexpr std::uint32_t kGrain = 64;
+
+  void reset_part(const Part& part) override {
+    for (std::uint32_t row = part.begin; row < part.end; ++row) {
+      instances_[row].episodes = 0;
+      begin_episode(rules_, instances_[row], seed(), buffers(), row);
+    }
+  }
+
+  void step_part(const Part& part) override {
+    tracing_ ? play<Tracer<Spec::kMaxCalls>>(part) : play<NoTracer>(part);
+  }
+
+  // With the whole step inlined, the tracer and the result live in registers. The copies are
+  // local because a store of one byte could otherwise have changed any member.
+  template <class AnyTracer>
+  [[gnu::flatten, gnu::noinline]] void play(Part part) {
+    const BatchBuffers out = buffers();
+    const Seed batch_seed = seed();
+    FlatInstance<Spec>* const instances = instances_.data();
+    for (std::uint32_t row = part.begin; row < part.end; ++row) {
+      advance<Spec, AnyTracer>(rules_, instances[row], batch_seed, out, row);
+    }
+  }
+
+  const typename Spec::Rules rules_;
+  const bool tracing_;
+  std::vector<FlatInstance<Spec>> instances_;
+};
+
+}  // namespace playprobe

@@ -1,0 +1,76 @@
+// A batch's buffers, and what a step of the batch does to one instance of a built-in game. This is
+// the body of the CPU's loop, and compiles as the body of a GPU kernel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "playprobe/envs/flat_step.h"
+
+namespace playprobe {
+
+// Dense arrays with one row per instance. The caller writes `actions` and reads the rest.
+struct BatchBuffers {
+  std::uint32_t* actions = nullptr;
+  void* observations = nullptr;   // Rows of `observation_size`, of the batch's observation type.
+  std::uint8_t* legal = nullptr;  // Rows of `actions`. Null if every action is always legal.
+  float* rewards = nullptr;
+  std::uint8_t* terminated = nullptr;  // The game ended, or crashed: do not bootstrap.
+  std::uint8_t* truncated = nullptr;   // Time ran out. Never together with `terminated`.
+  std::uint8_t* crashed = nullptr;
+  std::uint32_t* seeds = nullptr;  // That of the present episode, to play it again in a Game.
+  Call* calls = nullptr;           // Rows of `max_calls`, valid up to `call_counts`.
+  std::uint16_t* call_counts = nullptr;
+  std::uint8_t* overflow = nullptr;  // More functions were entered than a row holds.
+};
+
+// The seed of an instance's episode. It does not depend on threads, devices or the batch's size.
+PLAYPROBE_HD constexpr std::uint32_t episode_seed(std::uint32_t batch_seed, std::uint32_t instance,
+                                                  std::uint32_t episode) {
+  return draw(batch_seed, instance, episode);
+}
+
+template <class Spec>
+struct FlatInstance {
+  typename Spec::State state;
+  std::uint32_t episodes;  // Begun since the batch was reset.
+  std::uint32_t over;
+};
+
+template <class Spec, class AnyTracer>
+PLAYPROBE_HD void publish(FlatInstance<Spec>& instance, const StepResult& result,
+                          const AnyTracer& tracer, const BatchBuffers& buffers, std::size_t row) {
+  const bool terminated = result.terminated || result.crashed;
+  instance.over = terminated || result.truncated;
+  buffers.rewards[row] = result.crashed ? 0.0F : static_cast<float>(result.tenths) / 10.0F;
+  buffers.terminated[row] = terminated;
+  buffers.truncated[row] = result.truncated && !terminated;
+  buffers.crashed[row] = result.crashed;
+  buffers.call_counts[row] = static_cast<std::uint16_t>(tracer.size());
+  buffers.overflow[row] = tracer.overflow();
+  Spec::observe(instance.state,
+                static_cast<std::uint8_t*>(buffers.observations) + row * Spec::kObservationSize);
+}
+
+template <class Spec>
+PLAYPROBE_HD void begin_episode(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
+                                std::uint32_t batch_seed, const BatchBuffers& buffers,
+                                std::uint32_t row) {
+  const std::uint32_t seed = episode_seed(batch_seed, row, instance.episodes++);
+  Spec::reset(rules, instance.state, seed);
+  buffers.seeds[row] = seed;
+  publish(instance, StepResult{}, NoTracer(), buffers, row);
+}
+
+template <class Spec, class AnyTracer>
+PLAYPROBE_HD void advance(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
+                          std::uint32_t batch_seed, const BatchBuffers& buffers,
+                          std::uint32_t row) {
+  if (instance.over != 0) return begin_episode(rules, instance, batch_seed, buffers, row);
+  Turn<Spec, AnyTracer, NoLog> turn(rules, instance.state,
+                                    buffers.calls + std::size_t{row} * Spec::kMaxCalls);
+  Spec::step(turn, buffers.actions[row]);
+  publish(instance, turn.result, turn.tracer, buffers, row);
+}
+
+}  // namespace playprobe
