@@ -7,9 +7,9 @@ import adventure.game
 class Game:
     def __init__(self) -> None:
         self.reset(0)
-        # Each word once, as the game spells it. "save" would write a file.
-        words = {word.text: word for word in self.cave.vocabulary.values() if word.text != "save"}
-        meanings = [word for word in words.values() if word.synonyms[0] is word]
+        words = {word.text: word for word in self.cave.vocabulary.values()}
+        # In pairs, one word stands for its synonyms. "save" with a second word would write a file.
+        meanings = [w for w in words.values() if w.synonyms[0] is w and w.text != "save"]
         verbs = [word.text for word in meanings if word.kind == "verb"]
         nouns = [word.text for word in meanings if word.kind == "noun"]
         pairs = [(verb, noun) for verb in verbs for noun in nouns]

@@ -62,7 +62,7 @@ class Console {
     if (outcome.all_legal) return py::none();
     py::list names;
     for (const ActionId action : outcome.legal) names.append(vocabulary.actions[action]);
-    return std::move(names);
+    return names;
   }
   std::vector<std::string> actions() const {
     const auto first = vocabulary.actions.all().begin();
@@ -125,7 +125,8 @@ void bind_python_games(py::module_& module) {
       .def_property_readonly("text", [](const Console& c) { return c.outcome.text; })
       .def_property_readonly("broken", [](const Console& c) { return c.outcome.broken; })
       .def_property_readonly("overflow", [](const Console& c) { return c.outcome.trace.overflow; })
-      .def_property_readonly("fact_names", [](const Console& c) { return c.vocabulary.facts.all(); })
+      .def_property_readonly("fact_names",
+                             [](const Console& c) { return c.vocabulary.facts.all(); })
       .def_property_readonly("tasks", [](const Console& c) { return c.vocabulary.tasks.all(); })
       .def_property_readonly("notices", [](const Console& c) { return c.vocabulary.notices; })
       .def_property_readonly("origin", [](const Console& c) { return c.vocabulary.origin; })

@@ -70,13 +70,14 @@ void FactReader::read(py::handle mapping, Facts& facts) {
 }
 
 void FactReader::read_tasks(py::handle done) {
-  Node& tasks = child(nodes_.front(), py::str("task"));
+  Node& tasks = *child(nodes_.front(), py::str("task"));
   for (const auto [name, value] : py::dict(py::reinterpret_borrow<py::object>(done))) {
-    Node& task = child(tasks, name);
-    if (!std::exchange(task.task, true)) add_task(task.name);
+    Node* task = child(tasks, name);
+    if (task == nullptr) continue;
+    if (!std::exchange(task->task, true)) add_task(task->name);
     const int truth = PyObject_IsTrue(value.ptr());
     if (truth < 0) throw py::error_already_set();
-    facts_->set(claim(task), Value::integer(truth));
+    facts_->set(claim(*task), Value::integer(truth));
   }
 }
 
@@ -85,15 +86,20 @@ void FactReader::add_task(const std::string& name) {
   vocabulary_.tasks.intern(name);
 }
 
-FactReader::Node& FactReader::child(Node& parent, py::handle key) {
+FactReader::Node* FactReader::child(Node& parent, py::handle key) {
   if (!parent.by_key) parent.by_key = py::dict();
   if (PyObject* index = PyDict_GetItemWithError(parent.by_key.ptr(), key.ptr())) {
-    return nodes_[PyLong_AsSize_t(index)];
+    return &nodes_[PyLong_AsSize_t(index)];
   }
   if (PyErr_Occurred() != nullptr) throw py::error_already_set();
-  Node& node = add_node(parent, utf8(key_name_(key)));
+  const py::object part = key_name_(key);
+  if (part.is_none()) {
+    refuse(parent, "has a key of type " + type_name(key));
+    return nullptr;
+  }
+  Node& node = add_node(parent, utf8(part));
   parent.by_key[key] = nodes_.size() - 1;
-  return node;
+  return &node;
 }
 
 FactReader::Node& FactReader::child(Node& parent, std::size_t position) {
@@ -135,7 +141,7 @@ void FactReader::read_value(Node& node, py::handle value) {
   if (node.depth > kMaxDepth) {
     refuse(node, "is nested too deeply, or contains itself");
   } else if (!read_plain(node, value) && !read_plain(node, plain_(value))) {
-    refuse(node, "is a " + type_name(value));
+    refuse(node, "is of type " + type_name(value));
   }
 }
 
@@ -154,7 +160,8 @@ bool FactReader::read_plain(Node& node, py::handle value) {
     for (Py_ssize_t at = 0; PyDict_Next(object, &at, &key, &item) != 0;) {
       // Reading may run Python code, which could drop the container's own reference.
       const auto held = py::reinterpret_borrow<py::object>(item);
-      read_value(child(node, py::reinterpret_borrow<py::object>(key)), held);
+      if (Node* entry = child(node, py::reinterpret_borrow<py::object>(key)))
+        read_value(*entry, held);
     }
   } else if (PyList_Check(object) || PyTuple_CheckExact(object)) {
     for (Py_ssize_t at = 0; at < PySequence_Fast_GET_SIZE(object); ++at) {
@@ -198,11 +205,13 @@ void FactReader::read_text(Node& node, py::handle value) {
 }
 
 void FactReader::refuse(const Node& node, const std::string& problem) {
+  const std::string subject = node.depth == 0 ? "facts()" : "the fact '" + node.name + "'";
   if (!skip_unreadable_) {
-    throw Error("the fact '" + node.name + "' " + problem +
-                ": give a bool, a number or a string, or a list or mapping of those");
+    throw Error(
+        subject + " " + problem +
+        ": give a bool, a number or a string, or a list or a mapping from strings to those");
   }
-  add_notice(vocabulary_, "'" + node.name + "' " + problem + ", so it is not among the facts");
+  add_notice(vocabulary_, subject + " " + problem + ", and is left out");
 }
 
 }  // namespace playprobe

@@ -40,7 +40,8 @@ class FactReader {
     std::vector<Node*> by_position;
   };
 
-  Node& child(Node& parent, pybind11::handle key);
+  // Null if the key cannot be part of a name.
+  Node* child(Node& parent, pybind11::handle key);
   Node& child(Node& parent, std::size_t position);
   Node& add_node(const Node& parent, const std::string& part);
   FactId intern(const std::string& name);

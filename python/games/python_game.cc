@@ -3,6 +3,7 @@
 #include <pybind11/pybind11.h>
 
 #include <algorithm>
+#include <new>
 #include <optional>
 #include <string>
 #include <utility>
@@ -19,6 +20,13 @@ namespace playprobe {
 namespace {
 
 using Gil = py::gil_scoped_acquire_simple;
+
+// Address space held back, so that a game which eats all memory leaves enough to report that.
+constexpr std::size_t kReserveBytes = std::size_t{8} << 20U;
+
+Fault out_of_memory() {
+  return {.signature = "MemoryError", .summary = "MemoryError", .detail = {}};
+}
 
 // Lets go of something that holds Python objects, from code that may not hold the GIL.
 struct DeleteWithGil {
@@ -78,6 +86,9 @@ class Player {
       return work();
     } catch (const py::error_already_set& error) {
       throw GameCrash(blame(error));
+    } catch (const std::bad_alloc&) {
+      reserve_.reset();
+      throw GameCrash(out_of_memory());
     }
   }
 
@@ -146,6 +157,7 @@ class Player {
               .summary = utf8(words[1]),
               .detail = utf8(words[2])};
     } catch (const py::error_already_set& verdict) {
+      if (verdict.matches(PyExc_MemoryError)) return out_of_memory();
       throw Error(utf8(py::str(verdict.value())));
     }
   }
@@ -184,9 +196,7 @@ class Player {
     doing_ = member.name;
     std::optional<Recording> recording;
     if (tracer_) recording.emplace(*tracer_, trace);
-    PyObject* result = PyObject_CallMethodOneArg(game_.ptr(), member.key.ptr(), argument.ptr());
-    if (result == nullptr) throw py::error_already_set();
-    return py::reinterpret_steal<py::object>(result);
+    return returned(PyObject_CallMethodOneArg(game_.ptr(), member.key.ptr(), argument.ptr()));
   }
 
   // Calls a member, or reads it if it is a property or a plain attribute.
@@ -194,9 +204,13 @@ class Player {
     doing_ = member.name;
     py::object value = game_.attr(member.key);
     if (PyCallable_Check(value.ptr()) == 0) return value;
-    PyObject* result = PyObject_CallNoArgs(value.ptr());
-    if (result == nullptr) throw py::error_already_set();
-    return py::reinterpret_steal<py::object>(result);
+    return returned(PyObject_CallNoArgs(value.ptr()));
+  }
+
+  py::object returned(PyObject* result) {
+    if (result != nullptr) return py::reinterpret_steal<py::object>(result);
+    if (PyErr_ExceptionMatches(PyExc_MemoryError) != 0) reserve_.reset();
+    throw py::error_already_set();
   }
 
   void set_text(py::object result, const char* convert, std::string& text) {
@@ -208,6 +222,7 @@ class Player {
   }
 
   void observe(Outcome& outcome) {
+    if (!reserve_) reserve_.reset(new (std::nothrow) char[kReserveBytes]);
     reader_.read(ask(facts_), outcome.facts);
     if (tasks_.present && !tasks_named_) read_tasks();
     outcome.all_legal = true;
@@ -268,7 +283,8 @@ class Player {
       } else if (PyBool_Check(answer.ptr()) || type_name(answer).starts_with("numpy.bool")) {
         if (!is_true(answer)) broken.emplace_back("invariants() is true");
       } else {
-        for_each_name(invariants_, answer, [&](std::string_view name) { broken.emplace_back(name); });
+        for_each_name(invariants_, answer,
+                      [&](std::string_view name) { broken.emplace_back(name); });
       }
     } catch (const py::error_already_set& error) {
       if (!error.matches(PyExc_AssertionError)) throw;
@@ -284,6 +300,7 @@ class Player {
   py::object values_ = py::module_::import("playprobe.adapters.values");
   FactReader reader_;
   std::optional<Tracer> tracer_;
+  std::unique_ptr<char[]> reserve_;
 
   Member reset_{"reset"};
   Member step_{"step"};

@@ -46,8 +46,7 @@ int on_event(PyObject* /*argument*/, PyFrameObject* frame, int event, PyObject* 
 }
 
 PyObject* evaluate(PyThreadState* thread, _PyInterpreterFrame* frame, int throwing) {
-  if (thread != active_thread || thread->c_tracefunc != on_event || thread->tracing != 0 ||
-      throwing != 0) {
+  if (thread != active_thread || thread->c_tracefunc != on_event || thread->tracing != 0) {
     return _PyEval_EvalFrameDefault(thread, frame, throwing);
   }
   _PyCFrame* caller = thread->cframe;

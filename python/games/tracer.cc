@@ -1,5 +1,7 @@
 #include "python/games/tracer.h"
 
+#include <pybind11/pytypes.h>
+
 #include <limits>
 #include <string>
 #include <string_view>
@@ -77,6 +79,8 @@ Tracer::Code& Tracer::look_up(PyCodeObject* object) {
   const auto [entry, added] = codes_.try_emplace(object);
   Code& code = entry->second;
   if (added) {
+    // A generator may be entered with an exception on its way into it.
+    const pybind11::error_scope pending_exception;
     Py_INCREF(object);
     if (const auto& file = files_->name(file_of(object))) {
       std::string name = function_name(object);

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -40,8 +41,8 @@ class Tracer {
     bool own = false;
     bool inlined = false;  // A comprehension: its lines count as those of the function around it.
     FunctionId function = 0;
-    std::uint32_t frames = 0;       // How many of its frames are on the stack.
-    CallPathId path = kNoCaller;    // That of the innermost of them.
+    std::uint32_t frames = 0;            // How many of its frames are on the stack.
+    CallPathId path = kNoCaller;         // That of the innermost of them.
     CallPathId last_caller = kNoCaller;  // Most functions are called from one place over and over.
     CallPathId last_path = kNoCaller;
     std::vector<LineId> lines;  // By distance from its first line.

@@ -15,9 +15,10 @@ from typing import NamedTuple
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 
-_OWN_FOLDER = str(Path(__file__).parent)
+_OWN_FOLDER = f"{Path(__file__).parent}{os.sep}"
 _MAX_MESSAGE = 2000
 _MAX_CAUSES = 3
+_MAX_FRAMES = 40
 
 
 class Crash(NamedTuple):
@@ -67,6 +68,9 @@ class Blame:
         frames = _frames(trace)
         if member in ("Game", "reset") and isinstance(error, ModuleNotFoundError | SyntaxError):
             raise failed_import("the game", error.with_traceback(trace))
+        if isinstance(error, MemoryError):
+            # Where memory runs out is chance, and there may have been none left for a traceback.
+            return Crash("MemoryError", "MemoryError", self._detail(error, frames))
         own = [frame for frame in frames if self._own_name(frame)]
         only_adapter = all(frame.path == self._adapter_file for frame in own)
         if not own or member == "origin" or (only_adapter and member not in ("reset", "step")):
@@ -97,7 +101,9 @@ class Blame:
 
     def _detail(self, error: BaseException, frames: list[_Frame]) -> str:
         lines = ["Traceback (most recent call last):"]
-        for frame in frames:
+        if len(frames) > _MAX_FRAMES:
+            lines.append(f"  ({len(frames) - _MAX_FRAMES} outer calls left out)")
+        for frame in frames[-_MAX_FRAMES:]:
             file = self._file_name(frame)
             lines.append(f'  File "{file}", line {frame.line}, in {frame.function}')
             if frame.source:
@@ -167,9 +173,9 @@ def _in_the_cycle(frames: list[_Frame]) -> _Frame:
     """One frame that stands for a runaway recursion, wherever the stack happened to run out."""
     counts = collections.Counter(frames)
     most = max(counts.values())
-    cycle = [frame for frame, count in counts.items() if count > most // 4]
     if most == 1:
         return frames[-1]
+    cycle = [frame for frame, count in counts.items() if count > max(1, most // 4)]
     return min(cycle, key=lambda frame: (frame.function, frame.source))
 
 

@@ -134,7 +134,9 @@ def _grid(space: Any, notices: list[str]) -> dict[str, object]:
         # A full grid is too large: the centre, then each axis alone at either end.
         _check_count(space, [2 * len(axes), len(axes)])
         centre = [axis[1] for axis in axes]
-        ends = [[*centre[:i], x, *centre[i + 1 :]] for i, axis in enumerate(axes) for x in axis[::2]]
+        ends = [
+            [*centre[:i], x, *centre[i + 1 :]] for i, axis in enumerate(axes) for x in axis[::2]
+        ]
         actions = _named_points(space, [centre, *ends])
     notices.append(
         f"continuous actions are played at {len(actions)} fixed values, so what happens only "

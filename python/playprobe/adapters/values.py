@@ -27,7 +27,7 @@ def plain(value: Any) -> object:
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, Set):
-        return dict.fromkeys(sorted(map(key_name, value)), True)
+        return dict.fromkeys(sorted(value, key=lambda member: key_name(member) or ""), True)
     if isinstance(value, bytes | bytearray):
         return value.hex() if len(value) <= 32 else _digest(value)
     if isinstance(value, collections.deque | array.array | ValuesView | Sequence):
@@ -55,24 +55,22 @@ def _digest(data: bytes | bytearray) -> str:
     return f"#{zlib.crc32(data):08x}"
 
 
-def key_name(key: object) -> str:
-    """What a mapping's key, or a member of a set, adds to a dotted name."""
+def key_name(key: object) -> str | None:
+    """What a mapping's key, or a member of a set, adds to a dotted name, if it can be named."""
     if isinstance(key, str):
         return str.__str__(key)
     if isinstance(key, enum.Enum):
         return str(key.name)
     if isinstance(key, tuple):
-        return ",".join(map(key_name, key))
+        parts = [part for part in map(key_name, key) if part is not None]
+        return ",".join(parts) if len(parts) == len(key) else None
     if isinstance(key, type):
         return key.__name__
     if key is None or isinstance(key, numbers.Number):
         return str(key)
     if dataclasses.is_dataclass(key):
         return key_name(tuple(getattr(key, field.name) for field in dataclasses.fields(key)))
-    raise PlayprobeError(
-        f"a {type(key).__name__} cannot name a fact: use strings as the keys of mappings and the "
-        "members of sets"
-    )
+    return None
 
 
 def step_text(result: object) -> str:

@@ -1,7 +1,10 @@
 """Which exceptions are the game's crashes, and how they are worded."""
 
-import pytest
+import os
+import resource
+from pathlib import Path
 
+import pytest
 from playprobe.errors import PlayprobeError
 
 ADAPTER = """
@@ -70,7 +73,9 @@ def test_runaway_recursion_has_one_signature_wherever_the_stack_runs_out(open_ve
     """
     console = open_version(ADAPTER, furnace=furnace)
     crashes = [crash_of(console, seed) for seed in range(4)]
-    assert {summary for _, summary, _ in crashes} == {"RecursionError in Furnace.burn, furnace.py:7"}
+    assert {summary for _, summary, _ in crashes} == {
+        "RecursionError in Furnace.burn, furnace.py:7"
+    }
     assert len({signature for signature, _, _ in crashes}) == 1
     assert len(crashes[0][2].splitlines()) < 20
 
@@ -78,6 +83,28 @@ def test_runaway_recursion_has_one_signature_wherever_the_stack_runs_out(open_ve
 def test_exiting_is_a_crash(open_version):
     furnace = FURNACE.replace("return {}[slot]", "raise SystemExit(0)")
     assert crash_of(open_version(ADAPTER, furnace=furnace))[1].startswith("SystemExit in Furnace")
+
+
+def test_eating_all_memory_is_a_crash_each_time(open_version):
+    console = open_version("""
+        class Game:
+            actions = ["take"]
+            def reset(self, seed):
+                self.hoard = None
+                self.hoard = [None] * 10**5
+            def step(self, action):
+                for slot in range(10**7): self.hoard[slot % 10**5] = [self.hoard[slot % 10**5]]
+            def facts(self): return {}
+    """)
+    if (child := os.fork()) == 0:
+        status = 1
+        try:
+            in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+            resource.setrlimit(resource.RLIMIT_AS, (in_use + 50_000_000,) * 2)
+            status = int(not all(crash_of(console)[1].startswith("MemoryError") for _ in range(2)))
+        finally:
+            os._exit(status)
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_an_exception_in_an_adapter_outside_the_version_is_an_error(open_version):

@@ -8,7 +8,6 @@ import types
 
 import numpy as np
 import pytest
-
 from playprobe.errors import PlayprobeError
 
 
@@ -103,11 +102,12 @@ def holds_itself():
 @pytest.mark.parametrize(
     ("facts", "message"),
     [
-        ({"hero": {"pet": object()}}, r"'hero\.pet' is a object: give a bool"),
+        ({"hero": {"pet": object()}}, r"'hero\.pet' is of type object: give a bool"),
         (holds_itself(), "contains itself"),
         ({"a.b": 1, "a": {"b": 2}}, r"'a\.b' twice"),
         ({"done": "no"}, "'done' is text"),
-        ({object(): 1}, "cannot name a fact"),
+        ({object(): 1}, r"facts\(\) has a key of type object"),
+        ({"pets": {object()}}, "'pets' has a key of type object"),
         ([1, 2], "returned a list"),
         (None, "returned a NoneType"),
     ],

@@ -6,7 +6,6 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium import spaces
-
 from playprobe import _core
 from playprobe.adapters import GameCode, gymnasium_maker, python_game
 from playprobe.errors import PlayprobeError
@@ -43,7 +42,7 @@ def test_facts_come_from_the_observation_the_reward_and_info():
         **{"obs.image.0.0": 1, "obs.image.1.1": 1, "obs.mission": "go"},
         **{"obs.at.0": 3, "obs.at.1": 0.5, "info.lives": 2},
     }
-    assert console.notices == ["'info.window' is a object, so it is not among the facts"]
+    assert console.notices == ["the fact 'info.window' is of type object, and is left out"]
     console.step("1")
     assert console.facts == {"obs": 1, "reward": 0.5, "truncated": 1, "info.lives": 2}
 

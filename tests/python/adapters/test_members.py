@@ -8,7 +8,6 @@ import sys
 
 import numpy as np
 import pytest
-
 from playprobe.adapters import load_game_file
 from playprobe.errors import PlayprobeError
 

@@ -4,7 +4,6 @@ import os
 import sys
 
 import pytest
-
 from playprobe import _core
 from playprobe.adapters import GameCode, load_game_file, python_game
 
@@ -103,6 +102,24 @@ def test_generators_and_exceptions_leave_the_stack_intact(play):
         ["waves", "leaf"],
         ["leaf"],
     ]
+
+
+def test_an_exception_that_a_library_throws_into_a_generator_is_followed(play):
+    rules = """
+        import contextlib
+        @contextlib.contextmanager
+        def forgiving():
+            try:
+                yield
+            except KeyError:
+                forgiven = True
+        def do_fail():
+            with forgiving():
+                raise KeyError
+    """
+    console = play(rules, "do_fail")
+    assert stacks(console) == ["do_fail", "do_fail > forgiving", "do_fail > forgiving"]
+    assert ("rules.py", 7) in console.lines
 
 
 def test_a_comprehension_counts_as_the_function_around_it(play):
