@@ -2,7 +2,7 @@
 
 add_library(playprobe_options INTERFACE)
 # Contracted floating point would make play depend on the CPU.
-set(flags -Wall -Wextra -Wshadow -ffp-contract=off -fno-semantic-interposition)
+set(flags -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-semantic-interposition)
 if(PLAYPROBE_NATIVE)
   list(APPEND flags -march=native)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "playprobe/envs/game.h"
@@ -79,8 +80,12 @@ class Driver {
   bool alive() const { return alive_; }
   bool exhausted() const;
   bool can_step() const { return alive_ && !exhausted(); }
-  // Whether an action is expected to kill or hang the process here. Searches avoid those.
-  bool risky(ActionId action) const { return hazards_.risky(action, now_.facts); }
+  // Whether an action is shunned, or expected to kill or hang the process here. Searches avoid
+  // those.
+  bool risky(ActionId action) const {
+    return (action < shunned_.size() && shunned_[action]) || hazards_.risky(action, now_.facts);
+  }
+  void shun(std::vector<bool> actions) { shunned_ = std::move(actions); }
 
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const Route& route() const { return route_; }
@@ -110,6 +115,7 @@ class Driver {
   Listener* listener_ = nullptr;
   SnapshotCache cache_;
   Hazards hazards_;
+  std::vector<bool> shunned_;
 
   Route route_;
   Outcome now_;

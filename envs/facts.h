@@ -93,6 +93,10 @@ class Facts {
   void set_text(FactId id, std::string_view text);
   void set_literal(FactId id, const Literal& literal);
 
+  void erase_if(auto&& unwanted) {
+    std::erase_if(facts_, [&](const Fact& fact) { return unwanted(fact.id); });
+  }
+
   Value operator[](FactId id) const;
   Literal literal(FactId id) const;
   std::span<const Fact> all() const { return facts_; }

@@ -38,8 +38,10 @@ struct Vocabulary {
   Names actions;
   std::uint32_t listed_actions = 0;
   bool free_text = false;  // The game takes any string as an action.
-  Names facts;             // Every fact it has shown, zero or not.
-  Names tasks;             // The facts that are not zero once a task is done.
+  // Its snapshots are playprobe's attempt, so one that is not exact is no mistake of its maker's.
+  bool automatic_snapshots = false;
+  Names facts;  // Every fact it has shown, zero or not.
+  Names tasks;  // The facts that are not zero once a task is done.
   CodeMap code;
   std::vector<std::string> notices;  // What its user should be told about how it is played.
   std::string origin;                // Where its code was loaded from, known after the first reset.

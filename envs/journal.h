@@ -18,6 +18,7 @@ struct Journal {
 
   std::atomic<std::uint64_t> calls;  // Rises with every call into the game.
   std::atomic<Call> call;
+  std::uint64_t steps;  // In all episodes together.
   Seed seed;
   std::uint32_t length;
   std::array<ActionId, kMaxEpisodeSteps> actions;  // The last is the one being played.
@@ -27,7 +28,10 @@ struct Journal {
     length = static_cast<std::uint32_t>(route.size());
     std::copy(route.begin(), route.end(), actions.begin());
   }
-  void append(ActionId action) { actions[length++] = action; }
+  void append(ActionId action) {
+    actions[length++] = action;
+    ++steps;
+  }
 
   // Marks a call into the game for as long as it lives.
   class Entry {

@@ -1,5 +1,6 @@
 #include "playprobe/verify/script.h"
 
+#include <algorithm>
 #include <tuple>
 
 namespace playprobe {
@@ -13,10 +14,16 @@ std::size_t characters(const Script& script) {
 
 }  // namespace
 
-Script to_script(const Route& route, const Names& actions) {
-  Script script{route.seed, {}};
-  script.actions.reserve(route.actions.size());
-  for (const ActionId action : route.actions) script.actions.push_back(actions[action]);
+Script script_of(const Episode& episode) {
+  Script script{episode.seed, {}};
+  for (std::size_t i = 1; i < episode.steps.size(); ++i) {
+    script.actions.push_back(episode.steps[i].action);
+  }
+  return script;
+}
+
+Script prefix(Script script, std::size_t steps) {
+  script.actions.resize(std::min(steps, script.actions.size()));
   return script;
 }
 

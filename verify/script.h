@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/envs/driver.h"
+#include "playprobe/envs/episode.h"
 
 namespace playprobe {
 
@@ -12,13 +12,16 @@ struct Script {
   Seed seed = 0;
   std::vector<std::string> actions;
 
-  bool operator==(const Script&) const = default;
+  auto operator<=>(const Script&) const = default;
   void serialize(auto& archive) { archive(seed, actions); }
 };
 
-Script to_script(const Route& route, const Names& actions);
+// What an episode played.
+Script script_of(const Episode& episode);
 
-// The order in which scripts are preferred: fewer steps, then less to read.
+Script prefix(Script script, std::size_t steps);
+
+// The order in which scripts are preferred: fewer steps, then less to read, then a lower seed.
 bool simpler(const Script& a, const Script& b);
 
 }  // namespace playprobe

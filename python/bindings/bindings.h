@@ -12,7 +12,11 @@ struct GameSource {
   GameFactory make;
 };
 
+// For text that a game or its process wrote, which may not be UTF-8.
+pybind11::str lenient(const std::string& text);
+
 void bind_envs(pybind11::module_& module);
+void bind_verify(pybind11::module_& module);
 void bind_registry(pybind11::module_& module);
 void bind_python_games(pybind11::module_& module);
 

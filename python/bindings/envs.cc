@@ -1,12 +1,86 @@
+#include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
+
+#include "playprobe/envs/episode.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;
 
 namespace playprobe {
+namespace {
+
+std::vector<Function> call_stack(const Episode& episode, CallPathId path) {
+  std::vector<Function> stack;
+  for (; path != kNoCaller; path = episode.call_paths.at(path).caller) {
+    stack.insert(stack.begin(), episode.functions.at(episode.call_paths.at(path).function));
+  }
+  return stack;
+}
+
+void bind_episodes(py::module_& module) {
+  py::class_<Function>(module, "Function")
+      .def_readonly("name", &Function::name)
+      .def_readonly("file", &Function::file);
+
+  py::class_<Episode>(module, "Episode")
+      .def_readonly("seed", &Episode::seed)
+      .def_readonly("fact_names", &Episode::fact_names)
+      .def_property_readonly("length", &Episode::length)
+      .def_property_readonly("crash",
+                             [](const Episode& e) -> py::object {
+                               return e.crash ? py::object(lenient(e.crash->summary)) : py::none();
+                             })
+      .def("action", [](const Episode& e, std::size_t i) { return e.steps.at(i).action; })
+      .def("facts", &named_facts)
+      .def("text", [](const Episode& e, std::size_t i) { return lenient(e.steps.at(i).text); })
+      .def("legal", [](const Episode& e, std::size_t i) { return e.steps.at(i).legal; })
+      .def("broken", [](const Episode& e, std::size_t i) { return e.steps.at(i).broken; })
+      .def("calls",
+           [](const Episode& e, std::size_t i) {
+             std::vector<std::vector<Function>> stacks;
+             for (const CallPathId path : e.steps.at(i).trace.calls)
+               stacks.push_back(call_stack(e, path));
+             return stacks;
+           })
+      .def("lines", [](const Episode& e, std::size_t i) {
+        std::vector<std::pair<Function, std::uint32_t>> lines;
+        for (const LineId id : e.steps.at(i).trace.lines) {
+          lines.emplace_back(e.functions.at(e.lines.at(id).function), e.lines.at(id).number);
+        }
+        return lines;
+      });
+
+  py::class_<EpisodeFile>(module, "EpisodeFile")
+      .def(py::init<std::string, std::string, std::string, std::vector<Episode>>())
+      .def_readonly("game", &EpisodeFile::game)
+      .def_readonly("version", &EpisodeFile::version)
+      .def_readonly("agent", &EpisodeFile::agent)
+      .def_readonly("episodes", &EpisodeFile::episodes);
+  module.def("save_episodes", &save_episodes);
+  module.def("load_episodes", &load_episodes, py::arg("path"));
+}
+
+}  // namespace
+
+py::str lenient(const std::string& text) {
+  return py::reinterpret_steal<py::str>(
+      PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
+}
 
 void bind_envs(py::module_& module) {
-  py::register_exception<Error>(module, "PlayprobeError");
+  static const py::handle error = py::exception<Error>(module, "PlayprobeError").release();
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
+  py::register_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const Error& caught) {
+      PyErr_SetObject(error.ptr(), lenient(caught.what()).ptr());
+    }
+  });
   const py::class_<GameSource> source(module, "GameSource");
+  module.def("same",
+             [](const Literal& a, const Literal& b) { return same(Value::of(a), Value::of(b)); });
+  bind_episodes(module);
 }
 
 }  // namespace playprobe

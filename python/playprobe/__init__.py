@@ -1,1 +1,50 @@
-"""Tells a game's maker what an update really changed."""
+"""Tells a game's maker what an update really changed. docs/python.md describes this interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from playprobe._core import load_episodes
+    from playprobe.errors import Interrupted, PlayprobeError
+    from playprobe.jobs.demo import demo
+    from playprobe.jobs.doctor import Diagnosis, doctor
+    from playprobe.jobs.replay import Replay, replay
+    from playprobe.jobs.search import check, explore
+    from playprobe.report import Finding, Report
+
+__all__ = [
+    "Diagnosis",
+    "Finding",
+    "Interrupted",
+    "PlayprobeError",
+    "Replay",
+    "Report",
+    "check",
+    "demo",
+    "doctor",
+    "explore",
+    "load_episodes",
+    "replay",
+]
+
+_MODULES = {
+    "_core": ("load_episodes",),
+    "errors": ("Interrupted", "PlayprobeError"),
+    "jobs.demo": ("demo",),
+    "jobs.doctor": ("Diagnosis", "doctor"),
+    "jobs.replay": ("Replay", "replay"),
+    "jobs.search": ("check", "explore"),
+    "report": ("Finding", "Report"),
+}
+
+
+def __getattr__(name: str) -> object:
+    # A worker imports this package before it sets the game's path, so nothing is imported early.
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,7 +1,159 @@
 from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from playprobe.subjects import Subject
+from playprobe.subjects.loading import Loaded
+
+_Value = int | float | str
 
 class PlayprobeError(Exception): ...
 class GameSource: ...
+
+# python/bindings/envs.cc
+
+def same(a: _Value, b: _Value, /) -> bool: ...
+
+class Function:
+    name: str
+    file: str
+
+class Episode:
+    """Step 0 is the reset, and step `length` the last."""
+
+    seed: int
+    length: int
+    crash: str | None
+    fact_names: list[str]
+    def action(self, step: int, /) -> str: ...
+    def facts(self, step: int, /) -> dict[str, _Value]: ...
+    def text(self, step: int, /) -> str: ...
+    def legal(self, step: int, /) -> list[str] | None: ...
+    def broken(self, step: int, /) -> list[str]: ...
+    def calls(self, step: int, /) -> list[list[Function]]: ...
+    def lines(self, step: int, /) -> list[tuple[Function, int]]: ...
+
+class EpisodeFile:
+    game: str
+    version: str
+    agent: str
+    episodes: list[Episode]
+    def __init__(self, game: str, version: str, agent: str, episodes: list[Episode], /) -> None: ...
+
+def save_episodes(file: EpisodeFile, path: Path, /) -> None: ...
+def load_episodes(path: str | Path) -> EpisodeFile: ...
+
+# python/bindings/verify.cc
+
+class Aborted(Exception): ...
+
+class Limits:
+    step_seconds: float
+    other_seconds: float
+    memory_mb: int
+
+class JobOptions:
+    agent: str
+    seconds: float
+    steps: int | None
+    seed: int
+    jobs: int
+    max_episode_steps: int
+    limits: Limits
+    renames: dict[str, str]
+    masks: list[str]
+
+class Control:
+    phase: str
+    spent: float
+    steps: int
+    functions: int
+    def stop(self) -> None: ...
+    def abort(self) -> None: ...
+
+class Script:
+    seed: int
+    actions: list[str]
+    def __init__(self, seed: int, actions: list[str], /) -> None: ...
+
+class Difference:
+    fact: str
+    old: _Value
+    new: _Value
+
+class Finding:
+    id: str
+    kind: str
+    summary: str
+    detail: str
+    in_both: bool
+    after_other_change: bool
+    script: Script
+    facts: list[Difference]
+    text: str | None
+    actions: dict[str, bool]
+    legal: dict[str, bool]
+    fault: str | None
+    unavailable_step: int | None
+    other_invariants: list[str]
+    unshown_facts: list[str]
+
+class Unconfirmed:
+    summary: str
+    reason: str
+    script: Script
+
+class Coverage:
+    functions: dict[str, set[str]]
+    lines: dict[str, set[int]]
+    facts: set[str]
+    tasks: dict[str, bool]
+    actions: dict[str, bool]
+
+class GameInfo:
+    actions: list[str]
+    free_text: bool
+    automatic_snapshots: bool
+    origin: str
+    notices: list[str]
+
+class HuntResult:
+    findings: list[Finding]
+    unconfirmed: list[Unconfirmed]
+    masked: dict[str, str]
+    notices: list[str]
+    origins: list[str]
+    coverage: list[Coverage]
+    episodes: list[Episode]
+    steps: int
+    compared_steps: int
+    worker_deaths: int
+    seconds: float
+    interrupted: bool
+
+class Examination:
+    info: GameInfo
+    unrepeatable: str | None
+    varying: set[str]
+    leak: str | None
+    inexact: str | None
+    has_snapshots: bool
+    snapshot_bytes: int
+    episodes_vetted: int
+    steps_vetted: int
+    reset_seconds: float
+    steps_per_second: float
+    steps: int
+    coverage: Coverage
+    faults: list[str]
+
+def log_details() -> None: ...
+def agent_names() -> list[str]: ...
+def serve(load: Callable[[], Loaded], /) -> None: ...
+def hunt(subjects: list[Subject], options: JobOptions, control: Control, /) -> HuntResult: ...
+def examine(subject: Subject, options: JobOptions, control: Control, /) -> Examination: ...
+def play_fresh(
+    subject: Subject, script: Script, options: JobOptions, control: Control, /
+) -> tuple[Episode, GameInfo]: ...
 
 # python/bindings/registry.cc
 

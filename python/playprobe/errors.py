@@ -1,5 +1,18 @@
-"""The one exception that callers need to catch."""
+"""The exceptions that callers need to catch."""
+
+from typing import TYPE_CHECKING
 
 from playprobe._core import PlayprobeError
 
-__all__ = ["PlayprobeError"]
+if TYPE_CHECKING:
+    from playprobe.report import Report
+
+__all__ = ["Interrupted", "PlayprobeError"]
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a search. The report so far has been written, and is `report`."""
+
+    def __init__(self, report: "Report") -> None:
+        super().__init__()
+        self.report = report

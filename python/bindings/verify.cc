@@ -1,0 +1,201 @@
+#include <pybind11/functional.h>
+#include <pybind11/stl.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "playprobe/agents/agent.h"
+#include "playprobe/verify/examination.h"
+#include "playprobe/verify/hunt.h"
+#include "playprobe/verify/process_worker.h"
+#include "python/bindings/bindings.h"
+
+namespace py = pybind11;
+
+namespace playprobe {
+namespace {
+
+// Python errors cannot travel through the C++ job's threads and sockets, so they become Errors.
+template <class Work>
+auto calling_python(const Work& work) {
+  const py::gil_scoped_acquire gil;
+  try {
+    return work();
+  } catch (py::error_already_set& error) {
+    const bool ours = error.matches(py::module_::import("playprobe._core").attr("PlayprobeError"));
+    throw Error(ours ? std::string(py::str(error.value())) : error.what());
+  }
+}
+
+// `subject` is a playprobe.subjects.Subject, which the caller keeps alive.
+Version version_of(py::handle subject, const Control& control) {
+  const auto make_worker = [subject, &control] {
+    return make_process_worker(
+        calling_python([&] {
+          const py::object launch = subject.attr("launch")();
+          const py::object encode = py::module_::import("os").attr("fsencode");
+          const auto text = [&](py::handle value) { return encode(value).cast<std::string>(); };
+          Launch how{{},
+                     {},
+                     text(launch.attr("cwd")),
+                     text(launch.attr("log")),
+                     launch.attr("discard").cast<std::function<void()>>()};
+          for (const py::handle argument : launch.attr("argv"))
+            how.arguments.push_back(text(argument));
+          for (const auto& [name, value] : py::dict(launch.attr("env"))) {
+            how.environment.push_back(text(name) + '=' + text(value));
+          }
+          return how;
+        }),
+        control.abort);
+  };
+  return {subject.attr("version").cast<std::string>(), make_worker};
+}
+
+void serve_python(const py::function& load) {
+  serve([&] {
+    return calling_python([&] {
+      const py::object loaded = load();
+      const py::object wipe = loaded.attr("wipe");
+      const py::object fork = py::module_::import("os").attr("fork");
+      return Host{loaded.attr("source").cast<GameSource>().make,
+                  [wipe] { calling_python([&] { wipe(); }); },
+                  [fork] { return calling_python([&] { return fork().cast<pid_t>(); }); }};
+    });
+  });
+}
+
+void bind_options(py::module_& module) {
+  py::class_<Limits>(module, "Limits")
+      .def_readwrite("step_seconds", &Limits::step_seconds)
+      .def_readwrite("other_seconds", &Limits::other_seconds)
+      .def_readwrite("memory_mb", &Limits::memory_mb);
+  py::class_<JobOptions>(module, "JobOptions")
+      .def(py::init())
+      .def_readwrite("agent", &JobOptions::agent)
+      .def_readwrite("seconds", &JobOptions::seconds)
+      .def_readwrite("steps", &JobOptions::steps)
+      .def_readwrite("seed", &JobOptions::seed)
+      .def_readwrite("jobs", &JobOptions::jobs)
+      .def_readwrite("max_episode_steps", &JobOptions::max_episode_steps)
+      .def_readwrite("limits", &JobOptions::limits)
+      .def_readwrite("renames", &JobOptions::renames)
+      .def_readwrite("masks", &JobOptions::masks);
+  py::class_<Control>(module, "Control")
+      .def(py::init())
+      .def("stop", [](Control& control) { control.stop = true; })
+      .def("abort", [](Control& control) { control.abort = true; })
+      .def_property_readonly("phase", [](const Control& c) { return c.phase.load(); })
+      .def_property_readonly("spent", [](const Control& c) { return c.spent.load(); })
+      .def_property_readonly("steps", [](const Control& c) { return c.steps.load(); })
+      .def_property_readonly("functions", [](const Control& c) { return c.functions.load(); });
+}
+
+void bind_findings(py::module_& module) {
+  py::class_<Script>(module, "Script")
+      .def(py::init<Seed, std::vector<std::string>>())
+      .def_readonly("seed", &Script::seed)
+      .def_readonly("actions", &Script::actions);
+  py::class_<Difference>(module, "Difference")
+      .def_readonly("fact", &Difference::fact)
+      .def_readonly("old", &Difference::first)
+      .def_readonly("new", &Difference::second);
+  py::class_<Finding>(module, "Finding")
+      .def_readonly("id", &Finding::id)
+      .def_readonly("kind", &Finding::kind)
+      .def_property_readonly("summary", [](const Finding& f) { return lenient(f.summary); })
+      .def_property_readonly("detail", [](const Finding& f) { return lenient(f.detail); })
+      .def_readonly("in_both", &Finding::in_both)
+      .def_readonly("after_other_change", &Finding::after_other_change)
+      .def_readonly("script", &Finding::script)
+      .def_readonly("facts", &Finding::facts)
+      .def_readonly("text", &Finding::text)
+      .def_readonly("actions", &Finding::actions)
+      .def_readonly("legal", &Finding::legal)
+      .def_readonly("fault", &Finding::fault)
+      .def_readonly("unavailable_step", &Finding::unavailable_step)
+      .def_readonly("other_invariants", &Finding::other_invariants)
+      .def_readonly("unshown_facts", &Finding::unshown_facts);
+  py::class_<Unconfirmed>(module, "Unconfirmed")
+      .def_property_readonly("summary", [](const Unconfirmed& u) { return lenient(u.summary); })
+      .def_readonly("reason", &Unconfirmed::reason)
+      .def_readonly("script", &Unconfirmed::script);
+}
+
+void bind_results(py::module_& module) {
+  py::class_<Coverage>(module, "Coverage")
+      .def_readonly("functions", &Coverage::functions)
+      .def_readonly("lines", &Coverage::lines)
+      .def_readonly("facts", &Coverage::facts)
+      .def_readonly("tasks", &Coverage::tasks)
+      .def_readonly("actions", &Coverage::actions);
+  py::class_<GameInfo>(module, "GameInfo")
+      .def_readonly("actions", &GameInfo::actions)
+      .def_readonly("free_text", &GameInfo::free_text)
+      .def_readonly("automatic_snapshots", &GameInfo::automatic_snapshots)
+      .def_readonly("origin", &GameInfo::origin)
+      .def_readonly("notices", &GameInfo::notices);
+  py::class_<HuntResult>(module, "HuntResult")
+      .def_readonly("findings", &HuntResult::findings)
+      .def_readonly("unconfirmed", &HuntResult::unconfirmed)
+      .def_readonly("masked", &HuntResult::masked)
+      .def_readonly("notices", &HuntResult::notices)
+      .def_readonly("origins", &HuntResult::origins)
+      .def_readonly("coverage", &HuntResult::coverage)
+      .def_readonly("episodes", &HuntResult::episodes)
+      .def_readonly("steps", &HuntResult::steps)
+      .def_readonly("compared_steps", &HuntResult::compared_steps)
+      .def_readonly("worker_deaths", &HuntResult::worker_deaths)
+      .def_readonly("seconds", &HuntResult::seconds)
+      .def_readonly("interrupted", &HuntResult::interrupted);
+  py::class_<Examination>(module, "Examination")
+      .def_readonly("info", &Examination::info)
+      .def_readonly("unrepeatable", &Examination::unrepeatable)
+      .def_readonly("varying", &Examination::varying)
+      .def_readonly("leak", &Examination::leak)
+      .def_readonly("inexact", &Examination::inexact)
+      .def_readonly("has_snapshots", &Examination::has_snapshots)
+      .def_readonly("snapshot_bytes", &Examination::snapshot_bytes)
+      .def_readonly("episodes_vetted", &Examination::episodes_vetted)
+      .def_readonly("steps_vetted", &Examination::steps_vetted)
+      .def_readonly("reset_seconds", &Examination::reset_seconds)
+      .def_readonly("steps_per_second", &Examination::steps_per_second)
+      .def_readonly("steps", &Examination::steps)
+      .def_readonly("coverage", &Examination::coverage)
+      .def_readonly("faults", &Examination::faults);
+}
+
+}  // namespace
+
+void bind_verify(py::module_& module) {
+  bind_options(module);
+  bind_findings(module);
+  bind_results(module);
+  py::register_exception<Aborted>(module, "Aborted");
+
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("playprobe"));
+  module.def("log_details", [] { spdlog::set_level(spdlog::level::debug); });
+  module.def("agent_names", &agent_names);
+  module.def("serve", &serve_python);
+
+  module.def("hunt", [](const py::list& subjects, const JobOptions& options, Control& control) {
+    std::vector<Version> versions;
+    for (const py::handle subject : subjects) versions.push_back(version_of(subject, control));
+    const py::gil_scoped_release released;
+    return hunt(std::move(versions), options, control);
+  });
+  module.def("examine", [](py::handle subject, const JobOptions& options, Control& control) {
+    Version version = version_of(subject, control);
+    const py::gil_scoped_release released;
+    return examine(std::move(version), options, control);
+  });
+  module.def("play_fresh", [](py::handle subject, const Script& script, const JobOptions& options,
+                              const Control& control) {
+    Team team({version_of(subject, control)}, options);
+    const py::gil_scoped_release released;
+    GameInfo info;
+    Episode episode = team.play_fresh(kNew, {.script = script, .detailed = true}, &info).episode;
+    return std::pair(std::move(episode), std::move(info));
+  });
+}
+
+}  // namespace playprobe

@@ -1,0 +1,5 @@
+"""`python -m playprobe`."""
+
+from playprobe.cli import main
+
+raise SystemExit(main())

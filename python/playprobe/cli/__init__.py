@@ -1,0 +1,55 @@
+"""The `playprobe` command."""
+
+import logging
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from typing import Any
+
+import playprobe
+from playprobe import _core
+from playprobe.cli import printing
+from playprobe.cli.arguments import parse
+from playprobe.errors import Interrupted, PlayprobeError
+
+_PRINTERS: dict[str, Any] = {
+    "check": printing.show_report,
+    "explore": printing.show_report,
+    "replay": printing.show_replay,
+    "doctor": printing.show_diagnosis,
+    "demo": printing.show_demo,
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns the exit status: 0 nothing to fix, 1 something to fix, 2 could not do the job."""
+    options = parse(argv)
+    command = options.pop("command")
+    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    if options.pop("verbose"):
+        _core.log_details()
+    # A cancelled CI job or a closed terminal is wound down like Ctrl-C.
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if stop == signal.SIGINT or signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, signal.default_int_handler)
+
+    try:
+        result = getattr(playprobe, command)(**options)
+    except Interrupted as interrupted:
+        printing.show_report(interrupted.report)
+        return interrupted.report.status
+    except KeyboardInterrupt:
+        return _fail("interrupted")
+    except (PlayprobeError, OSError) as error:
+        return _fail(str(error))
+    except Exception:  # Python's own status for this is 1, which would blame the game.
+        return _fail(f"this is a bug in playprobe; please report it\n{traceback.format_exc()}")
+    _PRINTERS[command](result)
+    return 0 if command == "demo" else int(result.status)
+
+
+def _fail(message: str) -> int:
+    lines = map(printing.plain, message.rstrip().splitlines())
+    print("playprobe:", "\n".join(lines), file=sys.stderr)
+    return 2

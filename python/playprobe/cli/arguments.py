@@ -1,0 +1,111 @@
+"""The command line's grammar. Values are checked by `settings`, as those from Python and files are."""
+
+from argparse import SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from playprobe import _core
+
+_EPILOG = """\
+GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID or gym:MODULE:ID.
+A version V is a built-in's number, a folder, git:REF or pip:NAME==VERSION.
+Exit status: 0 nothing to fix, 1 something to fix, 2 could not do the job.
+A playprobe.toml can hold any option."""
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print("playprobe", version("playprobe"))
+        parser.exit()
+
+
+def parse(argv: Sequence[str] | None) -> dict[str, Any]:
+    """The command, and its Python function's arguments."""
+    style: dict[str, Any] = {
+        "epilog": _EPILOG.format(builtins=", ".join(_core.builtin_names())),
+        "formatter_class": RawDescriptionHelpFormatter,
+        "allow_abbrev": False,  # An abbreviation would break when a later option shares it.
+    }
+    parser = ArgumentParser(
+        "playprobe", description="Finds what an update to a game really changed.", **style
+    )
+    parser.add_argument(
+        "--version", action=_Version, nargs=0, default=SUPPRESS, help="show the release"
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str) -> ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, **style)
+
+    demo = command("demo", "check an update to a built-in game, with no settings")
+    check = command("check", "find what changed and what broke between two versions")
+    explore = command("explore", "play one version for coverage, faults and episodes")
+    replay = command("replay", "run scenarios")
+    doctor = command("doctor", "vet a game's adapter")
+
+    for each in (check, explore, doctor):
+        each.add_argument("game", nargs="?", metavar="GAME")
+    check.add_argument("--old", metavar="V", help="the version before the update")
+    check.add_argument("--new", metavar="V", help="the version after it")
+    check.add_argument(
+        "--notes", metavar="FILE", help="its patch notes (this release does not read them)"
+    )
+    replay.add_argument("paths", nargs="+", metavar="FILE_OR_FOLDER")
+    replay.add_argument(
+        "--scenario", metavar="NAME", help="run only the one with this name or file name"
+    )
+    replay.add_argument(
+        "--game", metavar="GAME", help="play this instead of the game that each names"
+    )
+    for each in (explore, replay, doctor):
+        each.add_argument("--at", metavar="V", help="the version (default: the game as it is here)")
+    for each in (check, explore, doctor, demo):
+        _add_search_options(each, budget={doctor: 10, demo: "a few"}.get(each, 60))
+    for each in (check, explore):
+        each.add_argument(
+            "--fail-on",
+            metavar="KINDS",
+            help="which of crash,hang,invariant,change give status 1, or none (default: all)",
+        )
+    for each in (check, explore, replay, doctor, demo):
+        _add_run_options(each)
+    for each in (check, explore, replay, doctor):
+        each.add_argument("--config", type=Path, metavar="FILE", help="instead of playprobe.toml")
+    return vars(parser.parse_args(argv))
+
+
+def _add_search_options(parser: ArgumentParser, budget: object) -> None:
+    add = parser.add_argument
+    add("--budget", type=float, metavar="SECONDS", help=f"how long to take (default: {budget})")
+    add(
+        "--steps",
+        type=int,
+        metavar="N",
+        help="steps to play instead, which makes the run repeatable",
+    )
+    add("--seed", type=int, metavar="N", help="of the search (default: 0)")
+    add("--agent", choices=_core.agent_names(), help="who plays (default: archive)")
+    add("--max-episode-steps", type=int, metavar="N", help="default: 2000")
+    add(
+        "--mask", action="append", metavar="FACT", help="a fact or pattern to leave out; repeatable"
+    )
+
+
+def _add_run_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--jobs", type=int, metavar="N", help="cores to use (default: all)")
+    add("--out", metavar="DIR", help="for report.json and scenarios (default: playprobe-out)")
+    add("--state", metavar="DIR", help="for what is kept between runs (default: .playprobe)")
+    add(
+        "--step-timeout", type=float, metavar="SECONDS", help="a longer step is a hang (default: 5)"
+    )
+    add(
+        "--memory-limit",
+        type=int,
+        metavar="MB",
+        help="a game that uses more has crashed (default: 2048)",
+    )
+    add("--verbose", action="store_true", help="log each round and ruling")

@@ -1,0 +1,108 @@
+"""Results as plain text on standard output."""
+
+import shlex
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from playprobe.jobs.demo import Demo
+    from playprobe.jobs.doctor import Diagnosis
+    from playprobe.jobs.replay import Replay, ScenarioResult
+    from playprobe.report import Finding, Report
+
+_SUMMARY_WIDTH = 72
+
+
+def plain(text: str) -> str:
+    """A game's words must not move the cursor, or defeat the terminal's encoding."""
+    printable = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    encoding = sys.stdout.encoding or "utf-8"
+    return printable.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def _say(line: str = "") -> None:
+    with suppress(BrokenPipeError):  # `| head` must not change the exit status.
+        print(plain(line), flush=True)
+
+
+def _count(number: float, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _row(label: str, finding: "Finding") -> None:
+    steps = _count(finding.steps, "step")
+    _say(f"  {label:<11} {finding.id}  {finding.summary:<{_SUMMARY_WIDTH}}  {steps}")
+
+
+def show_report(report: "Report") -> None:
+    for finding in report.findings:
+        _row("UNDECLARED" if finding.kind == "change" else finding.kind.upper(), finding)
+    if not report.findings:
+        sought = "change or new fault" if report.command == "check" else "fault"
+        _say(f"  No {sought} was found{' so far' if report.interrupted else ''}.")
+    if report.known_faults:
+        _say("In both versions, so not counted:")
+    for finding in report.known_faults:
+        _row(finding.kind, finding)
+
+    by_reason: dict[str, list[str]] = {}
+    for mask in report.masked:
+        by_reason.setdefault(mask["reason"], []).append(mask["fact"])
+    for reason, facts in by_reason.items():
+        _say(f"Masked: {', '.join(facts)} ({reason})")
+    if report.unconfirmed:
+        _say(
+            f"Not confirmed, so not counted: {_count(len(report.unconfirmed), 'suspect')}; see the report."
+        )
+    for notice in report.notices:
+        _say(f"Note: {notice}")
+
+    metrics = report.metrics
+    reached = [_count(metrics["functions_reached"], "function")]
+    if metrics["lines_reached"]:
+        reached.append(_count(metrics["lines_reached"], "line"))
+    if metrics["tasks"]:
+        reached.append(f"{metrics['tasks_done']} of {_count(metrics['tasks'], 'task')}")
+    _say(
+        f"{'Interrupted. ' if report.interrupted else ''}{_count(metrics['steps'], 'step')} in "
+        f"{metrics['seconds']:.0f} s reached {', '.join(reached)}. Report: {report.path}"
+    )
+    if report.findings:
+        version = list(report.versions.values())[-1]["name"]
+        command = ["playprobe", "replay", str(report.path.parent / report.findings[0].scenario)]
+        _say(f"To see one again: {shlex.join(command + ['--at', version] * bool(version))}")
+
+
+def _show_result(result: "ScenarioResult", title: str) -> None:
+    _say(f"  {'passed' if result.passed else 'FAILED'}  {title}")
+    for failure in result.failures:
+        _say(f"          {failure}")
+
+
+def show_replay(replay: "Replay") -> None:
+    for result in replay.results:
+        _show_result(result, f"{result.name}  ({result.path})")
+    passed = sum(result.passed for result in replay.results)
+    _say(f"{passed} passed, {len(replay.results) - passed} failed")
+
+
+def show_diagnosis(diagnosis: "Diagnosis") -> None:
+    _say(
+        diagnosis.game + (f", loaded from {diagnosis.loaded_from}" if diagnosis.loaded_from else "")
+    )
+    for check in diagnosis.checks:
+        label = check.result.upper() if check.result == "problem" else check.result
+        _say(f"  {label:<8} {check.name:<11} {check.message}")
+    for notice in diagnosis.notices:
+        _say(f"Note: {notice}")
+
+
+def show_demo(demo: "Demo") -> None:
+    old, new = (version["name"] for version in demo.report.versions.values())
+    _say(f"$ playprobe check {demo.report.game} --old {old} --new {new}")
+    show_report(demo.report)
+    for version, result in demo.replays.items():
+        _say()
+        _say(f"$ playprobe replay {shlex.quote(str(result.path))} --at {version}")
+        _show_result(result, result.name)

@@ -1,0 +1,92 @@
+"""Writes each finding's scenario into the `--out` folder."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from playprobe import _core
+from playprobe.report import FILE_NAME, Finding
+from playprobe.scenario import Expect, Scenario, Turn, write_scenario
+from playprobe.settings import Settings
+from playprobe.subjects import Subject
+
+# Known faults lie apart, so that all of `scenarios` passes on the old version.
+_FOLDERS = {False: "scenarios", True: "known-faults"}
+_OUR_FILE = re.compile(rf"({'|'.join(_FOLDERS.values())})/[a-z]+-[0-9a-f]+\.yaml")
+
+
+class ScenarioWriter:
+    def __init__(self, settings: Settings, subjects: dict[str, Subject]) -> None:
+        self._out = settings.out
+        self._renames = settings.renames if "old" in subjects else {}
+        self._versions = {role: subject.version for role, subject in subjects.items()}
+        self._game = _portable(next(reversed(subjects.values())).game, settings.out)
+        self._written: set[str] = set()
+
+    def write(self, found: _core.Finding) -> Finding:
+        file = f"{_FOLDERS[found.in_both]}/{found.kind}-{found.id}.yaml"
+        scenario = Scenario(
+            name=found.summary,
+            description=self._description(found),
+            game=self._game,
+            seed=found.script.seed,
+            renames=self._renames,
+            known_facts=tuple(found.unshown_facts),
+            ignore_invariants=tuple(found.other_invariants),
+            turns=_turns(found),
+        )
+        write_scenario(scenario, self._out / file)
+        self._written.add(file)
+        return Finding(
+            id=found.id,
+            kind=found.kind,
+            declared=False,
+            summary=found.summary,
+            scenario=file,
+            steps=len(found.script.actions),
+            detail=found.detail.strip(),
+            differences=[{"fact": d.fact, "old": d.old, "new": d.new} for d in found.facts],
+            after_other_change=found.after_other_change,
+        )
+
+    def remove_outdated(self) -> None:
+        """Deletes the scenarios of the report about to be replaced, and no file of the user's."""
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            earlier = json.loads((self._out / FILE_NAME).read_bytes())
+            for finding in (*earlier["findings"], *earlier["known_faults"]):
+                file = finding["scenario"]
+                if _OUR_FILE.fullmatch(file) and file not in self._written:
+                    (self._out / file).unlink(missing_ok=True)
+
+    def _description(self, found: _core.Finding) -> str:
+        if "old" not in self._versions:
+            return "Fails until the fault is fixed."
+        old, new = self._versions["old"], self._versions["new"]
+        if found.in_both:
+            return f"A fault of both {old} and {new}."
+        return f"Passes with --at {old} and fails with --at {new}."
+
+
+def _turns(found: _core.Finding) -> tuple[Turn, ...]:
+    turns = [
+        Turn(action, skip_if_unavailable=step == found.unavailable_step)
+        for step, action in enumerate(found.script.actions)
+    ] or [Turn(None)]
+    expect = Expect(
+        facts={difference.fact: difference.old for difference in found.facts},
+        text=found.text,
+        actions=found.actions,
+        legal=found.legal,
+        fault=found.fault,
+    )
+    return (*turns[:-1], replace(turns[-1], expect=expect))
+
+
+def _portable(game: str, out: Path) -> str:
+    """Relative to the project where scenario and game both lie in it, so that it can be committed."""
+    project = Path.cwd()
+    if Path(game).is_relative_to(project) and out.resolve().is_relative_to(project):
+        return str(Path(game).relative_to(project))
+    return game

@@ -1,0 +1,98 @@
+"""Holds an episode against the scenario that it played."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+
+from playprobe import _core
+from playprobe.scenario import Expect, Scenario
+
+
+class Expectations:
+    """The episode speaks in the new names of `renames`; the scenario may use either."""
+
+    def __init__(self, scenario: Scenario, renames: Mapping[str, str]) -> None:
+        self._scenario = scenario
+        self._renames = renames
+
+    def script(self) -> _core.Script:
+        inputs = [turn.input for turn in self._scenario.turns if turn.input is not None]
+        return _core.Script(self._scenario.seed, list(map(self._name, inputs)))
+
+    def doubtful_facts(self) -> set[str]:
+        """The expected facts that the game has to have shown."""
+        expected = {name for turn in self._scenario.turns for name in turn.expect.facts}
+        return set(map(self._name, expected - set(self._scenario.known_facts)))
+
+    def failures(self, episode: _core.Episode, info: _core.GameInfo) -> list[str]:
+        """What went wrong on the first turn that failed."""
+        turns = self._scenario.turns
+        if turns[0].input is not None and (faults := self._faults(episode, 0)):
+            return [f"at the start: {fault}" for fault in faults]
+        for step, turn in enumerate(turns, start=0 if turns[0].input is None else 1):
+            if step > episode.length:
+                if turn.skip_if_unavailable:
+                    return []
+                problems = [self._why_unplayed(turn.input or "", episode, info)]
+            else:
+                problems = list(self._problems(turn.expect, episode, step, info))
+            if problems:
+                where = "at the start" if turn.input is None else f"step {step} (`{turn.input}`)"
+                return [f"{where}: {problem}" for problem in problems]
+        return []
+
+    def _name(self, name: str) -> str:
+        return self._renames.get(name, name)
+
+    def _faults(self, episode: _core.Episode, step: int) -> list[str]:
+        excused = {*self._scenario.ignore_invariants, *(episode.broken(step - 1) if step else ())}
+        faults = [
+            f"Invariant broken: {name}" for name in episode.broken(step) if name not in excused
+        ]
+        return [episode.crash, *faults] if episode.crash and step == episode.length else faults
+
+    def _why_unplayed(self, action: str, episode: _core.Episode, info: _core.GameInfo) -> str:
+        if self._name(action) not in info.actions and not info.free_text:
+            near = get_close_matches(action, info.actions, n=3)
+            return "this version has no such action" + (
+                f" (nearest: {', '.join(near)})" if near else ""
+            )
+        facts = episode.facts(episode.length)
+        if episode.crash or facts.get("done") or facts.get("truncated"):
+            return "the episode is already over"
+        return "this action is not legal here"
+
+    def _problems(
+        self, expect: Expect, episode: _core.Episode, step: int, info: _core.GameInfo
+    ) -> Iterator[str]:
+        faults = self._faults(episode, step)
+        unexpected = [f for f in faults if expect.fault is None or expect.fault not in f]
+        if unexpected:
+            yield from unexpected
+            return
+        if expect.fault is not None and not faults:
+            yield f"no fault, expected {expect.fault!r}"
+
+        facts = episode.facts(step)
+        for name, expected in expect.facts.items():
+            value = facts.get(self._name(name), 0)
+            if not _core.same(value, expected):
+                yield f"{name} is {_show(value)}, expected {_show(expected)}"
+        if expect.text is not None and episode.text(step) != expect.text:
+            yield f"printed {episode.text(step)!r}, expected {expect.text!r}"
+        if expect.calls:
+            entered = {stack[-1].name for stack in episode.calls(step)}
+            entered |= {function.name for function, _ in episode.lines(step)}
+            entered |= {name.rpartition(".")[2] for name in entered}
+            yield from (f"{name} was not called" for name in expect.calls if name not in entered)
+
+        legal = episode.legal(step)
+        for name, expected in expect.actions.items():
+            if (self._name(name) in info.actions) != expected:
+                yield f"this version {'lacks' if expected else 'has'} the action `{name}`"
+        for name, expected in expect.legal.items():
+            if (self._name(name) in (info.actions if legal is None else legal)) != expected:
+                yield f"`{name}` is {'not legal' if expected else 'legal'} here"
+
+
+def _show(value: object) -> str:
+    return f"{value:.7g}" if isinstance(value, float) else repr(value)

@@ -1,0 +1,146 @@
+"""`replay`: runs scenarios, each in a fresh process."""
+
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from playprobe import _core
+from playprobe.errors import PlayprobeError
+from playprobe.jobs.expectations import Expectations
+from playprobe.jobs.running import Game, Version, job_options, log, run_job
+from playprobe.report import FILE_NAME, write_json
+from playprobe.scenario import Scenario, find_scenarios
+from playprobe.settings import Settings, resolve_settings
+from playprobe.state import GameState
+from playprobe.subjects import Subject, open_subjects
+
+# A game may leave out the facts that are zero. This long a search looks for a doubtful one.
+_FACT_SEARCH_STEPS = 3000
+
+
+@dataclass(frozen=True)
+class ScenarioResult:
+    name: str
+    path: Path
+    steps: int
+    failures: list[str]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+
+@dataclass(frozen=True)
+class Replay:
+    results: list[ScenarioResult]
+
+    @property
+    def status(self) -> int:
+        return 0 if all(result.passed for result in self.results) else 1
+
+
+def replay(
+    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    at: Version | None = None,
+    *,
+    scenario: str | None = None,
+    game: Game | None = None,
+    config: Path | None = None,
+    **options: Any,
+) -> Replay:
+    """Runs the scenarios in files or folders, or just the one called `scenario`.
+
+    `game` replaces the game that they name. A report is written only if `out` is given.
+    """
+    settings = resolve_settings("replay", {"at": at, **options}, config)
+    scenarios = find_scenarios([paths] if isinstance(paths, str | os.PathLike) else paths, scenario)
+    with ExitStack() as stack:
+        opened: dict[object, Subject] = {}
+        subjects = []
+        for each in scenarios:
+            file = each.path or Path()
+            # A GAME file is looked for beside the scenario, then in each folder above it.
+            search = () if game else file.absolute().parents
+            key = game or (each.game, next((f for f in search if (f / each.game).exists()), None))
+            if key not in opened:
+                folders = (settings.out, settings.state)
+                opening = open_subjects(
+                    game or each.game, [settings.at], exclude=folders, search=search, say=log.info
+                )
+                try:
+                    [opened[key]] = stack.enter_context(opening)
+                except PlayprobeError as error:
+                    raise PlayprobeError(f"{file}: {error}") from None
+            subjects.append(opened[key])
+
+        def run_all(control: _core.Control) -> list[ScenarioResult]:
+            with ThreadPoolExecutor(settings.jobs) as pool:
+                return list(
+                    pool.map(lambda *both: _run(*both, settings, control), scenarios, subjects)
+                )
+
+        outcome = Replay(run_job(run_all, grace=0))
+
+    if options.get("out") is not None:
+        _write_report(outcome, settings.out)
+    return outcome
+
+
+def _run(
+    scenario: Scenario, subject: Subject, settings: Settings, control: _core.Control
+) -> ScenarioResult:
+    options = job_options(settings)
+    options.masks = []
+    options.renames = renames = {**settings.renames, **scenario.renames}
+    expectations = Expectations(scenario, renames)
+    episode, info = _core.play_fresh(subject, expectations.script(), options, control)
+
+    state = GameState(settings.state, subject.game)
+    shown = set(episode.fact_names)
+    # A game that crashed has had no chance to show the rest.
+    if not episode.crash and (
+        unknown := expectations.doubtful_facts() - shown - state.shown_facts()
+    ):
+        options.steps, options.jobs = _FACT_SEARCH_STEPS, 1
+        with suppress(PlayprobeError):
+            shown |= _core.hunt([subject], options, control).coverage[-1].facts
+        if unknown := unknown - shown:
+            raise _never_shown(scenario, min(unknown), shown)
+    if settings.state.is_dir():
+        with suppress(PlayprobeError):
+            state.add_shown_facts(shown)
+    failures = expectations.failures(episode, info)
+    return ScenarioResult(scenario.name, scenario.path or Path(), episode.length, failures)
+
+
+def _never_shown(scenario: Scenario, fact: str, shown: set[str]) -> PlayprobeError:
+    near = get_close_matches(fact, sorted(shown), n=3)
+    return PlayprobeError(
+        f"{scenario.path}: the game has never shown a fact called {fact!r}"
+        f"{f' (nearest: {_names(near)})' if near else ''}. Correct the name, or list it under "
+        "`known_facts` if it is right"
+    )
+
+
+def _names(names: list[str]) -> str:
+    return ", ".join(map(repr, names))
+
+
+def _write_report(outcome: Replay, out: Path) -> None:
+    scenarios = [
+        {
+            "name": result.name,
+            "scenario": os.path.relpath(result.path, out),
+            "passed": result.passed,
+            "failures": result.failures,
+        }
+        for result in outcome.results
+    ]
+    metrics = {"steps": sum(result.steps for result in outcome.results)}
+    fields = {"command": "replay", "status": outcome.status, "findings": [], "notes": []}
+    write_json(out / FILE_NAME, fields | {"scenarios": scenarios, "metrics": metrics})

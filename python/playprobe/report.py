@@ -1,0 +1,72 @@
+"""What `check` and `explore` found: the result in Python, and `report.json`."""
+
+import json
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from playprobe.errors import PlayprobeError
+
+SCHEMA = 1
+FILE_NAME = "report.json"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """docs/reports.md gives the meaning of each field, here and in Report."""
+
+    id: str
+    kind: str
+    declared: bool
+    summary: str
+    scenario: str
+    steps: int
+    detail: str = ""
+    differences: list[dict[str, Any]] = field(default_factory=list)
+    after_other_change: bool = False
+
+
+@dataclass(frozen=True)
+class Report:
+    command: str
+    game: str
+    versions: dict[str, dict[str, str]]
+    status: int
+    interrupted: bool
+    findings: list[Finding]
+    known_faults: list[Finding]
+    notes: list[dict[str, Any]]
+    masked: list[dict[str, str]]
+    unconfirmed: list[dict[str, Any]]
+    notices: list[str]
+    metrics: dict[str, int | float]
+    coverage: dict[str, Any]
+    path: Path  # Of report.json. The paths in it are relative to its folder.
+
+    def write(self) -> None:
+        fields = asdict(self)
+        del fields["path"]
+        write_json(self.path, fields)
+
+
+def write_json(path: Path, fields: Mapping[str, Any]) -> None:
+    """Replaces the file in one move, so that a reader never sees half of it."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_text(json.dumps({"schema": SCHEMA, **_finite(fields)}, indent=1) + "\n")
+        draft.replace(path)
+    except OSError as error:
+        raise PlayprobeError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity, but a game's facts may."""
+    if isinstance(value, Mapping):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value

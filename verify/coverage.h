@@ -1,0 +1,39 @@
+// How much of a version play has reached, by name, so that workers' shares can be added up.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+namespace playprobe {
+
+struct Coverage {
+  std::map<std::string, std::set<std::string>> functions;  // By file.
+  std::map<std::string, std::set<std::uint32_t>> lines;    // By file.
+  std::set<std::string> facts;                             // All it has shown.
+  std::map<std::string, bool> tasks;                       // Whether each was ever done.
+  // For each action tried, whether it ever changed a fact that does not change on every step.
+  std::map<std::string, bool> actions;
+
+  void merge(const Coverage& more) {
+    for (const auto& [file, names] : more.functions)
+      functions[file].insert(names.begin(), names.end());
+    for (const auto& [file, numbers] : more.lines)
+      lines[file].insert(numbers.begin(), numbers.end());
+    facts.insert(more.facts.begin(), more.facts.end());
+    for (const auto& [task, done] : more.tasks) tasks[task] |= done;
+    for (const auto& [action, effective] : more.actions) actions[action] |= effective;
+  }
+
+  std::size_t function_count() const {
+    std::size_t count = 0;
+    for (const auto& [file, names] : functions) count += names.size();
+    return count;
+  }
+
+  void serialize(auto& archive) { archive(functions, lines, facts, tasks, actions); }
+};
+
+}  // namespace playprobe

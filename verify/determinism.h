@@ -1,0 +1,37 @@
+// Acts on what vetting finds, so that a job compares only what a game does repeatably.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "playprobe/verify/vetting.h"
+
+namespace playprobe {
+
+class Determinism {
+ public:
+  explicit Determinism(Team& team) : team_(team) {}
+
+  // Vets each version until a regime and masks are found under which it repeats. Throws an Error
+  // if there are none.
+  void establish();
+  // The same on a script that did not replay. Says whether anything had to change.
+  bool reconsider(const Script& script);
+
+  // Each masked fact, and how it was seen to vary.
+  const std::map<std::string, std::string>& masked() const { return masked_; }
+  const std::vector<std::string>& notices() const { return notices_; }
+
+ private:
+  bool settle(const std::function<Vetting(Side)>& vet_side, bool first);
+  bool act_on(Side side, const Vetting& vetting, bool first);
+  void mask(Side side, const Vetting& vetting);
+
+  Team& team_;
+  std::map<std::string, std::string> masked_;
+  std::vector<std::string> notices_;
+  int unexplained_ = 0;
+};
+
+}  // namespace playprobe

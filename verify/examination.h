@@ -1,0 +1,35 @@
+// The `doctor` job: whether a version is fit to be tested, and how well it plays.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "playprobe/verify/job.h"
+
+namespace playprobe {
+
+struct Examination {
+  GameInfo info;
+  // What is wrong, as in Vetting.
+  std::optional<std::string> unrepeatable;
+  std::set<std::string> varying;
+  std::optional<std::string> leak;
+  std::optional<std::string> inexact;
+  bool has_snapshots = false;
+  std::size_t snapshot_bytes = 0;
+  std::size_t episodes_vetted = 0;
+  std::size_t steps_vetted = 0;
+
+  double reset_seconds = 0;
+  double steps_per_second = 0;  // Of one worker's search, with tracing.
+  std::uint64_t steps = 0;
+  Coverage coverage;
+  std::vector<std::string> faults;  // Met on the way, and not confirmed.
+};
+
+// Vets random play, searches for half the budget, then vets the deepest episodes that search found.
+Examination examine(Version version, JobOptions options, Control& control);
+
+}  // namespace playprobe

@@ -1,0 +1,47 @@
+// Something that a job has confirmed in a fresh process, with all that its scenario needs.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "playprobe/verify/mismatch.h"
+#include "playprobe/verify/sighting.h"
+
+namespace playprobe {
+
+struct Finding {
+  std::string id;
+  std::string kind;  // "crash", "hang", "invariant" or "change"
+  std::string summary;
+  std::string detail;
+  bool in_both = false;  // A fault that the old version has too.
+  // Seen only after the versions had already parted, so possibly an effect of another finding.
+  bool after_other_change = false;
+
+  Script script;
+  // What the old version shows after the script, and the new one does not.
+  std::vector<Difference> facts;  // Old value first.
+  std::optional<std::string> text;
+  std::map<std::string, bool> actions;
+  std::map<std::string, bool> legal;
+  std::optional<std::string> fault;
+
+  // What a scenario must be told so that it passes on the old version for no other reason.
+  std::optional<std::uint32_t>
+      unavailable_step;  // Counted from 0; the old version stops before it.
+  std::vector<std::string> other_invariants;
+  std::vector<std::string> unshown_facts;
+};
+
+// The episodes are those of the sighting's script. With one version, the old one's is empty.
+Finding make_finding(const Group& group, const Sighting& sighting, const Both<Episode>& episodes);
+// For a group of kLoneAction, which needs no play.
+Finding make_finding(const Group& group);
+
+// What a suspect looked like, for one that did not replay.
+std::string describe(const Symptom& symptom);
+
+}  // namespace playprobe

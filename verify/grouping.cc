@@ -1,0 +1,205 @@
+#include "playprobe/verify/grouping.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "playprobe/verify/clustering.h"
+
+namespace playprobe {
+namespace {
+
+using Kind = Symptom::Kind;
+
+// Up to this many added or removed names are each a finding; more are one.
+constexpr std::size_t kMaxListedApart = 12;
+// This many shapes that go both ways mean that chance has shifted.
+constexpr std::size_t kDriftShapes = 3;
+
+void append(std::vector<Group>& groups, std::vector<Group> more) {
+  std::move(more.begin(), more.end(), std::back_inserter(groups));
+}
+
+std::vector<Suspect> extract(std::vector<Suspect>& suspects, const auto& wanted) {
+  const auto rest = std::stable_partition(suspects.begin(), suspects.end(),
+                                          [&](const Suspect& s) { return wanted(s.symptom); });
+  std::vector<Suspect> taken(std::make_move_iterator(suspects.begin()),
+                             std::make_move_iterator(rest));
+  suspects.erase(suspects.begin(), rest);
+  return taken;
+}
+
+// One group per key, whose id is that key.
+std::vector<Group> group_by(std::vector<Suspect> suspects, const auto& key) {
+  std::vector<Group> groups;
+  for (Suspect& suspect : suspects) {
+    const Hash id = mix(static_cast<Hash>(suspect.symptom.kind), key(suspect.symptom));
+    auto group =
+        std::find_if(groups.begin(), groups.end(), [&](const Group& g) { return g.id == id; });
+    if (group == groups.end()) group = groups.insert(group, Group{.id = id});
+    group->actions.insert(suspect.symptom.action);
+    group->suspects.push_back(std::move(suspect));
+  }
+  return groups;
+}
+
+// One group per name, unless there are too many to read.
+std::vector<Group> group_by_name(const std::vector<Suspect>& suspects, const auto& name) {
+  auto groups =
+      group_by(suspects, [&](const Symptom& s) { return mix(hash_text(name(s)), s.side); });
+  if (groups.size() <= kMaxListedApart) return groups;
+  return group_by(suspects, [](const Symptom& s) { return s.side; });
+}
+
+std::uint64_t sightings(const Group& group) {
+  std::uint64_t count = 0;
+  for (const Suspect& suspect : group.suspects) count += suspect.count;
+  return count;
+}
+
+// Whether both versions act on some fact, one of them as the other never does: a changed amount.
+bool changes_an_amount(const Symptom& symptom, const Evidence& evidence) {
+  return std::any_of(symptom.gaps.begin(), symptom.gaps.end(), [&](const Gap& gap) {
+    const auto [was, is] = gap.effects;
+    return was != 0 && is != 0 && !(evidence.agreed.contains(was) && evidence.agreed.contains(is));
+  });
+}
+
+// Folds whatever shifted chance could explain into one group, if chance has shifted.
+bool fold_drift(std::vector<Group>& groups, const std::set<Hash>& two_way,
+                const Evidence& evidence) {
+  if (two_way.size() < kDriftShapes) return false;
+  std::set<std::string> restless;
+  for (const Group& group : groups) {
+    if (!two_way.contains(group.symptom().shape())) continue;
+    for (const Gap& gap : group.symptom().gaps) restless.insert(gap.family);
+  }
+  constexpr std::uint64_t kSteady = 20;
+  Group drift{.drift = true, .id = hash_text("drift")};
+  std::erase_if(groups, [&](Group& group) {
+    const Symptom& symptom = group.symptom();
+    const bool chance = std::any_of(symptom.gaps.begin(), symptom.gaps.end(),
+                                    [&](const Gap& gap) { return restless.contains(gap.family); });
+    const bool steady = sightings(group) >= kSteady;
+    const bool own_cause =
+        !two_way.contains(symptom.shape()) &&
+        (changes_an_amount(symptom, evidence) ? steady || !chance : steady && !chance);
+    if (!own_cause)
+      drift.suspects.insert(drift.suspects.end(), group.suspects.begin(), group.suspects.end());
+    return !own_cause;
+  });
+  if (drift.suspects.empty()) return false;
+  std::stable_sort(drift.suspects.begin(), drift.suspects.end(),
+                   [](const Suspect& a, const Suspect& b) { return simpler(a.script, b.script); });
+  groups.push_back(std::move(drift));
+  return true;
+}
+
+// Of the differences seen after the versions had parted, those that the parting does not explain.
+std::vector<Group> deep_changes(std::vector<Suspect> suspects, const std::vector<Group>& known,
+                                const Evidence& evidence, bool drifting) {
+  const bool noisy = drifting || !two_way_shapes(suspects).empty();
+  std::erase_if(suspects, [&](const Suspect& suspect) {
+    return (noisy && !changes_an_amount(suspect.symptom, evidence)) ||
+           std::any_of(known.begin(), known.end(), [&](const Group& cause) {
+             return !cause.drift && related(suspect.symptom, cause);
+           });
+  });
+  std::vector<Group> groups = cluster(std::move(suspects));
+  std::erase_if(groups, [&](const Group& group) {
+    std::set<Hash> sizes;
+    for (const Suspect& suspect : group.suspects) sizes.insert(suspect.symptom.size());
+    const auto& gaps = group.symptom().gaps;
+    const bool one_acts = std::any_of(gaps.begin(), gaps.end(), [](const Gap& gap) {
+      return (gap.effects[kOld] == 0) != (gap.effects[kNew] == 0);
+    });
+    return sizes.size() > 2 || sightings(group) < (noisy ? 10 : 3) ||
+           !(one_acts || changes_an_amount(group.symptom(), evidence));
+  });
+  return groups;
+}
+
+void name_changes(std::vector<Group>& groups) {
+  std::map<Hash, int> uses;
+  for (Group& group : groups) {
+    if (group.id != 0) continue;
+    group.id = hash_text(group.actions.size() == 1 ? *group.actions.begin() : "");
+    for (const Gap& gap : group.symptom().gaps) group.id = mix(group.id, hash_text(gap.family));
+    ++uses[group.id];
+  }
+  for (Group& group : groups) {
+    if (uses[group.id] < 2) continue;
+    group.id = mix(mix(group.id, group.symptom().size()), hash_text(*group.actions.begin()));
+  }
+}
+
+// A fact can look like one version's alone just because the other has not got that far yet.
+void drop_outdated_lone_facts(std::vector<Suspect>& suspects, const Evidence& evidence) {
+  Both<std::set<std::string>> shown;
+  for (const Side side : {kOld, kNew}) {
+    for (const std::string& fact : evidence.coverage[side].facts)
+      shown[side].insert(family_of(fact));
+  }
+  std::set<std::string> differing;
+  for (const auto& [symptom, script, count] : suspects) {
+    if (symptom.kind != Kind::kFacts || symptom.apart) continue;
+    for (const Gap& gap : symptom.gaps) differing.insert(gap.family);
+  }
+  std::erase_if(suspects, [&](const Suspect& suspect) {
+    const Symptom& symptom = suspect.symptom;
+    if (symptom.kind != Kind::kLoneFact) return false;
+    const std::string& family = symptom.gaps.front().family;
+    return shown[other(symptom.side)].contains(family) &&
+           (symptom.apart || differing.contains(family));
+  });
+}
+
+// A changed price also changes when the action is allowed.
+void drop_explained_legality(std::vector<Suspect>& legality, const std::vector<Group>& changes) {
+  std::erase_if(legality, [&](const Suspect& suspect) {
+    return std::count_if(changes.begin(), changes.end(), [&](const Group& change) {
+             return change.actions == std::set{suspect.symptom.action};
+           }) == 1;
+  });
+}
+
+}  // namespace
+
+std::vector<Group> group_suspects(const Evidence& evidence) {
+  std::vector<Suspect> rest = evidence.suspects.all();
+  std::stable_sort(rest.begin(), rest.end(), [](const Suspect& a, const Suspect& b) {
+    return a.symptom.apart != b.symptom.apart ? b.symptom.apart : simpler(a.script, b.script);
+  });
+  drop_outdated_lone_facts(rest, evidence);
+  const auto of_kind = [&](Kind kind) {
+    return extract(rest, [&](const Symptom& s) { return s.kind == kind; });
+  };
+  const auto action = [](const Symptom& s) { return s.action; };
+
+  std::vector<Group> groups = group_by(
+      of_kind(Kind::kFault), [](const Symptom& s) { return hash_text(s.fault.signature); });
+  append(groups, group_by_name(of_kind(Kind::kLoneAction), action));
+  std::vector<Suspect> lone_facts = of_kind(Kind::kLoneFact);
+  std::vector<Suspect> legality = of_kind(Kind::kLegal);
+  append(groups, group_by(extract(rest, [](const Symptom& s) { return s.action.empty(); }),
+                          [](const Symptom&) { return hash_text("start"); }));
+
+  std::vector<Suspect> after_parting = extract(rest, [](const Symptom& s) { return s.apart; });
+  const std::set<Hash> two_way = two_way_shapes(rest);
+  std::vector<Group> changes = cluster(std::move(rest));
+  const bool drifting = fold_drift(changes, two_way, evidence);
+  drop_explained_legality(legality, changes);
+  append(changes, deep_changes(std::move(after_parting), changes, evidence, drifting));
+  name_changes(changes);
+  if (drifting) extract(lone_facts, [](const Symptom& s) { return s.apart; });
+
+  append(groups, std::move(changes));
+  append(groups, group_by_name(legality, action));
+  append(groups, group_by_name(lone_facts, [](const Symptom& s) { return s.gaps.front().family; }));
+  std::stable_partition(groups.begin(), groups.end(), [](const Group& group) {
+    return group.symptom().kind == Kind::kFault || !group.symptom().apart;
+  });
+  return groups;
+}
+
+}  // namespace playprobe

@@ -1,0 +1,219 @@
+#include "playprobe/verify/hunt.h"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
+
+#include "playprobe/agents/agent.h"
+
+namespace playprobe {
+namespace {
+
+// Shares of a budget of seconds. With suspects in hand, the search pauses once to judge them, goes
+// on, and leaves the last part for what it found since.
+constexpr double kFirstReview = 0.5;
+constexpr double kFirstReviewLength = 0.3;
+constexpr double kLastReview = 0.92;
+constexpr double kSpotChecks = 0.08;
+constexpr double kLeastSearch = 0.3;  // Even if loading and vetting took it all.
+constexpr int kMaxIdleRounds = 5;
+constexpr std::uint64_t kMaxStoredSteps = 10'000;
+
+class Hunt {
+ public:
+  Hunt(std::vector<Version> versions, const JobOptions& options, Control& control)
+      : options_(options), control_(control), team_(std::move(versions), options) {}
+
+  HuntResult run() {
+    try {
+      control_.phase = "checking that play repeats";
+      determinism_.establish();
+      introduce();
+      if (options_.steps) {
+        search([&] { return evidence_.steps >= *options_.steps; });
+      } else {
+        search_by_the_clock();
+      }
+      judge(options_.seconds - stopwatch_.seconds(), std::max(10.0, options_.seconds / 2));
+      if (!team_.comparing() && !control_.stop) record_episodes();
+    } catch (const Aborted&) {
+      control_.stop = true;
+    }
+    return finish();
+  }
+
+ private:
+  void introduce() {
+    team_.each_side([&](Side side) { infos_[side] = team_.info(side); });
+    review_.set_actions(infos_[kNew].actions);
+    if (!team_.comparing()) return;
+    for (const Side side : {kOld, kNew}) {
+      const GameInfo& theirs = infos_[other(side)];
+      const std::unordered_set<std::string_view> listed(theirs.actions.begin(),
+                                                        theirs.actions.end());
+      for (const std::string& action : infos_[side].actions) {
+        if (listed.contains(action) || theirs.free_text) continue;
+        evidence_.suspects.add(
+            {{.kind = Symptom::Kind::kLoneAction, .side = side, .action = action}, {}, 1});
+        lone_actions_[side] = true;
+      }
+    }
+  }
+
+  void search_by_the_clock() {
+    const double budget = options_.seconds;
+    const double least = stopwatch_.seconds() + kLeastSearch * budget;
+    const auto past = [&](double share) {
+      return stopwatch_.seconds() >= std::max(least, share * budget);
+    };
+    search([&] { return past(kFirstReview); });
+    judge(kFirstReviewLength * budget, 0);
+    search([&] { return past(kLastReview); });
+    search([&] { return past(1) || review_.pending(); });
+  }
+
+  void search(const std::function<bool()>& enough) {
+    while (!control_.stop && idle_rounds_ < kMaxIdleRounds && (rounds_played_ == 0 || !enough())) {
+      control_.phase = "searching";
+      const std::uint64_t before = evidence_.steps;
+      rounds_.play(options_.steps ? *options_.steps - before
+                                  : std::numeric_limits<std::uint32_t>::max());
+      idle_rounds_ =
+          evidence_.steps == before && (options_.steps || before == 0) ? idle_rounds_ + 1 : 0;
+      ++rounds_played_;
+      spot_check();
+      show_progress();
+    }
+  }
+
+  void spot_check() {
+    const bool due = options_.steps ? std::has_single_bit(rounds_played_)
+                                    : spot_check_seconds_ <= kSpotChecks * stopwatch_.seconds();
+    if (!due || evidence_.suspects.empty() || control_.stop) return;
+    const Stopwatch stopwatch;
+    review_.spot_check();
+    spot_check_seconds_ += stopwatch.seconds();
+  }
+
+  void judge(double seconds, double overtime) {
+    control_.phase = "shrinking and confirming";
+    // However late it is, a long scenario is worth a moment.
+    review_.judge_all(std::max({seconds, 0.5, options_.seconds / 20}), overtime);
+  }
+
+  void show_progress() {
+    control_.steps = evidence_.steps;
+    control_.functions = evidence_.coverage[kNew].function_count();
+    control_.spent =
+        options_.steps ? static_cast<double>(evidence_.steps) / static_cast<double>(*options_.steps)
+                       : stopwatch_.seconds() / options_.seconds;
+  }
+
+  // The latest landmarks are the deepest, and pass through many of the earlier ones.
+  void record_episodes() {
+    control_.phase = "recording episodes";
+    const std::uint64_t allowance = std::min(kMaxStoredSteps, evidence_.steps / 10);
+    const auto& landmarks = evidence_.landmarks[kNew];
+    std::set<Script> recorded;
+    std::uint64_t steps = 0;
+    for (auto script = landmarks.rbegin(); script != landmarks.rend() && steps <= allowance;
+         ++script) {
+      const auto longer = recorded.lower_bound(*script);
+      if (longer != recorded.end() && prefix(*longer, script->actions.size()) == *script) continue;
+      recorded.insert(*script);
+      const PlayRequest request{
+          .script = *script, .reuse_reset = team_.regime(kNew).snapshots, .detailed = true};
+      episodes_.push_back(team_.play(kNew, request).episode);
+      steps += episodes_.back().steps.size();
+    }
+  }
+
+  std::vector<std::string> notices() {
+    std::vector<std::string> all = determinism_.notices();
+    for (const GameInfo& info : infos_) {
+      for (const std::string& notice : info.notices) {
+        if (std::find(all.begin(), all.end(), notice) == all.end()) all.push_back(notice);
+      }
+    }
+    const auto [together, apart, lost] = evidence_.replayed;
+    if (lost > 3 * (together + apart)) {
+      all.push_back(
+          fmt::format("The versions could not be aligned on {}% of the steps, because the same "
+                      "actions soon lead "
+                      "them to different games. Other changes may hide behind those reported; "
+                      "crashes, hangs and "
+                      "invariants were still checked throughout.",
+                      100 * lost / (together + apart + lost)));
+    }
+    const auto has_own_fact = [&](Side side) {
+      const auto& ours = evidence_.coverage[side].facts;
+      const auto& theirs = evidence_.coverage[other(side)].facts;
+      return !std::includes(theirs.begin(), theirs.end(), ours.begin(), ours.end());
+    };
+    if ((lone_actions_[kOld] && lone_actions_[kNew]) ||
+        (together + apart > 0 && !evidence_.suspects.empty() && has_own_fact(kOld) &&
+         has_own_fact(kNew))) {
+      all.emplace_back(
+          "Each version has names that the other lacks. If some were renamed, map old to new under "
+          "[renames] in playprobe.toml.");
+    }
+    return all;
+  }
+
+  // "Nothing to fix" would be a lie if every step failed, or none was taken.
+  void refuse_empty_pass(const std::vector<Finding>& findings) const {
+    const auto is_new = [](const Finding& finding) { return !finding.in_both; };
+    if (control_.stop || std::any_of(findings.begin(), findings.end(), is_new)) return;
+    if (evidence_.sound_steps[kNew] > 0) return;
+    throw Error(
+        findings.empty()
+            ? "nothing was tested: the game is over, or allows no action, right after every reset"
+            : fmt::format("nothing was tested: no step succeeds in either version. {}\n{}",
+                          findings.front().summary, findings.front().detail));
+  }
+
+  HuntResult finish() {
+    HuntResult result;
+    result.findings = review_.findings();
+    refuse_empty_pass(result.findings);
+    result.unconfirmed = review_.unconfirmed();
+    result.masked = determinism_.masked();
+    result.notices = notices();
+    result.origins = {infos_[kOld].origin, infos_[kNew].origin};
+    result.coverage = evidence_.coverage;
+    result.episodes = std::move(episodes_);
+    result.steps = evidence_.steps;
+    result.compared_steps = evidence_.replayed[kTogether] + evidence_.replayed[kApart];
+    result.worker_deaths = evidence_.deaths;
+    result.seconds = stopwatch_.seconds();
+    result.interrupted = control_.stop;
+    return result;
+  }
+
+  const JobOptions& options_;
+  Control& control_;
+  Stopwatch stopwatch_;
+  Team team_;
+  Determinism determinism_{team_};
+  Rounds rounds_{team_};
+  Evidence& evidence_ = rounds_.evidence();
+  Review review_{team_, determinism_, evidence_, control_};
+  Both<GameInfo> infos_;
+  Both<bool> lone_actions_{};
+  std::vector<Episode> episodes_;
+  std::uint64_t rounds_played_ = 0;
+  int idle_rounds_ = 0;
+  double spot_check_seconds_ = 0;
+};
+
+}  // namespace
+
+HuntResult hunt(std::vector<Version> versions, const JobOptions& options, Control& control) {
+  make_agent(options.agent, 0);  // An unknown name is refused before any worker starts.
+  return Hunt(std::move(versions), options, control).run();
+}
+
+}  // namespace playprobe

@@ -1,0 +1,31 @@
+// The jobs that search: `check` with two versions, `explore` with one.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "playprobe/verify/finding.h"
+#include "playprobe/verify/review.h"
+
+namespace playprobe {
+
+struct HuntResult {
+  std::vector<Finding> findings;
+  std::vector<Unconfirmed> unconfirmed;
+  std::map<std::string, std::string> masked;  // Facts, and how each was seen to vary.
+  std::vector<std::string> notices;
+  Both<std::string> origins;
+  Both<Coverage> coverage;
+  std::vector<Episode> episodes;  // With one version: those that first reached some code or fact.
+  std::uint64_t steps = 0;        // Searched and replayed; vetting and shrinking are on top.
+  std::uint64_t compared_steps = 0;
+  std::uint64_t worker_deaths = 0;
+  double seconds = 0;
+  bool interrupted = false;
+};
+
+// Throws an Error if the game cannot be played, does not repeat, or nothing could be tested.
+HuntResult hunt(std::vector<Version> versions, const JobOptions& options, Control& control);
+
+}  // namespace playprobe

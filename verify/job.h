@@ -1,0 +1,49 @@
+// What every job is told, and how it is watched and stopped from outside.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "playprobe/verify/worker.h"
+
+namespace playprobe {
+
+struct JobOptions {
+  std::string agent = "archive";
+  double seconds = 60;
+  // If set, it replaces `seconds`, and nothing the job does depends on the clock.
+  std::optional<std::uint64_t> steps;
+  std::uint64_t seed = 0;
+  std::uint32_t jobs = 1;
+  std::uint32_t max_episode_steps = 2000;
+  Limits limits;
+  std::map<std::string, std::string> renames;  // Old names of actions and facts, to new.
+  std::vector<std::string> masks;
+};
+
+// Shared between the thread that runs a job and one that watches it.
+struct Control {
+  std::atomic<bool> stop = false;   // Search no more; confirm what there is without shrinking it.
+  std::atomic<bool> abort = false;  // Return what is confirmed, now.
+
+  std::atomic<const char*> phase = "starting";
+  std::atomic<double> spent = 0;  // The share of the budget.
+  std::atomic<std::uint64_t> steps = 0;
+  std::atomic<std::uint64_t> functions = 0;
+};
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+}  // namespace playprobe

@@ -1,0 +1,160 @@
+#include "playprobe/verify/judge.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace playprobe {
+namespace {
+
+using Kind = Symptom::Kind;
+
+constexpr std::size_t kSuspectsTried = 4;
+// Shrinking favours luck, so what comes out must repeat. Cheap scripts are repeated more.
+constexpr int kMaxRepeats = 10;
+constexpr double kRepeatSeconds = 0.2;
+// What a play costs beyond its steps, in steps.
+constexpr std::uint64_t kPlayOverhead = 10;
+
+// Facts that change on most steps are left out, or no state would ever come round again.
+std::vector<Hash> states_of(const Episode& episode, std::size_t steps) {
+  std::map<FactId, std::size_t> changed;
+  std::vector<FactChange> changes;
+  for (std::size_t step = 1; step <= steps; ++step) {
+    episode.steps[step].facts.changes_since(episode.steps[step - 1].facts, changes);
+    for (const FactChange& change : changes) ++changed[change.id];
+  }
+  std::vector<Hash> states(steps + 1);
+  for (std::size_t step = 0; step <= steps; ++step) {
+    for (const auto& [id, value] : episode.steps[step].facts.all()) {
+      if (id != kReward && changed[id] * 10 < steps * 9) states[step] += mix(id, value.hash());
+    }
+  }
+  return states;
+}
+
+bool has_side(const Group& group, Side side) {
+  return std::any_of(group.suspects.begin(), group.suspects.end(),
+                     [&](const Suspect& suspect) { return suspect.symptom.side == side; });
+}
+
+}  // namespace
+
+Judge::Judge(Team& team, const Evidence& evidence, const std::vector<std::string>& shortcuts)
+    : team_(team), spotter_(evidence.coverage), shortcuts_(shortcuts) {}
+
+Ruling Judge::rule(const Group& group, const std::function<bool(std::uint64_t)>& out_of_budget) {
+  Ruling ruling;
+  if (group.symptom().kind == Kind::kLoneAction) {
+    ruling.finding = make_finding(group);
+    return ruling;
+  }
+  steps_ = 0;
+  auto chosen = choose(group, ruling);
+  if (!chosen) return ruling;
+
+  Sighting best = chosen->sighting;
+  const Side lead = leader(best.symptom);
+  ShrinkOptions options{.out_of_budget = [&] { return out_of_budget(steps_); },
+                        .shortcuts = shortcuts_};
+  options.test = [&](const Script& script) -> std::optional<Witness> {
+    auto trial = attempt(group, lead, script);
+    if (!trial || trial->sighting.in_both != best.in_both) return std::nullopt;
+    if (rank(group, trial->sighting) < rank(group, best)) return std::nullopt;
+    if (simpler(trial->sighting.script, best.script)) best = trial->sighting;
+    return Witness{trial->sighting.script, std::move(trial->states)};
+  };
+  shrink({best.script, chosen->states}, options);
+
+  ruling.finding = confirm(group, best);
+  if (ruling.finding) {
+    ruling.best = {best.symptom, best.script, 1};
+  } else {
+    ruling.unreplayed.insert(ruling.unreplayed.end(), group.suspects.begin(), group.suspects.end());
+    ruling.doubtful = best.script;
+  }
+  return ruling;
+}
+
+std::optional<Judge::Trial> Judge::attempt(const Group& group, Side lead, const Script& script) {
+  const auto play = [&](Side side, const Script& what) {
+    Episode episode = team_
+                          .play(side, {.script = what,
+                                       .skip_unavailable = side == lead,
+                                       .reuse_reset = team_.regime(side).snapshots})
+                          .episode;
+    steps_ += episode.length() + kPlayOverhead;
+    return episode;
+  };
+  const Episode led = play(lead, script);
+  Script played = script_of(led);
+  if (group.symptom().kind == Kind::kFault) {
+    const auto step = step_of_fault(led, group.symptom().fault.signature);
+    if (!step) return std::nullopt;
+    played = prefix(played, *step);
+  }
+  std::optional<Episode> followed;
+  if (team_.comparing()) followed = play(other(lead), played);
+  auto sighting = spotter_.spot(group, lead, led, followed ? &*followed : nullptr);
+  if (!sighting) return std::nullopt;
+  auto states = states_of(led, sighting->script.actions.size());
+  return Trial{*std::move(sighting), std::move(states)};
+}
+
+// How much a sighting is worth reporting, if at all.
+int Judge::rank(const Group& group, const Sighting& sighting) const {
+  const Symptom& symptom = sighting.symptom;
+  if (symptom.kind != Kind::kFault) return symptom.apart ? 1 : 2;
+  if (symptom.side == kOld) return sighting.in_both || symptom.apart ? 0 : 3;
+  if (sighting.in_both) return 2;
+  // Where the versions had parted, the old one escaping proves nothing if it has the fault
+  // elsewhere.
+  return symptom.apart && has_side(group, kOld) ? 1 : 4;
+}
+
+std::optional<Judge::Trial> Judge::choose(const Group& group, Ruling& ruling) {
+  std::optional<Trial> chosen;
+  for (std::size_t i = 0; i < std::min(group.suspects.size(), kSuspectsTried); ++i) {
+    const Suspect& suspect = group.suspects[i];
+    auto trial = attempt(group, leader(suspect.symptom), suspect.script);
+    if (!trial) {
+      ruling.unreplayed.push_back(suspect);
+      if (!ruling.doubtful) ruling.doubtful = suspect.script;
+    } else if (rank(group, trial->sighting) > (chosen ? rank(group, chosen->sighting) : 0)) {
+      chosen = std::move(trial);
+      if (suspect.symptom.kind != Kind::kFault) break;
+    }
+  }
+  return chosen;
+}
+
+std::optional<Finding> Judge::confirm(const Group& group, const Sighting& sighting) {
+  const PlayRequest request{.script = sighting.script};
+  Both<Episode> episodes;
+  Both<bool> repeats{true, true};
+  team_.each_side([&](Side side) {
+    episodes[side] = team_.play_fresh(side, request).episode;
+    const Stopwatch stopwatch;
+    for (int i = 0;
+         i < kMaxRepeats && repeats[side] && (i == 0 || stopwatch.seconds() < kRepeatSeconds);
+         ++i) {
+      repeats[side] = !mismatch(episodes[side], team_.play(side, request).episode);
+    }
+  });
+  if (!repeats[kOld] || !repeats[kNew]) return std::nullopt;
+
+  const Side lead = leader(sighting.symptom);
+  const auto seen = spotter_.spot(group, lead, episodes[lead],
+                                  team_.comparing() ? &episodes[other(lead)] : nullptr);
+  if (!seen || seen->script != sighting.script || seen->in_both != sighting.in_both)
+    return std::nullopt;
+  Finding finding = make_finding(group, *seen, episodes);
+  if (seen->symptom.kind == Kind::kFault && rank(group, *seen) == 1) {
+    finding.in_both = true;
+    finding.unavailable_step.reset();
+    finding.detail += "\nThe old version has this fault too, but by other steps than these.";
+  }
+  return finding;
+}
+
+}  // namespace playprobe

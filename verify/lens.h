@@ -1,0 +1,53 @@
+// A version as a job sees it: with some facts masked, and old names replaced by new ones.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "playprobe/envs/driver.h"
+#include "playprobe/verify/script.h"
+
+namespace playprobe {
+
+// Whether a name is one of `masks`, or matches one as a glob pattern.
+bool masked(const std::string& name, const std::vector<std::string>& masks);
+
+// Ids are the inner game's. Masked facts are absent, so not even the search depends on them.
+class Lens final : public Game {
+ public:
+  Lens(std::unique_ptr<Game> game, Vocabulary& vocabulary,
+       std::map<std::string, std::string> renames, std::vector<std::string> masks);
+
+  void reset(Seed seed, Outcome& outcome) override;
+  void step(ActionId action, Outcome& outcome) override;
+  std::optional<std::string> snapshot() override { return game_->snapshot(); }
+  void restore(std::string_view snapshot, Outcome& outcome) override;
+
+  const Vocabulary& vocabulary() const { return vocabulary_; }
+  const std::string& renamed(const std::string& name) const;
+  const std::string& action_name(ActionId action) const {
+    return renamed(vocabulary_.actions[action]);
+  }
+  const std::vector<std::string>& fact_names() const { return fact_names_; }
+
+  // Nothing if this version lacks the action.
+  std::optional<ActionId> find_action(const std::string& name);
+  Script script(const Route& route) const;
+  std::optional<Route> route(const Script& script);
+
+ private:
+  void apply(Outcome& outcome);
+
+  std::unique_ptr<Game> game_;
+  Vocabulary& vocabulary_;
+  std::map<std::string, std::string> renames_;
+  std::vector<std::string> masks_;
+  bool text_masked_;
+  std::vector<std::string> fact_names_;
+  std::vector<bool> fact_masked_;
+};
+
+}  // namespace playprobe

@@ -1,0 +1,237 @@
+#include "playprobe/verify/local_worker.h"
+
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "playprobe/agents/agent.h"
+#include "playprobe/verify/child_game.h"
+#include "playprobe/verify/oracles.h"
+#include "playprobe/verify/player.h"
+#include "playprobe/verify/replayer.h"
+#include "playprobe/verify/survey.h"
+
+namespace playprobe {
+namespace {
+
+constexpr std::size_t kMaxRecordingBytes = std::size_t{8} << 20U;
+constexpr std::size_t kMaxSharedBytes = std::size_t{16} << 20U;
+constexpr std::size_t kMaxSharedStates = 512;
+// An agent that takes no step this many times running has nothing left to play.
+constexpr int kMaxIdleStretches = 100;
+
+Driver::Clock::time_point deadline_in(double seconds) {
+  if (seconds <= 0) return Driver::Clock::time_point::max();
+  return Driver::Clock::now() + std::chrono::duration_cast<Driver::Clock::duration>(
+                                    std::chrono::duration<double>(seconds));
+}
+
+// All that exists once the game is loaded.
+class Search final : Driver::Listener {
+ public:
+  Search(Lens& game, Vocabulary& vocabulary, const WorkerOptions& options, bool snapshots,
+         Journal* journal)
+      : options_(options),
+        game_(game),
+        driver_(game, vocabulary,
+                {options.max_episode_steps, snapshots, options.snapshot_bytes, journal}),
+        agent_(make_agent(options.agent, options.seed)),
+        survey_(game),
+        replayer_(options.side, game, driver_, suspects_, [this] { replayed(); }) {}
+
+  Round explore(const ExploreRequest& request) {
+    const std::uint64_t start = driver_.steps();
+    const auto deadline = deadline_in(request.seconds);
+    // A stretch may run over, or one that takes longer than a round would never be played.
+    driver_.set_limit(start + request.most_steps, deadline_in(request.seconds * 4));
+    Round round;
+    adopt(request.adopt, start + request.steps / 2);
+
+    recording_ = request.record ? &round.recording : nullptr;
+    sharing_ = request.share;
+    driver_.set_listener(this);
+    const bool steer = request.steer && steered_;
+    Agent& agent = steer ? *steered_ : *agent_;
+    driver_.shun(steer ? replayer_.ours_alone() : std::vector<bool>());
+    for (int idle = 0; idle < kMaxIdleStretches && !driver_.exhausted();) {
+      const std::uint64_t before = driver_.steps();
+      agent.play(driver_);
+      idle = driver_.steps() == before ? idle + 1 : 0;
+      if (driver_.steps() - start >= request.steps || Driver::Clock::now() >= deadline ||
+          round.recording.size() > kMaxRecordingBytes) {
+        break;
+      }
+    }
+    driver_.set_listener(nullptr);
+    driver_.shun({});
+
+    if (request.record) round.recording.fact_names = game_.fact_names();
+    share(round);
+    finish(round, start);
+    if (request.tally_actions) survey_.report_actions(round.coverage);
+    return round;
+  }
+
+  Round replay(const ReplayRequest& request) {
+    const std::uint64_t start = driver_.steps();
+    driver_.set_limit(std::numeric_limits<std::uint64_t>::max(), deadline_in(request.seconds));
+    Round round;
+    replayer_.replay(request, round);
+    if (!steered_ && round.replayed[kApart] + round.replayed[kLost] > 0) {
+      steered_ = make_agent(options_.agent, ~options_.seed);
+    }
+    finish(round, start);
+    return round;
+  }
+
+ private:
+  void arrived(Driver& /*driver*/) override {
+    const auto faults = observe();
+    if (recording_ != nullptr) recording_->begin_branch(driver_, faults);
+    agent_->observe(driver_);
+  }
+
+  void stepped(Driver& /*driver*/) override {
+    const auto faults = observe();
+    if (recording_ != nullptr) recording_->add_move(driver_, faults);
+    agent_->observe(driver_);
+  }
+
+  void kept(const Route& route) override {
+    if (recording_ != nullptr) recording_->mark_kept(route);
+    if (sharing_ && unshared_.size() < kMaxSharedStates) unshared_.emplace(route.key, route);
+  }
+
+  void released(const Route& route) override { unshared_.erase(route.key); }
+
+  std::vector<Fault> observe() {
+    survey_.observe(driver_);
+    std::vector<Fault> faults = faults_of(driver_);
+    for (const Fault& fault : faults) {
+      suspects_.add(
+          {.kind = Symptom::Kind::kFault, .side = options_.side, .fault = fault, .apart = true},
+          driver_.route().actions.size(), [&] { return game_.script(driver_.route()); });
+    }
+    return faults;
+  }
+
+  // Only a replay shows whether the versions agree on a state, so the steered agent sees nothing
+  // else. It is not needed before they have first disagreed.
+  void replayed() {
+    observe();
+    agent_->observe(driver_);
+    const auto alignment = static_cast<Alignment>(driver_.route().mark);
+    if (steered_ && alignment <= (replayer_.starts_apart() ? kApart : kTogether)) {
+      steered_->observe(driver_);
+    }
+  }
+
+  void adopt(const std::vector<SharedState>& states, std::uint64_t step_limit) {
+    for (const SharedState& state : states) {
+      auto route = game_.route(state.script);
+      if (!route || driver_.exhausted()) continue;
+      if (state.snapshot) {
+        driver_.adopt(*route, *state.snapshot);
+      } else if (driver_.steps() > step_limit) {
+        continue;
+      }
+      route->mark = state.mark;
+      if (driver_.go_to(*route)) agent_->observe(driver_);
+    }
+  }
+
+  void share(Round& round) {
+    std::size_t bytes = 0;
+    for (const auto& [key, route] : std::exchange(unshared_, {})) {
+      if (bytes > kMaxSharedBytes) break;
+      SharedState& state = round.states.emplace_back();
+      state.script = game_.script(route);
+      state.mark = route.mark;
+      if (const std::string* snapshot = driver_.snapshot_of(route)) {
+        state.snapshot = *snapshot;
+        bytes += snapshot->size();
+      }
+    }
+  }
+
+  void finish(Round& round, std::uint64_t start) {
+    round.steps = driver_.steps() - start;
+    round.suspects = suspects_.take_news();
+    survey_.report(round);
+  }
+
+  WorkerOptions options_;
+  Lens& game_;
+  Driver driver_;
+  std::unique_ptr<Agent> agent_;
+  std::unique_ptr<Agent> steered_;
+  Survey survey_;
+  Suspects suspects_;
+  Replayer replayer_;
+  Recording* recording_ = nullptr;
+  bool sharing_ = false;
+  std::map<Hash, Route> unshared_;
+};
+
+class LocalWorker final : public Worker {
+ public:
+  LocalWorker(std::function<Host()> load, Journal* journal)
+      : load_(std::move(load)), journal_(journal) {}
+
+  void start(const WorkerOptions& options) override {
+    options_ = options;
+    Host host = load_();
+    std::unique_ptr<Game> game;
+    try {
+      if (options.isolation == Isolation::kNone) {
+        game = host.make_game(vocabulary_);
+      } else {
+        journal_ = nullptr;
+        game = make_child_game(std::move(host), vocabulary_, options.isolation, options.limits);
+      }
+    } catch (const GameCrash& crash) {
+      throw Error("the game cannot be created: " + crash.fault().summary + "\n" +
+                  crash.fault().detail);
+    }
+    game_ = std::make_unique<Lens>(std::move(game), vocabulary_, options.renames, options.masks);
+    player_ = std::make_unique<Player>(*game_, journal_);
+  }
+
+  Played play(const PlayRequest& request) override { return player_->play(request); }
+  Round explore(const ExploreRequest& request) override {
+    if (!search_)
+      search_ =
+          std::make_unique<Search>(*game_, vocabulary_, options_, request.snapshots, journal_);
+    return search_->explore(request);
+  }
+  Round replay(const ReplayRequest& request) override { return search_->replay(request); }
+
+  GameInfo info() override {
+    GameInfo info{{},
+                  vocabulary_.free_text,
+                  vocabulary_.automatic_snapshots,
+                  vocabulary_.origin,
+                  vocabulary_.notices};
+    for (ActionId action = 0; action < vocabulary_.listed_actions; ++action) {
+      info.actions.push_back(game_->action_name(action));
+    }
+    return info;
+  }
+
+ private:
+  std::function<Host()> load_;
+  Journal* journal_;
+  WorkerOptions options_;
+  Vocabulary vocabulary_;
+  std::unique_ptr<Lens> game_;
+  std::unique_ptr<Player> player_;
+  std::unique_ptr<Search> search_;
+};
+
+}  // namespace
+
+std::unique_ptr<Worker> make_local_worker(std::function<Host()> load, Journal* journal) {
+  return std::make_unique<LocalWorker>(std::move(load), journal);
+}
+
+}  // namespace playprobe

@@ -1,0 +1,41 @@
+// Whether two plays of the same script on the same version came out the same.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "playprobe/envs/episode.h"
+
+namespace playprobe {
+
+// A fact on which two plays disagree.
+struct Difference {
+  std::string fact;
+  Literal first;
+  Literal second;
+};
+
+std::vector<Difference> differences(const NamedFacts& first, const NamedFacts& second);
+
+// Two values side by side in a message. Texts are cut to one line from about where they part.
+std::array<std::string, 2> contrast(const Literal& first, const Literal& second);
+
+struct Mismatch {
+  std::size_t step = 0;                 // The first that differs; 0 is the reset.
+  std::vector<Difference> first_facts;  // What differs there.
+  std::set<std::string> facts;          // What differs on any step. May include kTextName.
+  bool course = false;                  // They also end, crash or break invariants differently.
+};
+
+// `second` may be the rest of `first`, taken up from a snapshot after `offset` steps.
+std::optional<Mismatch> mismatch(const Episode& first, const Episode& second,
+                                 std::size_t offset = 0);
+
+// "step 12 (`rest`): health 5 and 7, food 3 and 2"
+std::string describe(const Mismatch& mismatch, const Episode& episode);
+
+}  // namespace playprobe

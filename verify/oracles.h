@@ -1,0 +1,26 @@
+// What counts as a fault in one version on its own: a crash, a hang or a broken invariant.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "playprobe/envs/driver.h"
+#include "playprobe/envs/episode.h"
+
+namespace playprobe {
+
+// Numbers in the invariant's name are left out of the signature: "hp is -2" is "hp is -3".
+Fault invariant_fault(const std::string& invariant);
+
+// The faults of the driver's last step or reset. An invariant counts only when it breaks, so that
+// one which stays broken does not hide the rest of the episode.
+std::vector<Fault> faults_of(const Driver& driver);
+// The same for a step of an episode.
+std::vector<Fault> faults_of(const Episode& episode, std::size_t step);
+
+// Whether `others` has this fault. Any two crashes or hangs on the same step count as the same, so
+// that moving faulty code does not make its fault new.
+bool shared(const Fault& fault, const std::vector<Fault>& others);
+
+}  // namespace playprobe

@@ -1,0 +1,29 @@
+// Plays scripts in a worker and writes down everything the game shows.
+#pragma once
+
+#include "playprobe/envs/journal.h"
+#include "playprobe/envs/snapshot_cache.h"
+#include "playprobe/verify/lens.h"
+#include "playprobe/verify/worker.h"
+
+namespace playprobe {
+
+class Player {
+ public:
+  Player(Lens& game, Journal* journal) : game_(game), journal_(journal) {}
+
+  Played play(const PlayRequest& request);
+
+ private:
+  static constexpr std::size_t kResetBytes = std::size_t{16} << 20U;
+
+  void begin(const PlayRequest& request);
+  void note_step(const PlayRequest& request, std::string action, Played& played);
+
+  Lens& game_;
+  Journal* journal_;
+  Outcome outcome_;
+  SnapshotCache resets_{kResetBytes};
+};
+
+}  // namespace playprobe

@@ -1,0 +1,183 @@
+#include "playprobe/verify/process.h"
+
+#include <poll.h>
+#include <spdlog/fmt/fmt.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <regex>
+#include <sstream>
+#include <thread>
+
+namespace playprobe {
+namespace {
+
+constexpr int kWatchMilliseconds = 20;
+
+bool receive_all(int socket, void* data, std::size_t size) {
+  for (auto* next = static_cast<char*>(data); size > 0;) {
+    const ssize_t got = recv(socket, next, size, MSG_WAITALL);
+    if (got < 0 && errno == EINTR) continue;
+    if (got <= 0) return false;
+    next += got;
+    size -= static_cast<std::size_t>(got);
+  }
+  return true;
+}
+
+std::string log_tail(const std::filesystem::path& log) {
+  constexpr std::streamoff kBytes = 16384;
+  std::ifstream stream(log, std::ios::binary | std::ios::ate);
+  stream.seekg(std::max<std::streamoff>(0, std::streamoff(stream.tellg()) - kBytes));
+  std::ostringstream tail;
+  tail << stream.rdbuf();
+  return tail.str();
+}
+
+struct Place {
+  std::string function;
+  std::string file;
+  std::string line;
+};
+
+// A dying Python process dumps its stack, innermost frame first. This is the first outside the
+// standard library and installed packages.
+std::optional<Place> place_in_dump(const std::string& log) {
+  static const std::regex frame(R"re(^  File "(.*/)?([^/]+)", line (\d+) in (.+)$)re");
+  const std::size_t dump = log.rfind("most recent call first");
+  if (dump == std::string::npos) return std::nullopt;
+  std::istringstream lines(log.substr(dump));
+  std::smatch match;
+  for (std::string line; std::getline(lines, line);) {
+    if (std::regex_match(line, match, frame) &&
+        match.str(1).find("/lib/python") == std::string::npos && match.str(2).front() != '<') {
+      return Place{match[4], match[2], match[3]};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Descriptor::Descriptor(int number) : number_(number) {
+  if (number < 0) {
+    throw Error(fmt::format("cannot set up a worker: {}; try fewer --jobs", std::strerror(errno)));
+  }
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+std::pair<Channel, Channel> Channel::make_pair() {
+  std::array ends{-1, -1};
+  socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+  return {Channel(Descriptor(ends[0])), Channel(Descriptor(ends[1]))};
+}
+
+void Channel::send(std::string_view message) const {
+  const std::uint64_t size = message.size();
+  std::string framed(reinterpret_cast<const char*>(&size), sizeof size);
+  framed += message;
+  for (std::string_view rest = framed; !rest.empty();) {
+    const ssize_t sent = ::send(number(), rest.data(), rest.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno == EINTR) continue;
+    if (sent < 0) return;
+    rest.remove_prefix(static_cast<std::size_t>(sent));
+  }
+}
+
+std::optional<std::string> Channel::receive() const {
+  std::uint64_t size = 0;
+  if (!receive_all(number(), &size, sizeof size)) return std::nullopt;
+  std::string message(size, '\0');
+  if (!receive_all(number(), message.data(), size)) return std::nullopt;
+  return message;
+}
+
+Process::Process(pid_t id, Channel channel, std::filesystem::path log)
+    : id_(id), channel_(std::move(channel)), log_(std::move(log)) {}
+
+Process::~Process() {
+  if (id_ > 0) end(SIGKILL);
+}
+
+std::string Process::ask(std::string_view message, const std::function<bool()>& overdue,
+                         std::uint64_t memory_mb) {
+  constexpr std::uint64_t kQuestionsPerWeighing = 64;
+  const auto weigh = [&] {
+    if (resident_mb() <= memory_mb) return;
+    end(SIGABRT);
+    throw GameCrash(fault(FaultKind::kCrash, fmt::format("Used over {} MB of memory", memory_mb)));
+  };
+  if (++questions_ % kQuestionsPerWeighing == 0) weigh();
+  channel_.send(message);
+  pollfd watch{channel_.number(), POLLIN, 0};
+  // A process that the game started may hold the channel open after the game has gone.
+  while (poll(&watch, 1, kWatchMilliseconds) <= 0 && !exited()) {
+    weigh();
+    if (overdue()) {
+      end(SIGABRT);
+      throw GameCrash(fault(FaultKind::kHang, "Hangs"));
+    }
+  }
+  if (poll(&watch, 1, 0) > 0) {
+    if (auto answer = channel_.receive()) return *std::move(answer);
+  }
+  const int status = end(0);
+  throw GameCrash(
+      fault(FaultKind::kCrash, WIFSIGNALED(status)
+                                   ? std::string(strsignal(WTERMSIG(status)))
+                                   : fmt::format("Exited with status {}", WEXITSTATUS(status))));
+}
+
+// Leaves the process unreaped, so that its id cannot pass to another before `end` uses it.
+bool Process::exited() const {
+  siginfo_t info{};
+  return waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         info.si_pid != 0;
+}
+
+std::uint64_t Process::resident_mb() const {
+  std::uint64_t size = 0;
+  std::uint64_t resident = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", id_)) >> size >> resident;
+  return resident * static_cast<std::uint64_t>(getpagesize()) >> 20U;
+}
+
+// Gives the process a moment to act on `signal` and say where it was, then makes sure.
+int Process::end(int signal) {
+  constexpr int kGraceMilliseconds = 500;
+  kill(id_, signal);
+  for (int waited = 0; signal != SIGKILL && waited < kGraceMilliseconds && !exited(); ++waited) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  kill(getpgid(id_) == id_ ? -id_ : id_, SIGKILL);
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) {
+  }
+  id_ = 0;
+  return status;
+}
+
+Fault Process::fault(FaultKind kind, const std::string& what) const {
+  constexpr std::size_t kDetailBytes = 3000;
+  const std::string log = log_tail(log_);
+  Fault fault{kind, what, what, log.substr(log.size() - std::min(log.size(), kDetailBytes)), true};
+  if (const auto place = place_in_dump(log)) {
+    fault.summary += fmt::format(" in {}, {}:{}", place->function, place->file, place->line);
+    // Where a runaway loop happens to be stopped is chance.
+    const bool stopped = kind == FaultKind::kHang || what.starts_with("Used over");
+    if (!stopped) fault.signature += fmt::format(" {} {}", place->function, place->file);
+  }
+  return fault;
+}
+
+}  // namespace playprobe

@@ -1,0 +1,79 @@
+// A child process that runs a game, watched for death, silence and appetite.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "playprobe/envs/error.h"
+
+namespace playprobe {
+
+// In a worker, the file that its standard error goes to.
+inline constexpr const char* kOwnLog = "/proc/self/fd/2";
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  // Throws an Error with the system's reason if `number` is negative.
+  explicit Descriptor(int number);
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int number() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
+// One end of a connection that carries whole messages.
+class Channel {
+ public:
+  explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+  static std::pair<Channel, Channel> make_pair();
+
+  // Does nothing if the other end has gone, which the next `receive` shows.
+  void send(std::string_view message) const;
+  // Nothing if the other end has gone.
+  std::optional<std::string> receive() const;
+  int number() const { return socket_.number(); }
+
+ private:
+  Descriptor socket_;
+};
+
+class Process {
+ public:
+  // If the process leads a group, all of the group ends with it. `log` is its standard error.
+  Process(pid_t id, Channel channel, std::filesystem::path log);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  // Sends a message and waits for the answer, asking `overdue` now and then whether that is still
+  // worth it. Throws a fatal GameCrash if the process ends, is overdue or outgrows its memory.
+  std::string ask(std::string_view message, const std::function<bool()>& overdue,
+                  std::uint64_t memory_mb);
+
+ private:
+  bool exited() const;
+  std::uint64_t resident_mb() const;
+  int end(int signal);
+  Fault fault(FaultKind kind, const std::string& what) const;
+
+  pid_t id_;
+  Channel channel_;
+  std::filesystem::path log_;
+  std::uint64_t questions_ = 0;
+};
+
+}  // namespace playprobe

@@ -1,0 +1,103 @@
+#include "playprobe/verify/survey.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace playprobe {
+namespace {
+
+constexpr std::size_t kLandmarksPerRound = 64;
+
+// Sets a flag, and says whether it was clear.
+bool first(std::vector<std::uint8_t>& flags, std::size_t index) {
+  if (index >= flags.size()) flags.resize(index + 1);
+  return std::exchange(flags[index], 1) == 0;
+}
+
+bool continues(const Route& route, const Route& start) {
+  return route.seed == start.seed && route.actions.size() >= start.actions.size() &&
+         std::equal(start.actions.begin(), start.actions.end(), route.actions.begin());
+}
+
+}  // namespace
+
+void Survey::observe(const Driver& driver) {
+  bool landmark = observe_code(driver.now().trace);
+  if (driver.stepped()) {
+    ++steps_;
+    if (!driver.crash()) ++sound_steps_;
+    const ActionId action = driver.route().actions.back();
+    if (action >= tallies_.size()) tallies_.resize(game_.vocabulary().actions.size());
+    tallies_[action].tried = true;
+    fact_changes_.resize(game_.vocabulary().facts.size());
+    for (const FactChange& change : driver.changes()) {
+      ++fact_changes_[change.id];
+      if (change.after) landmark |= first(nonzero_, change.id);
+      // A reward that falls back to zero is the end of the last step's effect.
+      if (change.id != kReward || change.after) tally(action, change.id);
+    }
+  } else if (driver.route().actions.empty()) {
+    for (const Fact& fact : driver.now().facts.all()) first(nonzero_, fact.id);
+  }
+  if (!landmark || driver.crash()) return;
+  if (!landmarks_.empty() && continues(driver.route(), landmarks_.back())) landmarks_.pop_back();
+  if (landmarks_.size() < kLandmarksPerRound) landmarks_.push_back(driver.route());
+}
+
+bool Survey::observe_code(const Trace& trace) {
+  const CodeMap& code = game_.vocabulary().code;
+  bool found = false;
+  for (const CallPathId path : trace.calls) {
+    if (first(call_paths_, path)) found |= reach(code.call_paths()[path].function);
+  }
+  for (const LineId id : trace.lines) {
+    if (!first(lines_, id)) continue;
+    const Line& line = code.lines()[id];
+    reach(line.function);
+    news_.lines[code.functions()[line.function].file].insert(line.number);
+    found = true;
+  }
+  return found;
+}
+
+bool Survey::reach(FunctionId id) {
+  if (!first(functions_, id)) return false;
+  const Function& function = game_.vocabulary().code.functions()[id];
+  news_.functions[function.file].insert(function.name);
+  return true;
+}
+
+void Survey::tally(ActionId action, FactId fact) {
+  Tally& tally = tallies_[action];
+  if (tally.count == tally.changed.size()) return;
+  auto* const end = tally.changed.begin() + tally.count;
+  if (std::find(tally.changed.begin(), end, fact) == end) tally.changed[tally.count++] = fact;
+}
+
+void Survey::report(Round& round) {
+  const Vocabulary& vocabulary = game_.vocabulary();
+  round.sound_steps = std::exchange(sound_steps_, 0);
+  round.coverage = std::exchange(news_, {});
+  for (; facts_reported_ < game_.fact_names().size(); ++facts_reported_) {
+    round.coverage.facts.insert(game_.fact_names()[facts_reported_]);
+  }
+  for (const std::string& task : vocabulary.tasks.all()) {
+    const auto fact = vocabulary.facts.find(task);
+    round.coverage.tasks[game_.renamed(task)] =
+        fact && *fact < nonzero_.size() && nonzero_[*fact] != 0;
+  }
+  for (const Route& route : std::exchange(landmarks_, {}))
+    round.landmarks.push_back(game_.script(route));
+}
+
+void Survey::report_actions(Coverage& coverage) const {
+  const auto ticks = [&](FactId fact) { return fact_changes_[fact] == steps_; };
+  for (ActionId action = 0; action < tallies_.size(); ++action) {
+    const Tally& tally = tallies_[action];
+    if (!tally.tried) continue;
+    coverage.actions[game_.action_name(action)] =
+        !std::all_of(tally.changed.begin(), tally.changed.begin() + tally.count, ticks);
+  }
+}
+
+}  // namespace playprobe

@@ -1,0 +1,49 @@
+// Keeps track, in a worker, of what its play has reached.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "playprobe/verify/lens.h"
+#include "playprobe/verify/worker.h"
+
+namespace playprobe {
+
+class Survey {
+ public:
+  explicit Survey(const Lens& game) : game_(game) {}
+
+  void observe(const Driver& driver);
+  // Adds what is new since the last call.
+  void report(Round& round);
+  void report_actions(Coverage& coverage) const;
+
+ private:
+  // The first few facts that an action was seen to change.
+  struct Tally {
+    bool tried = false;
+    std::uint8_t count = 0;
+    std::array<FactId, 7> changed{};
+  };
+
+  bool observe_code(const Trace& trace);
+  bool reach(FunctionId function);
+  void tally(ActionId action, FactId fact);
+
+  const Lens& game_;
+  std::vector<std::uint8_t> call_paths_;
+  std::vector<std::uint8_t> functions_;
+  std::vector<std::uint8_t> lines_;
+  std::vector<std::uint8_t> nonzero_;
+  std::vector<std::uint64_t> fact_changes_;
+  std::vector<Tally> tallies_;
+  std::uint64_t steps_ = 0;
+  std::uint64_t sound_steps_ = 0;
+
+  Coverage news_;
+  std::vector<Route> landmarks_;
+  std::size_t facts_reported_ = 0;
+};
+
+}  // namespace playprobe

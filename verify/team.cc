@@ -1,0 +1,158 @@
+#include "playprobe/verify/team.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <future>
+#include <utility>
+
+namespace playprobe {
+namespace {
+
+constexpr std::uint64_t kSnapshotBytesInAll = std::uint64_t{320} << 20U;
+constexpr std::uint64_t kSnapshotBytesAtLeast = std::uint64_t{64} << 20U;
+
+}  // namespace
+
+Team::Team(std::vector<Version> versions, JobOptions options) : options_(std::move(options)) {
+  sides_ = versions.size() == 2 ? std::vector{kOld, kNew} : std::vector{kNew};
+  lanes_ = std::max(1U, comparing() ? (options_.jobs + 1) / 2 : options_.jobs);
+  for (std::size_t i = 0; i < sides_.size(); ++i) {
+    versions_[sides_[i]] = std::move(versions[i]);
+    regimes_[sides_[i]].limits = options_.limits;
+    seats_[sides_[i]].resize(lanes_);
+  }
+}
+
+void Team::dismiss() {
+  for (auto& seats : seats_) {
+    for (Seat& seat : seats) seat.worker.reset();
+  }
+}
+
+WorkerOptions Team::worker_options(Side side) const {
+  WorkerOptions options;
+  options.side = side;
+  options.agent = options_.agent;
+  options.max_episode_steps = options_.max_episode_steps;
+  options.snapshot_bytes =
+      std::max(kSnapshotBytesAtLeast, kSnapshotBytesInAll / (lanes_ * sides_.size()));
+  options.limits = regimes_[side].limits;
+  options.masks = options_.masks;
+  if (side == kOld || !comparing()) options.renames = options_.renames;
+  return options;
+}
+
+void Team::named(Side side, const std::function<void()>& work) const {
+  try {
+    work();
+  } catch (const Error& error) {
+    if (name(side).empty()) throw;
+    throw Error(fmt::format("version {}: {}", name(side), error.what()));
+  }
+}
+
+void Team::use(Side side, std::uint32_t lane, const std::function<void(Worker&)>& work) {
+  Seat& seat = seats_[side][lane];
+  try {
+    named(side, [&] {
+      if (!seat.worker) {
+        WorkerOptions options = worker_options(side);
+        options.seed = mix(mix(mix(options_.seed, side), lane), ++seat.hired);
+        options.isolation = std::max(regimes_[side].isolation,
+                                     seat.sheltered ? Isolation::kChild : Isolation::kNone);
+        options.limits.hang_known = seat.hang_known;
+        seat.worker = versions_[side].make_worker();
+        seat.worker->start(options);
+      }
+      work(*seat.worker);
+    });
+  } catch (const WorkerDied& death) {
+    spdlog::debug("worker {} of version {} died: {}", lane, name(side), death.fault.summary);
+    seat.worker.reset();
+    seat.sheltered = true;
+    seat.hang_known |= death.fault.kind == FaultKind::kHang;
+    throw;
+  }
+}
+
+std::uint64_t Team::tenure(Side side, std::uint32_t lane) const {
+  const Seat& seat = seats_[side][lane];
+  return seat.worker ? seat.hired : 0;
+}
+
+Played Team::play(Side side, const PlayRequest& request) {
+  Played played;
+  const auto attempt = [&] {
+    use(side, 0, [&](Worker& worker) { played = worker.play(request); });
+  };
+  try {
+    attempt();
+  } catch (const WorkerDied&) {
+    try {
+      attempt();
+    } catch (const WorkerDied& death) {
+      throw Error(
+          fmt::format("version {} ends playprobe's worker even from a process of its own: {}",
+                      name(side), death.fault.summary));
+    }
+  }
+  return played;
+}
+
+Played Team::play_fresh(Side side, const PlayRequest& request, GameInfo* info) {
+  WorkerOptions options = worker_options(side);
+  Played played;
+  const auto attempt = [&](const PlayRequest& what) {
+    named(side, [&] {
+      const auto worker = versions_[side].make_worker();
+      worker->start(options);
+      played = worker->play(what);
+      if (info != nullptr) *info = worker->info();
+    });
+  };
+  try {
+    attempt(request);
+  } catch (const WorkerDied& death) {
+    // The steps before the fatal one died with the worker. Play those again.
+    Step last;
+    if (death.steps > 0) {
+      PlayRequest survived = request;
+      survived.script = prefix(request.script, death.steps - 1);
+      options.isolation = Isolation::kChild;
+      attempt(survived);
+      if (played.episode.crash || played.episode.length() + 1 != death.steps) return played;
+      last = played.episode.steps.back();
+      last.action = request.script.actions[death.steps - 1];
+      last.text.clear();
+      last.trace.clear();
+    }
+    played.episode.seed = request.script.seed;
+    played.episode.steps.push_back(std::move(last));
+    played.episode.crash = death.fault;
+  }
+  return played;
+}
+
+GameInfo Team::info(Side side) {
+  GameInfo info;
+  if (tenure(side, 0) == 0) play(side, {});
+  use(side, 0, [&](Worker& worker) { info = worker.info(); });
+  return info;
+}
+
+void Team::together(std::size_t count, const std::function<void(std::size_t)>& task) const {
+  std::vector<std::future<void>> tasks;
+  tasks.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool here = options_.jobs == 1 || i == 0;
+    tasks.push_back(std::async(here ? std::launch::deferred : std::launch::async, task, i));
+  }
+  for (auto& running : tasks) running.get();
+}
+
+void Team::each_side(const std::function<void(Side)>& task) const {
+  together(sides_.size(), [&](std::size_t i) { task(sides_[i]); });
+}
+
+}  // namespace playprobe

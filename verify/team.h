@@ -1,0 +1,74 @@
+// A job's workers: starts them, replaces those that die, and holds what is known of how to run each
+// version safely.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "playprobe/verify/job.h"
+#include "playprobe/verify/worker.h"
+
+namespace playprobe {
+
+// How a version has to be run. It starts optimistic, and vetting and deaths correct it.
+struct Regime {
+  Isolation isolation = Isolation::kNone;
+  bool snapshots = false;
+  Limits limits;
+};
+
+class Team {
+ public:
+  // One version, which is then kNew, or the old and the new.
+  Team(std::vector<Version> versions, JobOptions options);
+
+  const std::vector<Side>& sides() const { return sides_; }
+  bool comparing() const { return sides_.size() == 2; }
+  // Each side has this many workers. Those in the same lane replay each other's play.
+  std::uint32_t lanes() const { return lanes_; }
+  const JobOptions& options() const { return options_; }
+  const std::string& name(Side side) const { return versions_[side].name; }
+
+  Regime& regime(Side side) { return regimes_[side]; }
+  std::vector<std::string>& masks() { return options_.masks; }
+  // Ends all workers, so that their successors follow the present regimes and masks.
+  void dismiss();
+
+  // Runs `work` on a seat's worker, starting one if need be. Errors get the version's name. A death
+  // is passed on, and the seat's next worker keeps the game in a child process.
+  void use(Side side, std::uint32_t lane, const std::function<void(Worker&)>& work);
+  // Changes whenever a seat gets a new worker; 0 while it has none.
+  std::uint64_t tenure(Side side, std::uint32_t lane) const;
+
+  // Both outlive a death, which becomes the episode's crash.
+  Played play(Side side, const PlayRequest& request);
+  Played play_fresh(Side side, const PlayRequest& request, GameInfo* info = nullptr);
+  GameInfo info(Side side);
+
+  // Runs task 0 to `count - 1`, at the same time unless `jobs` is 1. Rethrows the first failure.
+  void together(std::size_t count, const std::function<void(std::size_t)>& task) const;
+  void each_side(const std::function<void(Side)>& task) const;
+
+ private:
+  struct Seat {
+    std::unique_ptr<Worker> worker;
+    std::uint64_t hired = 0;
+    bool sheltered = false;  // An earlier worker died here.
+    bool hang_known = false;
+  };
+
+  WorkerOptions worker_options(Side side) const;
+  void named(Side side, const std::function<void()>& work) const;
+
+  Both<Version> versions_;
+  JobOptions options_;
+  std::vector<Side> sides_;
+  std::uint32_t lanes_;
+  Both<Regime> regimes_;
+  Both<std::vector<Seat>> seats_;
+};
+
+}  // namespace playprobe

@@ -1,0 +1,31 @@
+// Finds out whether a version plays the same way twice, and whether its snapshots can be trusted.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "playprobe/verify/team.h"
+
+namespace playprobe {
+
+// What is wrong, each as "seed 0, step 12 (`rest`): health is 5 or 7".
+struct Vetting {
+  std::optional<std::string> unrepeatable;  // Two fresh processes differ.
+  std::set<std::string> varying;            // In these facts,
+  bool varying_course = false;              // and in more than facts.
+  std::optional<std::string> leak;          // A fresh process differs from one that has played.
+  std::optional<std::string> inexact;       // Play from a snapshot differs.
+  bool has_snapshots = false;
+
+  Played played;  // The episode it was tried on.
+  std::size_t snapshot_bytes = 0;
+};
+
+// Plays the script in two processes, in one of them again after another episode, and on from
+// snapshots in both.
+Vetting vet(Team& team, Side side, const Script& script);
+// The same on the longest of a few random episodes.
+Vetting vet(Team& team, Side side);
+
+}  // namespace playprobe

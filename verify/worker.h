@@ -1,0 +1,191 @@
+// The interface through which a job plays one version, wherever that version runs.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "playprobe/envs/episode.h"
+#include "playprobe/verify/coverage.h"
+#include "playprobe/verify/recording.h"
+#include "playprobe/verify/script.h"
+#include "playprobe/verify/symptom.h"
+
+namespace playprobe {
+
+// Where the game runs, relative to the search that plays it.
+enum class Isolation : std::uint8_t {
+  kNone,        // In the same process: the fastest.
+  kChild,       // In a child process, so that its death costs the search nothing.
+  kEachEpisode  // In a new child for each episode, for a game that leaks state across resets.
+};
+
+struct Limits {
+  double step_seconds = 5;    // A step that takes longer is a hang.
+  double other_seconds = 60;  // The same for a reset, a snapshot or a restore.
+  std::uint64_t memory_mb = 2048;
+  // Once a hang is known, a search gives up on a step much sooner, judging by the slowest so far.
+  bool hang_known = false;
+  double slowest_step_seconds = 0;
+
+  void serialize(auto& archive) {
+    archive(step_seconds, other_seconds, memory_mb, hang_known, slowest_step_seconds);
+  }
+};
+
+struct WorkerOptions {
+  Side side = kNew;
+  std::string agent = "archive";
+  std::uint64_t seed = 0;
+  std::uint32_t max_episode_steps = 2000;
+  std::uint64_t snapshot_bytes = 0;
+  Isolation isolation = Isolation::kNone;
+  Limits limits;
+  // The worker speaks of actions and facts by the names these map to.
+  std::map<std::string, std::string> renames;
+  // Names or glob patterns of facts that the worker never shows.
+  std::vector<std::string> masks;
+
+  void serialize(auto& archive) {
+    archive(side, agent, seed, max_episode_steps, snapshot_bytes, isolation, limits, renames,
+            masks);
+  }
+};
+
+struct GameInfo {
+  std::vector<std::string> actions;  // By id.
+  bool free_text = false;
+  bool automatic_snapshots = false;
+  std::string origin;
+  std::vector<std::string> notices;
+
+  void serialize(auto& archive) {
+    archive(actions, free_text, automatic_snapshots, origin, notices);
+  }
+};
+
+struct PlayRequest {
+  Script script;
+  std::uint32_t random_steps = 0;  // Played after the script.
+  bool skip_unavailable = false;   // Otherwise play stops at an action the game does not offer.
+  bool reuse_reset = false;        // A snapshot of an earlier reset will do.
+  bool detailed = false;           // With traces and legal actions.
+  std::vector<std::uint32_t> save_after;  // Take snapshots after this many steps.
+  std::optional<std::string> snapshot;    // Start from this instead of a reset.
+
+  void serialize(auto& archive) {
+    archive(script, random_steps, skip_unavailable, reuse_reset, detailed, save_after, snapshot);
+  }
+};
+
+struct Played {
+  Episode episode;
+  std::map<std::uint32_t, std::string> snapshots;
+  double reset_seconds = 0;
+  double slowest_step_seconds = 0;
+
+  void serialize(auto& archive) {
+    archive(episode, snapshots, reset_seconds, slowest_step_seconds);
+  }
+};
+
+// A state that one worker kept, for the others that run the same version.
+struct SharedState {
+  Script script;
+  std::uint8_t mark = 0;
+  std::optional<std::string> snapshot;
+
+  void serialize(auto& archive) { archive(script, mark, snapshot); }
+};
+
+struct ExploreRequest {
+  std::uint64_t steps = 0;       // No new stretch is begun after this many.
+  std::uint64_t most_steps = 0;  // Nor is any step taken after this many.
+  double seconds = 0;            // The same as `steps`, by the clock; 0 for no limit.
+  std::vector<SharedState> adopt;
+  bool snapshots = false;  // The first request decides.
+  bool steer = false;      // Start from states on which the versions still agree.
+  bool record = false;     // For the other version.
+  bool share = false;      // With other workers of this version.
+  bool tally_actions = false;
+
+  void serialize(auto& archive) {
+    archive(steps, most_steps, seconds, adopt, snapshots, steer, record, share, tally_actions);
+  }
+};
+
+struct ReplayRequest {
+  Recording recording;
+  // What the recording's action ids stand for. Sent only when either worker is new.
+  std::optional<std::vector<std::string>> actions;
+  double seconds = 0;  // The rest is dropped after this long; 0 for no limit.
+
+  void serialize(auto& archive) { archive(recording, actions, seconds); }
+};
+
+// What a worker has to tell after exploring or replaying.
+struct Round {
+  std::uint64_t steps = 0;
+  std::uint64_t sound_steps = 0;  // New ones that did not crash.
+  std::vector<Suspect> suspects;
+  Coverage coverage;              // What is new.
+  std::vector<Script> landmarks;  // Each reached some code or fact for the first time.
+  Recording recording;
+  std::vector<SharedState> states;
+  std::vector<Hash> agreed;                 // See Comparison::take_agreed.
+  std::array<std::uint64_t, 3> replayed{};  // The other version's steps, by Alignment.
+
+  void serialize(auto& archive) {
+    archive(steps, sound_steps, suspects, coverage, landmarks, recording, states, agreed, replayed);
+  }
+};
+
+// The game took its worker with it.
+struct WorkerDied : std::runtime_error {
+  WorkerDied(Fault cause, std::optional<Script> playing, std::uint64_t steps_taken)
+      : std::runtime_error(cause.summary),
+        fault(std::move(cause)),
+        script(std::move(playing)),
+        steps(steps_taken) {}
+
+  Fault fault;
+  std::optional<Script> script;  // Absent if the game was not running at that moment.
+  std::uint64_t steps;           // Taken for the request that it did not finish.
+};
+
+// The job was told to give up at once.
+struct Aborted : std::runtime_error {
+  Aborted() : std::runtime_error("aborted") {}
+};
+
+// Any call may throw an Error, Aborted or WorkerDied. After the last two the worker is unusable.
+class Worker {
+ public:
+  Worker() = default;
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  virtual ~Worker() = default;
+
+  // Loads the game. Comes first, and only once.
+  virtual void start(const WorkerOptions& options) = 0;
+  // Complete only once the game has been reset.
+  virtual GameInfo info() = 0;
+  virtual Played play(const PlayRequest& request) = 0;
+  virtual Round explore(const ExploreRequest& request) = 0;
+  virtual Round replay(const ReplayRequest& request) = 0;
+};
+
+// One version of a game, as a job gets it.
+struct Version {
+  std::string name;
+  // A worker that shares no state with any before it. Called from several threads.
+  std::function<std::unique_ptr<Worker>()> make_worker;
+};
+
+}  // namespace playprobe
