@@ -4,6 +4,7 @@
 #include <cstring>
 #include <ctime>
 #include <functional>
+#include <future>
 #include <iostream>
 #include <map>
 #include <memory>
@@ -18,9 +19,9 @@ namespace {
 
 // The last version has the most rules; without its bugs, no episode is cut short by a crash.
 constexpr const char* kVersion = "4-clean";
-constexpr std::uint32_t kInstances = 4096;
+constexpr std::uint32_t kInstances = 16384;
 // Far more choices than a branch predictor can learn by heart.
-constexpr std::size_t kChoices = std::size_t{1} << 18U;
+constexpr std::size_t kChoices = std::size_t{1} << 20U;
 
 // Plays a little, and says how many steps that was.
 using Burst = std::function<std::uint64_t()>;
@@ -46,6 +47,15 @@ Burst batch_burst(std::uint32_t threads, bool tracing) {
       batch->step();
     }
     return kSteps * kInstances;
+  };
+}
+
+// What the machine allows two threads: they share nothing and never wait for each other's steps.
+Burst two_batches_burst() {
+  return [mine = batch_burst(1, true), theirs = batch_burst(1, true)] {
+    std::future<std::uint64_t> other = std::async(std::launch::async, std::cref(theirs));
+    const std::uint64_t steps = mine();
+    return steps + other.get();
   };
 }
 
@@ -105,6 +115,7 @@ int main() {
       {"batch", batch_burst(1, true)},
       {"batch_untraced", batch_burst(1, false)},
       {"batch_two_threads", batch_burst(2, true)},
+      {"two_batches", playprobe::two_batches_burst()},
       {"game_keys", game_burst("kitchen:keys")},
       {"game_commands", game_burst("kitchen")},
   };

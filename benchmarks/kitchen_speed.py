@@ -29,6 +29,7 @@ SETUPS = {
     "batch": "Batch by keys, 1 thread",
     "batch_untraced": "Batch by keys, 1 thread, no tracing",
     "batch_two_threads": "Batch by keys, 2 threads",
+    "two_batches": "Two separate batches, 1 thread each",
     "game_keys": "Game by keys",
     "game_commands": "Game by commands",
 }
@@ -115,6 +116,12 @@ def report(rounds: list[dict[str, Timing]]) -> bool:
     def ratio(ours: str, base: str) -> float:
         return statistics.median(r[ours].per_cpu_second / r[base].per_cpu_second for r in rounds)
 
+    def speed_up(setup: str) -> float:
+        # Two threads are timed by the wall clock, while one is given the benefit of CPU time.
+        return statistics.median(
+            r[setup].per_wall_second / r["batch"].per_cpu_second for r in rounds
+        )
+
     print(f"{'':40}{'steps per CPU s':>17}{'per wall s':>17}")
     for setup, label in SETUPS.items():
         cpu = statistics.median(r[setup].per_cpu_second for r in rounds)
@@ -123,10 +130,7 @@ def report(rounds: list[dict[str, Timing]]) -> bool:
 
     lead = ratio("batch", "peer")
     tracing = ratio("batch_untraced", "batch") - 1
-    # Two threads get only wall time, while one is given the benefit of CPU time.
-    scaling = statistics.median(
-        r["batch_two_threads"].per_wall_second / r["batch"].per_cpu_second for r in rounds
-    )
+    scaling = speed_up("batch_two_threads")
     targets = [
         ("Batch against Overcooked-AI", f"{lead:,.0f}x", "at least 500x", lead >= 500),
         ("Two threads against one", f"{scaling:.2f}x", "at least 1.8x", scaling >= 1.8),
@@ -135,6 +139,7 @@ def report(rounds: list[dict[str, Timing]]) -> bool:
     print()
     for label, measured, target, met in targets:
         print(f"{label:40}{measured:>17}   {target}: {'met' if met else 'MISSED'}")
+    print(f"{'Two separate batches against one':40}{speed_up('two_batches'):16.2f}x")
     print(f"{'Game by keys against Overcooked-AI':40}{ratio('game_keys', 'peer'):16,.0f}x")
     return all(met for *_, met in targets)
 

@@ -3,6 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <new>
 
@@ -11,7 +12,9 @@ namespace {
 
 constexpr std::size_t kCacheLine = 64;
 
-std::uint32_t count_parts(const BatchOptions& options, std::uint32_t grain) {
+}  // namespace
+
+std::vector<CpuBatch::Part> CpuBatch::divide(const BatchOptions& options, const Split& split) {
   if (options.size == 0 || options.size > kMaxBatchSize) {
     throw Error(fmt::format("a batch cannot have {} instances: choose a size from 1 to {}",
                             options.size, kMaxBatchSize));
@@ -20,22 +23,23 @@ std::uint32_t count_parts(const BatchOptions& options, std::uint32_t grain) {
     throw Error(fmt::format("a batch cannot have {} threads: choose from 1 to {}", options.threads,
                             kMaxBatchThreads));
   }
-  return std::min(options.threads, (options.size + grain - 1) / grain);
-}
-
-}  // namespace
-
-CpuBatch::CpuBatch(const BatchOptions& options, std::uint32_t grain)
-    : parts_(count_parts(options, grain)), pool_(static_cast<std::uint32_t>(parts_.size())) {
-  const std::uint64_t grains = (options.size + grain - 1) / grain;
+  const std::uint64_t grains = (options.size + split.grain - 1) / split.grain;
+  const std::uint32_t wanted = options.threads == 1 ? 1 : options.threads * split.parts_per_thread;
+  std::vector<Part> parts(std::min<std::uint64_t>(wanted, grains));
   const auto edge = [&](std::uint32_t part) {
-    return std::min(static_cast<std::uint32_t>(grains * part / parts_.size()) * grain,
+    return std::min(static_cast<std::uint32_t>(grains * part / parts.size()) * split.grain,
                     options.size);
   };
-  for (std::uint32_t part = 0; part < parts_.size(); ++part) {
-    parts_[part] = {part, edge(part), edge(part + 1)};
+  for (std::uint32_t part = 0; part < parts.size(); ++part) {
+    parts[part] = {part, edge(part), edge(part + 1)};
   }
+  return parts;
 }
+
+CpuBatch::CpuBatch(const BatchOptions& options, const Split& split)
+    : parts_(divide(options, split)),
+      pool_(std::min(options.threads, static_cast<std::uint32_t>(parts_.size())),
+            static_cast<std::uint32_t>(parts_.size())) {}
 
 template <class Element>
 Element* CpuBatch::rows(std::size_t width) {

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <vector>
 
@@ -24,15 +23,19 @@ class CpuBatch : public Batch {
   void step() final;
 
  protected:
-  // The instances from `begin` up to `end`, which one thread plays.
+  // The instances from `begin` up to `end`, which one thread at a time plays.
   struct Part {
     std::uint32_t number = 0;
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
   };
 
-  // Parts begin at multiples of `grain`.
-  CpuBatch(const BatchOptions& options, std::uint32_t grain);
+  struct Split {
+    std::uint32_t grain = 1;             // Parts begin at multiples of this.
+    std::uint32_t parts_per_thread = 1;  // More of them even out the threads' work.
+  };
+
+  CpuBatch(const BatchOptions& options, const Split& split);
   // A subclass calls this once, from its constructor.
   void allocate(const BatchShape& shape, bool with_legal);
 
@@ -43,6 +46,7 @@ class CpuBatch : public Batch {
   virtual void reset_part(const Part& part) = 0;
   virtual void step_part(const Part& part) = 0;
 
+  static std::vector<Part> divide(const BatchOptions& options, const Split& split);
   template <class Element>
   Element* rows(std::size_t width);
   void check_actions() const;

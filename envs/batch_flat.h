@@ -14,7 +14,7 @@ template <class Spec>
 class FlatBatch final : public CpuBatch {
  public:
   FlatBatch(const typename Spec::Rules& rules, const BatchOptions& options)
-      : CpuBatch(options, kGrain), rules_(rules), tracing_(options.tracing) {
+      : CpuBatch(options, kSplit), rules_(rules), tracing_(options.tracing) {
     allocate({.size = options.size,
               .actions = std::size(Spec::kKeys),
               .observation_type = ObservationType::kByte,
@@ -27,8 +27,8 @@ class FlatBatch final : public CpuBatch {
   std::optional<Function> function(FunctionKey key) const override { return scoped_function(key); }
 
  private:
-  // So that no two threads write to one cache line, even of a buffer of bytes.
-  static constexpr std::uint32_t kGrain = 64;
+  // With this grain no two parts share a cache line, even of a buffer of bytes.
+  static constexpr Split kSplit = {.grain = 64, .parts_per_thread = 16};
 
   void reset_part(const Part& part) override {
     for (std::uint32_t row = part.begin; row < part.end; ++row) {

@@ -31,10 +31,11 @@ void await_change(const std::atomic<std::uint32_t>& counter, std::uint32_t old) 
 
 }  // namespace
 
-BatchPool::BatchPool(std::uint32_t parts) : parts_(parts) {
+BatchPool::BatchPool(std::uint32_t threads, std::uint32_t parts)
+    : thread_count_(threads), parts_(parts) {
   try {
-    for (std::uint32_t part = 1; part < parts; ++part) {
-      threads_.emplace_back([this, part] { serve(part); });
+    for (std::uint32_t thread = 1; thread < threads; ++thread) {
+      threads_.emplace_back([this, thread] { serve(thread); });
     }
   } catch (...) {
     stop();
@@ -43,12 +44,11 @@ BatchPool::BatchPool(std::uint32_t parts) : parts_(parts) {
 }
 
 void BatchPool::run(const Work& work) {
-  if (threads_.empty()) return work(0);
   work_ = &work;
   unfinished_.store(static_cast<std::uint32_t>(parts_.size()), std::memory_order_relaxed);
   const std::uint32_t round = ++round_;
   round_.notify_all();
-  for (std::uint32_t part = 0; part < parts_.size(); ++part) attempt(part, round);
+  take_parts(0, round);
   while (const std::uint32_t left = unfinished_.load(std::memory_order_acquire)) {
     await_change(unfinished_, left);
   }
@@ -62,25 +62,39 @@ void BatchPool::run(const Work& work) {
   if (first != nullptr) std::rethrow_exception(first);
 }
 
-void BatchPool::serve(std::uint32_t part) {
+void BatchPool::serve(std::uint32_t thread) {
   for (std::uint32_t round = 0;;) {
     await_change(round_, round);
     round = round_;
     if (stopping_) return;
-    attempt(part, round);
+    take_parts(thread, round);
   }
 }
 
+void BatchPool::take_parts(std::uint32_t thread, std::uint32_t round) {
+  const auto edge = [&](std::uint32_t owner) {
+    return static_cast<std::uint32_t>(parts_.size() * owner / thread_count_);
+  };
+  // A part that is already claimed means that someone else is seeing to the rest of its range.
+  std::uint32_t done = 0;
+  for (auto part = edge(thread); part < edge(thread + 1) && attempt(part, round); ++part) ++done;
+  for (std::uint32_t i = 1; i < thread_count_; ++i) {
+    const std::uint32_t owner = (thread + i) % thread_count_;
+    for (auto end = edge(owner + 1); end > edge(owner) && attempt(end - 1, round); --end) ++done;
+  }
+  if (done != 0 && (unfinished_ -= done) == 0) unfinished_.notify_one();
+}
+
 // A thread that comes late, even by many rounds, fails to claim the part and touches nothing else.
-void BatchPool::attempt(std::uint32_t part, std::uint32_t round) {
+bool BatchPool::attempt(std::uint32_t part, std::uint32_t round) {
   std::uint32_t previous = round - 1;
-  if (!parts_[part].claimed.compare_exchange_strong(previous, round)) return;
+  if (!parts_[part].claimed.compare_exchange_strong(previous, round)) return false;
   try {
     (*work_)(part);
   } catch (...) {
     parts_[part].failure = std::current_exception();
   }
-  if (--unfinished_ == 0) unfinished_.notify_one();
+  return true;
 }
 
 void BatchPool::stop() {

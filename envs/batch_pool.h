@@ -14,14 +14,15 @@ class BatchPool {
  public:
   using Work = std::function<void(std::uint32_t part)>;
 
-  explicit BatchPool(std::uint32_t parts);
+  // The caller of `run` counts as one of the threads.
+  BatchPool(std::uint32_t threads, std::uint32_t parts);
   BatchPool(const BatchPool&) = delete;
   BatchPool& operator=(const BatchPool&) = delete;
   ~BatchPool() { stop(); }
 
-  // Does every part once, then throws what the lowest failing part threw. Part 0 is the caller's,
-  // and each other has its own thread, whose cache stays warm. But the caller takes any part that
-  // has not begun when it is free, so a thread that finds no core holds nothing up.
+  // Does every part once, then throws what the lowest failing part threw. Each thread has its own
+  // range of parts, so that its cache stays warm. When through with those it takes others from the
+  // far ends of their ranges, so a thread that is slow or finds no core holds little up.
   void run(const Work& work);
 
  private:
@@ -30,14 +31,16 @@ class BatchPool {
     std::exception_ptr failure;
   };
 
-  void serve(std::uint32_t part);
-  void attempt(std::uint32_t part, std::uint32_t round);
+  void serve(std::uint32_t thread);
+  void take_parts(std::uint32_t thread, std::uint32_t round);
+  bool attempt(std::uint32_t part, std::uint32_t round);
   void stop();
 
   // The two counters are on separate cache lines: each is spun on while the other is written.
   alignas(64) std::atomic<std::uint32_t> round_ = 0;
   std::atomic<bool> stopping_ = false;
   const Work* work_ = nullptr;
+  std::uint32_t thread_count_;
   std::vector<Part> parts_;
   alignas(64) std::atomic<std::uint32_t> unfinished_ = 0;
   std::vector<std::thread> threads_;

@@ -12,7 +12,7 @@
 namespace playprobe {
 namespace {
 
-// What the games of one thread share.
+// What the games of one part share.
 struct Shard {
   // A call path as a batch shows it. Keys come from names, so every shard agrees on them.
   Call call(CallPathId path) {
@@ -41,7 +41,7 @@ struct Instance {
 class WrappedBatch final : public CpuBatch {
  public:
   WrappedBatch(const GameFactory& factory, const BatchOptions& options, const WrapOptions& wrap)
-      : CpuBatch(options, 1),
+      : CpuBatch(options, Split{}),
         tracing_(options.tracing),
         max_episode_steps_(wrap.max_episode_steps),
         shards_(parts().size()) {

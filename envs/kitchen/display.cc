@@ -63,7 +63,9 @@ Display::Display(const Rules& rules, Controls controls, Vocabulary& vocabulary)
 }
 
 void Display::facts(const State& state, Facts& facts) const {
-  const auto say = [&](FactId id, const Phrase& phrase) { facts.set_text(id, phrase.text); };
+  const auto say = [&](FactId id, const Phrase& phrase) {
+    facts.set_text(id, phrase.text);
+  };
   std::array<int, kRecipes + 1> ready{};
   const auto show_item = [&](FactId id, Item item) {
     say(id, items_[item]);
@@ -125,7 +127,7 @@ void Display::describe(const Event& event, std::string& text) const {
 
 void Display::check(const State& state, std::vector<std::string>& broken) const {
   std::array<std::int16_t, kIngredients> present{};
-  int plates = state.rack;
+  int plates = 0;
   bool overfull = false;
   const auto count = [&](Item item) {
     plates += int{is_plate(item)};
@@ -141,7 +143,7 @@ void Display::check(const State& state, std::vector<std::string>& broken) const 
     if (!holds) broken.emplace_back(law);
   };
   require(std::equal(present.begin(), present.end(), state.booked), "no food appears or vanishes");
-  require(plates == rules_.plates, "no plate appears or vanishes");
+  require(plates + state.rack == rules_.plates, "no plate appears or vanishes");
   require(state.rack >= 0 && *std::min_element(state.booked, std::end(state.booked)) >= 0,
           "no count is negative");
   require(!overfull, "no plate holds more than it can");

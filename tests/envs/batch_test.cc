@@ -161,16 +161,16 @@ TEST(Batch, GivesEveryEpisodeOfEveryInstanceItsOwnSeed) {
 }
 
 TEST(BatchPool, DoesEveryPartOnceInEveryRound) {
-  BatchPool pool(4);
-  std::vector<int> done(4);
+  BatchPool pool(/*threads=*/4, /*parts=*/11);
+  std::vector<int> done(11);
   for (int round = 1; round <= 5000; ++round) {
     pool.run([&](std::uint32_t part) { ++done[part]; });
-    ASSERT_EQ(done, std::vector<int>(4, round));
+    ASSERT_EQ(done, std::vector<int>(11, round));
   }
 }
 
 TEST(BatchPool, WakesItsThreadsToWorkSideBySide) {
-  BatchPool pool(3);
+  BatchPool pool(/*threads=*/3, /*parts=*/3);
   std::this_thread::sleep_for(std::chrono::milliseconds(5));
   std::atomic<int> begun = 0;
   std::atomic<int> met = 0;
@@ -184,7 +184,7 @@ TEST(BatchPool, WakesItsThreadsToWorkSideBySide) {
 }
 
 TEST(BatchPool, HandsTheFirstFailureToTheCallerAndCarriesOn) {
-  BatchPool pool(3);
+  BatchPool pool(/*threads=*/3, /*parts=*/3);
   const auto fail = [](std::uint32_t part) {
     if (part > 0) throw Error("part " + std::to_string(part));
   };
