@@ -38,8 +38,8 @@ std::string to_string(const Literal& literal) {
   return "'" + std::get<std::string>(literal) + "'";
 }
 
-void Facts::set_text(FactId id, std::string_view text) {
-  set(id, Value::text(text));
+void Facts::set_text(FactId id, std::string_view text, Value value) {
+  set(id, value);
   spellings_.push_back({id, static_cast<std::uint32_t>(characters_.size()),
                         static_cast<std::uint32_t>(text.size())});
   characters_ += text;

@@ -90,7 +90,9 @@ class Facts {
       insert({id, value});
     }
   }
-  void set_text(FactId id, std::string_view text);
+  void set_text(FactId id, std::string_view text) { set_text(id, text, Value::text(text)); }
+  // For a game that has `Value::text(text)` at hand.
+  void set_text(FactId id, std::string_view text, Value value);
   void set_literal(FactId id, const Literal& literal);
 
   void erase_if(auto&& unwanted) {

@@ -64,7 +64,7 @@ Display::Display(const Rules& rules, Controls controls, Vocabulary& vocabulary)
 
 void Display::facts(const State& state, Facts& facts) const {
   const auto say = [&](FactId id, const Phrase& phrase) {
-    facts.set_text(id, phrase.text);
+    facts.set_text(id, phrase.text, phrase.value);
   };
   std::array<int, kRecipes + 1> ready{};
   const auto show_item = [&](FactId id, Item item) {
