@@ -23,6 +23,14 @@ NamedFacts named_facts(const Episode& episode, std::size_t step) {
   return named;
 }
 
+std::vector<Function> call_stack(const Episode& episode, CallPathId path) {
+  std::vector<Function> stack;
+  for (; path != kNoCaller; path = episode.call_paths.at(path).caller) {
+    stack.insert(stack.begin(), episode.functions.at(episode.call_paths.at(path).function));
+  }
+  return stack;
+}
+
 void save_episodes(const EpisodeFile& file, const std::filesystem::path& path) {
   const std::string bytes = to_bytes(file);
   const std::filesystem::path draft = fmt::format("{}.{}.tmp", path.string(), getpid());

@@ -17,10 +17,11 @@ struct Step {
   Facts facts;
   std::string text;
   Trace trace;
+  Hash calls = 0;  // The trace's digest, which is there even where the trace was left out.
   std::optional<std::vector<std::string>> legal;  // Afterwards. Absent if every action is.
   std::vector<std::string> broken;                // The invariants that do not hold afterwards.
 
-  void serialize(auto& archive) { archive(action, facts, text, trace, legal, broken); }
+  void serialize(auto& archive) { archive(action, facts, text, trace, calls, legal, broken); }
 };
 
 struct Episode {
@@ -44,6 +45,9 @@ struct Episode {
 using NamedFacts = std::map<std::string, Literal>;
 
 NamedFacts named_facts(const Episode& episode, std::size_t step);
+
+// The functions on a call stack of an episode's traces, outermost first.
+std::vector<Function> call_stack(const Episode& episode, CallPathId path);
 
 // Episodes of one version of one game, as they are stored.
 struct EpisodeFile {

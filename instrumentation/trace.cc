@@ -25,11 +25,23 @@ FunctionId CodeMap::intern_function(std::string_view name, std::string_view file
 }
 
 CallPathId CodeMap::intern_call_path(CallPathId caller, FunctionId function) {
-  return intern(call_path_ids_, pair_key(caller, function), call_paths_, {caller, function});
+  const CallPathId path =
+      intern(call_path_ids_, pair_key(caller, function), call_paths_, {caller, function});
+  if (path == call_path_hashes_.size()) {
+    call_path_hashes_.push_back(mix(caller == kNoCaller ? 0 : call_path_hashes_[caller],
+                                    hash_text(functions_[function].name)));
+  }
+  return path;
 }
 
 LineId CodeMap::intern_line(FunctionId function, std::uint32_t number) {
   return intern(line_ids_, pair_key(function, number), lines_, {function, number});
+}
+
+Hash CodeMap::digest(const Trace& trace) const {
+  Hash digest = 0;
+  for (const CallPathId path : trace.calls) digest = digest * 31 + call_path_hashes_[path];
+  return digest;
 }
 
 std::vector<std::string> CodeMap::stack(CallPathId path) const {

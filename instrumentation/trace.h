@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "playprobe/instrumentation/hash.h"
+
 namespace playprobe {
 
 using FunctionId = std::uint32_t;
@@ -43,6 +45,8 @@ struct Line {
   void serialize(auto& archive) { archive(function, number); }
 };
 
+struct Trace;
+
 // Numbers functions, call stacks and lines from zero, in the order they are first seen.
 class CodeMap {
  public:
@@ -56,11 +60,14 @@ class CodeMap {
 
   // The names on a call stack, outermost first.
   std::vector<std::string> stack(CallPathId path) const;
+  // Equal for two traces that made the same calls, in whatever process or version.
+  Hash digest(const Trace& trace) const;
 
  private:
   std::vector<Function> functions_;
   std::vector<CallPath> call_paths_;
   std::vector<Line> lines_;
+  std::vector<Hash> call_path_hashes_;
   std::unordered_map<std::string, FunctionId> function_ids_;
   std::unordered_map<std::uint64_t, CallPathId> call_path_ids_;
   std::unordered_map<std::uint64_t, LineId> line_ids_;

@@ -5,6 +5,9 @@ file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc games/*.cc)
 pybind11_add_module(_core NO_EXTRAS ${sources})
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(_core PRIVATE playprobe playprobe_options)
+# Bindings do no work of their own, and optimising them fully doubles their build time.
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cc)
+set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O1)
 set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
 
 install(TARGETS _core playprobe LIBRARY DESTINATION playprobe COMPONENT python)

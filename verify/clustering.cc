@@ -10,8 +10,6 @@
 namespace playprobe {
 namespace {
 
-// The same difference after this many actions is not about the action.
-constexpr std::size_t kManyActions = 3;
 // A difference with this many sizes has no one size.
 constexpr std::size_t kManySizes = 3;
 // More separate causes than this for a difference in the same facts are one cause after all.

@@ -101,6 +101,11 @@ const std::vector<Symptom>& Comparison::step(std::string_view action, const Both
   const bool spread = std::any_of(sorting_.fresh.begin(), sorting_.fresh.end(),
                                   [](FactId id) { return id != kReward; });
   if (spread && sorting_.explained) alignment_ = kLost;
+  // A different reward or text alone leaves the states equal, unless different code gave it.
+  const bool outputs_differ = !sorting_.fresh.empty() || views[kOld].text != views[kNew].text;
+  if (outputs_differ && !action.empty() && views[kOld].calls != views[kNew].calls) {
+    alignment_ = std::max(alignment_, kApart);
+  }
   realign();
   return symptoms_;
 }
@@ -151,11 +156,11 @@ void Comparison::report(std::string_view action, const Both<StepView>& views) {
 
   std::vector<FactId>& differing = sorting_.repriced;
   differing.insert(differing.end(), sorting_.fresh.begin(), sorting_.fresh.end());
-  const bool text_only = differing.empty() && sorting_.lone.empty() && !apart && !action.empty() &&
-                         views[kOld].text != views[kNew].text;
+  const bool text_only = differing.empty() && sorting_.lone.empty() && facts_agree() &&
+                         !action.empty() && views[kOld].text != views[kNew].text;
   if (differing.empty() && !text_only) return;
   const auto ends = [](FactId id) { return id == kDone || id == kTruncated; };
-  if (apart && std::any_of(differing.begin(), differing.end(), ends)) return;
+  if (!facts_agree() && std::any_of(differing.begin(), differing.end(), ends)) return;
 
   Symptom& symptom = symptoms_.emplace_back();
   symptom.action = action;

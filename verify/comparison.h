@@ -31,6 +31,7 @@ inline constexpr std::string_view kTextName = "<text>";
 struct StepView {
   std::span<const Fact> changes;  // The new values. At the reset, all facts.
   Hash text = 0;
+  Hash calls = 0;
 };
 
 class Comparison {
@@ -49,6 +50,7 @@ class Comparison {
   // The result is good until the next call.
   const std::vector<Symptom>& step(std::string_view action, const Both<StepView>& views);
   Alignment alignment() const { return alignment_; }
+  bool facts_agree() const { return facts_apart_ == 0; }
 
   // The effects (see Gap) that both versions have had alike, and that were not taken before.
   std::vector<Hash> take_agreed();

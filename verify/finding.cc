@@ -119,6 +119,23 @@ void describe_fault(Finding& finding, const Sighting& sighting, const Both<Episo
   }
 }
 
+// Of the first two calls that differ, the one that goes on where the other has returned.
+std::vector<std::string> fork_of(const Both<Episode>& episodes, std::size_t step) {
+  const auto stack = [&](Side side, std::size_t call) {
+    const auto& calls = episodes[side].steps[step].trace.calls;
+    std::vector<std::string> names;
+    if (call >= calls.size()) return names;
+    for (const Function& function : call_stack(episodes[side], calls[call]))
+      names.push_back(function.name);
+    return names;
+  };
+  for (std::size_t call = 0;; ++call) {
+    const auto was = stack(kOld, call);
+    const auto is = stack(kNew, call);
+    if (was != is || was.empty()) return was.size() > is.size() ? was : is;
+  }
+}
+
 // The invariants that break on the way, but for the ones that the finding is about.
 std::vector<std::string> other_invariants(const Sighting& sighting, const Both<Episode>& episodes) {
   std::set<std::string> names;
@@ -163,6 +180,7 @@ Finding make_finding(const Group& group, const Sighting& sighting, const Both<Ep
     describe_facts(finding, group, symptom, episodes);
   }
 
+  if (symptom.kind != Kind::kLegal) finding.fork = fork_of(episodes, finding.script.actions.size());
   if (group.drift) {
     finding.summary += " (play drifts apart: hidden state or the random stream has changed)";
   } else if (const auto others = quoted(group.actions, symptom.action); !others.empty()) {

@@ -21,6 +21,9 @@ struct Finding {
   // Seen only after the versions had already parted, so possibly an effect of another finding.
   bool after_other_change = false;
 
+  // Where the two versions' calls first part on the last step, if they do.
+  std::vector<std::string> fork;
+
   Script script;
   // What the old version shows after the script, and the new one does not.
   std::vector<Difference> facts;  // Old value first.

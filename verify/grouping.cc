@@ -97,8 +97,7 @@ bool fold_drift(std::vector<Group>& groups, const std::set<Hash>& two_way,
 
 // Of the differences seen after the versions had parted, those that the parting does not explain.
 std::vector<Group> deep_changes(std::vector<Suspect> suspects, const std::vector<Group>& known,
-                                const Evidence& evidence, bool drifting) {
-  const bool noisy = drifting || !two_way_shapes(suspects).empty();
+                                const Evidence& evidence, bool noisy) {
   std::erase_if(suspects, [&](const Suspect& suspect) {
     return (noisy && !changes_an_amount(suspect.symptom, evidence)) ||
            std::any_of(known.begin(), known.end(), [&](const Group& cause) {
@@ -113,8 +112,9 @@ std::vector<Group> deep_changes(std::vector<Suspect> suspects, const std::vector
     const bool one_acts = std::any_of(gaps.begin(), gaps.end(), [](const Gap& gap) {
       return (gap.effects[kOld] == 0) != (gap.effects[kNew] == 0);
     });
-    return sizes.size() > 2 || sightings(group) < (noisy ? 10 : 3) ||
-           !(one_acts || changes_an_amount(group.symptom(), evidence));
+    const bool telling = one_acts || group.symptom().kind == Kind::kText ||
+                         changes_an_amount(group.symptom(), evidence);
+    return !telling || sizes.size() > 2 || sightings(group) < (noisy ? 10 : 3);
   });
   return groups;
 }
@@ -188,10 +188,13 @@ std::vector<Group> group_suspects(const Evidence& evidence) {
   const std::set<Hash> two_way = two_way_shapes(rest);
   std::vector<Group> changes = cluster(std::move(rest));
   const bool drifting = fold_drift(changes, two_way, evidence);
+  const bool noisy = drifting || !two_way_shapes(after_parting).empty();
+  append(changes, deep_changes(std::move(after_parting), changes, evidence, noisy));
   drop_explained_legality(legality, changes);
-  append(changes, deep_changes(std::move(after_parting), changes, evidence, drifting));
   name_changes(changes);
-  if (drifting) extract(lone_facts, [](const Symptom& s) { return s.apart; });
+  for (auto* doubtful : {&lone_facts, &legality}) {
+    extract(*doubtful, [&](const Symptom& s) { return noisy && s.apart; });
+  }
 
   append(groups, std::move(changes));
   append(groups, group_by_name(legality, action));

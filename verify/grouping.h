@@ -9,6 +9,9 @@
 
 namespace playprobe {
 
+// The same difference after this many actions is not about the action.
+inline constexpr std::size_t kManyActions = 3;
+
 struct Group {
   // Any of these shows the cause. The one to try first leads.
   std::vector<Suspect> suspects;

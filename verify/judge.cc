@@ -133,7 +133,7 @@ std::optional<Finding> Judge::confirm(const Group& group, const Sighting& sighti
   Both<Episode> episodes;
   Both<bool> repeats{true, true};
   team_.each_side([&](Side side) {
-    episodes[side] = team_.play_fresh(side, request).episode;
+    episodes[side] = team_.play_fresh(side, {.script = sighting.script, .detailed = true}).episode;
     const Stopwatch stopwatch;
     for (int i = 0;
          i < kMaxRepeats && repeats[side] && (i == 0 || stopwatch.seconds() < kRepeatSeconds);

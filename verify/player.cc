@@ -91,6 +91,7 @@ void Player::note_step(const PlayRequest& request, std::string action, Played& p
   step.facts = outcome_.facts;
   step.text = outcome_.text;
   step.broken = outcome_.broken;
+  step.calls = game_.vocabulary().code.digest(outcome_.trace);
   if (request.detailed) {
     step.trace = outcome_.trace;
     if (!outcome_.all_legal) {

@@ -17,9 +17,10 @@ struct Recording {
     ActionId action = 0;
     std::uint32_t changes = 0;  // How many entries of `facts` it has.
     Hash text = 0;
+    Hash calls = 0;
     Hash kept = 0;  // The key of its route, if later branches may start here.
 
-    void serialize(auto& archive) { archive(action, changes, text, kept); }
+    void serialize(auto& archive) { archive(action, changes, text, calls, kept); }
   };
   struct Branch {
     Seed seed = 0;
@@ -54,9 +55,9 @@ struct Recording {
 
   void add_move(const Driver& driver, const std::vector<Fault>& faults) {
     for (const FactChange& change : driver.changes()) facts.push_back({change.id, change.after});
-    moves.push_back({driver.route().actions.back(),
-                     static_cast<std::uint32_t>(driver.changes().size()),
-                     hash_text(driver.now().text), 0});
+    moves.push_back(
+        {driver.route().actions.back(), static_cast<std::uint32_t>(driver.changes().size()),
+         hash_text(driver.now().text), driver.vocabulary().code.digest(driver.now().trace), 0});
     Branch& branch = branches.back();
     ++branch.moves;
     if (!faults.empty()) branch.faults[branch.moves] = faults;

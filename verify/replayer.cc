@@ -61,6 +61,7 @@ void Replayer::replay(const ReplayRequest& request, Round& round) {
     }
   }
   round.agreed = comparison_.take_agreed();
+  round.unlike_calls = std::exchange(unlike_calls_, 0);
 }
 
 std::vector<bool> Replayer::ours_alone() const {
@@ -106,14 +107,18 @@ bool Replayer::follow(const Recording::Move& move, std::span<const Fact> changes
     symptom.kind = Symptom::Kind::kLegal;
     symptom.side = other(side_);
     symptom.action = name;
-    if (alignment_ == kTogether) suspect(symptom, &name);
+    symptom.apart = alignment_ != kTogether;
+    if (comparison_.facts_agree()) suspect(symptom, &name);
     return false;
   }
   if (!driver_.alive() || driver_.risky(*action)) return false;
   driver_.step(*action);
   changes_.clear();
   for (const FactChange& change : driver_.changes()) changes_.push_back({change.id, change.after});
-  compare(name, {changes_, hash_text(driver_.now().text)}, {changes, move.text}, faults);
+  const Hash calls = game_.vocabulary().code.digest(driver_.now().trace);
+  compare(name, {changes_, hash_text(driver_.now().text), calls}, {changes, move.text, move.calls},
+          faults);
+  if (alignment_ == kTogether && calls != move.calls) ++unlike_calls_;
   return true;
 }
 

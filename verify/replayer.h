@@ -50,6 +50,7 @@ class Replayer {
   std::unordered_map<Hash, Alignment> parted_;
   Alignment alignment_ = kTogether;
   bool starts_apart_ = false;
+  std::uint64_t unlike_calls_ = 0;
   std::vector<Fact> changes_;
 };
 

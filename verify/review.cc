@@ -32,6 +32,34 @@ Hash basis_of(const Group& group) {
   return basis;
 }
 
+struct Judged {
+  const Group* group;
+  Finding finding;
+};
+
+// A fact that one version never shows is often just the rest of what another finding's step did.
+bool same_step(const Judged& earlier, const Judged& later) {
+  const Script& script = later.finding.script;
+  return later.group->symptom().kind == Kind::kLoneFact && !script.actions.empty() &&
+         earlier.finding.script == script && !earlier.finding.facts.empty();
+}
+
+// One changed timer shows in many facts and after many actions, but always by the same call.
+bool same_fork(const Judged& earlier, const Judged& later) {
+  if (earlier.finding.fork.empty() || earlier.finding.fork != later.finding.fork) return false;
+  const auto in_earlier = [&](const Difference& difference) {
+    const auto& facts = earlier.finding.facts;
+    return difference.fact != "reward" &&
+           std::any_of(facts.begin(), facts.end(), [&](const Difference& own) {
+             return family_of(own.fact) == family_of(difference.fact);
+           });
+  };
+  const auto& facts = later.finding.facts;
+  const bool same_action = earlier.group->actions == later.group->actions;
+  return earlier.group->actions.size() >= kManyActions ||
+         std::any_of(facts.begin(), facts.end(), in_earlier) || (same_action && later.finding.text);
+}
+
 }  // namespace
 
 Review::Review(Team& team, Determinism& determinism, Evidence& evidence, const Control& control)
@@ -149,22 +177,28 @@ void Review::set_aside(const Suspect& suspect, const std::string& reason) {
 }
 
 std::vector<Finding> Review::findings() const {
-  std::vector<Finding> findings;
-  for (const Group& group : group_suspects(evidence_)) {
+  // Code that was rearranged parts the calls on every step, which then says nothing of causes.
+  const bool calls_tell = evidence_.unlike_calls * 5 <= evidence_.replayed[kTogether];
+  const std::vector<Group> groups = group_suspects(evidence_);
+  std::vector<Judged> causes;
+  for (const Group& group : groups) {
     const auto found = cases_.find(group.id);
-    if (found == cases_.end() || !found->second.finding) continue;
-    const Finding& finding = *found->second.finding;
-    // Two faces of one step often come out of shrinking as the same script.
-    const auto twin = std::find_if(findings.begin(), findings.end(), [&](const Finding& earlier) {
-      return !finding.script.actions.empty() && earlier.script == finding.script &&
-             !earlier.facts.empty() && group.symptom().kind == Kind::kLoneFact;
+    if (found == cases_.end()) continue;
+    const std::optional<Finding>& finding = found->second.finding;
+    if (!finding) continue;
+    const Judged judged{&group, *finding};
+    const auto cause = std::find_if(causes.begin(), causes.end(), [&](const Judged& earlier) {
+      return same_step(earlier, judged) || (calls_tell && same_fork(earlier, judged));
     });
-    if (twin == findings.end()) {
-      findings.push_back(finding);
+    if (cause == causes.end()) {
+      causes.push_back(judged);
     } else {
-      twin->summary += "; " + finding.summary.substr(finding.summary.find("`: ") + 3);
+      cause->finding.detail += "Also shows as " + finding->summary + "\n";
     }
   }
+  std::vector<Finding> findings;
+  findings.reserve(causes.size());
+  for (Judged& cause : causes) findings.push_back(std::move(cause.finding));
   return findings;
 }
 

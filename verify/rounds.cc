@@ -154,6 +154,7 @@ void Rounds::survive(Seat& seat, Round& round, const std::function<void(Worker&)
 
 void Rounds::merge(Side side, Round& round) {
   evidence_.steps += round.steps;
+  evidence_.unlike_calls += round.unlike_calls;
   evidence_.sound_steps[side] += round.sound_steps;
   for (const Suspect& suspect : round.suspects) evidence_.suspects.add(suspect);
   evidence_.agreed.insert(round.agreed.begin(), round.agreed.end());

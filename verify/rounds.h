@@ -20,6 +20,7 @@ struct Evidence {
   Both<Coverage> coverage;
   Both<std::vector<Script>> landmarks;
   std::array<std::uint64_t, 3> replayed{};  // Steps, by Alignment.
+  std::uint64_t unlike_calls = 0;           // See Round.
   std::uint64_t steps = 0;
   Both<std::uint64_t> sound_steps{};  // Those that did not crash.
   std::uint64_t deaths = 0;

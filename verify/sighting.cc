@@ -91,9 +91,10 @@ std::optional<Sighting> Spotter::spot(const Group& group, Side lead, const Episo
     }
     if (!follows) {
       if (kind == Kind::kFault) continue;
-      if (kind != Kind::kLegal || apart || followed->crash || !group.actions.contains(action))
+      if (kind != Kind::kLegal || !comparison_.facts_agree() || followed->crash ||
+          !group.actions.contains(action))
         break;
-      return sighting(step, {.kind = kind, .side = lead, .action = action}, false);
+      return sighting(step, {.kind = kind, .side = lead, .action = action}, apart);
     }
     if ((led.crash && step == led.length()) || (followed->crash && step == followed->length()))
       break;
@@ -103,7 +104,7 @@ std::optional<Sighting> Spotter::spot(const Group& group, Side lead, const Episo
     for (const Side side : {kOld, kNew}) {
       const Episode& episode = side == lead ? led : *followed;
       changes[side] = changes_at(episode, step);
-      views[side] = {changes[side], hash_text(episode.steps[step].text)};
+      views[side] = {changes[side], hash_text(episode.steps[step].text), episode.steps[step].calls};
     }
     const std::vector<Symptom>& seen = comparison_.step(action, views);
     if (kind == Kind::kFault || kind == Kind::kLegal || seen.empty()) continue;

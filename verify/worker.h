@@ -140,9 +140,11 @@ struct Round {
   std::vector<SharedState> states;
   std::vector<Hash> agreed;                 // See Comparison::take_agreed.
   std::array<std::uint64_t, 3> replayed{};  // The other version's steps, by Alignment.
+  std::uint64_t unlike_calls = 0;  // Steps that showed the same in both, by different calls.
 
   void serialize(auto& archive) {
-    archive(steps, sound_steps, suspects, coverage, landmarks, recording, states, agreed, replayed);
+    archive(steps, sound_steps, suspects, coverage, landmarks, recording, states, agreed, replayed,
+            unlike_calls);
   }
 };
 

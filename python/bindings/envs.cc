@@ -9,14 +9,6 @@ namespace py = pybind11;
 namespace playprobe {
 namespace {
 
-std::vector<Function> call_stack(const Episode& episode, CallPathId path) {
-  std::vector<Function> stack;
-  for (; path != kNoCaller; path = episode.call_paths.at(path).caller) {
-    stack.insert(stack.begin(), episode.functions.at(episode.call_paths.at(path).function));
-  }
-  return stack;
-}
-
 void bind_episodes(py::module_& module) {
   py::class_<Function>(module, "Function")
       .def_readonly("name", &Function::name)

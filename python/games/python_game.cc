@@ -101,6 +101,7 @@ class Player {
         member->present = !py::getattr(game_, member->key, py::none()).is_none();
       }
       vocabulary_.free_text = is_true(instance_.attr("free_text"));
+      vocabulary_.automatic_snapshots = is_true(instance_.attr("automatic_snapshots"));
       reader_.skip_unreadable(is_true(instance_.attr("is_gymnasium")));
       take_notices();
     }

@@ -67,17 +67,20 @@ class Settings:
 
 
 def resolve_settings(
-    command: str, given: Mapping[str, object], config: Path | None = None
+    command: str,
+    given: Mapping[str, object],
+    config: Path | None = None,
+    defaults: Mapping[str, object] | None = None,
 ) -> Settings:
     """Given values beat the file's table for the command, which beats the file's top level.
 
-    A value of None counts as not given.
+    A value of None counts as not given. `defaults` are the command's own, and the weakest.
     """
     typed = _read_level({key: value for key, value in given.items() if value is not None}, _flag)
     file = Path(config) if config is not None else _find_file(typed.get("game"))
     levels = _read_file(file, command) if file else []
     game = next((level["game"] for level in (typed, *levels[::-1]) if "game" in level), None)
-    values: dict[str, Any] = {}
+    values: dict[str, Any] = dict(defaults or {})
     for level in (*(_anchor(level, file.parent, game) for level in levels if file), typed):
         if "budget" in level:
             values.pop("steps", None)

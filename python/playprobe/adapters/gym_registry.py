@@ -3,7 +3,6 @@
 import contextlib
 import difflib
 import importlib
-import importlib.metadata
 import re
 import sys
 from dataclasses import dataclass
@@ -91,6 +90,8 @@ def _run_plugins(module: str) -> None:
     folder = sys.path[0]
     if module and (file := sys.modules[package].__file__):
         folder = str(Path(file).parents[1 if hasattr(sys.modules[package], "__path__") else 0])
+    import importlib.metadata  # Slow to import, and most workers never get here.
+
     nearby = importlib.metadata.distributions(path=[folder])
     plugins = [plugin for found in nearby for plugin in found.entry_points.select(group=_PLUGINS)]
     if module:

@@ -28,6 +28,7 @@ class Instance:
         self, make: Callable[[], object], blame: Blame, origin: Callable[[], str] | None
     ) -> None:
         self.free_text = False
+        self.automatic_snapshots = True
         self.is_gymnasium = False
         self.notices: list[str] = []
         self._make = make
@@ -44,6 +45,7 @@ class Instance:
             self.notices += game.notices
         _check_members(game)
         self.free_text = bool(getattr(game, "free_text", False))
+        self.automatic_snapshots = self.is_gymnasium or not _has(game, "snapshot")
         self._snapshots = Snapshots(by_the_game=_has(game, "snapshot"))
         return game
 

@@ -1,4 +1,4 @@
-"""The command line's grammar. Values are checked by `settings`, as those from Python and files are."""
+"""The command line's grammar. Values are checked by `settings`, like those from Python."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence

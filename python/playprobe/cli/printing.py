@@ -52,9 +52,8 @@ def show_report(report: "Report") -> None:
     for reason, facts in by_reason.items():
         _say(f"Masked: {', '.join(facts)} ({reason})")
     if report.unconfirmed:
-        _say(
-            f"Not confirmed, so not counted: {_count(len(report.unconfirmed), 'suspect')}; see the report."
-        )
+        suspects = _count(len(report.unconfirmed), "suspect")
+        _say(f"Not confirmed, so not counted: {suspects}; see the report.")
     for notice in report.notices:
         _say(f"Note: {notice}")
 

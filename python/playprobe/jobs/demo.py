@@ -21,7 +21,9 @@ class Demo:
 def demo(**options: Any) -> Demo:
     """Checks an update, then replays a finding on both versions. It reads no settings file."""
     given = {name: value for name, value in options.items() if value is not None}
-    settings = Settings(game=GAME, **({} if "budget" in given else {"steps": _STEPS}) | given)
+    if "budget" not in given:
+        given.setdefault("steps", _STEPS)
+    settings = Settings(game=GAME, **given)
     report = search("check", settings, {"old": OLD, "new": NEW}, [])
     replays = {
         version: replay(settings.out / finding.scenario, version, state=settings.state).results[0]

@@ -44,7 +44,7 @@ def doctor(
     config: Path | None = None,
     **options: Any,
 ) -> Diagnosis:
-    """Tries repeatability, snapshots, speed and actions. A report is written only if `out` is given."""
+    """Tries repeatability, snapshots, speed and actions. Writes a report if `out` is given."""
     given = {"game": game, "at": at, **options}
     settings = resolve_settings("doctor", given, config, defaults={"budget": _BUDGET_SECONDS})
     target = required(settings.game, "GAME", "playprobe doctor game.py")

@@ -85,7 +85,7 @@ def _turns(found: _core.Finding) -> tuple[Turn, ...]:
 
 
 def _portable(game: str, out: Path) -> str:
-    """Relative to the project where scenario and game both lie in it, so that it can be committed."""
+    """Relative to the project if scenario and game both lie in it, so that it can be committed."""
     project = Path.cwd()
     if Path(game).is_relative_to(project) and out.resolve().is_relative_to(project):
         return str(Path(game).relative_to(project))

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -80,9 +81,8 @@ def replay(
 
         def run_all(control: _core.Control) -> list[ScenarioResult]:
             with ThreadPoolExecutor(settings.jobs) as pool:
-                return list(
-                    pool.map(lambda *both: _run(*both, settings, control), scenarios, subjects)
-                )
+                run = partial(_run, settings=settings, control=control)
+                return list(pool.map(run, scenarios, subjects))
 
         outcome = Replay(run_job(run_all, grace=0))
 

@@ -1,0 +1,87 @@
+"""Games that do not play the same way twice, under `check` and `doctor`."""
+
+import pytest
+
+import playprobe
+
+DEARER = {"SWORD_PRICE = 20": "SWORD_PRICE = 15"}
+LEAKING = {
+    "START_GOLD = 0": "START_GOLD = 0\nCHOPPED = []",
+    "step": 'CHOPPED.extend([1] * (action == "chop"))',
+    "facts": 'facts["chopped"] = min(len(CHOPPED), 3)',
+}
+AUTOSAVING = {
+    "reset": 'self.pick = int(Path("save").exists() or (Path.home() / "save").exists())',
+    "step": 'if self.pick:\n    Path("save").write_text("1")\n    (Path.home() / "save").write_text("1")',
+}
+FORGETFUL = {
+    "members": "def snapshot(self):\n    return self.wood\ndef restore(self, wood):\n    self.wood = wood"
+}
+
+
+def summaries(report):
+    return [finding.summary for finding in report.findings]
+
+
+def results(diagnosis):
+    return {check.name: check for check in diagnosis.checks}
+
+
+def test_a_fact_that_varies_is_masked_in_the_open(project):
+    report = project.check(both={"facts": 'facts["now"] = time.time_ns()'}, new=DEARER)
+    assert summaries(report) == ["`sell`: gold 15, was 20"]
+    [mask] = report.masked
+    assert mask["fact"] == "now"
+    assert "step 0" in mask["reason"]
+
+
+def test_chance_that_shows_only_deep_in_the_game_raises_no_alarm(project):
+    deep = {"reset": "self.luck = 0", "sell": "self.luck = os.urandom(1)[0] % 2", "facts": 'facts["luck"] = self.luck'}
+    report = project.check(both=deep | {"PICK_WOOD = 2": "PICK_WOOD = 9", "ORE = 2": "ORE = 9"}, steps=40_000)
+    assert (report.status, report.findings) == (0, [])
+
+
+def test_a_game_whose_course_is_chance_is_refused_with_step_and_facts(project):
+    with pytest.raises(playprobe.PlayprobeError, match=r"not repeatable.*step \d+ .*gold"):
+        project.check(both={"step": "self.gold += random.randrange(9)"})
+
+
+def test_state_that_leaks_across_resets_is_met_by_new_processes(project):
+    report = project.check(both=LEAKING, new=DEARER, steps=6000)
+    assert (summaries(report), report.masked) == (["`sell`: gold 15, was 20"], [])
+    assert any("leaks across resets" in notice for notice in report.notices)
+
+
+def test_a_game_that_autosaves_touches_no_file_of_the_users(project, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.folder))
+    report = project.check(both=AUTOSAVING, new=DEARER, steps=6000)
+    assert [(f.summary, f.steps) for f in report.findings] == [("`sell`: gold 15, was 20", 8)]
+    assert not list(project.folder.rglob("save"))
+
+
+def test_snapshots_that_miss_state_are_not_used(project):
+    report = project.check(both=FORGETFUL, new=DEARER)
+    assert (summaries(report), report.unconfirmed) == (["`sell`: gold 15, was 20"], [])
+    assert any("do not replay exactly" in notice for notice in report.notices)
+
+
+def test_doctor_passes_a_sound_game_and_names_its_idle_action(project):
+    project.write()
+    diagnosis = playprobe.doctor("old/game.py", steps=3000)
+    assert (diagnosis.status, diagnosis.idle_actions) == (0, ["rest"])
+    assert results(diagnosis)["snapshots"].result == "ok"
+
+
+@pytest.mark.parametrize(
+    ("edits", "name", "words"),
+    [
+        ({"sell": "self.gold += random.random()"}, "repeatable", "(`sell`): gold is "),
+        (LEAKING, "resets", "chopped is "),
+        (FORGETFUL, "snapshots", "restored after step"),
+    ],
+)
+def test_doctor_names_the_step_and_facts_that_differ(project, edits, name, words):
+    project.write(both=edits)
+    diagnosis = playprobe.doctor("old/game.py", steps=3000)
+    assert (diagnosis.status, results(diagnosis)[name].result) == (1, "problem")
+    assert words in results(diagnosis)[name].message

@@ -1,0 +1,103 @@
+"""`check` and `explore` on games that crash, hang or break their own laws."""
+
+import pytest
+
+import playprobe
+
+KEY_ERROR = {"sell": "{}[self.gold]"}
+
+
+def test_a_new_crash_is_shrunk_and_names_its_place(project):
+    report = project.check(new=KEY_ERROR)
+    [crash] = report.findings
+    assert (crash.kind, crash.steps, report.status) == ("crash", 8, 1)
+    assert crash.summary == "KeyError in Game.sell, game.py:40"
+    assert "{}[self.gold]" in crash.detail
+
+
+def test_a_fault_of_both_versions_is_listed_apart_even_if_its_code_moved(project):
+    report = project.check(both=KEY_ERROR, new={"self.sell()": "self.trade()", "def sell": "def trade"})
+    assert (report.status, report.findings) == (0, [])
+    assert [fault.kind for fault in report.known_faults] == ["crash"]
+
+
+def test_a_crash_that_is_gone_is_a_change(project):
+    [change] = project.check(old=KEY_ERROR).findings
+    assert change.kind == "change"
+    assert change.summary.startswith("`sell` no longer fails (was: KeyError")
+
+
+def test_a_crash_behind_a_new_action_has_a_scenario_that_passes_without_it(project):
+    report = project.check(new={'"rest"]': '"rest", "dig"]', "step": 'assert action != "dig" or not self.ore'})
+    assert [finding.kind for finding in report.findings] == ["crash", "change"]
+
+
+def test_a_crash_in_reset_is_a_finding_of_no_steps(project):
+    [crash] = project.check(new={"reset": "1 / 0"}).findings
+    assert (crash.kind, crash.steps) == ("crash", 0)
+
+
+def test_a_broken_invariant_is_one_finding_whatever_its_numbers(project):
+    laws = 'def invariants(self):\n    return [f"ore is {self.ore}"] * (self.ore < 0)'
+    report = project.check(both={"members": laws}, new={"self.ore >= SWORD_ORE": "self.ore"})
+    assert [(finding.kind, finding.summary) for finding in report.findings] == [
+        ("invariant", "Invariant broken: ore is -1")
+    ]
+
+
+def test_an_invariant_that_both_versions_break_early_hides_nothing(project):
+    laws = 'def invariants(self):\n    return {"no pick": not self.pick}'
+    report = project.check(both={"members": laws}, new={"PRICE = 20": "PRICE = 21"})
+    assert [finding.summary for finding in report.findings] == ["`sell`: gold 21, was 20"]
+    assert [fault.kind for fault in report.known_faults] == ["invariant"]
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "words"),
+    [
+        ("ctypes.string_at(0)", "crash", "Segmentation fault in sell, game.py:40"),
+        ("os.abort()", "crash", "Aborted in sell"),
+        ("os._exit(3)", "crash", "Exited with status 3"),
+        ("sys.exit(0)", "crash", "SystemExit"),
+        ("while True: pass", "hang", "Hangs in sell, game.py:40"),
+        ("time.sleep(3600)", "hang", "Hangs in sell"),
+    ],
+)
+def test_a_game_that_ends_its_process_costs_a_worker_and_not_the_run(project, code, kind, words):
+    edits = {"sell": code, "step": 'self.gold += action == "rest" and self.ore == 5'}
+    fault, change = project.check(new=edits, step_timeout=1).findings
+    assert (fault.kind, fault.steps) == (kind, 8)
+    assert words in fault.summary
+    assert change.summary == "`rest`: gold 1, was 0"
+
+
+def test_a_game_that_eats_memory_is_stopped_at_the_limit(project):
+    project.write(new={"sell": 'hoard = []\nwhile True: hoard.append(b"x" * 2**20)'})
+    report = playprobe.check("game.py", "old", "new", steps=5000, memory_limit=200)
+    [crash] = report.findings
+    assert crash.summary.startswith("Used over 200 MB of memory in sell")
+
+
+def test_fail_on_narrows_what_fails_the_run(project):
+    assert project.check(new={"Sold.": "Gone."}, fail_on="crash,hang").status == 0
+    assert project.check(new=KEY_ERROR, fail_on="crash,hang").status == 1
+
+
+def test_explore_reports_faults_and_coverage_and_stores_episodes(project):
+    project.write(new=KEY_ERROR)
+    report = playprobe.explore("new/game.py", steps=5000, jobs=2)
+    [crash] = report.findings
+    assert project.statuses(report, crash) == (0, 1)
+    assert report.metrics["steps"] == 5000
+    assert "Game.sell" in report.coverage["functions"]["game.py"]
+
+    [file] = (project.folder / ".playprobe").rglob("*.episodes")
+    episode = playprobe.load_episodes(file).episodes[0]
+    assert episode.facts(episode.length)["pick"] == 1
+    assert [function.name for function in episode.calls(1)[0]] == ["Game.step"]
+
+
+@pytest.mark.parametrize("edit", [{"self.reward = 0\n        if": "1 / 0\n        if"}, {"self.gold >= 100": "True"}])
+def test_a_run_that_tested_nothing_does_not_pass(project, edit):
+    with pytest.raises(playprobe.PlayprobeError, match="nothing was tested"):
+        project.check(both=edit)
