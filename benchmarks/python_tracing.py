@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 import platformdirs
+
 from playprobe import _core
 from playprobe.adapters import GameCode, load_game_file, python_game
 

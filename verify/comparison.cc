@@ -128,7 +128,8 @@ void Comparison::sort_touched(Hash action) {
     const Hash old_effect = effect(action, entry, kOld);
     if (family.apart == 0 && differs) {
       sorting_.fresh.push_back(id);
-    } else if (family.apart == 0 || old_effect == effect(action, entry, kNew)) {
+    } else if (family.apart == 0 ||
+               (differs == entry.apart && old_effect == effect(action, entry, kNew))) {
       sorting_.alike.push_back(id);
       if (agreed_.size() < kMaxAgreed && agreed_.insert(old_effect).second) {
         newly_agreed_.push_back(old_effect);
@@ -156,9 +157,10 @@ void Comparison::report(std::string_view action, const Both<StepView>& views) {
 
   std::vector<FactId>& differing = sorting_.repriced;
   differing.insert(differing.end(), sorting_.fresh.begin(), sorting_.fresh.end());
-  const bool text_only = differing.empty() && sorting_.lone.empty() && facts_agree() &&
-                         !action.empty() && views[kOld].text != views[kNew].text;
+  const bool text_only = differing.empty() && sorting_.lone.empty() && !action.empty() &&
+                         views[kOld].text != views[kNew].text;
   if (differing.empty() && !text_only) return;
+  if (text_only && !facts_agree() && views[kOld].calls != views[kNew].calls) return;
   const auto ends = [](FactId id) { return id == kDone || id == kTruncated; };
   if (!facts_agree() && std::any_of(differing.begin(), differing.end(), ends)) return;
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
 from playprobe.errors import PlayprobeError
 from playprobe.scenario import Expect, Scenario, Turn, find_scenarios, load_scenario, write_scenario
-from ruamel.yaml import YAML
 
 EXAMPLE = """\
 format: 1

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from playprobe.errors import PlayprobeError
 from playprobe.settings import FAILURES, Settings, resolve_settings
 

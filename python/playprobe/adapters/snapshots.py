@@ -1,5 +1,6 @@
 """Saves a Python game's state as bytes, with the game's help or without it."""
 
+import io
 import pickle
 import random
 import sys
@@ -65,10 +66,12 @@ class Snapshots:
                 return pickle.dumps(whole, pickle.HIGHEST_PROTOCOL)
             except Exception:
                 self._needs_cloudpickle = True
-        import cloudpickle
+        from playprobe.adapters.code_pickler import CodePickler
 
         try:
-            return bytes(cloudpickle.dumps(whole, pickle.HIGHEST_PROTOCOL))
+            content = io.BytesIO()
+            CodePickler(content, pickle.HIGHEST_PROTOCOL).dump(whole)
+            return content.getvalue()
         except Exception as error:
             self.obstacle = type(error).__name__ + ": " + str(error)
             return None

@@ -52,7 +52,11 @@ def _unpickle(path: Path) -> Callable[[], object]:
         for name, lines in pickle.load(file).items():
             linecache.cache[name] = (0, None, lines, name)
         try:
-            make: Callable[[], object] = pickle.load(file)
+            unpickler = pickle.Unpickler(file)
+            make: Callable[[], object] = unpickler.load()
+            # Snapshots can then refer to a notebook's classes by name, instead of holding them.
+            for sent in unpickler.load():
+                vars(sys.modules["__main__"]).setdefault(sent.__qualname__, sent)
         except (Exception, SystemExit) as error:
             raise failed_import("the game's class", error) from error
     return make

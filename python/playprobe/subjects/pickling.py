@@ -2,7 +2,6 @@
 
 import io
 import linecache
-import marshal
 import pickle
 import sys
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from types import CodeType, FunctionType, ModuleType
 
 import cloudpickle
 
+from playprobe.adapters.code_pickler import CodePickler
 from playprobe.errors import PlayprobeError
 from playprobe.subjects.import_path import is_library
 
@@ -51,6 +51,7 @@ class PickledGame:
             cloudpickle.register_pickle_by_value(by_value)
         try:
             pickler.dump(game)
+            pickler.dump(list(pickler.main_classes))
         except Exception as error:  # Pickling runs the user's own `__reduce__` and `__getstate__`.
             raise PlayprobeError(
                 f"{self.name} cannot be sent to a worker process: {error}. Open files, locks and "
@@ -61,22 +62,23 @@ class PickledGame:
                 cloudpickle.unregister_pickle_by_value(by_value)
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(CodePickler):
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.code_files: set[str] = set()
         self.imports: set[str] = set()
+        self.main_classes: list[type] = []
 
     def reducer_override(self, value: object) -> object:
         if isinstance(value, CodeType):
             self.code_files.add(value.co_filename)
-            # cloudpickle would drop the file's name, by which traces and crashes know the code.
-            return marshal.loads, (marshal.dumps(value),)
         reduced = super().reducer_override(value)
         if isinstance(value, ModuleType):
             self.imports.add(value.__name__.partition(".")[0])
         elif isinstance(value, type | FunctionType) and reduced is NotImplemented:
             self.imports.add(str(value.__module__).partition(".")[0])
+        elif isinstance(value, type) and value.__module__ == "__main__":
+            self.main_classes.append(value)
         return reduced
 
 

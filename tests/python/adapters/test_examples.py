@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from playprobe import _core
 from playprobe.adapters import GameCode, load_game_file, python_game
 

@@ -6,6 +6,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium import spaces
+
 from playprobe import _core
 from playprobe.adapters import GameCode, gymnasium_maker, python_game
 from playprobe.errors import PlayprobeError

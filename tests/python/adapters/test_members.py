@@ -8,6 +8,7 @@ import sys
 
 import numpy as np
 import pytest
+
 from playprobe.adapters import load_game_file
 from playprobe.errors import PlayprobeError
 

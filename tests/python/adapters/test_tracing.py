@@ -4,6 +4,7 @@ import os
 import sys
 
 import pytest
+
 from playprobe import _core
 from playprobe.adapters import GameCode, load_game_file, python_game
 

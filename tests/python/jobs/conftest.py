@@ -1,4 +1,4 @@
-"""A small game that tests edit into two versions, and a check that holds findings to the contract."""
+"""A small game to edit into two versions, and a check that holds findings to the contract."""
 
 import subprocess
 import sys

@@ -35,7 +35,10 @@ def wait_until(condition):
 
 
 def test_check_prints_findings_and_writes_the_report_of_the_contract(project):
-    project.write(both={"step": 'print("noise"); print("noise", file=sys.stderr)'}, new={"PRICE = 20": "PRICE = 15"})
+    project.write(
+        both={"step": 'print("noise"); print("noise", file=sys.stderr)'},
+        new={"PRICE = 20": "PRICE = 15"},
+    )
     done = project.run(*CHECK, "--steps", 10_000, "--out", "result")
     assert (done.returncode, done.stderr) == (1, "")
     assert "UNDECLARED" in done.stdout
@@ -54,7 +57,9 @@ def test_check_prints_findings_and_writes_the_report_of_the_contract(project):
 def test_progress_shows_on_a_terminal(project):
     project.write()
     ours, theirs = pty.openpty()
-    process = project.start(*CHECK, "--budget", 2, stderr=theirs, env=os.environ | {"TERM": "xterm"})
+    process = project.start(
+        *CHECK, "--budget", 2, stderr=theirs, env=os.environ | {"TERM": "xterm"}
+    )
     os.close(theirs)
     shown = b""
     with suppress(OSError):
@@ -121,7 +126,8 @@ def test_an_editable_install_of_the_new_version_cannot_stand_in_for_the_old(proj
         "class Finder:\n"
         "    def find_spec(self, name, path=None, target=None):\n"
         "        if name == 'game':\n"
-        f"            return importlib.util.spec_from_file_location(name, '{project.folder}/new/game.py')\n"
+        f"            file = '{project.folder}/new/game.py'\n"
+        "            return importlib.util.spec_from_file_location(name, file)\n"
         "sys.meta_path.insert(0, Finder())\n"
     )
     env = os.environ | {"PYTHONPATH": str(project.folder / "site")}
@@ -137,7 +143,10 @@ def test_a_stopped_run_leaves_no_process_and_if_it_can_the_report_so_far(project
     helper = f"subprocess.Popen([{sys.executable!r}, '-c', 'import time; time.sleep(600)'])"
     # Selling this often takes the search, not just the vetting before it.
     counted = f"SALES.append(1)\nif len(SALES) == 3000: Path({str(sold)!r}).touch()"
-    both = {"START_GOLD = 0": f"START_GOLD = 0\nSALES = []\nimport subprocess\n{helper}", "sell": counted}
+    both = {
+        "START_GOLD = 0": f"START_GOLD = 0\nSALES = []\nimport subprocess\n{helper}",
+        "sell": counted,
+    }
     project.write(both=both, new={"PRICE = 20": "PRICE = 15"})
     process = project.start(*CHECK, "--budget", 600, env=os.environ | {"TMPDIR": str(scratch)})
     wait_until(sold.exists)
@@ -160,16 +169,22 @@ def test_the_demo_checks_an_update_and_replays_a_finding(project):
     assert "FAILED" in done.stdout
 
 
-@pytest.mark.parametrize(("game", "old", "new"), [("kitchen", "2", "3"), ("kitchen:keys", "3", "4")])
-def test_every_finding_on_a_built_in_passes_on_the_old_version_and_fails_on_the_new(project, game, old, new):
+@pytest.mark.parametrize(
+    ("game", "old", "new"), [("kitchen", "2", "3"), ("kitchen:keys", "3", "4")]
+)
+def test_every_scenario_of_a_built_in_passes_and_fails_as_promised(project, game, old, new):
     report = playprobe.check(game, old, new, steps=400_000, jobs=2)
     assert {"crash", "invariant", "change"} <= {finding.kind for finding in report.findings} | {
         fault.kind for fault in report.known_faults
     }
     assert playprobe.replay("playprobe-out/scenarios", old).status == 0
-    assert not any(result.passed for result in playprobe.replay("playprobe-out/scenarios", new).results)
+    assert not any(
+        result.passed for result in playprobe.replay("playprobe-out/scenarios", new).results
+    )
     for version in (old, new):
-        assert not any(r.passed for r in playprobe.replay("playprobe-out/known-faults", version).results)
+        assert not any(
+            r.passed for r in playprobe.replay("playprobe-out/known-faults", version).results
+        )
 
 
 def test_a_class_defined_in_a_script_can_be_explored(project):

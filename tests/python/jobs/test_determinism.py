@@ -12,10 +12,10 @@ LEAKING = {
 }
 AUTOSAVING = {
     "reset": 'self.pick = int(Path("save").exists() or (Path.home() / "save").exists())',
-    "step": 'if self.pick:\n    Path("save").write_text("1")\n    (Path.home() / "save").write_text("1")',
+    "step": 'if self.pick:\n    Path("save").touch()\n    (Path.home() / "save").touch()',
 }
 FORGETFUL = {
-    "members": "def snapshot(self):\n    return self.wood\ndef restore(self, wood):\n    self.wood = wood"
+    "members": "def snapshot(self): return self.wood\ndef restore(self, wood): self.wood = wood"
 }
 
 
@@ -36,8 +36,14 @@ def test_a_fact_that_varies_is_masked_in_the_open(project):
 
 
 def test_chance_that_shows_only_deep_in_the_game_raises_no_alarm(project):
-    deep = {"reset": "self.luck = 0", "sell": "self.luck = os.urandom(1)[0] % 2", "facts": 'facts["luck"] = self.luck'}
-    report = project.check(both=deep | {"PICK_WOOD = 2": "PICK_WOOD = 9", "ORE = 2": "ORE = 9"}, steps=40_000)
+    deep = {
+        "reset": "self.luck = 0",
+        "sell": "self.luck = os.urandom(1)[0] % 2",
+        "facts": 'facts["luck"] = self.luck',
+    }
+    report = project.check(
+        both=deep | {"PICK_WOOD = 2": "PICK_WOOD = 9", "ORE = 2": "ORE = 9"}, steps=40_000
+    )
     assert (report.status, report.findings) == (0, [])
 
 

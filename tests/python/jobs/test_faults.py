@@ -16,7 +16,9 @@ def test_a_new_crash_is_shrunk_and_names_its_place(project):
 
 
 def test_a_fault_of_both_versions_is_listed_apart_even_if_its_code_moved(project):
-    report = project.check(both=KEY_ERROR, new={"self.sell()": "self.trade()", "def sell": "def trade"})
+    report = project.check(
+        both=KEY_ERROR, new={"self.sell()": "self.trade()", "def sell": "def trade"}
+    )
     assert (report.status, report.findings) == (0, [])
     assert [fault.kind for fault in report.known_faults] == ["crash"]
 
@@ -28,7 +30,9 @@ def test_a_crash_that_is_gone_is_a_change(project):
 
 
 def test_a_crash_behind_a_new_action_has_a_scenario_that_passes_without_it(project):
-    report = project.check(new={'"rest"]': '"rest", "dig"]', "step": 'assert action != "dig" or not self.ore'})
+    report = project.check(
+        new={'"rest"]': '"rest", "dig"]', "step": 'assert action != "dig" or not self.ore'}
+    )
     assert [finding.kind for finding in report.findings] == ["crash", "change"]
 
 
@@ -97,7 +101,9 @@ def test_explore_reports_faults_and_coverage_and_stores_episodes(project):
     assert [function.name for function in episode.calls(1)[0]] == ["Game.step"]
 
 
-@pytest.mark.parametrize("edit", [{"self.reward = 0\n        if": "1 / 0\n        if"}, {"self.gold >= 100": "True"}])
+@pytest.mark.parametrize(
+    "edit", [{"self.reward = 0\n        if": "1 / 0\n        if"}, {"self.gold >= 100": "True"}]
+)
 def test_a_run_that_tested_nothing_does_not_pass(project, edit):
     with pytest.raises(playprobe.PlayprobeError, match="nothing was tested"):
         project.check(both=edit)

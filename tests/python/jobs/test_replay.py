@@ -45,8 +45,15 @@ def test_every_kind_of_expectation_can_fail(project, turn, failure):
 
 
 def test_an_illegal_action_is_never_sent(project):
-    project.write(both={"members": 'def legal_actions(self):\n    return ["chop"]', "step": 'assert action == "chop"'})
-    assert replay(project, "input: rest", before=[]) == ["step 1 (`rest`): this action is not legal here"]
+    project.write(
+        both={
+            "members": 'def legal_actions(self):\n    return ["chop"]',
+            "step": 'assert action == "chop"',
+        }
+    )
+    assert replay(project, "input: rest", before=[]) == [
+        "step 1 (`rest`): this action is not legal here"
+    ]
 
 
 def test_a_fact_that_the_game_has_never_shown_is_an_error(project):

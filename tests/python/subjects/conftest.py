@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import open_subjects
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import implied, open_subjects
 from playprobe.subjects.copying import Limit

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import open_subjects

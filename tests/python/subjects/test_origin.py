@@ -1,6 +1,7 @@
 """A version wins over other copies of the game where it can. Where it cannot, that is an error."""
 
 import pytest
+
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import open_subjects
 

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import open_subjects
 

@@ -1,0 +1,122 @@
+"""Runs `check` on releases of third-party games whose differences are known.
+
+    ./run python benchmarks/real_games.py [--budget SECONDS] [CASE ...]
+
+Each finding's scenario is then replayed on both versions. Results are kept under
+build/benchmarks/real_games, and a case that has one is not run again: delete its folder to repeat it.
+"""
+
+import argparse
+import json
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import playprobe
+from playprobe.subjects import open_subjects
+
+ROOT = Path(__file__).parents[1]
+RESULTS = ROOT / "build" / "benchmarks" / "real_games"
+CAVE, CRAFTER = (str(ROOT / "examples" / name) for name in ("colossal_cave.py", "crafter_game.py"))
+
+
+def nothing(report: playprobe.Report) -> bool:
+    return not (report.findings or report.masked or report.unconfirmed)
+
+
+def mentions(*phrases: str) -> Callable[[playprobe.Report], bool]:
+    return lambda report: all(any(p in f.summary for f in report.findings) for p in phrases)
+
+
+def short_crash(report: playprobe.Report) -> bool:
+    return any(finding.kind == "crash" and finding.steps <= 3 for finding in report.findings)
+
+
+@dataclass(frozen=True)
+class Case:
+    game: str
+    old: str
+    new: str
+    expected: Callable[[playprobe.Report], bool]
+    # Replacements in a file of the new version, which is then a copy of the release.
+    edits: tuple[tuple[str, str, str], ...] = ()
+
+
+MINIGRID = ("pip:minigrid==2.1.1", "pip:minigrid==2.2.0")
+GYMNASIUM = ("pip:gymnasium==0.28.0", "pip:gymnasium==1.3.0")
+CRAFTER_TWICE = ("pip:crafter==1.8.3", "pip:crafter==1.8.3")
+CASES = {
+    "cave": Case(CAVE, "pip:adventure==1.5", "pip:adventure==1.4", short_crash),
+    "go-to-object": Case(
+        "gym:minigrid:MiniGrid-GoToObject-6x6-N2-v0", *MINIGRID, mentions("`done`: reward 0, was")
+    ),
+    "door-key": Case("gym:minigrid:MiniGrid-DoorKey-6x6-v0", *MINIGRID, mentions("At the start")),
+    "blackjack": Case("gym:Blackjack", *GYMNASIUM, nothing),
+    "cliff-walking": Case("gym:CliffWalking", *GYMNASIUM, nothing),
+    "crafter": Case(CRAFTER, *CRAFTER_TWICE, nothing),
+    "crafter-edited": Case(
+        CRAFTER,
+        *CRAFTER_TWICE,
+        mentions("inventory.wood", "`place_furnace`", "`make_iron_sword`"),
+        edits=(
+            ("crafter/data.yaml", "receive: {wood: 1}", "receive: {wood: 2}"),
+            ("crafter/data.yaml", "uses: {stone: 4}", "uses: {stone: 3}"),
+            (
+                "crafter/data.yaml",
+                "iron_sword: {uses: {wood: 1, coal: 1",
+                "iron_sword: {uses: {wood: 1, coal: 2",
+            ),
+        ),
+    ),
+}
+
+
+def edited_copy(case: Case, folder: Path) -> Path:
+    with open_subjects(case.game, [case.new]) as [subject]:
+        shutil.copytree(subject.launch().cwd, folder, dirs_exist_ok=True)
+    for name, before, after in case.edits:
+        text = (folder / name).read_text()
+        assert before in text, before
+        (folder / name).write_text(text.replace(before, after))
+    return folder
+
+
+def run(case: Case, out: Path, budget: float) -> dict[str, object]:
+    new = edited_copy(case, out / "edited") if case.edits else case.new
+    report = playprobe.check(case.game, case.old, new, budget=budget, out=out, state=out / "state")
+    statuses = [
+        ([playprobe.replay(out / found.scenario, at).status for at in (case.old, new)], promised)
+        for findings, promised in ((report.findings, [0, 1]), (report.known_faults, [1, 1]))
+        for found in findings
+    ]
+    return {
+        "as expected": case.expected(report),
+        "scenarios hold": all(status == promised for status, promised in statuses),
+        "findings": [f"{found.summary} ({found.steps} steps)" for found in report.findings],
+        "known faults": len(report.known_faults),
+        "masked": len(report.masked),
+        "steps": report.metrics["steps"],
+        "seconds": report.metrics["seconds"],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--budget", type=float, default=60)
+    arguments = parser.parse_args()
+    passed = True
+    for name in arguments.cases or CASES:
+        file = RESULTS / f"{name}-{arguments.budget:g}s" / "result.json"
+        if not file.exists():
+            file.write_text(json.dumps(run(CASES[name], file.parent, arguments.budget), indent=2))
+        result = json.loads(file.read_text())
+        print(name, file.read_text(), flush=True)
+        passed &= result["as expected"] and result["scenarios hold"]
+    sys.exit(not passed)
+
+
+if __name__ == "__main__":
+    main()
