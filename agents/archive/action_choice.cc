@@ -1,6 +1,8 @@
 #include "playprobe/agents/archive/action_choice.h"
 
 #include <algorithm>
+#include <array>
+#include <string>
 
 namespace playprobe {
 namespace {
@@ -10,9 +12,12 @@ constexpr int kRefusals = 16;
 constexpr float kRetryCrash = 1.0F / 32;
 constexpr std::size_t kMostTopics = 256;
 
-std::size_t legal_count(const Driver& driver) {
-  return driver.now().all_legal ? driver.vocabulary().listed_actions : driver.now().legal.size();
-}
+// How good a step was, as the model learns it.
+constexpr float kLoss = 0.05F;
+constexpr float kEffect = 0.2F;
+constexpr float kGain = 1;
+constexpr float kLeastPromise = 0.003F;
+constexpr int kStall = 6;
 
 }  // namespace
 
@@ -20,19 +25,29 @@ ActionChoice::ActionChoice(const Vocabulary& vocabulary, const Situation& situat
                            std::uint64_t seed)
     : situation_(situation),
       dice_(seed),
-      many_(vocabulary.listed_actions > ActionModel::kFewActions),
+      many_(vocabulary.listed_actions > kFewActions),
       words_(vocabulary, dice_),
       model_(words_, vocabulary.listed_actions),
-      is_proven_(vocabulary.listed_actions) {}
+      compass_(vocabulary.listed_actions),
+      is_proven_(vocabulary.listed_actions),
+      aftermath_(vocabulary.listed_actions, 1) {}
 
-void ActionChoice::begin(const Driver& driver, Style style) {
-  style_ = style;
+std::size_t ActionChoice::legal_count(const Driver& driver) const {
+  return driver.now().all_legal ? actions() : driver.now().legal.size();
+}
+
+void ActionChoice::begin(const Driver& driver, const Manner& manner) {
+  style_ = manner.style;
+  place_ = situation_.profiles().place(driver.now().facts.all());
+  goal_ = manner.goal;
+  suspect_.reset();
   tastes_ = dice_.roll();
   start_ = driver.route().actions.size();
-  period_ = dice_.chance(0.6F) ? 1 : 2 + dice_.below(2);
-  // Half the repeats go on with the actions that led here.
-  if (style == Style::kRepeat && start_ >= period_ && dice_.chance(0.5F)) start_ -= period_;
-  last_deed_ = driver.route().actions.empty() ? 0 : driver.route().actions.back();
+  period_ = dice_.chance(0.7F) ? 1 : 2 + dice_.below(2);
+  if (manner.period > 0 && manner.period <= start_) {
+    period_ = manner.period;
+    start_ -= period_;
+  }
   model_.arrive(driver, situation_);
   if (many_) note_words(driver);
 }
@@ -40,7 +55,7 @@ void ActionChoice::begin(const Driver& driver, Style style) {
 std::optional<ActionId> ActionChoice::choose(const Driver& driver) {
   for (int refused = 0; refused < kRefusals; ++refused) {
     const ActionId action = refused < kRefusals / 2 ? propose(driver) : any(driver);
-    if (action >= is_proven_.size() || !driver.now().allows(action) || driver.risky(action)) {
+    if (action >= actions() || !driver.now().allows(action) || driver.risky(action)) {
       continue;
     }
     if (!crashes_.risky(action, driver.now().facts) || dice_.chance(kRetryCrash)) return action;
@@ -52,7 +67,7 @@ std::optional<ActionId> ActionChoice::in_order(const Driver& driver, std::uint32
   const Outcome& now = driver.now();
   const ActionId action = now.all_legal ? words_.shortest_first()[place % legal_count(driver)]
                                         : now.legal[place % now.legal.size()];
-  if (action >= is_proven_.size() || driver.risky(action)) return std::nullopt;
+  if (action >= actions() || driver.risky(action)) return std::nullopt;
   return action;
 }
 
@@ -66,19 +81,26 @@ ActionId ActionChoice::propose(const Driver& driver) {
       return dice_.chance(0.5F) ? any(driver) : promising(driver);
     case Style::kThorough:
       if (!many_ || dice_.chance(0.5F)) {
-        // Seeds differ in what facts do not show, but not enough to try many actions again.
-        const Hash where = mix(situation_.state(), many_ ? 0 : driver.route().seed);
-        if (const auto action = untried(driver, where)) return *action;
+        if (const auto action = untried(driver, here(driver))) return *action;
       }
       return promising(driver);
     case Style::kRoam:
       break;
   }
-  const bool worked = !situation_.effects().empty();
-  if (driver.stepped() && !many_ && dice_.chance(worked ? 0.3F : 0.1F)) return played.back();
+  return roam(driver);
+}
+
+ActionId ActionChoice::roam(const Driver& driver) {
+  if (!many_ && dice_.chance(0.8F)) {
+    if (const auto action = opportunity(driver)) return *action;
+  }
+  if (goal_) return promising(driver);
+  // Some actions show nothing until they have been played a few times.
+  const float again = situation_.effects().empty() ? 0.1F : 0.4F;
+  if (driver.stepped() && !many_ && dice_.chance(again)) return driver.route().actions.back();
   if (dice_.chance(0.2F)) {
-    const Hash where = mix(situation_.context(), many_ || 0 == 0 ? 0 : last_deed_);
-    if (const auto action = untried(driver, where)) return *action;
+    const auto action = untried(driver, mix(situation_.context(), 0));
+    if (action && dice_.chance(aftermath_[*action])) return *action;
   }
   return promising(driver);
 }
@@ -95,6 +117,29 @@ std::optional<ActionId> ActionChoice::untried(const Driver& driver, Hash where) 
   return in_order(driver, static_cast<std::uint32_t>(place));
 }
 
+// Seeds differ in what facts do not show, but not enough to go through many actions again.
+Hash ActionChoice::here(const Driver& driver) const {
+  return mix(situation_.state(), many_ ? 0 : driver.route().seed);
+}
+
+bool ActionChoice::all_tried(const Driver& driver) {
+  return tried_[here(driver)] >= legal_count(driver);
+}
+
+// An action that is likely to gain something.
+std::optional<ActionId> ActionChoice::opportunity(const Driver& driver) const {
+  std::optional<ActionId> best;
+  float highest = 2 * kEffect;
+  for (ActionId action = 0; action < actions(); ++action) {
+    const float promise = model_.promise(action) * aftermath_[action];
+    if (promise > highest && is_proven_[action] && driver.now().allows(action)) {
+      best = action;
+      highest = promise;
+    }
+  }
+  return best;
+}
+
 // Draws actions in proportion to their promise.
 ActionId ActionChoice::promising(const Driver& driver) {
   if (many_ && driver.now().all_legal) return promising_phrase(driver);
@@ -102,20 +147,19 @@ ActionId ActionChoice::promising(const Driver& driver) {
   const Outcome& now = driver.now();
   const std::size_t count = legal_count(driver);
   const std::size_t candidates = std::min(count, kMostCandidates);
-  std::array<ActionId, kMostCandidates> actions{};
+  std::array<ActionId, kMostCandidates> drawn{};
   std::array<float, kMostCandidates> sums{};
   float total = 0;
   for (std::size_t i = 0; i < candidates; ++i) {
     const auto place = static_cast<ActionId>(count == candidates ? i : dice_.below(count));
-    actions[i] = now.all_legal ? place : now.legal[place];
-    if (actions[i] < is_proven_.size()) {
-      total += model_.promise(actions[i]) * taste(actions[i]) + 0.01F;
+    drawn[i] = now.all_legal ? place : now.legal[place];
+    if (drawn[i] < actions()) {
+      total += (model_.promise(drawn[i]) * taste(drawn[i]) + kLeastPromise) * aftermath_[drawn[i]];
     }
     sums[i] = total;
   }
   const float point = dice_.fraction() * total;
-  return actions[std::lower_bound(sums.begin(), sums.begin() + candidates - 1, point) -
-                 sums.begin()];
+  return drawn[std::lower_bound(sums.begin(), sums.begin() + candidates - 1, point) - sums.begin()];
 }
 
 // The best of a few actions that have worked before, or that use a word which matters here.
@@ -156,24 +200,43 @@ ActionId ActionChoice::any(const Driver& driver) {
 // Each stretch likes some actions more than others. Even odds would cancel out: left with right,
 // taking with dropping.
 float ActionChoice::taste(ActionId action) const {
+  if (goal_) {
+    const float bearing = compass_.bearing(action, place_, *goal_);
+    if (bearing != 0) return bearing > 0 ? 1 + 6.0F * bearing : 0.3F;
+  }
   const bool liked = ((tastes_ >> (action % 64)) & 1U) != 0;
-  return liked ? 1 : 0.3F;
+  return liked ? 1 : 0.22F;
 }
 
 void ActionChoice::learn(const Driver& driver) {
   const ActionId action = driver.route().actions.back();
   if (driver.crash()) crashes_.learn(action, driver.crash()->signature, driver.now().facts);
 
+  if (!many_ && style_ == Style::kRoam) judge_aftermath(action);
+  if (situation_.changed() && situation_.profiles().has_places()) {
+    const Place place = situation_.profiles().place(driver.now().facts.all());
+    if (!situation_.effects().empty()) compass_.learn(action, place_, place);
+    place_ = place;
+    if (goal_ && distance(place_, *goal_) < 0.5F) goal_.reset();
+  }
   float result = 0;
   if (!situation_.effects().empty() && driver.alive()) {
-    result = situation_.gain() < 0 ? 0.1F : 0.3F;
-    if (situation_.gain() > 0 || situation_.surprising()) result = 1;
+    result = situation_.gain() < 0 ? kLoss : kEffect;
+    if (situation_.gain() > 0 || situation_.surprising()) result = kGain;
     if (!is_proven_[action]) proven_.push_back(action);
     is_proven_[action] = true;
-    last_deed_ = action;
   }
   model_.learn(driver, situation_, result);
   if (many_ && situation_.changed()) note_words(driver);
+}
+
+// Some actions work but leave the player unable to act for a while.
+void ActionChoice::judge_aftermath(ActionId action) {
+  const bool worked = !situation_.effects().empty();
+  if (!worked && ++stalled_ != kStall) return;
+  if (suspect_) aftermath_[*suspect_] += 0.1F * ((worked ? 1 : 0.02F) - aftermath_[*suspect_]);
+  suspect_ = worked ? std::optional(action) : std::nullopt;
+  stalled_ = 0;
 }
 
 // A restored state has no text, so the names and values of its facts are read as well.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "playprobe/agents/archive/action_model.h"
+#include "playprobe/agents/archive/compass.h"
 #include "playprobe/agents/archive/dice.h"
 #include "playprobe/agents/archive/situation.h"
 #include "playprobe/agents/archive/tables.h"
@@ -22,12 +23,22 @@ enum class Style : std::uint8_t {
   kRepeat,    // The same one, two or three actions, over and over.
 };
 
+// How to play a stretch.
+struct Manner {
+  Style style = Style::kRoam;
+  std::size_t period = 0;  // If set, a repeat goes on with this many of the actions that led here.
+  std::optional<Place> goal = std::nullopt;  // Roaming leans towards it until it gets there.
+};
+
 class ActionChoice {
  public:
   ActionChoice(const Vocabulary& vocabulary, const Situation& situation, std::uint64_t seed);
 
+  std::size_t actions() const { return is_proven_.size(); }
   // Starts a stretch in the driver's present state.
-  void begin(const Driver& driver, Style style);
+  void begin(const Driver& driver, const Manner& manner);
+  // Whether a thorough stretch has nothing left to try in the present state.
+  bool all_tried(const Driver& driver);
   // Nothing if every action that came up is risky.
   std::optional<ActionId> choose(const Driver& driver);
   // The legal action at this place in a fixed order, or nothing if it is risky.
@@ -36,11 +47,16 @@ class ActionChoice {
   void learn(const Driver& driver);
 
  private:
+  std::size_t legal_count(const Driver& driver) const;
+  ActionId roam(const Driver& driver);
   ActionId propose(const Driver& driver);
   std::optional<ActionId> untried(const Driver& driver, Hash where);
+  Hash here(const Driver& driver) const;
   ActionId promising(const Driver& driver);
   ActionId promising_phrase(const Driver& driver);
   ActionId any(const Driver& driver);
+  std::optional<ActionId> opportunity(const Driver& driver) const;
+  void judge_aftermath(ActionId action);
   float taste(ActionId action) const;
   void note_words(const Driver& driver);
 
@@ -49,16 +65,21 @@ class ActionChoice {
   bool many_;
   ActionWords words_;
   ActionModel model_;
+  Compass compass_;
   Tally tried_{16};  // How far through the fixed order each state or context has got.
   Hazards crashes_;
   std::vector<ActionId> proven_;  // The actions that have had an effect.
   std::vector<bool> is_proven_;
+  std::vector<float> aftermath_;  // How often, once an action has worked, another soon does.
 
   Style style_ = Style::kRoam;
   Hash tastes_ = 0;
-  std::size_t start_ = 0;   // The length of the route when the stretch began.
-  std::size_t period_ = 1;  // Of a repeat.
-  Hash last_deed_ = 0;
+  Place place_{};
+  std::optional<Place> goal_;
+  std::size_t start_ = 0;            // The length of the route when the stretch began.
+  std::size_t period_ = 1;           // Of a repeat.
+  std::optional<ActionId> suspect_;  // The last action that worked, and the steps since.
+  int stalled_ = 0;
   std::vector<WordId> topics_;  // Words that the game has used about the present state.
 };
 

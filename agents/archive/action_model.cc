@@ -10,8 +10,12 @@ constexpr std::size_t kRows = 2048;
 constexpr std::size_t kMostColumns = 512;
 constexpr FactId kMostFacts = 512;
 constexpr float kLargestLogit = 7;
+constexpr float kRate = 0.7F;
+constexpr float kDamping = 0.1F;
+constexpr float kSettling = 0.1F;
+constexpr float kLeastDoubt = 0.02F;
 
-// The logistic function to within 2%, in arithmetic that is the same on every machine.
+// Close to the logistic function, in arithmetic that is the same on every machine.
 float squash(float logit) {
   float odds = 1 + std::min(std::abs(logit), kLargestLogit) / 16;
   for (int i = 0; i < 4; ++i) odds *= odds;
@@ -25,6 +29,7 @@ ActionModel::ActionModel(const ActionWords& words, std::size_t actions)
       by_word_(actions > kFewActions),
       columns_(by_word_ ? std::min(words.size(), kMostColumns) : actions),
       weights_(kRows * columns_),
+      doubts_(kRows * columns_, 1),
       logits_(columns_) {}
 
 void ActionModel::arrive(const Driver& driver, const Situation& situation) {
@@ -37,8 +42,10 @@ void ActionModel::arrive(const Driver& driver, const Situation& situation) {
 
 void ActionModel::learn(const Driver& driver, const Situation& situation, float result) {
   const ActionId action = driver.route().actions.back();
-  const float error = result - promise(action);
-  const float amount = 2.0F * error / static_cast<float>(rows_.size() + 2);
+  const float expected = promise(action);
+  const float error = result - expected;
+  // A damped Newton step, so that a surprise counts even where the model was sure.
+  const float amount = kRate * error / (expected * (1 - expected) + kDamping);
   if (std::abs(error) > 0.01F) {
     if (by_word_) {
       for (const WordId word : words_.of(action)) nudge(word % columns_, amount);
@@ -72,13 +79,11 @@ float ActionModel::logit(ActionId action) const {
 void ActionModel::set_fact(FactId id, Value value, const Situation& situation, bool present) {
   if (!value || id >= kMostFacts) return;
   const FactRole role = situation.profiles()[id].role;
-  if (role == FactRole::kClock || role == FactRole::kSignal) return;
-  if (role == FactRole::kMilestone && !value.is_text()) {
-    if (1 > 0) set_row(mix(id, 1), present);
-    return;
+  // Having any of a thing is one feature, and how much is another.
+  if (role == FactRole::kMilestone || role == FactRole::kStock) set_row(mix(id, 1), present);
+  if (role == FactRole::kStock || role == FactRole::kMode) {
+    set_row(situation.feature(id, value), present);
   }
-  if (role == FactRole::kStock) set_row(mix(id, 1), present);
-  set_row(situation.feature(id, value), present);
 }
 
 void ActionModel::set_row(Hash feature, bool present) {
@@ -96,8 +101,15 @@ void ActionModel::set_row(Hash feature, bool present) {
 }
 
 void ActionModel::nudge(std::size_t column, float amount) {
-  for (const std::size_t start : rows_) weights_[start + column] += amount;
-  logits_[column] += amount * static_cast<float>(rows_.size());
+  float total = 0;
+  for (const std::size_t start : rows_) total += doubts_[start + column];
+  const float scale = amount / total;
+  for (const std::size_t start : rows_) {
+    float& doubt = doubts_[start + column];
+    weights_[start + column] += scale * doubt;
+    doubt -= kSettling * doubt * (doubt - kLeastDoubt);
+  }
+  logits_[column] += amount;
 }
 
 }  // namespace playprobe

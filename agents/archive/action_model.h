@@ -13,9 +13,6 @@ namespace playprobe {
 
 class ActionModel {
  public:
-  // Up to this many actions are learned one by one.
-  static constexpr std::size_t kFewActions = 128;
-
   ActionModel(const ActionWords& words, std::size_t actions);
 
   // Call one of these after every arrival and step, before asking about the new state.
@@ -37,6 +34,7 @@ class ActionModel {
   bool by_word_;
   std::size_t columns_;
   std::vector<float> weights_;     // A row per hashed feature.
+  std::vector<float> doubts_;      // Per weight. A feature seldom met with takes most of the blame.
   std::vector<std::size_t> rows_;  // Where the rows of the present features start.
   std::vector<float> logits_;      // The sum of those rows.
   std::uint64_t revision_ = 0;

@@ -14,19 +14,35 @@ namespace playprobe {
 
 class Archive {
  public:
-  explicit Archive(KeptStates& states) : states_(states) { slots_.resize(kFirstSlots); }
+  // Whether there were new cells.
+  struct Finds {
+    bool any = false;
+    bool code = false;
+  };
+
+  struct Record {
+    StateId state = kNoState;
+    std::uint32_t lap = 0;  // How many steps longer its route is than the previous holder's.
+  };
+
+  explicit Archive(KeptStates& states) : states_(states), slots_(kFirstSlots) {}
 
   // Gives the driver's present state every cell that is new or that it is better for: worth more,
-  // or as much by a shorter route. Returns how many were new.
-  int offer(std::span<const Cell> cells, Driver& driver, const Situation& situation);
+  // or as much by a shorter route.
+  Finds offer(std::span<const Cell> cells, Driver& driver, const Situation& situation);
   void clear(Driver& driver);
   bool empty() const { return entries_.empty(); }
 
   // A state in a cell that is seldom visited and seldom picked. The greater `greed`, the more its
-  // worth counts.
-  StateId pick(float greed, Dice& dice);
-  // A state with actions left to try, or kNoState if there is none. Each has its turn, however
-  // poor.
+  // worth counts. With a `goal`, so does being near that state. The archive must not be empty.
+  StateId pick(float greed, Dice& dice, const KeptState* goal = nullptr);
+
+  // The rest give kNoState if they find none.
+  // A state that saw something rare, which a richer state might make more of.
+  StateId pick_sight(Dice& dice);
+  // The holder of some record, sooner if that was broken lately.
+  Record pick_record(Dice& dice);
+  // A state with actions left to try. Each has its turn, however poor.
   StateId pick_unswept(Dice& dice);
 
  private:
@@ -36,23 +52,28 @@ class Archive {
     StateId state = kNoState;
     std::uint32_t visits = 0;
     std::uint32_t picks = 0;
+    std::uint32_t sought = 0;
+    std::uint32_t lap = 0;
     CellKind kind = CellKind::kValue;
+    bool in_unswept = false;
   };
 
   static constexpr std::size_t kFirstSlots = 64;
 
   std::uint32_t& slot_of(Hash key);
-  bool make_room(const Cell& cell);
+  bool add(const Cell& cell);
   bool improves(const Entry& entry, const Cell& cell, const Situation& situation,
                 std::size_t length) const;
+  void hand_over(std::uint32_t index, const Cell& cell, Driver& driver, const Situation& situation);
 
   KeptStates& states_;
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> slots_;  // An open hash table of indices into `entries_`, plus one.
   std::array<std::uint32_t, static_cast<std::size_t>(CellKind::kState) + 1> cells_of_kind_{};
   std::vector<std::uint16_t> cells_of_fact_;
-  std::vector<std::uint32_t> unswept_;  // Entries whose state was new when it came.
-  std::vector<bool> listed_;            // Whether each entry is in `unswept_`.
+  // Indices into `entries_`.
+  std::vector<std::uint32_t> records_;
+  std::vector<std::uint32_t> unswept_;
 };
 
 }  // namespace playprobe

@@ -1,175 +1,227 @@
 #include "playprobe/agents/archive/archive_agent.h"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 
 namespace playprobe {
 namespace {
 
-// Lengths and effort are in steps that change something. One that changes nothing counts for less
-// the more actions there are to get through.
-constexpr float kStretch = 20;
+// The effort of a stretch.
 constexpr float kProbe = 4;
+constexpr float kStretch = 16;
+constexpr float kLong = 64;
 constexpr float kLongest = 512;
-constexpr float kIdleStepsPerStretch = 400;
+
+constexpr float kLeastEffortOfStep = 1.0F / 25;
+constexpr float kMostFutileEffort = 8;  // A roaming stretch that achieves nothing for longer ends.
+constexpr double kStepsPerArrival = 2;  // Going somewhere is never free, even with a snapshot.
+constexpr float kWorthOfFind = 0.1F;
+
+bool has_many_actions(const Driver& driver) {
+  return driver.vocabulary().listed_actions > kFewActions && driver.now().all_legal;
+}
 
 }  // namespace
 
 void ArchiveAgent::observe(Driver& driver) {
   situation_.update(driver);
-  if (!driver.alive() || (!driver.stepped() && states_.holds(driver.route()))) return;
+  const bool touring = pursuit_ == Pursuit::kReseed;
+  if (!driver.alive() || (!driver.stepped() && !touring && states_.holds(driver.route()))) return;
   states_.revalue(situation_.profiles());
 
-  const auto cells = cells_.find(driver, situation_);
-  if (archive_.offer(cells, driver, situation_) > 0) {
-    if (pursuit_ != kReseed) idle_ = 0;
-    if (situation_.changed()) deeds_to_find_ = deeds_.size() + 1;
+  const bool richest = situation_.worth() > states_.best_worth() + kWorthOfFind;
+  const auto cells = cells_.find(driver, situation_, schedule_.broad());
+  const Archive::Finds finds = archive_.offer(cells, driver, situation_);
+  if (finds.any && situation_.changed() && pursuit_) {
+    deeds_to_find_ = deeds_.size() + 1;
+    steps_to_find_ = driver.route().actions.size() - start_.actions.size();
   }
-  if (pursuit_ == kReseed && driver.route().seed == seed_) {
-    seed_archive_.offer(cells, driver, situation_);
-    if (seeds_ % 2 == 0) {
-      const Cell whole{mix(situation_.state(), 0), CellKind::kState};
-      seed_archive_.offer({&whole, 1}, driver, situation_);
-    }
-  } else if (combining_) {
-    combinations_.offer(driver, situation_, dice_);
+  if (touring) {
+    tour_.offer(cells, driver, situation_);
+    return;
   }
+  // A step that changes a crowd of facts is showing a view, and views are always a little new.
+  const bool in_facts = (finds.any || richest) && driver.changes().size() < kCrowd;
+  if (finds.code || in_facts) schedule_.found();
+  const bool successor =
+      pursuit_ == Pursuit::kCombine && driver.route().actions.size() == start_.actions.size() + 1;
+  combinations_.offer(driver, situation_, successor, dice_);
 }
 
 void ArchiveAgent::play(Driver& driver) {
   if (driver.exhausted()) return;
-  combining_ |= stale();
-  combinations_.prune(driver);
-  pursuit_ = next_pursuit();
+  const Pursuit turn = schedule_.next(states_.mean_length());
+  const Plan plan = make_plan(turn, driver);
+  pursuit_ = plan.pursuit;
 
   const std::uint64_t before = driver.steps();
-  const float effort = play_stretch(plan(pursuit_, driver), driver);
-  idle_ += effort;
-  if (pursuit_ == kReseed) seed_effort_left_ -= effort;
-  // Going somewhere is never free, even if it took no steps.
-  due_[pursuit_] += static_cast<double>(driver.steps() - before + 2) / share(pursuit_);
-  pursuit_ = kAdvance;
+  float effort = 1;
+  double overhead = kStepsPerArrival;
+  if (go_to_start(plan, driver)) {
+    // A start that is dear to come back to, by a long replay or by a reset, gets a long stretch.
+    float allowed = std::max(plan.effort, static_cast<float>(driver.steps() - before) / 2);
+    if (plan.from == kNoState && !states_.holds(start_)) {
+      allowed = kLongest;
+      overhead = tour_.glance();
+    }
+    // So does a game of many actions, whose states tend to be slow to restore.
+    if (has_many_actions(driver)) allowed = std::max(allowed, 3 * kStretch);
+    effort = std::max(effort, play_stretch(plan, allowed, driver));
+    if (has_many_actions(driver)) retrace(driver);
+  }
+  if (plan.pursuit == Pursuit::kReseed) tour_.charge(effort);
+  schedule_.charge(turn, static_cast<double>(driver.steps() - before) + overhead, effort);
+  pursuit_.reset();
 }
 
-ArchiveAgent::Pursuit ArchiveAgent::next_pursuit() const {
-  return static_cast<Pursuit>(std::min_element(due_.begin(), due_.end()) - due_.begin());
-}
-
-float ArchiveAgent::share(Pursuit pursuit) const {
-  const std::array<float, kPursuits> kFinding{66, 12, 12, 4, 3, 3};
-  constexpr std::array<float, kPursuits> kStale{12, 6, 12, 10, 20, 40};
-  return (stale() ? kStale : kFinding)[pursuit];
-}
-
-// A game whose routes are long has long waits between discoveries.
-bool ArchiveAgent::stale() const { return idle_ > 200 + 8 * states_.mean_length(); }
-
-ArchiveAgent::Plan ArchiveAgent::plan(Pursuit pursuit, Driver& driver) {
+ArchiveAgent::Plan ArchiveAgent::make_plan(Pursuit pursuit, Driver& driver) {
   if (archive_.empty()) {
-    change_seed(driver);
-    return {.length = kStretch};
+    tour_.move_on(driver, dice_);
+    return {.effort = kStretch};
   }
-  if (pursuit == kReseed && (seed_effort_left_ > 0 || stale())) return plan_on_new_seed(driver);
-  if (pursuit == kEndure) {
-    const Style style = dice_.one_of(
-        std::array{Style::kRepeat, Style::kRepeat, Style::kRepeat, Style::kRoam, Style::kBlind});
-    const float length = dice_.chance(0.2F) ? kLongest : kLongest / 8;
-    return {archive_.pick(dice_.chance(0.5F) ? 0 : 1, dice_), style, length};
+  switch (pursuit) {
+    case Pursuit::kAdvance:
+      return advance();
+    case Pursuit::kVisit:
+      return visit();
+    case Pursuit::kWiden:
+      return widen();
+    case Pursuit::kEndure:
+      return endure();
+    case Pursuit::kClimb:
+      return climb();
+    case Pursuit::kReseed:
+      return reseed(driver);
+    case Pursuit::kSweep:
+    case Pursuit::kCombine:
+      break;
   }
-  if (pursuit == kSweep || pursuit == kCombine) {
-    const StateId from =
-        pursuit == kSweep ? archive_.pick_unswept(dice_) : combinations_.pick(dice_);
-    if (from != kNoState) return {from, Style::kThorough, kProbe, true};
-  }
-  if (pursuit == kAdvance) return {archive_.pick(3, dice_), Style::kRoam, kStretch, 0 > 0};
-  const Style style = dice_.one_of(std::array{Style::kRoam, Style::kThorough, Style::kBlind});
-  return {archive_.pick(0, dice_), style, kStretch, true};
+  const StateId from =
+      pursuit == Pursuit::kSweep ? archive_.pick_unswept(dice_) : combinations_.pick(driver, dice_);
+  if (from != kNoState) return {pursuit, from, {Style::kThorough}, kProbe, true};
+  return schedule_.broad() ? reseed(driver) : widen();
 }
 
-ArchiveAgent::Plan ArchiveAgent::plan_on_new_seed(Driver& driver) {
-  if (seed_effort_left_ > 0) {
-    const StateId unswept = seed_archive_.pick_unswept(dice_);
-    if (unswept != kNoState) {
-      if (seeds_ % 2 == 0) return {unswept, Style::kThorough, kStretch, true};
-      return {seed_archive_.pick(3, dice_), Style::kRoam, kStretch, true};
-    }
+ArchiveAgent::Plan ArchiveAgent::advance() {
+  constexpr float kGreed = 2;
+  constexpr float kFarAway = 64;
+  Plan plan{Pursuit::kAdvance, archive_.pick(kGreed, dice_), {}, kStretch, dice_.chance(0.3F)};
+  if (situation_.profiles().has_places() && dice_.chance(0.3F)) {
+    Place goal = states_[plan.from].place;
+    for (float& coordinate : goal) coordinate += kFarAway * (dice_.fraction() - 0.5F);
+    plan.manner.goal = goal;
   }
-  change_seed(driver);
-  // Most seeds get a glance, half as many twice that, and so on.
-  const int doublings = std::min(std::countr_zero((seeds_ + 1) / 2), 6);
-  seed_effort_left_ = (kStretch + 16 * states_.mean_length()) * (1 << doublings);
-  return {.style = Style::kThorough, .length = kStretch};
+  return plan;
 }
 
-// Seeds are drawn, so that workers differ, from a range that grows, so that they are easy to read.
-void ArchiveAgent::change_seed(Driver& driver) {
-  constexpr std::uint32_t kMostSeeds = 1U << 24U;
-  seed_archive_.clear(driver);
-  seed_effort_left_ = 0;
-  ++seeds_;
-  seed_ = dice_.below(16 + 8 * std::min(seeds_, kMostSeeds));
+ArchiveAgent::Plan ArchiveAgent::visit() {
+  constexpr float kGreed = 4;
+  const StateId sight = situation_.profiles().has_places() ? archive_.pick_sight(dice_) : kNoState;
+  if (sight == kNoState) return advance();
+  const KeptState& goal = states_[sight];
+  const StateId from = archive_.pick(kGreed, dice_, &goal);
+  const float way = std::min(distance(states_[from].place, goal.place), 2 * kStretch);
+  return {Pursuit::kVisit, from, {.goal = goal.place}, kStretch + way};
 }
 
-float ArchiveAgent::play_stretch(const Plan& plan, Driver& driver) {
-  start_ = plan.from == kNoState ? Route(seed_.value_or(0)) : states_[plan.from].route;
-  if (plan.from != kNoState) ++states_[plan.from].picks;
-  const auto still_held = [&] {
-    return plan.from != kNoState && states_[plan.from].route.key == start_.key;
-  };
+ArchiveAgent::Plan ArchiveAgent::widen() {
+  constexpr std::array kStyles{Style::kRoam, Style::kRoam, Style::kThorough, Style::kBlind};
+  const StateId from = archive_.pick(schedule_.broad() ? 0 : 0.5F, dice_);
+  return {Pursuit::kWiden, from, {dice_.one_of(kStyles)}, kStretch, true};
+}
 
+ArchiveAgent::Plan ArchiveAgent::endure() {
+  constexpr std::array kStyles{Style::kRepeat, Style::kRepeat, Style::kRepeat, Style::kRoam,
+                               Style::kBlind};
+  const StateId from = archive_.pick(dice_.chance(0.5F) ? 0 : 1, dice_);
+  return {Pursuit::kEndure, from, {dice_.one_of(kStyles)}, dice_.chance(0.2F) ? kLongest : kLong};
+}
+
+// What broke a record once may well do so again.
+ArchiveAgent::Plan ArchiveAgent::climb() {
+  const auto [from, lap] = archive_.pick_record(dice_);
+  if (from == kNoState) return widen();
+  if (lap > 0 && static_cast<float>(lap) <= kStretch && dice_.chance(0.5F)) {
+    return {Pursuit::kClimb, from, {Style::kRepeat, lap}, 2 * kStretch};
+  }
+  return {Pursuit::kClimb, from, {}, kStretch};
+}
+
+ArchiveAgent::Plan ArchiveAgent::reseed(Driver& driver) {
+  const StateId from = tour_.pick(dice_);
+  if (from == kNoState) tour_.move_on(driver, dice_);
+  const Style style = tour_.thorough() ? Style::kThorough : Style::kRoam;
+  return {Pursuit::kReseed, from, {style}, kStretch, true};
+}
+
+bool ArchiveAgent::go_to_start(const Plan& plan, Driver& driver) {
+  start_ = plan.from == kNoState ? Route(tour_.seed()) : states_[plan.from].route;
   deeds_.clear();
-  const std::uint64_t before = driver.steps();
-  if (!driver.go_to(start_) || !driver.alive()) {
-    if (still_held() && !driver.exhausted()) {  // The way there is closed: stop asking for it.
-      KeptState& lost = states_[plan.from];
-      lost.tried = lost.actions;
-      lost.worth = -1;
-      lost.assets.clear();
-    }
-    return 1;
+  deeds_to_find_ = steps_to_find_ = 0;
+  const bool arrived = driver.go_to(start_) && driver.alive();
+  if (KeptState* state = start_state(plan)) {
+    ++state->picks;
+    if (!arrived && !driver.exhausted()) state->give_up();
   }
+  const Vocabulary& vocabulary = driver.vocabulary();
+  if (!arrived || vocabulary.listed_actions == 0) return false;
+
   situation_.update(driver);
-  const std::uint32_t actions = driver.vocabulary().listed_actions;
-  if (actions == 0) return 1;
-  if (!choice_) choice_.emplace(driver.vocabulary(), situation_, dice_.roll());
-  choice_->begin(driver, plan.style);
+  if (!choice_ || choice_->actions() != vocabulary.listed_actions) {
+    choice_.emplace(vocabulary, situation_, dice_.roll());
+  }
+  choice_->begin(driver, plan.manner);
+  return true;
+}
 
-  // A start that is dear to reach, by a long replay or by a reset, gets a long stretch.
-  float length = std::max(plan.length, static_cast<float>(driver.steps() - before) / 2);
-  if (plan.from == kNoState && !states_.holds(start_)) length = kLongest;
-  const bool many = actions > ActionModel::kFewActions && driver.now().all_legal;
-  const float idle_cost = plan.style == Style::kRepeat || !driver.now().all_legal
-                              ? 1
-                              : std::clamp(kStretch / static_cast<float>(actions),
-                                           kStretch / kIdleStepsPerStretch, 1.0F);
-  if (many) length = std::max(length, kStretch);
+// Null if there is none, or if it has lost its cells since the stretch began.
+KeptState* ArchiveAgent::start_state(const Plan& plan) {
+  if (plan.from == kNoState || states_[plan.from].route.key != start_.key) return nullptr;
+  return &states_[plan.from];
+}
 
-  deeds_to_find_ = 0;
+float ArchiveAgent::play_stretch(const Plan& plan, float allowed, Driver& driver) {
+  const Style style = plan.manner.style;
+  const bool many = has_many_actions(driver);
+  const bool may_quit = allowed <= kStretch;
+  const float idle_effort =
+      style == Style::kRepeat || !driver.now().all_legal
+          ? 1
+          : std::clamp(kStretch / static_cast<float>(choice_->actions()), kLeastEffortOfStep, 1.0F);
+
   float effort = 0;
-  for (bool sweeping = plan.sweep; effort < length && driver.can_step();) {
+  float futile = 0;
+  for (bool sweeping = plan.sweep; effort < allowed && driver.can_step();) {
     std::optional<ActionId> action;
-    if (sweeping && still_held() && !states_[plan.from].swept()) {
-      action = choice_->in_order(driver, states_[plan.from].tried++);
+    if (KeptState* state = sweeping ? start_state(plan) : nullptr; state && !state->swept()) {
+      action = choice_->in_order(driver, state->tried++);
     }
     if (!action) action = choice_->choose(driver);
     if (!action) break;
     driver.step(*action);
     situation_.update(driver);
     choice_->learn(driver);
+
     if (situation_.changed()) deeds_.push_back(*action);
-    effort += situation_.changed() ? 1 : idle_cost;
+    effort += situation_.changed() ? 1 : idle_effort;
+    futile = situation_.effects().empty() ? futile + idle_effort : 0;
+    if (may_quit && style == Style::kRoam && futile > kMostFutileEffort) break;
+    if (may_quit && style == Style::kThorough && choice_->all_tried(driver)) break;
     // With many actions, a step that changed no fact has to pass for one that changed nothing.
-    sweeping = sweeping && many && !situation_.changed() && plan.style == Style::kThorough;
+    sweeping = sweeping && many && style == Style::kThorough && !situation_.changed();
   }
-  if (many && deeds_to_find_ > 0) retrace(start_, driver);
-  return std::max(effort, 1.0F);
+  // Worth does not show that a state is stuck or about to die. Short stretches from it do.
+  KeptState* state = start_state(plan);
+  if (state != nullptr && style == Style::kRoam && effort < allowed / 2) state->picks += 2;
+  return effort;
 }
 
-// Plays the way to this stretch's last find again without the steps that changed nothing. The
-// shorter route takes over its cells.
-void ArchiveAgent::retrace(const Route& start, Driver& driver) {
+// Plays the way to this stretch's last find again without the steps that changed nothing. If it
+// still works, the shorter route takes over its cells.
+void ArchiveAgent::retrace(Driver& driver) {
   const std::size_t count = std::min(deeds_to_find_, deeds_.size());
-  if (driver.exhausted() || !driver.go_to(start)) return;
+  const bool mostly_idle = steps_to_find_ > 4 * count + static_cast<std::size_t>(kStretch);
+  if (!mostly_idle || driver.exhausted() || !driver.go_to(start_)) return;
   for (std::size_t i = 0; i < count && driver.can_step(); ++i) {
     if (!driver.now().allows(deeds_[i]) || driver.risky(deeds_[i])) return;
     driver.step(deeds_[i]);

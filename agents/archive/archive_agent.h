@@ -2,7 +2,6 @@
 // there. It needs no training and knows nothing about the game. See docs/search.md.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -11,6 +10,8 @@
 #include "playprobe/agents/archive/action_choice.h"
 #include "playprobe/agents/archive/archive.h"
 #include "playprobe/agents/archive/combinations.h"
+#include "playprobe/agents/archive/schedule.h"
+#include "playprobe/agents/archive/seed_tour.h"
 
 namespace playprobe {
 
@@ -22,24 +23,27 @@ class ArchiveAgent final : public Agent {
   void observe(Driver& driver) override;
 
  private:
-  // The uses that steps are shared between.
-  enum Pursuit : std::uint8_t { kAdvance, kWiden, kSweep, kEndure, kCombine, kReseed, kPursuits };
-
+  // One stretch of play.
   struct Plan {
-    StateId from = kNoState;  // Otherwise the start of `seed_`.
-    Style style = Style::kRoam;
-    float length = 0;
+    Pursuit pursuit = Pursuit::kAdvance;
+    StateId from = kNoState;  // Otherwise the start of the tour's seed.
+    Manner manner{};
+    float effort = 0;
     bool sweep = false;  // Begin with the next action not yet tried from there.
   };
 
-  Pursuit next_pursuit() const;
-  float share(Pursuit pursuit) const;
-  bool stale() const;
-  Plan plan(Pursuit pursuit, Driver& driver);
-  Plan plan_on_new_seed(Driver& driver);
-  void change_seed(Driver& driver);
-  float play_stretch(const Plan& plan, Driver& driver);
-  void retrace(const Route& start, Driver& driver);
+  Plan make_plan(Pursuit pursuit, Driver& driver);
+  Plan advance();
+  Plan visit();
+  Plan widen();
+  Plan endure();
+  Plan climb();
+  Plan reseed(Driver& driver);
+
+  bool go_to_start(const Plan& plan, Driver& driver);
+  KeptState* start_state(const Plan& plan);
+  float play_stretch(const Plan& plan, float allowed, Driver& driver);
+  void retrace(Driver& driver);
 
   Dice dice_;
   Situation situation_;
@@ -47,22 +51,16 @@ class ArchiveAgent final : public Agent {
   KeptStates states_;
   Archive archive_{states_};
   Combinations combinations_{states_};
+  SeedTour tour_{states_};
+  Schedule schedule_;
   std::optional<ActionChoice> choice_;  // Made once the actions are known.
 
-  // One seed at a time has an archive to itself, where what other seeds reached is new again.
-  Archive seed_archive_{states_};
-  std::optional<Seed> seed_;
-  std::uint32_t seeds_ = 0;
-  double seed_effort_left_ = 0;
-
-  std::array<double, kPursuits> due_{};  // Each pursuit's turn comes when this is the lowest.
-  Pursuit pursuit_ = kAdvance;
-  double idle_ = 0;  // Effort since the last new cell.
-  bool combining_ = false;
-
+  // The stretch being played.
+  std::optional<Pursuit> pursuit_;
   Route start_;
-  std::vector<ActionId> deeds_;  // The actions of this stretch that changed something.
+  std::vector<ActionId> deeds_;  // Its actions that changed something.
   std::size_t deeds_to_find_ = 0;
+  std::size_t steps_to_find_ = 0;
 };
 
 }  // namespace playprobe

@@ -1,5 +1,7 @@
 #include "playprobe/agents/archive/cells.h"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <string>
 
@@ -13,35 +15,47 @@ Hash key_of(CellKind kind, std::uint64_t what) { return mix(static_cast<Hash>(ki
 // A position on a grid of 8 to 16 squares a side, which stays put while the known range grows.
 std::uint64_t square(Value value, const FactProfile& profile) {
   if (value.is_text() || !std::isfinite(profile.highest - profile.lowest)) return 0;
-  const int scale = std::max(1, std::ilogb(profile.highest - profile.lowest) - static_cast<int>(3));
+  const int scale = std::max(1, std::ilogb(profile.highest - profile.lowest) - 3);
   return mix(scale, std::bit_cast<std::uint64_t>(std::floor(std::ldexp(value.number(), -scale))));
 }
 
 }  // namespace
 
-std::span<const Cell> CellFinder::find(const Driver& driver, const Situation& situation) {
+std::span<const Cell> CellFinder::find(const Driver& driver, const Situation& situation,
+                                       bool broad) {
   cells_.clear();
   const Outcome& now = driver.now();
   const bool whole = !driver.stepped() || situation.gain() > 0;
   if (whole) {
-    cells_.push_back({key_of(CellKind::kValue, 0)});  // So that a game without facts has a cell.
+    // The shortest route keeps this one, so the start is never lost, and no game is without a cell.
+    cells_.push_back({.key = key_of(CellKind::kStart, 0),
+                      .kind = CellKind::kStart,
+                      .record = -static_cast<double>(driver.route().actions.size())});
     for (const Fact& fact : now.facts.all()) add_value(fact.id, fact.value, now.facts, situation);
   }
   for (const FactChange& change : driver.changes()) {
     if (!whole || !change.after) add_value(change.id, change.after, now.facts, situation);
-    add_record(change, situation.profiles()[change.id]);
+    if (driver.changes().size() < kCrowd) add_record(change, situation.profiles()[change.id]);
   }
-  for (const Hash effect : situation.effects()) cells_.push_back({effect, CellKind::kEffect});
+  // Many actions are mostly synonyms, and each would get a cell for the same effect.
+  if (driver.vocabulary().listed_actions <= kFewActions && driver.changes().size() < kCrowd) {
+    for (const Hash effect : situation.effects()) cells_.push_back({effect, CellKind::kEffect});
+  }
   if (driver.stepped()) {
     add_code(now.trace);
-    if (!now.text.empty()) add_text(driver);
+    // Where lines are traced, a message that comes with no change seldom tells more than they do.
+    if (!now.text.empty() && (broad || situation.changed() || now.trace.lines.empty()))
+      add_text(driver);
   }
   return cells_;
 }
 
 void CellFinder::add_value(FactId id, Value value, const Facts& facts, const Situation& situation) {
   const FactProfiles& profiles = situation.profiles();
-  cells_.push_back({situation.feature(id, value), CellKind::kValue, id});
+  const FactProfile& fact = profiles[id];
+  const bool sight = value && (fact.role == FactRole::kMode ||
+                               (fact.role == FactRole::kStock && fact.highest - fact.lowest <= 1));
+  cells_.push_back({situation.feature(id, value), sight ? CellKind::kSight : CellKind::kValue, id});
   if (profiles[id].role != FactRole::kPosition) return;
   const FactId other = profiles.partner(id);
   if (other == id) return;

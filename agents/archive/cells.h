@@ -13,7 +13,9 @@
 namespace playprobe {
 
 enum class CellKind : std::uint8_t {
+  kStart,   // The episode has just begun.
   kValue,   // A fact has about this value.
+  kSight,   // The same for a flag or a mode, which may be tied to a place.
   kPlace,   // Two positions have about these values.
   kRecord,  // A number is the highest or lowest yet.
   kEffect,  // This action moved this fact this way.
@@ -25,15 +27,15 @@ enum class CellKind : std::uint8_t {
 struct Cell {
   Hash key = 0;
   CellKind kind = CellKind::kValue;
-  FactId fact = 0;    // For a value.
+  FactId fact = 0;    // For a value or a sight.
   double record = 0;  // For a record: higher wins.
 };
 
 class CellFinder {
  public:
   // The cells that the driver's present state has just entered, or all it is in if it arrived or
-  // gained. Good until the next call.
-  std::span<const Cell> find(const Driver& driver, const Situation& situation);
+  // gained. `broad` adds the cells that are least likely to matter. Good until the next call.
+  std::span<const Cell> find(const Driver& driver, const Situation& situation, bool broad);
 
  private:
   void add_value(FactId id, Value value, const Facts& facts, const Situation& situation);

@@ -1,12 +1,15 @@
 #include "playprobe/agents/archive/combinations.h"
 
 #include <algorithm>
+#include <array>
 
 namespace playprobe {
 namespace {
 
-constexpr std::size_t kRoom = 256;
-constexpr std::size_t kRoomForWholes = 32;
+constexpr std::size_t kRoom = 128;
+constexpr std::size_t kRoomForSuccessors = 1024;
+constexpr std::size_t kInHand = 8;
+constexpr std::size_t kRoomForWholes = 8;
 constexpr std::uint32_t kMostPicks = 128;
 // A step looks at no more pairs than this, so a game with many facts has them sampled.
 constexpr std::size_t kChanges = 2;
@@ -18,14 +21,15 @@ bool describes_state(const FactProfile& fact) {
 
 }  // namespace
 
-void Combinations::offer(Driver& driver, const Situation& situation, Dice& dice) {
-  if (queue_.size() >= kRoom || !driver.stepped()) return;
+void Combinations::offer(Driver& driver, const Situation& situation, bool successor, Dice& dice) {
+  std::vector<StateId>& queue = successor ? successors_ : met_;
+  if (queue.size() >= (successor ? kRoomForSuccessors : kRoom) || !driver.stepped()) return;
   bool is_new = situation.changed() && add_pairs(driver, situation, dice);
-  if (is_new || queue_.size() < kRoomForWholes) {
+  if (is_new || met_.size() + successors_.size() < kRoomForWholes) {
     is_new |= wholes_.add(mix(situation.state(), 0));
     is_new |= wholes_.add(situation.path());
   }
-  if (is_new) queue_.push_back(states_.hold(driver, situation));
+  if (is_new) queue.push_back(states_.hold(driver, situation));
 }
 
 bool Combinations::add_pairs(const Driver& driver, const Situation& situation, Dice& dice) {
@@ -59,16 +63,18 @@ bool Combinations::add_pairs(const Driver& driver, const Situation& situation, D
   return is_new;
 }
 
-void Combinations::prune(Driver& driver) {
-  constexpr int kLooks = 8;
-  for (int look = 0; look < kLooks && !queue_.empty(); ++look) {
-    next_to_prune_ = (next_to_prune_ + 1) % queue_.size();
-    const StateId id = queue_[next_to_prune_];
-    if (!states_[id].swept() && states_[id].picks < kMostPicks) continue;
-    queue_[next_to_prune_] = queue_.back();
-    queue_.pop_back();
+StateId Combinations::pick(Driver& driver, Dice& dice) {
+  while (!met_.empty() || !successors_.empty()) {
+    std::vector<StateId>& queue =
+        successors_.empty() || (!met_.empty() && dice.chance(0.5F)) ? met_ : successors_;
+    // Keeping to the oldest few finishes them, which makes room.
+    const auto place = queue.begin() + dice.below(std::min(queue.size(), kInHand));
+    const StateId id = *place;
+    if (!states_[id].swept() && states_[id].picks < kMostPicks) return id;
+    queue.erase(place);
     states_.let_go(id, driver);
   }
+  return kNoState;
 }
 
 }  // namespace playprobe

@@ -17,18 +17,19 @@ class Combinations {
 
   // Keeps the driver's present state if it is new and there is room. What is turned away for lack
   // of room stays new.
-  void offer(Driver& driver, const Situation& situation, Dice& dice);
-  // Lets go of the states that have had their turns.
-  void prune(Driver& driver);
-  // kNoState if there is none.
-  StateId pick(Dice& dice) const { return queue_.empty() ? kNoState : dice.one_of(queue_); }
+  //
+  // A `successor` is one step on from a state of this queue. It has room of its own, because that
+  // step will not be played again.
+  void offer(Driver& driver, const Situation& situation, bool successor, Dice& dice);
+  // kNoState if there is none. Lets go of the states that have had their turns.
+  StateId pick(Driver& driver, Dice& dice);
 
  private:
   bool add_pairs(const Driver& driver, const Situation& situation, Dice& dice);
 
   KeptStates& states_;
-  std::vector<StateId> queue_;
-  std::size_t next_to_prune_ = 0;
+  std::vector<StateId> met_;
+  std::vector<StateId> successors_;
   Sieve pairs_{22};
   Sieve wholes_{22};
 };

@@ -10,11 +10,20 @@ namespace {
 constexpr std::int64_t kExactIntegers = 64;
 constexpr double kSmallestReal = 1.0 / 64;
 constexpr std::uint64_t kEvidence = 12;  // Changes needed to call a fact busy or a clock.
-constexpr double kBusyRate = 0.08;
+// The share of steps that must change a fact for it to be no stock.
+constexpr double kBusyAmount = 0.25;
+constexpr double kBusyPosition = 0.03;
+constexpr double kBusyFlag = 0.005;
 constexpr double kTickRate = 0.9;
 constexpr double kWideRange = 12;
+constexpr double kFarthest = 1e9;
 // Later names are those of passing things. Leaving them out bounds the size of a kept state.
 constexpr FactId kFactsWithWorth = 1024;
+
+// A task is often only a badge, while other milestones tend to be tools that open the way on.
+constexpr float kTaskWorth = 0.5F;
+constexpr double kStockWorth = 1.5;
+constexpr double kVitalWorth = 2;
 
 // Keeps the sign, the exponent and the first `digits` binary digits after the point.
 std::uint64_t rounded(double x, unsigned digits) {
@@ -28,16 +37,22 @@ FactRole role_of(const FactProfile& fact, std::uint64_t steps) {
     return FactRole::kClock;
   }
   if (fact.text) return FactRole::kMode;
-  if (fact.moves[0] == 0) return FactRole::kMilestone;
   const std::uint64_t changes = fact.moves[0] + fact.moves[1];
+  if (2 * fact.moves_in_crowd > changes) return FactRole::kMode;
+  if (fact.moves[0] == 0) return FactRole::kMilestone;
+  const double range = fact.highest - fact.lowest;
+  const bool starts_full = range > 1 && fact.initial > 0 && fact.initial >= fact.highest;
+  const bool starts_between = fact.initial > fact.lowest && !starts_full;
+  double busy_rate = kBusyAmount;
+  if (range <= 1) busy_rate = kBusyFlag;
+  if (range >= kWideRange) busy_rate = starts_between ? kBusyPosition : kBusyAmount / 2;
   // The margin keeps a fact near the line from changing its role back and forth.
-  const bool was_busy = fact.role == FactRole::kMode || fact.role == FactRole::kPosition;
-  const double line = (was_busy ? 0.7 : 1.3) * kBusyRate;
+  busy_rate *= fact.role == FactRole::kMode || fact.role == FactRole::kPosition ? 0.8 : 1.2;
   if (changes < kEvidence ||
-      static_cast<double>(changes) < line * static_cast<double>(steps - fact.first_step)) {
-    return FactRole::kStock;
+      static_cast<double>(changes) < busy_rate * static_cast<double>(steps - fact.first_step)) {
+    return starts_full ? FactRole::kVital : FactRole::kStock;
   }
-  return fact.highest - fact.lowest >= kWideRange ? FactRole::kPosition : FactRole::kMode;
+  return range >= kWideRange ? FactRole::kPosition : FactRole::kMode;
 }
 
 }  // namespace
@@ -53,6 +68,12 @@ std::uint64_t grade(Value value, FactRole role) {
 
 void FactProfiles::learn(const Driver& driver, bool follows) {
   meet_new_facts(driver.vocabulary());
+  if (driver.route().actions.empty()) {
+    for (const Fact& fact : driver.now().facts.all()) {
+      if (fact.value.is_text()) continue;
+      profiles_[fact.id].initial = std::max(profiles_[fact.id].initial, fact.value.number());
+    }
+  }
   if (!driver.stepped()) return;
 
   ++steps_;
@@ -71,13 +92,14 @@ void FactProfiles::learn(const Driver& driver, bool follows) {
     fact.last_step = steps_;
     last_changed_.push_back(change.id);
     ++fact.moves[rises(change) ? 1 : 0];
+    if (driver.changes().size() >= kCrowd) ++fact.moves_in_crowd;
     if (change.before.is_text() || change.after.is_text()) {
       fact.text = true;
     } else {
       fact.lowest = std::min({fact.lowest, change.before.number(), change.after.number()});
       fact.highest = std::max({fact.highest, change.before.number(), change.after.number()});
     }
-    review(fact);
+    review(change.id);
   }
 }
 
@@ -92,23 +114,46 @@ void FactProfiles::meet_new_facts(const Vocabulary& vocabulary) {
   }
 }
 
-void FactProfiles::review(FactProfile& profile) {
+void FactProfiles::review(FactId id) {
+  FactProfile& profile = profiles_[id];
   const FactRole role = role_of(profile, steps_);
   if (role == profile.role) return;
   profile.role = role;
   ++revision_;
+  std::erase(axes_, id);
+  if (role == FactRole::kPosition && axes_.size() < Place().size()) axes_.push_back(id);
+}
+
+Place FactProfiles::place(std::span<const Fact> facts) const {
+  Place place{};
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+    const auto fact = std::partition_point(facts.begin(), facts.end(),
+                                           [&](const Fact& f) { return f.id < axes_[axis]; });
+    if (fact == facts.end() || fact->id != axes_[axis] || fact->value.is_text()) continue;
+    const double value = fact->value.number();
+    if (std::abs(value) < kFarthest) place[axis] = static_cast<float>(value);
+  }
+  return place;
 }
 
 float FactProfiles::worth(FactId id, Value value) const {
   const FactProfile& fact = profiles_[id];
-  if (!value || (id >= kFactsWithWorth && !fact.task)) return 0;
-  if (fact.task) return 1;
-  if (value.is_text() || !(value.number() > 0)) return 0;
-  if (fact.role == FactRole::kMilestone) return 1;
-  if (fact.role != FactRole::kStock) return 0;
-  // The first few of a thing matter most.
-  const auto amount = static_cast<float>(std::min(value.number(), 1e6));
-  return 1.0F * amount / (amount + 3.0F);
+  if (fact.task) return value ? kTaskWorth : 0;
+  if (id >= kFactsWithWorth || value.is_text() || !(value.number() > 0)) return 0;
+  // Both curves are steepest near zero: the first few of a thing matter most.
+  const double amount = std::min(value.number(), kFarthest);
+  switch (fact.role) {
+    case FactRole::kMilestone:
+      return 1;
+    case FactRole::kStock:
+      return static_cast<float>(kStockWorth * amount / (amount + 4));
+    case FactRole::kVital: {
+      const double left = amount / std::min(fact.initial, kFarthest);
+      return static_cast<float>(kVitalWorth * 1.7 * left / (left + 0.7));
+    }
+    default:
+      return 0;
+  }
 }
 
 FactId FactProfiles::partner(FactId id) const {

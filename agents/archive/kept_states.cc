@@ -1,5 +1,7 @@
 #include "playprobe/agents/archive/kept_states.h"
 
+#include <algorithm>
+
 namespace playprobe {
 
 StateId KeptStates::hold(Driver& driver, const Situation& situation) {
@@ -17,6 +19,7 @@ StateId KeptStates::hold(Driver& driver, const Situation& situation) {
 
   free_.pop_back();
   const Outcome& now = driver.now();
+  const FactProfiles& profiles = situation.profiles();
   state.worth = situation.worth();
   state.length = static_cast<std::uint32_t>(driver.route().actions.size());
   state.picks = state.tried = 0;
@@ -25,9 +28,13 @@ StateId KeptStates::hold(Driver& driver, const Situation& situation) {
   state.quiet = driver.stepped() && !situation.changed();
   state.assets.clear();
   for (const Fact& fact : now.facts.all()) {
-    if (situation.profiles().worth(fact.id, fact.value) > 0) state.assets.push_back(fact);
+    if (profiles.worth(fact.id, fact.value) > 0 || profiles.is_axis(fact.id)) {
+      state.assets.push_back(fact);
+    }
   }
+  state.place = profiles.place(state.assets);
   total_length_ += state.length;
+  best_worth_ = std::max(best_worth_, state.worth);
   state.route = driver.keep();
   return id;
 }
@@ -37,7 +44,7 @@ void KeptStates::let_go(StateId id, Driver& driver) {
   if (--state.holders > 0) return;
   ids_.erase(state.route.key);
   free_.push_back(id);
-  total_length_ -= state.length;
+  total_length_ -= state.route.actions.size();
   if (latest_ == id) latest_ = kNoState;
   driver.release(state.route);
 }
@@ -46,10 +53,14 @@ void KeptStates::revalue(const FactProfiles& profiles) {
   if (revision_ == profiles.revision() || profiles.steps() < next_revaluation_) return;
   revision_ = profiles.revision();
   next_revaluation_ = profiles.steps() + states_.size();
+  best_worth_ = 0;
   for (KeptState& state : states_) {
+    if (state.holders == 0) continue;
     double worth = 0;
     for (const Fact& fact : state.assets) worth += profiles.worth(fact.id, fact.value);
     state.worth = static_cast<float>(worth);
+    best_worth_ = std::max(best_worth_, state.worth);
+    state.place = profiles.place(state.assets);
   }
 }
 

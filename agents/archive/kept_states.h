@@ -22,10 +22,18 @@ struct KeptState {
   std::uint32_t tried = 0;    // How many of those have been played from here.
   std::uint32_t holders = 0;
   bool quiet = false;  // The step to it changed no fact.
+  Place place{};
   Route route;
-  std::vector<Fact> assets;  // The facts that make up its worth.
+  std::vector<Fact> assets;  // The facts that make up its worth and its place.
 
   bool swept() const { return tried >= actions; }
+  // For a state whose route can no longer be played: it is seldom picked and easily replaced.
+  void give_up() {
+    tried = actions;
+    length = std::numeric_limits<std::uint16_t>::max();
+    worth = 0;
+    assets.clear();
+  }
 };
 
 class KeptStates {
@@ -41,7 +49,7 @@ class KeptStates {
   // A reference is good until the next `hold`.
   KeptState& operator[](StateId id) { return states_[id]; }
   const KeptState& operator[](StateId id) const { return states_[id]; }
-  std::size_t size() const { return ids_.size(); }
+  float best_worth() const { return best_worth_; }
   double mean_length() const;
 
  private:
@@ -49,6 +57,7 @@ class KeptStates {
   std::vector<StateId> free_;
   std::unordered_map<Hash, StateId> ids_;
   StateId latest_ = kNoState;
+  float best_worth_ = 0;
   std::uint64_t total_length_ = 0;
   std::uint64_t revision_ = 0;
   std::uint64_t next_revaluation_ = 0;

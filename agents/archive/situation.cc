@@ -4,6 +4,7 @@ namespace playprobe {
 namespace {
 
 constexpr std::uint32_t kSeldom = 4;
+// Hunger grows whatever is played. A change is an action's doing if it is this much likelier then.
 constexpr double kLift = 2;
 
 }  // namespace
@@ -49,7 +50,7 @@ void Situation::count(FactId id, Value value, int sign) {
   worth_ += static_cast<double>(sign) * profiles_.worth(id, value);
   state_ += times * graded;
   if (role == FactRole::kMode) {
-    if (1 > 0) context_ += times * graded;
+    context_ += times * graded;
   } else if (role != FactRole::kPosition) {
     context_ += times * mix(id, 1);
   }
@@ -76,12 +77,8 @@ void Situation::judge_step(const Driver& driver) {
   }
 
   const Trace& trace = driver.now().trace;
-  Hash path = 0;
-  for (const CallPathId call : trace.calls)
-    path += (call + 1ULL) * (call + 0x9e3779b97f4aULL) * (call + 77);
-  for (const LineId line : trace.lines)
-    path += (line + 1ULL) * (line + 0xd6e8feb86659ULL) * (line + 99);
-  path_ = mix(path, trace.calls.size());
+  for (const CallPathId call : trace.calls) path_ += mix(0, 2ULL * call);
+  for (const LineId line : trace.lines) path_ += mix(0, 2ULL * line + 1);
 }
 
 }  // namespace playprobe

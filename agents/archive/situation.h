@@ -34,9 +34,9 @@ class Situation {
   bool changed() const { return changed_; }
   // One key per change that this action brings about far more often than other actions do.
   std::span<const Hash> effects() const { return effects_; }
-  // Whether one of those effects, or the code that ran, has seldom been seen.
+  // Whether one of those changes has seldom been seen.
   bool surprising() const { return surprising_; }
-  // Stands for the code that ran.
+  // Stands for the code that ran, in any order.
   Hash path() const { return path_; }
 
  private:
@@ -45,7 +45,6 @@ class Situation {
 
   FactProfiles profiles_;
   Tally effect_counts_{16};
-  Tally path_counts_{14};
   std::vector<std::uint32_t> action_counts_;
 
   Hash route_key_ = 0;

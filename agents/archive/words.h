@@ -31,6 +31,9 @@ void for_each_word(std::string_view text, auto visit) {
   if (letters > 0) visit(word);
 }
 
+// Up to this many actions are told apart one by one. More are known by their words.
+inline constexpr std::size_t kFewActions = 128;
+
 using WordId = std::uint32_t;
 
 class ActionWords {
