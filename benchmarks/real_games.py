@@ -3,7 +3,7 @@
     ./run python benchmarks/real_games.py [--budget SECONDS] [CASE ...]
 
 Each finding's scenario is then replayed on both versions. Results are kept under
-build/benchmarks/real_games, and a case that has one is not run again: delete its folder to repeat it.
+build/benchmarks/real_games, and a case that has one is not run again until its folder is deleted.
 """
 
 import argparse
