@@ -105,9 +105,10 @@ void Driver::advance(ActionId action) {
   try {
     const Journal::Entry entry(options_.journal, Journal::Call::kStep);
     game_.step(action, now_);
+    hazards_.survived(action, before_.facts);
   } catch (const GameCrash& crash) {
     crash_ = crash.fault();
-    if (crash_->fatal) hazards_.learn(action, crash_->signature, before_.facts);
+    if (crash_->fatal) hazards_.died(action, *crash_, before_.facts);
     now_.facts = before_.facts;
     now_.broken = before_.broken;
     now_.text.clear();

@@ -83,7 +83,8 @@ class Driver {
   // Whether an action is shunned, or expected to kill or hang the process here. Searches avoid
   // those.
   bool risky(ActionId action) const {
-    return (action < shunned_.size() && shunned_[action]) || hazards_.risky(action, now_.facts);
+    return (action < shunned_.size() && shunned_[action]) ||
+           hazards_.risky(action, now_.facts, route_.key);
   }
   void shun(std::vector<bool> actions) { shunned_ = std::move(actions); }
 

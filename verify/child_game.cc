@@ -189,14 +189,15 @@ class ChildGame final : public Game {
     const auto seconds = [start = Clock::now()] {
       return std::chrono::duration<double>(Clock::now() - start).count();
     };
-    const double limit = call == Call::kStep ? patience() : limits_.other_seconds;
+    const double limit = call == Call::kStep ? patience(std::string(text)) : limits_.other_seconds;
     const auto overdue = [&] { return seconds() > limit; };
     Answer answer;
     try {
       from_bytes(child_->ask(to_bytes(call, seed, std::string(text)), overdue, limits_.memory_mb),
                  answer);
     } catch (const GameCrash& crash) {
-      limits_.hang_known |= crash.fault().kind == FaultKind::kHang;
+      if (call == Call::kStep && crash.fault().kind == FaultKind::kHang)
+        limits_.hanging.emplace(text);
       child_.reset();
       outcome.trace.clear();
       throw;
@@ -212,10 +213,13 @@ class ChildGame final : public Game {
     return std::move(answer.snapshot);
   }
 
-  double patience() const {
+  double patience(const std::string& action) const {
     constexpr double kLeast = 0.2;
     constexpr double kMargin = 10;
-    if (!limits_.hang_known) return limits_.step_seconds;
+    // With this many, the hang is not about the action.
+    constexpr std::size_t kMany = 3;
+    if (limits_.hanging.size() < kMany && !limits_.hanging.contains(action))
+      return limits_.step_seconds;
     return std::min(limits_.step_seconds, std::max(kLeast, kMargin * limits_.slowest_step_seconds));
   }
 

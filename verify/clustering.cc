@@ -212,7 +212,7 @@ std::set<Hash> two_way_shapes(const std::vector<Suspect>& suspects) {
   std::set<Hash> seen;
   for (const Suspect& suspect : suspects) seen.insert(effects(suspect.symptom, kOld));
   std::set<Hash> shapes;
-  for (const auto& [symptom, script, count] : suspects) {
+  for (const auto& [symptom, script, count, key] : suspects) {
     const Hash reverse = effects(symptom, kNew);
     if (reverse != effects(symptom, kOld) && seen.contains(reverse)) shapes.insert(symptom.shape());
   }

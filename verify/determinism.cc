@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/mismatch.h"
+#include "playprobe/verify/comparison.h"
 
 namespace playprobe {
 namespace {
@@ -13,19 +13,21 @@ constexpr int kMaxAttempts = 6;
 // Suspects that fail to replay for no reason found, before snapshots get the blame.
 constexpr int kMaxUnexplained = 3;
 
-std::string subject(const Team& team, Side side) {
-  return team.name(side).empty() ? "the game" : "version " + team.name(side);
-}
+std::string subject(const Team& team, Side side) { return "version " + team.name(side); }
 
-// Whether the episode shows anything that could still be compared if `varying` were masked.
-bool leaves_something(const Episode& episode, const std::set<std::string>& varying) {
-  for (std::size_t step = 0; step < episode.steps.size(); ++step) {
-    for (const auto& [fact, value] : named_facts(episode, step)) {
-      if (!varying.contains(fact)) return true;
-    }
+// Masks are for the odd clock or counter. Where they would cover most facts, chance runs the game.
+bool leaves_enough(const Episode& episode, const std::set<std::string>& varying) {
+  constexpr std::size_t kOdd = 2;
+  std::set<std::string> lost;
+  std::set<std::string> left;
+  for (const std::string& fact : varying) {
+    if (fact != kTextName) lost.insert(family_of(fact));
   }
-  return std::any_of(episode.fact_names.begin() + kTruncated + 1, episode.fact_names.end(),
-                     [&](const std::string& fact) { return !varying.contains(fact); });
+  for (FactId id = kTruncated + 1; id < episode.fact_names.size(); ++id) {
+    if (!varying.contains(episode.fact_names[id])) left.insert(family_of(episode.fact_names[id]));
+  }
+  if (left.empty()) return lost.empty();
+  return lost.size() <= std::max(kOdd, left.size() / 2);
 }
 
 }  // namespace
@@ -102,13 +104,20 @@ bool Determinism::act_on(Side side, const Vetting& vetting, bool first) {
 
 void Determinism::mask(Side side, const Vetting& vetting) {
   const std::string how = vetting.unrepeatable.value_or("");
-  if (vetting.varying_course || !leaves_something(vetting.played.episode, vetting.varying)) {
+  std::set<std::string> varying = vetting.varying;
+  for (const auto& [fact, earlier] : masked_) varying.insert(fact);
+  if (vetting.varying_course || !leaves_enough(vetting.played.episode, varying)) {
     throw Error(fmt::format(
         "{} is not repeatable, so nothing found in it could be trusted. Two processes differ at "
         "{}. "
         "Draw all chance from the seed given to reset(), and keep clocks and the order of sets out "
         "of the game",
         subject(team_, side), how));
+  }
+  if (masked_.empty()) {
+    notices_.emplace_back(
+        "No change to a masked fact can be found. To keep it in, draw all chance from the seed "
+        "given to reset(); `playprobe doctor` shows where plays part.");
   }
   for (const std::string& fact : vetting.varying) {
     if (masked_.emplace(fact, how).second) team_.masks().push_back(fact);

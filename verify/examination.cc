@@ -77,4 +77,18 @@ Examination examine(Version version, JobOptions options, Control& control) {
   return examination;
 }
 
+std::set<std::string> shown_facts(Version version, const JobOptions& options) {
+  Team team({std::move(version)}, options);
+  team.regime(kNew).snapshots = true;
+  Rounds rounds(team);
+  const Evidence& evidence = rounds.evidence();
+  const std::uint64_t budget = options.steps.value_or(0);
+  for (std::uint64_t before = budget;
+       evidence.steps < budget && evidence.steps != before && evidence.deaths == 0;) {
+    before = evidence.steps;
+    rounds.play(budget - before);
+  }
+  return evidence.coverage[kNew].facts;
+}
+
 }  // namespace playprobe

@@ -32,4 +32,7 @@ struct Examination {
 // Vets random play, searches for half the budget, then vets the deepest episodes that search found.
 Examination examine(Version version, JobOptions options, Control& control);
 
+// The names of the facts that a search of `options.steps` sees. Nothing is vetted or judged.
+std::set<std::string> shown_facts(Version version, const JobOptions& options);
+
 }  // namespace playprobe

@@ -104,16 +104,17 @@ void describe_fault(Finding& finding, const Sighting& sighting, const Both<Episo
   if (sighting.symptom.side == kOld) {
     finding.summary =
         fmt::format("{} no longer fails (was: {})", when(finding.script), fault.summary);
-    // The place may move with any edit.
-    finding.fault = fault.summary.substr(
-        0, fault.kind == FaultKind::kInvariant ? std::string::npos : fault.summary.find(" in "));
+    finding.fault = failure_of(fault);
     return;
   }
   constexpr std::array kKinds{"crash", "hang", "invariant"};
   finding.kind = kKinds[static_cast<std::size_t>(fault.kind)];
   finding.summary = fault.summary;
-  finding.after_other_change = false;
   const Episode& old = episodes[kOld];
+  if (old.crash && !sighting.in_both) {
+    finding.fault = failure_of(*old.crash);
+    finding.detail += "\nThe old version fails there in another way: " + old.crash->summary;
+  }
   if (!old.steps.empty() && old.length() < finding.script.actions.size()) {
     finding.unavailable_step = static_cast<std::uint32_t>(old.length());
   }
@@ -137,13 +138,13 @@ std::vector<std::string> fork_of(const Both<Episode>& episodes, std::size_t step
 }
 
 // The invariants that break on the way, but for the ones that the finding is about.
-std::vector<std::string> other_invariants(const Sighting& sighting, const Both<Episode>& episodes) {
+std::vector<std::string> other_invariants(const Symptom& symptom, const Both<Episode>& episodes) {
   std::set<std::string> names;
   for (const Episode& episode : episodes) {
     for (const Step& step : episode.steps) names.insert(step.broken.begin(), step.broken.end());
   }
   std::erase_if(names, [&](const std::string& name) {
-    return invariant_fault(name).signature == sighting.symptom.fault.signature;
+    return invariant_fault(name).signature == symptom.fault.signature;
   });
   return {names.begin(), names.end()};
 }
@@ -157,8 +158,8 @@ Finding make_finding(const Group& group, const Sighting& sighting, const Both<Ep
                                                                              : group.id);
   finding.kind = "change";
   finding.script = sighting.script;
-  finding.after_other_change = symptom.apart;
-  finding.other_invariants = other_invariants(sighting, episodes);
+  finding.after_other_change = symptom.apart && !sighting.in_both && !episodes[kOld].steps.empty();
+  finding.other_invariants = other_invariants(symptom, episodes);
 
   if (symptom.kind == Kind::kFault) {
     describe_fault(finding, sighting, episodes);
@@ -189,11 +190,12 @@ Finding make_finding(const Group& group, const Sighting& sighting, const Both<Ep
   return finding;
 }
 
-Finding make_finding(const Group& group) {
+Finding make_finding(const Group& group, const Both<Episode>& resets) {
   const bool added = group.symptom().side == kNew;
   Finding finding;
   finding.id = short_id(group.id);
   finding.kind = "change";
+  finding.other_invariants = other_invariants(group.symptom(), resets);
   finding.summary = fmt::format("{} action{} {}", added ? "New" : "Removed",
                                 group.actions.size() > 1 ? "s" : "", list(quoted(group.actions)));
   for (const std::string& action : group.actions) {

@@ -41,8 +41,8 @@ struct Finding {
 
 // The episodes are those of the sighting's script. With one version, the old one's is empty.
 Finding make_finding(const Group& group, const Sighting& sighting, const Both<Episode>& episodes);
-// For a group of kLoneAction, which needs no play.
-Finding make_finding(const Group& group);
+// For a group of kLoneAction, whose scenario is a reset.
+Finding make_finding(const Group& group, const Both<Episode>& resets);
 
 // What a suspect looked like, for one that did not replay.
 std::string describe(const Symptom& symptom);

@@ -58,10 +58,12 @@ std::uint64_t sightings(const Group& group) {
 }
 
 // Whether both versions act on some fact, one of them as the other never does: a changed amount.
-bool changes_an_amount(const Symptom& symptom, const Evidence& evidence) {
+// Chance alone can throw up one rare effect, so amid noise both must be so.
+bool changes_an_amount(const Symptom& symptom, const Evidence& evidence, bool noisy = false) {
   return std::any_of(symptom.gaps.begin(), symptom.gaps.end(), [&](const Gap& gap) {
     const auto [was, is] = gap.effects;
-    return was != 0 && is != 0 && !(evidence.agreed.contains(was) && evidence.agreed.contains(is));
+    const std::size_t ordinary = evidence.agreed.count(was) + evidence.agreed.count(is);
+    return was != 0 && is != 0 && ordinary < (noisy ? 1U : 2U);
   });
 }
 
@@ -99,7 +101,7 @@ bool fold_drift(std::vector<Group>& groups, const std::set<Hash>& two_way,
 std::vector<Group> deep_changes(std::vector<Suspect> suspects, const std::vector<Group>& known,
                                 const Evidence& evidence, bool noisy) {
   std::erase_if(suspects, [&](const Suspect& suspect) {
-    return (noisy && !changes_an_amount(suspect.symptom, evidence)) ||
+    return (noisy && !changes_an_amount(suspect.symptom, evidence, true)) ||
            std::any_of(known.begin(), known.end(), [&](const Group& cause) {
              return !cause.drift && related(suspect.symptom, cause);
            });
@@ -114,7 +116,7 @@ std::vector<Group> deep_changes(std::vector<Suspect> suspects, const std::vector
     });
     const bool telling = one_acts || group.symptom().kind == Kind::kText ||
                          changes_an_amount(group.symptom(), evidence);
-    return !telling || sizes.size() > 2 || sightings(group) < (noisy ? 10 : 3);
+    return !telling || sizes.size() > (noisy ? 1U : 2U) || sightings(group) < (noisy ? 10 : 3);
   });
   return groups;
 }
@@ -141,7 +143,7 @@ void drop_outdated_lone_facts(std::vector<Suspect>& suspects, const Evidence& ev
       shown[side].insert(family_of(fact));
   }
   std::set<std::string> differing;
-  for (const auto& [symptom, script, count] : suspects) {
+  for (const auto& [symptom, script, count, key] : suspects) {
     if (symptom.kind != Kind::kFacts || symptom.apart) continue;
     for (const Gap& gap : symptom.gaps) differing.insert(gap.family);
   }

@@ -18,7 +18,10 @@ constexpr double kFirstReview = 0.5;
 constexpr double kFirstReviewLength = 0.3;
 constexpr double kLastReview = 0.92;
 constexpr double kSpotChecks = 0.08;
-constexpr double kLeastSearch = 0.3;  // Even if loading and vetting took it all.
+// Search gets this much even if loading, vetting or waiting out hangs took it all.
+constexpr double kLeastSearch = 0.35;
+
+constexpr double kHangsAllowedFor = 6;
 constexpr int kMaxIdleRounds = 5;
 constexpr std::uint64_t kMaxStoredSteps = 10'000;
 
@@ -50,6 +53,13 @@ class Hunt {
     team_.each_side([&](Side side) { infos_[side] = team_.info(side); });
     review_.set_actions(infos_[kNew].actions);
     if (!team_.comparing()) return;
+    for (const std::string& action : infos_[kNew].actions) {
+      if (!options_.renames.contains(action)) continue;
+      throw Error(fmt::format(
+          "[renames] gives the action `{}` a new name, but the new version still has it; "
+          "remove that line",
+          action));
+    }
     for (const Side side : {kOld, kNew}) {
       const GameInfo& theirs = infos_[other(side)];
       const std::unordered_set<std::string_view> listed(theirs.actions.begin(),
@@ -65,9 +75,10 @@ class Hunt {
 
   void search_by_the_clock() {
     const double budget = options_.seconds;
-    const double least = stopwatch_.seconds() + kLeastSearch * budget;
+    const double latest = 2 * budget + kHangsAllowedFor * options_.limits.step_seconds;
     const auto past = [&](double share) {
-      return stopwatch_.seconds() >= std::max(least, share * budget);
+      const double now = stopwatch_.seconds();
+      return now >= latest || (now >= share * budget && searched_seconds_ >= kLeastSearch * budget);
     };
     search([&] { return past(kFirstReview); });
     judge(kFirstReviewLength * budget, 0);
@@ -79,11 +90,13 @@ class Hunt {
     while (!control_.stop && idle_rounds_ < kMaxIdleRounds && (rounds_played_ == 0 || !enough())) {
       control_.phase = "searching";
       const std::uint64_t before = evidence_.steps;
+      const Stopwatch round;
       rounds_.play(options_.steps ? *options_.steps - before
                                   : std::numeric_limits<std::uint32_t>::max());
       idle_rounds_ =
           evidence_.steps == before && (options_.steps || before == 0) ? idle_rounds_ + 1 : 0;
       ++rounds_played_;
+      if (round.seconds() < options_.limits.step_seconds) searched_seconds_ += round.seconds();
       spot_check();
       show_progress();
     }
@@ -139,14 +152,23 @@ class Hunt {
       }
     }
     const auto [together, apart, lost] = evidence_.replayed;
-    if (lost > 3 * (together + apart)) {
-      all.push_back(
-          fmt::format("The versions could not be aligned on {}% of the steps, because the same "
-                      "actions soon lead "
-                      "them to different games. Other changes may hide behind those reported; "
-                      "crashes, hangs and "
-                      "invariants were still checked throughout.",
-                      100 * lost / (together + apart + lost)));
+    if (lost > 3 * (together + apart) && evidence_.sound_steps[kNew] > 0) {
+      all.push_back(fmt::format(
+          "The versions could not be aligned on {}% of the steps, because the same actions soon "
+          "lead them to different games. Other changes may hide behind those reported. Past "
+          "that point each was searched on its own, for faults only.",
+          100 * lost / (together + apart + lost)));
+    }
+    for (const auto& [from, to] : options_.renames) {
+      const auto knows = [&, &name = to](Side side) {
+        const auto& actions = infos_[side].actions;
+        return evidence_.coverage[side].facts.contains(name) ||
+               std::find(actions.begin(), actions.end(), name) != actions.end();
+      };
+      if (!knows(kOld) || !knows(kNew)) {
+        all.push_back(fmt::format("Renaming `{}` to `{}` did nothing: one of them was never seen.",
+                                  from, to));
+      }
     }
     const auto has_own_fact = [&](Side side) {
       const auto& ours = evidence_.coverage[side].facts;
@@ -163,22 +185,11 @@ class Hunt {
     return all;
   }
 
-  // "Nothing to fix" would be a lie if every step failed, or none was taken.
-  void refuse_empty_pass(const std::vector<Finding>& findings) const {
-    const auto is_new = [](const Finding& finding) { return !finding.in_both; };
-    if (control_.stop || std::any_of(findings.begin(), findings.end(), is_new)) return;
-    if (evidence_.sound_steps[kNew] > 0) return;
-    throw Error(
-        findings.empty()
-            ? "nothing was tested: the game is over, or allows no action, right after every reset"
-            : fmt::format("nothing was tested: no step succeeds in either version. {}\n{}",
-                          findings.front().summary, findings.front().detail));
-  }
-
   HuntResult finish() {
     HuntResult result;
     result.findings = review_.findings();
-    refuse_empty_pass(result.findings);
+    result.sound_steps = evidence_.sound_steps[kNew];
+    result.unjudged = review_.unjudged();
     result.unconfirmed = review_.unconfirmed();
     result.masked = determinism_.masked();
     result.notices = notices();
@@ -207,6 +218,7 @@ class Hunt {
   std::uint64_t rounds_played_ = 0;
   int idle_rounds_ = 0;
   double spot_check_seconds_ = 0;
+  double searched_seconds_ = 0;
 };
 
 }  // namespace

@@ -19,13 +19,15 @@ struct HuntResult {
   Both<Coverage> coverage;
   std::vector<Episode> episodes;  // With one version: those that first reached some code or fact.
   std::uint64_t steps = 0;        // Searched and replayed; vetting and shrinking are on top.
+  std::uint64_t sound_steps = 0;  // Those of the new version that did not crash.
   std::uint64_t compared_steps = 0;
+  std::uint64_t unjudged = 0;  // Groups of suspects that there was no time for.
   std::uint64_t worker_deaths = 0;
   double seconds = 0;
   bool interrupted = false;
 };
 
-// Throws an Error if the game cannot be played, does not repeat, or nothing could be tested.
+// Throws an Error if the game cannot be played or does not repeat.
 HuntResult hunt(std::vector<Version> versions, const JobOptions& options, Control& control);
 
 }  // namespace playprobe

@@ -46,7 +46,12 @@ Judge::Judge(Team& team, const Evidence& evidence, const std::vector<std::string
 Ruling Judge::rule(const Group& group, const std::function<bool(std::uint64_t)>& out_of_budget) {
   Ruling ruling;
   if (group.symptom().kind == Kind::kLoneAction) {
-    ruling.finding = make_finding(group);
+    Both<Episode> resets;
+    team_.each_side([&](Side side) {
+      resets[side] = team_.play(side, {.reuse_reset = team_.regime(side).snapshots}).episode;
+    });
+    // No scenario could pass on an old version that does not start.
+    if (!resets[kOld].crash) ruling.finding = make_finding(group, resets);
     return ruling;
   }
   steps_ = 0;
@@ -55,7 +60,8 @@ Ruling Judge::rule(const Group& group, const std::function<bool(std::uint64_t)>&
 
   Sighting best = chosen->sighting;
   const Side lead = leader(best.symptom);
-  ShrinkOptions options{.out_of_budget = [&] { return out_of_budget(steps_); },
+  bool cut_short = false;
+  ShrinkOptions options{.out_of_budget = [&] { return cut_short = out_of_budget(steps_); },
                         .shortcuts = shortcuts_};
   options.test = [&](const Script& script) -> std::optional<Witness> {
     auto trial = attempt(group, lead, script);
@@ -69,6 +75,7 @@ Ruling Judge::rule(const Group& group, const std::function<bool(std::uint64_t)>&
   ruling.finding = confirm(group, best);
   if (ruling.finding) {
     ruling.best = {best.symptom, best.script, 1};
+    if (cut_short) ruling.finding->detail += "\nShrinking ran out of budget; fewer steps may do.\n";
   } else {
     ruling.unreplayed.insert(ruling.unreplayed.end(), group.suspects.begin(), group.suspects.end());
     ruling.doubtful = best.script;
@@ -107,7 +114,7 @@ int Judge::rank(const Group& group, const Sighting& sighting) const {
   if (symptom.kind != Kind::kFault) return symptom.apart ? 1 : 2;
   if (symptom.side == kOld) return sighting.in_both || symptom.apart ? 0 : 3;
   if (sighting.in_both) return 2;
-  // Where the versions had parted, the old one escaping proves nothing if it has the fault
+  // Where the versions had parted, the old one escaping proves little if it has the fault
   // elsewhere.
   return symptom.apart && has_side(group, kOld) ? 1 : 4;
 }
@@ -117,6 +124,10 @@ std::optional<Judge::Trial> Judge::choose(const Group& group, Ruling& ruling) {
   for (std::size_t i = 0; i < std::min(group.suspects.size(), kSuspectsTried); ++i) {
     const Suspect& suspect = group.suspects[i];
     auto trial = attempt(group, leader(suspect.symptom), suspect.script);
+    // A fault of both is told from the new version's side, if it is the same fault there.
+    if (trial && trial->sighting.in_both && leader(suspect.symptom) == kOld) {
+      if (auto in_new = attempt(group, kNew, suspect.script)) trial = std::move(in_new);
+    }
     if (!trial) {
       ruling.unreplayed.push_back(suspect);
       if (!ruling.doubtful) ruling.doubtful = suspect.script;
@@ -134,6 +145,8 @@ std::optional<Finding> Judge::confirm(const Group& group, const Sighting& sighti
   Both<bool> repeats{true, true};
   team_.each_side([&](Side side) {
     episodes[side] = team_.play_fresh(side, {.script = sighting.script, .detailed = true}).episode;
+    // A hang has shown in the worker already, and costs the whole wait each time.
+    if (const auto& crash = episodes[side].crash; crash && crash->kind == FaultKind::kHang) return;
     const Stopwatch stopwatch;
     for (int i = 0;
          i < kMaxRepeats && repeats[side] && (i == 0 || stopwatch.seconds() < kRepeatSeconds);
@@ -150,8 +163,6 @@ std::optional<Finding> Judge::confirm(const Group& group, const Sighting& sighti
     return std::nullopt;
   Finding finding = make_finding(group, *seen, episodes);
   if (seen->symptom.kind == Kind::kFault && rank(group, *seen) == 1) {
-    finding.in_both = true;
-    finding.unavailable_step.reset();
     finding.detail += "\nThe old version has this fault too, but by other steps than these.";
   }
   return finding;

@@ -50,7 +50,7 @@ class Search final : Driver::Listener {
     recording_ = request.record ? &round.recording : nullptr;
     sharing_ = request.share;
     driver_.set_listener(this);
-    const bool steer = request.steer && steered_;
+    const bool steer = request.steer && steered_has_seen_;
     Agent& agent = steer ? *steered_ : *agent_;
     driver_.shun(steer ? replayer_.ours_alone() : std::vector<bool>());
     for (int idle = 0; idle < kMaxIdleStretches && !driver_.exhausted();) {
@@ -65,7 +65,13 @@ class Search final : Driver::Listener {
     driver_.set_listener(nullptr);
     driver_.shun({});
 
-    if (request.record) round.recording.fact_names = game_.fact_names();
+    if (request.record) {
+      const Vocabulary& vocabulary = game_.vocabulary();
+      round.recording.fact_names = game_.fact_names();
+      round.recording.unlisted_actions.assign(
+          vocabulary.actions.all().begin() + vocabulary.listed_actions,
+          vocabulary.actions.all().end());
+    }
     share(round);
     finish(round, start);
     if (request.tally_actions) survey_.report_actions(round.coverage);
@@ -123,6 +129,7 @@ class Search final : Driver::Listener {
     const auto alignment = static_cast<Alignment>(driver_.route().mark);
     if (steered_ && alignment <= (replayer_.starts_apart() ? kApart : kTogether)) {
       steered_->observe(driver_);
+      steered_has_seen_ = true;
     }
   }
 
@@ -170,6 +177,7 @@ class Search final : Driver::Listener {
   Replayer replayer_;
   Recording* recording_ = nullptr;
   bool sharing_ = false;
+  bool steered_has_seen_ = false;
   std::map<Hash, Route> unshared_;
 };
 

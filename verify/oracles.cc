@@ -38,10 +38,14 @@ std::vector<Fault> faults_of(const Episode& episode, std::size_t step) {
   return faults;
 }
 
+std::string failure_of(const Fault& fault) {
+  if (fault.kind == FaultKind::kInvariant) return fault.summary;
+  return fault.summary.substr(0, fault.summary.find(" in "));
+}
+
 bool shared(const Fault& fault, const std::vector<Fault>& others) {
   return std::any_of(others.begin(), others.end(), [&](const Fault& other) {
-    return other.signature == fault.signature ||
-           (other.kind != FaultKind::kInvariant && fault.kind != FaultKind::kInvariant);
+    return other.signature == fault.signature || failure_of(other) == failure_of(fault);
   });
 }
 

@@ -19,8 +19,11 @@ std::vector<Fault> faults_of(const Driver& driver);
 // The same for a step of an episode.
 std::vector<Fault> faults_of(const Episode& episode, std::size_t step);
 
-// Whether `others` has this fault. Any two crashes or hangs on the same step count as the same, so
-// that moving faulty code does not make its fault new.
+// What went wrong, without where: "KeyError".
+std::string failure_of(const Fault& fault);
+
+// Whether `others` has this fault. The same failure in another place counts, so that moving faulty
+// code does not make its fault new.
 bool shared(const Fault& fault, const std::vector<Fault>& others);
 
 }  // namespace playprobe

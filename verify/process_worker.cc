@@ -149,7 +149,8 @@ class ProcessWorker final : public Worker {
       if (abort_) throw Aborted();
       answer = process_->ask(static_cast<char>(kind) + request, overdue, limits_.memory_mb);
     } catch (const GameCrash& crash) {
-      throw WorkerDied(crash.fault(), playing(), journal_->steps - steps);
+      throw WorkerDied(crash.fault(), playing(), journal_->call == Journal::Call::kStep,
+                       journal_->steps - steps);
     }
     if (answer.front() == kFailed) throw Error(answer.substr(1));
     return answer.substr(1);

@@ -38,6 +38,7 @@ struct Recording {
   std::vector<Move> moves;
   std::vector<Fact> facts;
   std::vector<std::string> fact_names;
+  std::vector<std::string> unlisted_actions;  // Free text, whose ids follow the listed actions'.
 
   void begin_branch(const Driver& driver, const std::vector<Fault>& faults) {
     const Route& route = driver.route();
@@ -70,7 +71,7 @@ struct Recording {
   // Roughly, in bytes.
   std::size_t size() const { return (facts.size() + moves.size()) * sizeof(Fact); }
 
-  void serialize(auto& archive) { archive(branches, moves, facts, fact_names); }
+  void serialize(auto& archive) { archive(branches, moves, facts, fact_names, unlisted_actions); }
 };
 
 }  // namespace playprobe

@@ -34,10 +34,15 @@ void Replayer::replay(const ReplayRequest& request, Round& round) {
   if (request.actions) {
     actions_.clear();
     for (const std::string& name : *request.actions) actions_.push_back(game_.find_action(name));
+    listed_actions_ = actions_.size();
     comparison_.forget_ids(other(side_));
   }
   const Recording& recording = request.recording;
   comparison_.set_names(other(side_), recording.fact_names);
+  for (std::size_t i = actions_.size() - listed_actions_; i < recording.unlisted_actions.size();
+       ++i) {
+    actions_.push_back(game_.find_action(recording.unlisted_actions[i]));
+  }
 
   std::span<const Fact> facts = recording.facts;
   const auto take = [&](std::size_t count) {

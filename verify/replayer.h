@@ -45,6 +45,7 @@ class Replayer {
   Suspects& suspects_;
   std::function<void()> reached_;
   Comparison comparison_;
+  std::size_t listed_actions_ = 0;                // Of theirs.
   std::vector<std::optional<ActionId>> actions_;  // Ours, by theirs.
   // By the keys of their routes. They cannot know this themselves: we are the ones who compare.
   std::unordered_map<Hash, Alignment> parted_;

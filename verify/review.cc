@@ -6,8 +6,6 @@
 #include <set>
 #include <utility>
 
-#include "playprobe/verify/lens.h"
-
 namespace playprobe {
 namespace {
 
@@ -97,10 +95,28 @@ bool Review::spot_check() {
         group, [](std::uint64_t) { return true; }, false);
     // What was suspected under the old regime is mostly noise, and the search has time to start
     // over.
-    if (std::exchange(regime_changed_, false)) evidence_.suspects.forget_play();
+    if (std::exchange(regime_changed_, false)) forget_unconfirmed_changes();
     return true;
   }
   return false;
+}
+
+void Review::forget_unconfirmed_changes() {
+  std::vector<Suspect> kept;
+  for (const Group& group : group_suspects(evidence_)) {
+    const Kind kind = group.symptom().kind;
+    if (cases_.contains(group.id) || kind == Kind::kFault || kind == Kind::kLoneAction) {
+      kept.insert(kept.end(), group.suspects.begin(), group.suspects.end());
+    }
+  }
+  evidence_.suspects.keep_only(kept);
+}
+
+bool Review::found_something() const {
+  return std::any_of(cases_.begin(), cases_.end(), [](const auto& entry) {
+    const std::optional<Finding>& finding = entry.second.finding;
+    return finding && !finding->in_both;
+  });
 }
 
 void Review::judge_all(double seconds, double overtime) {
@@ -115,11 +131,12 @@ void Review::judge_all(double seconds, double overtime) {
     });
     for (std::size_t i = 0; i < groups.size(); ++i) {
       const bool late = !step_budget && stopwatch.seconds() > seconds + overtime;
-      if ((late || cases_.size() >= kMaxCases) && !findings().empty()) {
+      if ((late || cases_.size() >= kMaxCases) && found_something()) {
         done.insert(groups[i].id);
         const bool last_word = overtime > 0;
         if (last_word && !cases_.contains(groups[i].id)) {
           set_aside(groups[i].suspects.front(), "there was no time left to replay it");
+          ++unjudged_;
         }
         continue;
       }
@@ -163,7 +180,7 @@ void Review::judge(const Group& group, const std::function<bool(std::uint64_t)>&
   regime_changed_ |= explained;
   for (const Suspect& suspect : ruling.unreplayed) {
     set_aside(suspect, "it did not replay in a fresh process");
-    evidence_.suspects.erase(suspect.symptom);
+    evidence_.suspects.erase(suspect);
   }
 }
 

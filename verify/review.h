@@ -34,6 +34,8 @@ class Review {
 
   std::vector<Finding> findings() const;
   const std::vector<Unconfirmed>& unconfirmed() const { return unconfirmed_; }
+  // How many groups there was no time for.
+  std::uint64_t unjudged() const { return unjudged_; }
 
  private:
   struct Case {
@@ -44,6 +46,8 @@ class Review {
   };
 
   bool needs_judging(const Group& group) const;
+  bool found_something() const;
+  void forget_unconfirmed_changes();
   void judge(const Group& group, const std::function<bool(std::uint64_t)>& out_of_budget,
              bool shrunk);
   void set_aside(const Suspect& suspect, const std::string& reason);
@@ -55,6 +59,7 @@ class Review {
   std::vector<std::string> shortcuts_;
   std::map<Hash, Case> cases_;
   std::vector<Unconfirmed> unconfirmed_;
+  std::uint64_t unjudged_ = 0;
   int reconsidered_ = 0;
   bool regime_changed_ = false;
 };

@@ -159,11 +159,10 @@ void Rounds::merge(Side side, Round& round) {
   for (const Suspect& suspect : round.suspects) evidence_.suspects.add(suspect);
   evidence_.agreed.insert(round.agreed.begin(), round.agreed.end());
   evidence_.coverage[side].merge(round.coverage);
-  for (Script& landmark : round.landmarks) {
-    if (evidence_.landmarks[side].size() < kMaxLandmarks) {
-      evidence_.landmarks[side].push_back(std::move(landmark));
-    }
-  }
+  std::vector<Script>& landmarks = evidence_.landmarks[side];
+  std::move(round.landmarks.begin(), round.landmarks.end(), std::back_inserter(landmarks));
+  if (landmarks.size() > kMaxLandmarks)
+    landmarks.erase(landmarks.begin(), landmarks.end() - kMaxLandmarks);
   round = {};
 }
 

@@ -12,6 +12,7 @@ namespace {
 // The passes whose cost grows with the square of the length wait until it is below this.
 constexpr std::size_t kShort = 40;
 constexpr std::size_t kWidestWindow = 6;
+constexpr std::size_t kFewActions = 16;
 constexpr Seed kSimpleSeeds = 3;
 
 Script without(Script script, std::size_t start, std::size_t count) {
@@ -27,8 +28,8 @@ class Shrinker {
 
   // Cheap passes first, and back to them after any gain by a dear one.
   Script run() {
-    while (!stopped_ && (drop_detours() || drop_actions() || drop_chunks() || drop_windows() ||
-                         drop_pairs() || take_shortcuts() || lower_seed())) {
+    while (!stopped_ && (drop_detours() || drop_actions() || drop_chunks() || drop_opposites() ||
+                         drop_windows() || drop_pairs() || take_shortcuts() || lower_seed())) {
     }
     return best_.script;
   }
@@ -110,7 +111,35 @@ class Shrinker {
     return gained;
   }
 
-  // Such as a step out and the step back.
+  // Two actions that undo each other, such as a step out and a step back, do so anywhere. So each
+  // two are tried only where they are nearest, and again for as long as that works.
+  bool drop_opposites() {
+    const std::set<std::string> actions(best_.script.actions.begin(), best_.script.actions.end());
+    if (actions.size() > kFewActions) return false;
+    bool gained = false;
+    for (const std::string& first : actions) {
+      for (const std::string& second : actions) {
+        while (drop_nearest(first, second)) gained = true;
+      }
+    }
+    return gained;
+  }
+
+  bool drop_nearest(const std::string& first, const std::string& second) {
+    const auto& steps = best_.script.actions;
+    std::optional<std::size_t> latest;
+    std::size_t start = 0;
+    std::size_t gap = length();
+    for (std::size_t i = 0; i + 1 < length(); ++i) {
+      if (latest && steps[i] == second && i - *latest <= gap) {
+        start = *latest;
+        gap = i - start;
+      }
+      if (steps[i] == first) latest = i;
+    }
+    return gap < length() && attempt(without(without(best_.script, start + gap, 1), start, 1));
+  }
+
   bool drop_pairs() {
     for (std::size_t gap = 2; length() <= kShort && gap + 1 < length(); ++gap) {
       for (std::size_t i = 0; i + gap + 1 < length(); ++i) {

@@ -70,22 +70,26 @@ std::optional<Sighting> Spotter::spot(const Group& group, Side lead, const Episo
     }
   }
 
+  std::vector<Fault> theirs;  // On this step or before.
   for (std::size_t step = 0; step < led.steps.size(); ++step) {
     const std::string& action = led.steps[step].action;
     const bool follows = followed != nullptr && step < followed->steps.size();
     const bool apart = comparison_.alignment() != kTogether;
-    const std::vector<Fault> theirs = follows ? faults_of(*followed, step) : std::vector<Fault>();
+    if (follows) {
+      const std::vector<Fault> more = faults_of(*followed, step);
+      theirs.insert(theirs.end(), more.begin(), more.end());
+    }
     if (kind == Kind::kFault) {
       for (const Fault& fault : faults_of(led, step)) {
         if (fault.signature != group.symptom().fault.signature) continue;
         Sighting found =
             sighting(step, {.kind = kind, .side = lead, .fault = fault}, apart || !follows);
         found.in_both = shared(fault, theirs);
-        // A scenario could not pass on a version that crashes on the way.
-        if (!found.in_both && followed != nullptr && followed->crash &&
-            followed->length() <= step) {
+        // Of a crash that replaces another, the new one is reported.
+        const bool crashes_too =
+            followed != nullptr && followed->crash && followed->length() <= step;
+        if (!found.in_both && crashes_too && (lead == kOld || followed->length() < step))
           return std::nullopt;
-        }
         return found;
       }
     }

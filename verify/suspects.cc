@@ -41,7 +41,7 @@ void Suspects::add(const Symptom& symptom, std::size_t steps, const std::functio
   const Hash key = symptom.key();
   const auto found = suspects_.find(key);
   if (found == suspects_.end()) {
-    if (admit(symptom)) suspects_.emplace(key, Suspect{symptom, script(), count});
+    if (admit(symptom)) suspects_.emplace(key, Suspect{symptom, script(), count, key});
     return;
   }
   Suspect& known = found->second;
@@ -57,13 +57,9 @@ void Suspects::add(const Suspect& suspect) {
       suspect.count);
 }
 
-void Suspects::forget_play() {
-  std::erase_if(suspects_, [](const auto& entry) {
-    return entry.second.symptom.kind != Symptom::Kind::kLoneAction;
-  });
-  sizes_of_shape_.clear();
-  variants_of_size_.clear();
-  variants_of_action_.clear();
+void Suspects::keep_only(const std::vector<Suspect>& kept) {
+  const Suspects before = std::exchange(*this, {});
+  for (const Suspect& suspect : kept) add(before.suspects_.at(suspect.key));
 }
 
 std::vector<Suspect> Suspects::take_news() {

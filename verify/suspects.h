@@ -24,9 +24,9 @@ class Suspects {
   std::vector<Suspect> take_news();
   std::vector<Suspect> all() const;
   bool empty() const { return suspects_.empty(); }
-  void erase(const Symptom& symptom) { suspects_.erase(symptom.key()); }
-  // Keeps only what needs no play to be seen: the actions that one version lacks.
-  void forget_play();
+  void erase(const Suspect& suspect) { suspects_.erase(suspect.key); }
+  // Forgets all others, and makes room for as many new ones.
+  void keep_only(const std::vector<Suspect>& kept);
 
  private:
   bool admit(const Symptom& symptom);

@@ -63,8 +63,9 @@ struct Suspect {
   Symptom symptom;
   Script script;
   std::uint64_t count = 0;
+  Hash key = 0;  // Under which it is filed. Grouping may trim the symptom, but leaves this.
 
-  void serialize(auto& archive) { archive(symptom, script, count); }
+  void serialize(auto& archive) { archive(symptom, script, count, key); }
 };
 
 }  // namespace playprobe

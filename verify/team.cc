@@ -37,6 +37,8 @@ WorkerOptions Team::worker_options(Side side) const {
   options.max_episode_steps = options_.max_episode_steps;
   options.snapshot_bytes =
       std::max(kSnapshotBytesAtLeast, kSnapshotBytesInAll / (lanes_ * sides_.size()));
+  // The cache counts against the game's memory.
+  options.snapshot_bytes = std::min(options.snapshot_bytes, (options_.limits.memory_mb << 20U) / 4);
   options.limits = regimes_[side].limits;
   options.masks = options_.masks;
   if (side == kOld || !comparing()) options.renames = options_.renames;
@@ -47,9 +49,14 @@ void Team::named(Side side, const std::function<void()>& work) const {
   try {
     work();
   } catch (const Error& error) {
-    if (name(side).empty()) throw;
+    if (std::string_view(error.what()).starts_with("version ")) throw;
     throw Error(fmt::format("version {}: {}", name(side), error.what()));
   }
+}
+
+Error Team::unshelterable(Side side, const WorkerDied& death) const {
+  return Error(fmt::format("version {} ends playprobe's worker even from a process of its own: {}",
+                           name(side), death.fault.summary));
 }
 
 void Team::use(Side side, std::uint32_t lane, const std::function<void(Worker&)>& work) {
@@ -61,7 +68,7 @@ void Team::use(Side side, std::uint32_t lane, const std::function<void(Worker&)>
         options.seed = mix(mix(mix(options_.seed, side), lane), ++seat.hired);
         options.isolation = std::max(regimes_[side].isolation,
                                      seat.sheltered ? Isolation::kChild : Isolation::kNone);
-        options.limits.hang_known = seat.hang_known;
+        options.limits.hanging = seat.hanging;
         seat.worker = versions_[side].make_worker();
         seat.worker->start(options);
       }
@@ -71,7 +78,8 @@ void Team::use(Side side, std::uint32_t lane, const std::function<void(Worker&)>
     spdlog::debug("worker {} of version {} died: {}", lane, name(side), death.fault.summary);
     seat.worker.reset();
     seat.sheltered = true;
-    seat.hang_known |= death.fault.kind == FaultKind::kHang;
+    if (death.fault.kind == FaultKind::kHang && death.in_step && death.script)
+      seat.hanging.insert(death.script->actions.back());
     throw;
   }
 }
@@ -92,9 +100,7 @@ Played Team::play(Side side, const PlayRequest& request) {
     try {
       attempt();
     } catch (const WorkerDied& death) {
-      throw Error(
-          fmt::format("version {} ends playprobe's worker even from a process of its own: {}",
-                      name(side), death.fault.summary));
+      throw unshelterable(side, death);
     }
   }
   return played;
@@ -114,13 +120,23 @@ Played Team::play_fresh(Side side, const PlayRequest& request, GameInfo* info) {
   try {
     attempt(request);
   } catch (const WorkerDied& death) {
+    if (!death.in_step &&
+        !request.save_after.empty()) {  // Such a game is played without snapshots.
+      PlayRequest unsaved = request;
+      unsaved.save_after.clear();
+      return play_fresh(side, unsaved, info);
+    }
     // The steps before the fatal one died with the worker. Play those again.
     Step last;
     if (death.steps > 0) {
       PlayRequest survived = request;
       survived.script = prefix(request.script, death.steps - 1);
       options.isolation = Isolation::kChild;
-      attempt(survived);
+      try {
+        attempt(survived);
+      } catch (const WorkerDied& again) {
+        throw unshelterable(side, again);
+      }
       if (played.episode.crash || played.episode.length() + 1 != death.steps) return played;
       last = played.episode.steps.back();
       last.action = request.script.actions[death.steps - 1];

@@ -57,10 +57,11 @@ class Team {
     std::unique_ptr<Worker> worker;
     std::uint64_t hired = 0;
     bool sheltered = false;  // An earlier worker died here.
-    bool hang_known = false;
+    std::set<std::string> hanging;
   };
 
   WorkerOptions worker_options(Side side) const;
+  Error unshelterable(Side side, const WorkerDied& death) const;
   void named(Side side, const std::function<void()>& work) const;
 
   Both<Version> versions_;

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -30,12 +31,12 @@ struct Limits {
   double step_seconds = 5;    // A step that takes longer is a hang.
   double other_seconds = 60;  // The same for a reset, a snapshot or a restore.
   std::uint64_t memory_mb = 2048;
-  // Once a hang is known, a search gives up on a step much sooner, judging by the slowest so far.
-  bool hang_known = false;
+  // An action that has hung before is given up on much sooner, judging by the slowest step so far.
+  std::set<std::string> hanging;
   double slowest_step_seconds = 0;
 
   void serialize(auto& archive) {
-    archive(step_seconds, other_seconds, memory_mb, hang_known, slowest_step_seconds);
+    archive(step_seconds, other_seconds, memory_mb, hanging, slowest_step_seconds);
   }
 };
 
@@ -150,14 +151,16 @@ struct Round {
 
 // The game took its worker with it.
 struct WorkerDied : std::runtime_error {
-  WorkerDied(Fault cause, std::optional<Script> playing, std::uint64_t steps_taken)
+  WorkerDied(Fault cause, std::optional<Script> playing, bool stepping, std::uint64_t steps_taken)
       : std::runtime_error(cause.summary),
         fault(std::move(cause)),
         script(std::move(playing)),
+        in_step(stepping),
         steps(steps_taken) {}
 
   Fault fault;
   std::optional<Script> script;  // Absent if the game was not running at that moment.
+  bool in_step;                  // Not in a reset, a snapshot or a restore.
   std::uint64_t steps;           // Taken for the request that it did not finish.
 };
 

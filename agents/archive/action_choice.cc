@@ -9,7 +9,6 @@ namespace {
 
 constexpr int kRefusals = 16;
 // The same action may crash in a second way where it crashed before, so it is not ruled out.
-constexpr float kRetryCrash = 1.0F / 32;
 constexpr std::size_t kMostTopics = 256;
 
 // How good a step was, as the model learns it.
@@ -58,7 +57,7 @@ std::optional<ActionId> ActionChoice::choose(const Driver& driver) {
     if (action >= actions() || !driver.now().allows(action) || driver.risky(action)) {
       continue;
     }
-    if (!crashes_.risky(action, driver.now().facts) || dice_.chance(kRetryCrash)) return action;
+    if (!crashes_.risky(action, driver.now().facts, driver.route().key)) return action;
   }
   return std::nullopt;
 }
@@ -210,7 +209,7 @@ float ActionChoice::taste(ActionId action) const {
 
 void ActionChoice::learn(const Driver& driver) {
   const ActionId action = driver.route().actions.back();
-  if (driver.crash()) crashes_.learn(action, driver.crash()->signature, driver.now().facts);
+  if (driver.crash()) crashes_.died(action, *driver.crash(), driver.now().facts);
 
   if (!many_ && style_ == Style::kRoam) judge_aftermath(action);
   if (situation_.changed() && situation_.profiles().has_places()) {

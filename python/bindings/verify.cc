@@ -1,11 +1,10 @@
 #include <pybind11/functional.h>
 #include <pybind11/stl.h>
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
 
 #include "playprobe/agents/agent.h"
 #include "playprobe/verify/examination.h"
 #include "playprobe/verify/hunt.h"
+#include "playprobe/verify/logging.h"
 #include "playprobe/verify/process_worker.h"
 #include "python/bindings/bindings.h"
 
@@ -143,6 +142,8 @@ void bind_results(py::module_& module) {
       .def_readonly("coverage", &HuntResult::coverage)
       .def_readonly("episodes", &HuntResult::episodes)
       .def_readonly("steps", &HuntResult::steps)
+      .def_readonly("sound_steps", &HuntResult::sound_steps)
+      .def_readonly("unjudged", &HuntResult::unjudged)
       .def_readonly("compared_steps", &HuntResult::compared_steps)
       .def_readonly("worker_deaths", &HuntResult::worker_deaths)
       .def_readonly("seconds", &HuntResult::seconds)
@@ -172,8 +173,7 @@ void bind_verify(py::module_& module) {
   bind_results(module);
   py::register_exception<Aborted>(module, "Aborted");
 
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("playprobe"));
-  module.def("log_details", [] { spdlog::set_level(spdlog::level::debug); });
+  module.def("log_details", &log_details);
   module.def("agent_names", &agent_names);
   module.def("serve", &serve_python);
 
@@ -188,6 +188,12 @@ void bind_verify(py::module_& module) {
     const py::gil_scoped_release released;
     return examine(std::move(version), options, control);
   });
+  module.def("shown_facts",
+             [](py::handle subject, const JobOptions& options, const Control& control) {
+               Version version = version_of(subject, control);
+               const py::gil_scoped_release released;
+               return shown_facts(std::move(version), options);
+             });
   module.def("play_fresh", [](py::handle subject, const Script& script, const JobOptions& options,
                               const Control& control) {
     Team team({version_of(subject, control)}, options);

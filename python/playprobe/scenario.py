@@ -44,12 +44,14 @@ class Scenario:
     renames: Mapping[str, str] = field(default_factory=dict)
     known_facts: tuple[str, ...] = ()
     ignore_invariants: tuple[str, ...] = ()
+    step_timeout: float | None = None
+    memory_limit: int | None = None
     path: Path | None = field(default=None, compare=False)  # The file it was loaded from.
 
 
 _SCENARIO_KEYS = (
     *("format", "name", "description", "game", "seed"),
-    *("renames", "known_facts", "ignore_invariants", "turns"),
+    *("renames", "known_facts", "ignore_invariants", "step_timeout", "memory_limit", "turns"),
 )
 _TURN_KEYS = ("input", "skip_if_unavailable", "expect")
 _EXPECT_KEYS = ("facts", "calls", "text", "actions", "legal", "fault")
@@ -84,8 +86,17 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
         renames={old: new.text() for old, new in keys["renames"].mapping().items()},
         known_facts=tuple(item.text() for item in keys["known_facts"].sequence()),
         ignore_invariants=tuple(item.text() for item in keys["ignore_invariants"].sequence()),
+        step_timeout=_read_seconds(keys["step_timeout"]) if keys["step_timeout"] else None,
+        memory_limit=keys["memory_limit"].integer(64, 2**20) if keys["memory_limit"] else None,
         path=path,
     )
+
+
+def _read_seconds(node: Node) -> float:
+    seconds = node.scalar()
+    if isinstance(seconds, bool | str) or not 0 < seconds < 10**7:
+        raise node.error("`step_timeout` must be a number of seconds above zero")
+    return float(seconds)
 
 
 def _read_turn(node: Node, *, first: bool) -> Turn:
@@ -129,7 +140,12 @@ def find_scenarios(
         raise PlayprobeError(f"no scenario (.yaml or .yml file) was found in {where}")
 
     scenarios = {file: load_scenario(file) for file in files.values()}
-    chosen = [each for file, each in scenarios.items() if name in (None, each.name, file.stem)]
+    # A generated file is named <kind>-<id>.
+    chosen = [
+        each
+        for file, each in scenarios.items()
+        if name in (None, each.name, file.stem, file.stem.partition("-")[2])
+    ]
     if chosen:
         return chosen
     names = dict.fromkeys(n for file, each in scenarios.items() for n in (each.name, file.stem))
@@ -158,6 +174,8 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
         "renames": dict(scenario.renames) or None,
         "known_facts": _inline(list(scenario.known_facts)),
         "ignore_invariants": _inline(list(scenario.ignore_invariants)),
+        "step_timeout": scenario.step_timeout,
+        "memory_limit": scenario.memory_limit,
         "turns": [_turn_document(turn) for turn in scenario.turns],
     }
     write_yaml(_present(document), Path(path))

@@ -70,18 +70,19 @@ TEST_F(Drivers, StopAtTheStepLimitAndAtTheLengthOfAnEpisode) {
   EXPECT_EQ(driver.steps(), 6U);
 }
 
-TEST_F(Drivers, LearnWhereAnActionIsFatal) {
+TEST_F(Drivers, LearnWhereAnActionIsFatalButNeverBanIt) {
   Driver driver(ladder, vocabulary);
-  const auto risky_at = [&](int rungs) {
-    return driver.go_to(climb(rungs)) && driver.risky(kJump);
-  };
-  for (const int rungs : {3, 4}) {
-    EXPECT_FALSE(risky_at(rungs));
+  int falls = 0;
+  for (int rungs = 3; rungs < 1000; ++rungs) {
+    ASSERT_TRUE(driver.go_to(climb(rungs)));
+    if (driver.risky(kJump)) continue;
     driver.step(kJump);
-    EXPECT_FALSE(driver.alive());
+    ++falls;
   }
-  EXPECT_TRUE(risky_at(9));
-  EXPECT_FALSE(risky_at(2));
+  EXPECT_GT(falls, 20);
+  EXPECT_LT(falls, 80);
+  ASSERT_TRUE(driver.go_to(climb(2)));
+  EXPECT_FALSE(driver.risky(kJump));
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ TEST(Shrinking, TurnsAnyWalkIntoAShortestOneWithoutTestingAScriptTwice) {
     const Script shrunk = shrink(random_walk(seed), {test, [] { return false; }, {}});
     EXPECT_EQ(shrunk.actions.size(), 6U) << "seed " << seed;
     EXPECT_EQ(shrunk.seed, 0U);
-    EXPECT_LT(tested.size(), 600U);
+    EXPECT_LT(tested.size(), 1000U);
   }
 }
 

@@ -32,7 +32,8 @@ def _count(number: float, noun: str) -> str:
 
 def _row(label: str, finding: "Finding") -> None:
     steps = _count(finding.steps, "step")
-    _say(f"  {label:<11} {finding.id}  {finding.summary:<{_SUMMARY_WIDTH}}  {steps}")
+    after = ", after another change" if finding.after_other_change else ""
+    _say(f"  {label:<11} {finding.id}  {finding.summary:<{_SUMMARY_WIDTH}}  {steps}{after}")
 
 
 def show_report(report: "Report") -> None:

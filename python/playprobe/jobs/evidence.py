@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from playprobe import _core
 from playprobe.report import FILE_NAME, Finding
@@ -19,6 +20,7 @@ _OUR_FILE = re.compile(rf"({'|'.join(_FOLDERS.values())})/[a-z]+-[0-9a-f]+\.yaml
 
 class ScenarioWriter:
     def __init__(self, settings: Settings, subjects: dict[str, Subject]) -> None:
+        self._settings = settings
         self._out = settings.out
         self._renames = settings.renames if "old" in subjects else {}
         self._versions = {role: subject.version for role, subject in subjects.items()}
@@ -35,6 +37,8 @@ class ScenarioWriter:
             renames=self._renames,
             known_facts=tuple(found.unshown_facts),
             ignore_invariants=tuple(found.other_invariants),
+            step_timeout=self._limit("step_timeout"),
+            memory_limit=self._limit("memory_limit"),
             turns=_turns(found),
         )
         write_scenario(scenario, self._out / file)
@@ -60,13 +64,18 @@ class ScenarioWriter:
                 if _OUR_FILE.fullmatch(file) and file not in self._written:
                     (self._out / file).unlink(missing_ok=True)
 
+    def _limit(self, option: str) -> Any:
+        """A limit that is not the default is part of what makes a scenario pass or fail."""
+        value = getattr(self._settings, option)
+        return None if value == getattr(Settings, option) else value
+
     def _description(self, found: _core.Finding) -> str:
         if "old" not in self._versions:
             return "Fails until the fault is fixed."
         old, new = self._versions["old"], self._versions["new"]
         if found.in_both:
-            return f"A fault of both {old} and {new}."
-        return f"Passes with --at {old} and fails with --at {new}."
+            return f"A fault of both `{old}` and `{new}`."
+        return f"Passes with `--at {old}` and fails with `--at {new}`."
 
 
 def _turns(found: _core.Finding) -> tuple[Turn, ...]:

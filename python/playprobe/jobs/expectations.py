@@ -90,7 +90,9 @@ class Expectations:
             if (self._name(name) in info.actions) != expected:
                 yield f"this version {'lacks' if expected else 'has'} the action `{name}`"
         for name, expected in expect.legal.items():
-            if (self._name(name) in (info.actions if legal is None else legal)) != expected:
+            if self._name(name) not in info.actions and not info.free_text:
+                yield f"this version has no action `{name}`"
+            elif (legal is None or self._name(name) in legal) != expected:
                 yield f"`{name}` is {'not legal' if expected else 'legal'} here"
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -94,8 +94,9 @@ def replay(
 def _run(
     scenario: Scenario, subject: Subject, settings: Settings, control: _core.Control
 ) -> ScenarioResult:
-    options = job_options(settings)
-    options.masks = []
+    limits = {"step_timeout": scenario.step_timeout, "memory_limit": scenario.memory_limit}
+    own: dict[str, Any] = {name: value for name, value in limits.items() if value is not None}
+    options = job_options(replace(settings, mask=(), **own))
     options.renames = renames = {**settings.renames, **scenario.renames}
     expectations = Expectations(scenario, renames)
     episode, info = _core.play_fresh(subject, expectations.script(), options, control)
@@ -107,8 +108,7 @@ def _run(
         unknown := expectations.doubtful_facts() - shown - state.shown_facts()
     ):
         options.steps, options.jobs = _FACT_SEARCH_STEPS, 1
-        with suppress(PlayprobeError):
-            shown |= _core.hunt([subject], options, control).coverage[-1].facts
+        shown |= _core.shown_facts(subject, options, control)
         if unknown := unknown - shown:
             raise _never_shown(scenario, min(unknown), shown)
     if settings.state.is_dir():

@@ -1,6 +1,8 @@
 """`check` and `explore`: search one or two versions, and write down what was found."""
 
 import os
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -94,11 +96,14 @@ def _report(
     findings = [writer.write(found) for found in result.findings if not found.in_both]
     known_faults = [writer.write(found) for found in result.findings if found.in_both]
     writer.remove_outdated()
+    shortfall = _shortfall(settings, result)
     failed = any(finding.kind in settings.fail_on for finding in findings)
     origins = result.origins[-len(subjects) :]
-    masked = dict.fromkeys(settings.mask, "masked in the settings") | {
-        fact: f"it varies between two plays: {how}" for fact, how in result.masked.items()
-    }
+    shown = {"<text>"}.union(*(coverage.facts for coverage in result.coverage))
+    masked = {
+        mask: "masked in the settings" + ", but matches no fact" * (not _matches(shown, [mask]))
+        for mask in settings.mask
+    } | {fact: f"it varies between two plays: {how}" for fact, how in result.masked.items()}
     coverage = result.coverage[-1]
     return Report(
         command=command,
@@ -107,7 +112,7 @@ def _report(
             role: {"name": subject.version, "loaded_from": origin}
             for (role, subject), origin in zip(subjects.items(), origins, strict=True)
         },
-        status=1 if failed else 2 if result.interrupted else 0,
+        status=1 if failed else 2 if result.interrupted or shortfall else 0,
         interrupted=result.interrupted,
         findings=findings,
         known_faults=known_faults,
@@ -122,7 +127,7 @@ def _report(
             }
             for u in result.unconfirmed
         ],
-        notices=notices + result.notices,
+        notices=[*notices, *result.notices, *filter(None, [shortfall])],
         metrics=_metrics(result, comparing=len(subjects) == 2),
         coverage={
             "functions": {file: sorted(names) for file, names in coverage.functions.items()},
@@ -131,6 +136,24 @@ def _report(
         },
         path=settings.out / FILE_NAME,
     )
+
+
+def _matches(names: set[str], masks: Sequence[str]) -> set[str]:
+    return {n for n in names if any(n == mask or fnmatchcase(n, mask) for mask in masks)}
+
+
+def _shortfall(settings: Settings, result: _core.HuntResult) -> str | None:
+    """Why this run cannot say that there is nothing to fix."""
+    if result.interrupted:
+        return None
+    if not result.sound_steps:
+        return "Nothing was tested: after every reset the game is over, or fails, or is stuck."
+    shown = result.coverage[-1].facts - {"done", "truncated"} | {"<text>"}
+    if _matches(shown, settings.mask) == shown:
+        return "Nothing was compared: the masks cover every fact and the text."
+    if result.unjudged:
+        return f"{result.unjudged} suspected causes were left unjudged. Raise --budget."
+    return None
 
 
 def _metrics(result: _core.HuntResult, *, comparing: bool) -> dict[str, int | float]:

@@ -34,7 +34,12 @@ def project_folder(game_file: Path) -> Path:
         and not _is_installed(name)
     ]
     for above in folder.parents[:_MAX_LEVELS_UP]:
-        if any(_provides(above, name, game_file) for name in missing):
+        # A bare folder of that name is more likely a neighbouring checkout than a package.
+        if any(
+            _holds_code(module_in(root, name))
+            for name in missing
+            for root in (above, above / "src")
+        ):
             return above
     return folder
 
@@ -66,6 +71,10 @@ def copy_implied(folder: Path, starts: Iterable[Path], around: Surroundings) -> 
 
 def _provides(folder: Path, name: str, importer: Path) -> bool:
     return any(module_in(root, name) not in (None, importer) for root in (folder, folder / "src"))
+
+
+def _holds_code(module: Path | None) -> bool:
+    return module is not None and (module.is_file() or (module / "__init__.py").is_file())
 
 
 def _is_installed(name: str) -> bool:

@@ -1,6 +1,7 @@
 """Turns GAME and the versions to play it at into subjects."""
 
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -72,7 +73,9 @@ def _plan(
     builtins = _core.builtin_names()
     if text in builtins:
         return text, [_plan_builtin(text, name) for name in names]
-    near = get_close_matches(text, builtins, n=1)
+    near = get_close_matches(text, builtins, n=1) or [f"gym:{text}"] * bool(
+        re.search(r"-v\d+$", text)
+    )
     raise PlayprobeError(
         f"{text!r} is not a game that playprobe can play"
         f"{f' (did you mean {near[0]}?)' if near else ''}. GAME is a built-in "

@@ -94,7 +94,7 @@ class Project:
 
     def statuses(self, report, finding):
         scenario = report.path.parent / finding.scenario
-        return tuple(playprobe.replay(scenario, at, step_timeout=1).status for at in ("old", "new"))
+        return tuple(playprobe.replay(scenario, at).status for at in ("old", "new"))
 
     def start(self, *arguments, **options):
         command = [sys.executable, "-m", "playprobe", *map(str, arguments)]

@@ -70,6 +70,13 @@ def test_progress_shows_on_a_terminal(project):
     assert process.returncode == 0
 
 
+def test_verbose_logs_rounds_to_standard_error(project):
+    project.write()
+    done = project.run(*CHECK, "--steps", 1000, "--verbose")
+    assert "round 0" in done.stderr
+    assert "round 0" not in done.stdout
+
+
 def test_a_games_text_cannot_drive_the_terminal(project):
     project.write(new={"Sold.": r"\x1b[2JSold."})
     done = project.run(*CHECK, "--steps", 10_000)

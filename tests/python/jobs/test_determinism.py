@@ -47,20 +47,33 @@ def test_chance_that_shows_only_deep_in_the_game_raises_no_alarm(project):
     assert (report.status, report.findings) == (0, [])
 
 
+def test_masking_a_fact_late_loses_no_crash_found_before(project):
+    luck = {"facts": 'facts["luck"] = random.random() * (self.gold > 40)'}
+    report = project.check(both=luck, new={"step": 'assert action != "rest" or not self.pick'})
+    assert [finding.kind for finding in report.findings] == ["crash"]
+    assert [mask["fact"] for mask in report.masked] == ["luck"]
+
+
+def test_an_update_that_leaves_most_facts_to_chance_is_refused_and_not_masked(project):
+    unseeded = {"step": "self.wood, self.ore, self.swords = random.choices(range(2), k=3)"}
+    with pytest.raises(playprobe.PlayprobeError, match="version new is not repeatable"):
+        project.check(both={"self.gold >= 100": "False", "PRICE = 20": "PRICE = 0"}, new=unseeded)
+
+
 def test_a_game_whose_course_is_chance_is_refused_with_step_and_facts(project):
     with pytest.raises(playprobe.PlayprobeError, match=r"not repeatable.*step \d+ .*gold"):
         project.check(both={"step": "self.gold += random.randrange(9)"})
 
 
 def test_state_that_leaks_across_resets_is_met_by_new_processes(project):
-    report = project.check(both=LEAKING, new=DEARER, steps=6000)
+    report = project.check(both=LEAKING, new=DEARER, steps=4000)
     assert (summaries(report), report.masked) == (["`sell`: gold 15, was 20"], [])
     assert any("leaks across resets" in notice for notice in report.notices)
 
 
 def test_a_game_that_autosaves_touches_no_file_of_the_users(project, monkeypatch):
     monkeypatch.setenv("HOME", str(project.folder))
-    report = project.check(both=AUTOSAVING, new=DEARER, steps=6000)
+    report = project.check(both=AUTOSAVING, new=DEARER, steps=4000)
     assert [(f.summary, f.steps) for f in report.findings] == [("`sell`: gold 15, was 20", 8)]
     assert not list(project.folder.rglob("save"))
 

@@ -102,8 +102,55 @@ def test_explore_reports_faults_and_coverage_and_stores_episodes(project):
 
 
 @pytest.mark.parametrize(
-    "edit", [{"self.reward = 0\n        if": "1 / 0\n        if"}, {"self.gold >= 100": "True"}]
+    "edits",
+    [
+        {"both": {"self.reward = 0\n        if": "1 / 0\n        if"}},
+        {"both": {"self.gold >= 100": "True"}},
+        {"new": {"reset": "1 / 0"}, "fail_on": "hang"},
+        {"mask": "*"},
+    ],
 )
-def test_a_run_that_tested_nothing_does_not_pass(project, edit):
-    with pytest.raises(playprobe.PlayprobeError, match="nothing was tested"):
-        project.check(both=edit)
+def test_a_run_that_tested_nothing_does_not_pass(project, edits):
+    report = project.check(**edits, steps=2000)
+    assert report.status == 2
+    assert report.notices[-1].startswith("Nothing was ")
+
+
+def test_a_worse_failure_on_the_same_step_is_new(project):
+    [crash] = project.check(old=KEY_ERROR, new={"sell": "os.abort()"}, steps=5000).findings
+    assert (crash.kind, crash.summary[:7]) == ("crash", "Aborted")
+
+
+def test_an_invariant_that_the_old_version_broke_sooner_is_not_new(project):
+    laws = 'def invariants(self):\n    return {{"little wood": self.wood < {}}}'
+    report = project.check(old={"members": laws.format(2)}, new={"members": laws.format(4)})
+    assert "invariant" not in [finding.kind for finding in report.findings]
+
+
+def test_a_new_action_has_a_sound_scenario_beside_an_invariant_broken_from_the_start(project):
+    laws = {"members": 'def invariants(self):\n    return "never holds"'}
+    [change] = project.check(both=laws, new={'"rest"]': '"rest", "dig"]'}, steps=2000).findings
+    assert change.summary == "New action `dig`"
+
+
+def test_a_known_death_with_a_hidden_cause_does_not_ban_its_action(project):
+    third_rest = 'self.rests += action == "rest"\nif self.rests == 3: os._exit(1)\n'
+    both = {"reset": "self.rests = 0", "step": third_rest}
+    new = {"step": third_rest + 'self.gold += action == "rest" and self.swords == 2'}
+    [change] = project.check(both=both, new=new).findings
+    assert change.summary.startswith("`rest`: gold ")
+
+
+def test_a_known_hang_does_not_make_other_slow_steps_hangs(project):
+    stuck = {"step": 'while action == "rest" and self.wood == 1: pass'}
+    slow = {"sell": "if self.gold == SWORD_PRICE and self.wood == self.ore == 0: time.sleep(0.3)"}
+    report = project.check(both=stuck | slow, new={"Sold.": "Gone."}, steps=3000, step_timeout=1)
+    assert [finding.kind for finding in report.findings] == ["change"]
+    assert report.unconfirmed == []
+
+
+def test_waiting_out_a_hang_does_not_use_up_the_search(project):
+    edits = {"step": 'while action == "rest" and self.wood == 1: pass', "Sold.": "Gone."}
+    project.write(new=edits)
+    report = playprobe.check("game.py", "old", "new", budget=3, step_timeout=3)
+    assert report.metrics["functions_reached"] > 0

@@ -34,6 +34,7 @@ def test_every_kind_of_expectation_can_pass(project):
         ("{input: sell, expect: {actions: {fly: true}}}", "this version lacks the action `fly`"),
         ("{input: sell, expect: {legal: {chop: false}}}", "`chop` is legal here"),
         ("{input: sell, expect: {fault: KeyError}}", "no fault, expected 'KeyError'"),
+        ("{input: sell, expect: {legal: {chap: false}}}", "this version has no action `chap`"),
         ("{input: sel}", "this version has no such action (nearest: sell)"),
     ],
 )
