@@ -202,7 +202,7 @@ std::vector<Group> cluster(std::vector<Suspect> suspects) {
   return groups;
 }
 
-std::set<Hash> two_way_shapes(const std::vector<Suspect>& suspects) {
+std::set<std::string> two_way_families(const std::vector<Suspect>& suspects) {
   const auto effects = [](const Symptom& symptom, Side first) {
     Hash hash = symptom.shape();
     for (const Gap& gap : symptom.gaps)
@@ -211,12 +211,31 @@ std::set<Hash> two_way_shapes(const std::vector<Suspect>& suspects) {
   };
   std::set<Hash> seen;
   for (const Suspect& suspect : suspects) seen.insert(effects(suspect.symptom, kOld));
-  std::set<Hash> shapes;
+  std::set<std::string> families;
   for (const auto& [symptom, script, count, key] : suspects) {
     const Hash reverse = effects(symptom, kNew);
-    if (reverse != effects(symptom, kOld) && seen.contains(reverse)) shapes.insert(symptom.shape());
+    if (reverse == effects(symptom, kOld) || !seen.contains(reverse)) continue;
+    for (const Gap& gap : symptom.gaps) families.insert(gap.family);
   }
-  return shapes;
+
+  // Where facts share a random stream, a shift hands one's luck to the next, so no whole difference
+  // is ever reversed. Each fact still goes both ways, and does so whatever the action.
+  constexpr std::size_t kActionsOfChance = 3;
+  std::set<std::pair<Hash, Hash>> gaps;
+  for (const Suspect& suspect : suspects) {
+    for (const Gap& gap : suspect.symptom.gaps) gaps.emplace(gap.effects[kOld], gap.effects[kNew]);
+  }
+  std::map<std::string, std::set<std::string>> actions;
+  for (const auto& [symptom, script, count, key] : suspects) {
+    for (const auto& gap : symptom.gaps) {
+      const auto [was, is] = gap.effects;
+      if (was != is && gaps.contains({is, was})) actions[gap.family].insert(symptom.action);
+    }
+  }
+  for (const auto& [family, after] : actions) {
+    if (after.size() >= kActionsOfChance) families.insert(family);
+  }
+  return families;
 }
 
 }  // namespace playprobe

@@ -14,7 +14,7 @@ std::vector<Group> cluster(std::vector<Suspect> suspects);
 // the same action working on much the same facts.
 bool related(const Symptom& symptom, const Group& cause);
 
-// The shapes in which what one version does, the other does at other times, and the reverse.
-std::set<Hash> two_way_shapes(const std::vector<Suspect>& suspects);
+// The families in which what one version does, the other does at other times, and the reverse.
+std::set<std::string> two_way_families(const std::vector<Suspect>& suspects);
 
 }  // namespace playprobe

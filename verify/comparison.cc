@@ -92,6 +92,7 @@ const std::vector<Symptom>& Comparison::step(std::string_view action, const Both
   for (const Side side : {kOld, kNew}) {
     for (const Fact& fact : views[side].changes) touch(ids_[side][fact.id]).now[side] = fact.value;
   }
+  for (const FactId id : touched_) families_[facts_[id].family].in_play |= !action.empty();
   sort_touched(hash_text(action));
   if (alignment_ != kLost) report(action, views);
 
@@ -164,6 +165,14 @@ void Comparison::report(std::string_view action, const Both<StepView>& views) {
   const auto ends = [](FactId id) { return id == kDone || id == kTruncated; };
   if (!facts_agree() && std::any_of(differing.begin(), differing.end(), ends)) return;
 
+  const auto both_act = [&](FactId id) {
+    return facts_[id].before[kOld] != facts_[id].now[kOld] &&
+           facts_[id].before[kNew] != facts_[id].now[kNew];
+  };
+  if (apart && (text_only || !std::all_of(differing.begin(), differing.end(), both_act)) &&
+      modes_apart())
+    return;
+
   Symptom& symptom = symptoms_.emplace_back();
   symptom.action = action;
   symptom.context = context();
@@ -174,6 +183,15 @@ void Comparison::report(std::string_view action, const Both<StepView>& views) {
   } else {
     symptom.gaps = gaps(hash_text(action), differing);
   }
+}
+
+// A text fact, such as what is held or faced, decides what actions do without being changed by
+// them.
+bool Comparison::modes_apart() const {
+  return std::any_of(in_use_.begin(), in_use_.end(), [&](FactId id) {
+    const Entry& entry = facts_[id];
+    return entry.apart && !numeric(entry.now) && families_[entry.family].in_play;
+  });
 }
 
 void Comparison::update_apart(Entry& entry) {

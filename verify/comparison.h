@@ -68,6 +68,7 @@ class Comparison {
     std::uint32_t apart = 0;  // How many of its facts are.
     std::uint64_t changes = 0;
     std::uint64_t changed_at = 0;
+    bool in_play = false;  // Some action has changed it.
   };
   // The facts touched by a step, sorted by what they say.
   struct Sorting {
@@ -82,6 +83,7 @@ class Comparison {
   Entry& touch(FactId id);
   void sort_touched(Hash action);
   void report(std::string_view action, const Both<StepView>& views);
+  bool modes_apart() const;
   void realign();
   void update_apart(Entry& entry);
   Hash effect(Hash action, const Entry& entry, Side side) const;

@@ -100,7 +100,7 @@ void describe_facts(Finding& finding, const Group& group, const Symptom& symptom
 void describe_fault(Finding& finding, const Sighting& sighting, const Both<Episode>& episodes) {
   const Fault& fault = sighting.symptom.fault;
   finding.detail = fault.detail;
-  finding.in_both = sighting.in_both;
+  finding.in_both = sighting.symptom.in_both;
   if (sighting.symptom.side == kOld) {
     finding.summary =
         fmt::format("{} no longer fails (was: {})", when(finding.script), fault.summary);
@@ -111,7 +111,7 @@ void describe_fault(Finding& finding, const Sighting& sighting, const Both<Episo
   finding.kind = kKinds[static_cast<std::size_t>(fault.kind)];
   finding.summary = fault.summary;
   const Episode& old = episodes[kOld];
-  if (old.crash && !sighting.in_both) {
+  if (old.crash && !sighting.symptom.in_both) {
     finding.fault = failure_of(*old.crash);
     finding.detail += "\nThe old version fails there in another way: " + old.crash->summary;
   }
@@ -158,7 +158,8 @@ Finding make_finding(const Group& group, const Sighting& sighting, const Both<Ep
                                                                              : group.id);
   finding.kind = "change";
   finding.script = sighting.script;
-  finding.after_other_change = symptom.apart && !sighting.in_both && !episodes[kOld].steps.empty();
+  finding.after_other_change =
+      symptom.apart && !sighting.symptom.in_both && !episodes[kOld].steps.empty();
   finding.other_invariants = other_invariants(symptom, episodes);
 
   if (symptom.kind == Kind::kFault) {

@@ -25,6 +25,8 @@ struct Finding {
   std::vector<std::string> fork;
 
   Script script;
+  // For a fault of both that no one script was found to give in both: the old version's way to it.
+  std::optional<Script> old_script;
   // What the old version shows after the script, and the new one does not.
   std::vector<Difference> facts;  // Old value first.
   std::optional<std::string> text;

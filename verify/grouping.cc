@@ -13,8 +13,8 @@ using Kind = Symptom::Kind;
 
 // Up to this many added or removed names are each a finding; more are one.
 constexpr std::size_t kMaxListedApart = 12;
-// This many shapes that go both ways mean that chance has shifted.
-constexpr std::size_t kDriftShapes = 3;
+// This many families that go both ways mean that chance has shifted.
+constexpr std::size_t kDriftFamilies = 3;
 
 void append(std::vector<Group>& groups, std::vector<Group> more) {
   std::move(more.begin(), more.end(), std::back_inserter(groups));
@@ -67,30 +67,35 @@ bool changes_an_amount(const Symptom& symptom, const Evidence& evidence, bool no
   });
 }
 
-// Folds whatever shifted chance could explain into one group, if chance has shifted.
-bool fold_drift(std::vector<Group>& groups, const std::set<Hash>& two_way,
-                const Evidence& evidence) {
-  if (two_way.size() < kDriftShapes) return false;
-  std::set<std::string> restless;
-  for (const Group& group : groups) {
-    if (!two_way.contains(group.symptom().shape())) continue;
-    for (const Gap& gap : group.symptom().gaps) restless.insert(gap.family);
-  }
+bool touches(const Symptom& symptom, const std::set<std::string>& families) {
+  return std::any_of(symptom.gaps.begin(), symptom.gaps.end(),
+                     [&](const Gap& gap) { return families.contains(gap.family); });
+}
+
+// Folds whatever shifted chance could explain into one group, if chance has shifted. It has if
+// first differences go both ways, or if several of them are in facts that later do.
+bool fold_drift(std::vector<Group>& groups, const std::set<std::string>& restless_at_first,
+                const std::set<std::string>& restless, const Evidence& evidence) {
   constexpr std::uint64_t kSteady = 20;
-  Group drift{.drift = true, .id = hash_text("drift")};
-  std::erase_if(groups, [&](Group& group) {
+  const bool evident = restless_at_first.size() >= kDriftFamilies;
+  const auto by_chance = [&](const Group& group) {
     const Symptom& symptom = group.symptom();
-    const bool chance = std::any_of(symptom.gaps.begin(), symptom.gaps.end(),
-                                    [&](const Gap& gap) { return restless.contains(gap.family); });
     const bool steady = sightings(group) >= kSteady;
-    const bool own_cause =
-        !two_way.contains(symptom.shape()) &&
-        (changes_an_amount(symptom, evidence) ? steady || !chance : steady && !chance);
-    if (!own_cause)
-      drift.suspects.insert(drift.suspects.end(), group.suspects.begin(), group.suspects.end());
-    return !own_cause;
-  });
-  if (drift.suspects.empty()) return false;
+    if (changes_an_amount(symptom, evidence))
+      return evident && !steady && touches(symptom, restless);
+    return touches(symptom, restless) || (evident && !steady);
+  };
+  std::set<std::string> families;
+  std::size_t folded = 0;
+  Group drift{.drift = true, .id = hash_text("drift")};
+  for (const Group& group : groups) {
+    if (!by_chance(group)) continue;
+    ++folded;
+    for (const Gap& gap : group.symptom().gaps) families.insert(gap.family);
+    drift.suspects.insert(drift.suspects.end(), group.suspects.begin(), group.suspects.end());
+  }
+  if (std::min(folded, families.size()) < kDriftFamilies) return false;
+  std::erase_if(groups, by_chance);
   std::stable_sort(drift.suspects.begin(), drift.suspects.end(),
                    [](const Suspect& a, const Suspect& b) { return simpler(a.script, b.script); });
   groups.push_back(std::move(drift));
@@ -187,10 +192,14 @@ std::vector<Group> group_suspects(const Evidence& evidence) {
                           [](const Symptom&) { return hash_text("start"); }));
 
   std::vector<Suspect> after_parting = extract(rest, [](const Symptom& s) { return s.apart; });
-  const std::set<Hash> two_way = two_way_shapes(rest);
+  const std::set<std::string> restless_at_first = two_way_families(rest);
+  std::set<std::string> restless = two_way_families(after_parting);
+  restless.insert(restless_at_first.begin(), restless_at_first.end());
   std::vector<Group> changes = cluster(std::move(rest));
-  const bool drifting = fold_drift(changes, two_way, evidence);
-  const bool noisy = drifting || !two_way_shapes(after_parting).empty();
+  if (fold_drift(changes, restless_at_first, restless, evidence)) {
+    extract(after_parting, [&](const Symptom& s) { return touches(s, restless); });
+  }
+  const bool noisy = !restless.empty();
   append(changes, deep_changes(std::move(after_parting), changes, evidence, noisy));
   drop_explained_legality(legality, changes);
   name_changes(changes);

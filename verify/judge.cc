@@ -9,7 +9,7 @@ namespace {
 
 using Kind = Symptom::Kind;
 
-constexpr std::size_t kSuspectsTried = 4;
+constexpr std::size_t kSuspectsTried = 5;
 // Shrinking favours luck, so what comes out must repeat. Cheap scripts are repeated more.
 constexpr int kMaxRepeats = 10;
 constexpr double kRepeatSeconds = 0.2;
@@ -31,11 +31,6 @@ std::vector<Hash> states_of(const Episode& episode, std::size_t steps) {
     }
   }
   return states;
-}
-
-bool has_side(const Group& group, Side side) {
-  return std::any_of(group.suspects.begin(), group.suspects.end(),
-                     [&](const Suspect& suspect) { return suspect.symptom.side == side; });
 }
 
 }  // namespace
@@ -65,8 +60,8 @@ Ruling Judge::rule(const Group& group, const std::function<bool(std::uint64_t)>&
                         .shortcuts = shortcuts_};
   options.test = [&](const Script& script) -> std::optional<Witness> {
     auto trial = attempt(group, lead, script);
-    if (!trial || trial->sighting.in_both != best.in_both) return std::nullopt;
-    if (rank(group, trial->sighting) < rank(group, best)) return std::nullopt;
+    if (!trial || trial->sighting.symptom.in_both != best.symptom.in_both) return std::nullopt;
+    if (rank(trial->sighting) < rank(best)) return std::nullopt;
     if (simpler(trial->sighting.script, best.script)) best = trial->sighting;
     return Witness{trial->sighting.script, std::move(trial->states)};
   };
@@ -83,17 +78,16 @@ Ruling Judge::rule(const Group& group, const std::function<bool(std::uint64_t)>&
   return ruling;
 }
 
+Episode Judge::play(Side side, const Script& script, bool leads) {
+  const PlayRequest request{
+      .script = script, .skip_unavailable = leads, .reuse_reset = team_.regime(side).snapshots};
+  Episode episode = team_.play(side, request).episode;
+  steps_ += episode.length() + kPlayOverhead;
+  return episode;
+}
+
 std::optional<Judge::Trial> Judge::attempt(const Group& group, Side lead, const Script& script) {
-  const auto play = [&](Side side, const Script& what) {
-    Episode episode = team_
-                          .play(side, {.script = what,
-                                       .skip_unavailable = side == lead,
-                                       .reuse_reset = team_.regime(side).snapshots})
-                          .episode;
-    steps_ += episode.length() + kPlayOverhead;
-    return episode;
-  };
-  const Episode led = play(lead, script);
+  const Episode led = play(lead, script, /*leads=*/true);
   Script played = script_of(led);
   if (group.symptom().kind == Kind::kFault) {
     const auto step = step_of_fault(led, group.symptom().fault.signature);
@@ -101,7 +95,7 @@ std::optional<Judge::Trial> Judge::attempt(const Group& group, Side lead, const 
     played = prefix(played, *step);
   }
   std::optional<Episode> followed;
-  if (team_.comparing()) followed = play(other(lead), played);
+  if (team_.comparing()) followed = play(other(lead), played, /*leads=*/false);
   auto sighting = spotter_.spot(group, lead, led, followed ? &*followed : nullptr);
   if (!sighting) return std::nullopt;
   auto states = states_of(led, sighting->script.actions.size());
@@ -109,29 +103,34 @@ std::optional<Judge::Trial> Judge::attempt(const Group& group, Side lead, const 
 }
 
 // How much a sighting is worth reporting, if at all.
-int Judge::rank(const Group& group, const Sighting& sighting) const {
+int Judge::rank(const Sighting& sighting) const {
   const Symptom& symptom = sighting.symptom;
   if (symptom.kind != Kind::kFault) return symptom.apart ? 1 : 2;
-  if (symptom.side == kOld) return sighting.in_both || symptom.apart ? 0 : 3;
-  if (sighting.in_both) return 2;
+  if (symptom.side == kOld) return sighting.symptom.in_both || symptom.apart ? 0 : 3;
+  if (sighting.symptom.in_both) return 2;
   // Where the versions had parted, the old one escaping proves little if it has the fault
   // elsewhere.
-  return symptom.apart && has_side(group, kOld) ? 1 : 4;
+  return symptom.apart && old_way_ ? 1 : 4;
 }
 
 std::optional<Judge::Trial> Judge::choose(const Group& group, Ruling& ruling) {
+  old_way_.reset();
+  for (const auto& [symptom, script, count, key] : group.suspects) {
+    if (symptom.kind != Kind::kFault || symptom.side != kOld || old_way_) continue;
+    // Played on the old version alone, since the new one may meet the fault sooner.
+    const Episode episode = play(kOld, script, /*leads=*/true);
+    if (const auto step = step_of_fault(episode, symptom.fault.signature))
+      old_way_ = prefix(script_of(episode), *step);
+  }
   std::optional<Trial> chosen;
   for (std::size_t i = 0; i < std::min(group.suspects.size(), kSuspectsTried); ++i) {
     const Suspect& suspect = group.suspects[i];
     auto trial = attempt(group, leader(suspect.symptom), suspect.script);
-    // A fault of both is told from the new version's side, if it is the same fault there.
-    if (trial && trial->sighting.in_both && leader(suspect.symptom) == kOld) {
-      if (auto in_new = attempt(group, kNew, suspect.script)) trial = std::move(in_new);
-    }
+
     if (!trial) {
       ruling.unreplayed.push_back(suspect);
       if (!ruling.doubtful) ruling.doubtful = suspect.script;
-    } else if (rank(group, trial->sighting) > (chosen ? rank(group, chosen->sighting) : 0)) {
+    } else if (rank(trial->sighting) > (chosen ? rank(chosen->sighting) : 0)) {
       chosen = std::move(trial);
       if (suspect.symptom.kind != Kind::kFault) break;
     }
@@ -159,11 +158,13 @@ std::optional<Finding> Judge::confirm(const Group& group, const Sighting& sighti
   const Side lead = leader(sighting.symptom);
   const auto seen = spotter_.spot(group, lead, episodes[lead],
                                   team_.comparing() ? &episodes[other(lead)] : nullptr);
-  if (!seen || seen->script != sighting.script || seen->in_both != sighting.in_both)
+  if (!seen || seen->script != sighting.script || seen->symptom.in_both != sighting.symptom.in_both)
     return std::nullopt;
   Finding finding = make_finding(group, *seen, episodes);
-  if (seen->symptom.kind == Kind::kFault && rank(group, *seen) == 1) {
-    finding.detail += "\nThe old version has this fault too, but by other steps than these.";
+  if (old_way_ && seen->symptom.kind == Kind::kFault && rank(*seen) == 1) {
+    finding.in_both = true;
+    finding.after_other_change = false;
+    finding.old_script = old_way_;
   }
   return finding;
 }

@@ -34,15 +34,17 @@ class Judge {
     std::vector<Hash> states;
   };
 
+  Episode play(Side side, const Script& script, bool leads);
   std::optional<Trial> attempt(const Group& group, Side lead, const Script& script);
   std::optional<Trial> choose(const Group& group, Ruling& ruling);
-  int rank(const Group& group, const Sighting& sighting) const;
+  int rank(const Sighting& sighting) const;
   std::optional<Finding> confirm(const Group& group, const Sighting& sighting);
 
   Team& team_;
   Spotter spotter_;
   const std::vector<std::string>& shortcuts_;
   std::uint64_t steps_ = 0;
+  std::optional<Script> old_way_;  // To the fault being judged, if the old version has it.
 };
 
 }  // namespace playprobe

@@ -134,7 +134,11 @@ void Replayer::compare(const std::string& action, StepView ours, StepView theirs
   bool one_sided = false;
   for (const Side side : {side_, other(side_)}) {
     for (const Fault& fault : side == side_ ? our_faults : their_faults) {
-      if (shared(fault, side == side_ ? their_faults : our_faults)) continue;
+      if (shared(fault, side == side_ ? their_faults : our_faults)) {
+        if (side == kNew)
+          suspect({.kind = Symptom::Kind::kFault, .fault = fault, .apart = true, .in_both = true});
+        continue;
+      }
       one_sided = true;
       suspect({.kind = Symptom::Kind::kFault,
                .side = side,

@@ -84,11 +84,11 @@ std::optional<Sighting> Spotter::spot(const Group& group, Side lead, const Episo
         if (fault.signature != group.symptom().fault.signature) continue;
         Sighting found =
             sighting(step, {.kind = kind, .side = lead, .fault = fault}, apart || !follows);
-        found.in_both = shared(fault, theirs);
+        found.symptom.in_both = shared(fault, theirs);
         // Of a crash that replaces another, the new one is reported.
         const bool crashes_too =
             followed != nullptr && followed->crash && followed->length() <= step;
-        if (!found.in_both && crashes_too && (lead == kOld || followed->length() < step))
+        if (!found.symptom.in_both && crashes_too && (lead == kOld || followed->length() < step))
           return std::nullopt;
         return found;
       }

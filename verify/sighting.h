@@ -10,9 +10,8 @@
 namespace playprobe {
 
 struct Sighting {
-  Script script;         // Up to and including the step that shows it.
-  Symptom symptom;       // Its `apart` is now known for certain.
-  bool in_both = false;  // A fault that the other version has on the same step.
+  Script script;    // Up to and including the step that shows it.
+  Symptom symptom;  // Its `apart` and `in_both` are now known for certain.
 };
 
 // The version that can play the whole script: the one with the fault, or that allows the action.

@@ -23,7 +23,7 @@ std::string family_of(std::string_view fact) {
 }
 
 Hash Symptom::shape() const {
-  Hash hash = mix(static_cast<Hash>(kind), side * 2U + (apart ? 1U : 0U));
+  Hash hash = mix(static_cast<Hash>(kind), side * 4U + (apart ? 2U : 0U) + (in_both ? 1U : 0U));
   hash = mix(hash, hash_text(fault.signature));
   for (const Gap& gap : gaps) hash = mix(hash, hash_text(gap.family));
   return hash;

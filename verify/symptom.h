@@ -50,12 +50,15 @@ struct Symptom {
   Fault fault;
   // The versions already differed before this step, or are not known not to have.
   bool apart = false;
+  bool in_both = false;  // The other version has the fault on this step too.
 
   Hash shape() const;  // What differs.
   Hash size() const;   // By how much.
   Hash key() const;    // All that sets it apart from another symptom.
 
-  void serialize(auto& archive) { archive(kind, side, action, gaps, context, fault, apart); }
+  void serialize(auto& archive) {
+    archive(kind, side, action, gaps, context, fault, apart, in_both);
+  }
 };
 
 // A symptom with the simplest known way to it. It is no finding until it has replayed.

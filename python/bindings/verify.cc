@@ -106,6 +106,7 @@ void bind_findings(py::module_& module) {
       .def_readonly("in_both", &Finding::in_both)
       .def_readonly("after_other_change", &Finding::after_other_change)
       .def_readonly("script", &Finding::script)
+      .def_readonly("old_script", &Finding::old_script)
       .def_readonly("facts", &Finding::facts)
       .def_readonly("text", &Finding::text)
       .def_readonly("actions", &Finding::actions)

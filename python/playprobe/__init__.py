@@ -1,4 +1,4 @@
-"""Tells a game's maker what an update really changed. docs/python.md describes this interface."""
+"""Tells a game's maker what an update really changed. See docs/commands.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

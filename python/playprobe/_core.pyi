@@ -88,6 +88,7 @@ class Finding:
     in_both: bool
     after_other_change: bool
     script: Script
+    old_script: Script | None
     facts: list[Difference]
     text: str | None
     actions: dict[str, bool]

@@ -35,6 +35,14 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class OtherWay:
+    """A second episode, played as far as the game allows, in which a fault also fails."""
+
+    seed: int
+    inputs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Scenario:
     name: str
     game: str
@@ -44,6 +52,7 @@ class Scenario:
     renames: Mapping[str, str] = field(default_factory=dict)
     known_facts: tuple[str, ...] = ()
     ignore_invariants: tuple[str, ...] = ()
+    other_way: OtherWay | None = None
     step_timeout: float | None = None
     memory_limit: int | None = None
     path: Path | None = field(default=None, compare=False)  # The file it was loaded from.
@@ -52,6 +61,7 @@ class Scenario:
 _SCENARIO_KEYS = (
     *("format", "name", "description", "game", "seed"),
     *("renames", "known_facts", "ignore_invariants", "step_timeout", "memory_limit", "turns"),
+    "other_way",
 )
 _TURN_KEYS = ("input", "skip_if_unavailable", "expect")
 _EXPECT_KEYS = ("facts", "calls", "text", "actions", "legal", "fault")
@@ -86,10 +96,17 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
         renames={old: new.text() for old, new in keys["renames"].mapping().items()},
         known_facts=tuple(item.text() for item in keys["known_facts"].sequence()),
         ignore_invariants=tuple(item.text() for item in keys["ignore_invariants"].sequence()),
+        other_way=_read_other_way(keys["other_way"]) if keys["other_way"] else None,
         step_timeout=_read_seconds(keys["step_timeout"]) if keys["step_timeout"] else None,
         memory_limit=keys["memory_limit"].integer(64, 2**20) if keys["memory_limit"] else None,
         path=path,
     )
+
+
+def _read_other_way(node: Node) -> OtherWay:
+    keys = node.record(("seed", "inputs"), required=("seed", "inputs"), homes=_HOMES)
+    inputs = tuple(item.text() for item in keys["inputs"].sequence())
+    return OtherWay(keys["seed"].integer(0, MAX_SEED), inputs)
 
 
 def _read_seconds(node: Node) -> float:
@@ -178,6 +195,8 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
         "memory_limit": scenario.memory_limit,
         "turns": [_turn_document(turn) for turn in scenario.turns],
     }
+    if way := scenario.other_way:
+        document["other_way"] = {"seed": way.seed, "inputs": list(way.inputs)}
     write_yaml(_present(document), Path(path))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.report import FILE_NAME, Finding
-from playprobe.scenario import Expect, Scenario, Turn, write_scenario
+from playprobe.scenario import Expect, OtherWay, Scenario, Turn, write_scenario
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
 
@@ -29,6 +29,7 @@ class ScenarioWriter:
 
     def write(self, found: _core.Finding) -> Finding:
         file = f"{_FOLDERS[found.in_both]}/{found.kind}-{found.id}.yaml"
+        way = found.old_script
         scenario = Scenario(
             name=found.summary,
             description=self._description(found),
@@ -40,6 +41,7 @@ class ScenarioWriter:
             step_timeout=self._limit("step_timeout"),
             memory_limit=self._limit("memory_limit"),
             turns=_turns(found),
+            other_way=OtherWay(way.seed, tuple(way.actions)) if way else None,
         )
         write_scenario(scenario, self._out / file)
         self._written.add(file)

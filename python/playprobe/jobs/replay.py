@@ -15,7 +15,7 @@ from playprobe.errors import PlayprobeError
 from playprobe.jobs.expectations import Expectations
 from playprobe.jobs.running import Game, Version, job_options, log, run_job
 from playprobe.report import FILE_NAME, write_json
-from playprobe.scenario import Scenario, find_scenarios
+from playprobe.scenario import Scenario, Turn, find_scenarios
 from playprobe.settings import Settings, resolve_settings
 from playprobe.state import GameState
 from playprobe.subjects import Subject, open_subjects
@@ -115,6 +115,12 @@ def _run(
         with suppress(PlayprobeError):
             state.add_shown_facts(shown)
     failures = expectations.failures(episode, info)
+    if not failures and (way := scenario.other_way):
+        turns = [Turn(None), *(Turn(action, skip_if_unavailable=True) for action in way.inputs)]
+        second = replace(scenario, seed=way.seed, turns=tuple(turns), other_way=None)
+        failures = [
+            f"the other way, {f}" for f in _run(second, subject, settings, control).failures
+        ]
     return ScenarioResult(scenario.name, scenario.path or Path(), episode.length, failures)
 
 

@@ -129,6 +129,16 @@ for name in ("wood", "ore", "gold"):
     assert 1 <= len(report.findings) <= 3
 
 
+def test_luck_handed_from_fact_to_fact_is_one_finding(project):
+    chance = """\
+for name in ("rain", "wind", "frost", "fog"):
+    self.weather[name] = self.weather.get(name, 0) + (self.random.random() < 0.1)"""
+    both = {"step": chance, "facts": "facts |= self.weather"}
+    old, new = "self.weather = {}", "self.weather = {}; self.random.random()"
+    [finding] = project.check({"reset": old}, {"reset": new}, both).findings
+    assert "drifts apart" in finding.summary
+
+
 def test_versions_that_cannot_be_aligned_say_so(project):
     world = 'facts |= {{f"tile.{{i}}": i + {} for i in range(30)}}'
     report = project.check(old={"facts": world.format(1)}, new={"facts": world.format(2)})

@@ -23,6 +23,15 @@ def test_a_fault_of_both_versions_is_listed_apart_even_if_its_code_moved(project
     assert [fault.kind for fault in report.known_faults] == ["crash"]
 
 
+def test_a_fault_that_the_versions_reach_by_different_steps_is_still_not_new(project):
+    at_a_count = {"step": "assert self.wood != 6", "self.wood < 9": "self.wood < 7"}
+    report = project.check(
+        both=at_a_count | {"PICK_WOOD = 2": "PICK_WOOD = 99"}, new={"CHOP = 1": "CHOP = 2"}
+    )
+    assert [finding.kind for finding in report.findings] == ["change"]
+    assert len(report.known_faults) == 1
+
+
 def test_a_crash_that_is_gone_is_a_change(project):
     [change] = project.check(old=KEY_ERROR).findings
     assert change.kind == "change"
@@ -134,7 +143,8 @@ def test_a_new_action_has_a_sound_scenario_beside_an_invariant_broken_from_the_s
 
 
 def test_a_known_death_with_a_hidden_cause_does_not_ban_its_action(project):
-    third_rest = 'self.rests += action == "rest"\nif self.rests == 3: os._exit(1)\n'
+    third_rest = 'self.rests = (self.rests + 1) * (action == "rest")\n'
+    third_rest += "if self.rests == 3: os._exit(1)\n"
     both = {"reset": "self.rests = 0", "step": third_rest}
     new = {"step": third_rest + 'self.gold += action == "rest" and self.swords == 2'}
     [change] = project.check(both=both, new=new).findings
@@ -143,7 +153,8 @@ def test_a_known_death_with_a_hidden_cause_does_not_ban_its_action(project):
 
 def test_a_known_hang_does_not_make_other_slow_steps_hangs(project):
     stuck = {"step": 'while action == "rest" and self.wood == 1: pass'}
-    slow = {"sell": "if self.gold == SWORD_PRICE and self.wood == self.ore == 0: time.sleep(0.3)"}
+    stuck |= {"START_GOLD = 0": "START_GOLD = 0\nNAPS = []"}
+    slow = {"sell": "if not NAPS: NAPS.append(time.sleep(0.3))"}
     report = project.check(both=stuck | slow, new={"Sold.": "Gone."}, steps=3000, step_timeout=1)
     assert [finding.kind for finding in report.findings] == ["change"]
     assert report.unconfirmed == []
