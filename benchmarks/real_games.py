@@ -8,6 +8,7 @@ build/benchmarks/real_games, and a case that has one is not run again until its 
 
 import argparse
 import json
+import os
 import shutil
 import sys
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import playprobe
-from playprobe.subjects import open_subjects
+from playprobe.subjects.pip import install
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "build" / "benchmarks" / "real_games"
@@ -74,8 +75,9 @@ CASES = {
 
 
 def edited_copy(case: Case, folder: Path) -> Path:
-    with open_subjects(case.game, [case.new]) as [subject]:
-        shutil.copytree(subject.launch().cwd, folder, dirs_exist_ok=True)
+    release = install(case.new.removeprefix("pip:"), print)
+    shutil.copytree(release.package, folder, dirs_exist_ok=True)
+    os.environ["PYTHONPATH"] = str(release.dependencies)  # A folder brings none of its own.
     for name, before, after in case.edits:
         text = (folder / name).read_text()
         assert before in text, before

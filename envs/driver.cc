@@ -13,6 +13,7 @@ Driver::Driver(Game& game, Vocabulary& vocabulary, const DriverOptions& options)
 void Driver::set_limit(std::uint64_t steps, Clock::time_point deadline) {
   step_limit_ = steps;
   deadline_ = deadline;
+  deadline_moved_ = deadline == Clock::time_point::max();
 }
 
 bool Driver::exhausted() const {
@@ -77,6 +78,7 @@ std::size_t Driver::restore_towards(const Route& route) {
 }
 
 void Driver::reset(Seed seed) {
+  const Clock::time_point start = Clock::now();
   route_ = Route(seed);
   crash_.reset();
   if (options_.journal != nullptr) options_.journal->write_route(seed, {});
@@ -86,6 +88,11 @@ void Driver::reset(Seed seed) {
   } catch (const GameCrash& crash) {
     crash_ = crash.fault();
     now_ = {};
+  }
+  // Or a game whose reset outlasts the time allowed would be reset again and again, and never
+  // played.
+  if (const auto end = Clock::now(); end >= deadline_ && !std::exchange(deadline_moved_, true)) {
+    deadline_ += end - start;
   }
   newly_broken_ = now_.broken;
   update_alive();

@@ -130,6 +130,7 @@ class Driver {
   std::uint64_t steps_ = 0;
   std::uint64_t step_limit_ = std::numeric_limits<std::uint64_t>::max();
   Clock::time_point deadline_ = Clock::time_point::max();
+  bool deadline_moved_ = true;
 };
 
 }  // namespace playprobe

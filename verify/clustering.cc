@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <compare>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -178,7 +179,7 @@ std::vector<Group> cluster(std::vector<Suspect> suspects) {
   subtract_pervasive(suspects);
   std::stable_sort(suspects.begin(), suspects.end(), [](const Suspect& a, const Suspect& b) {
     const auto fewer = a.symptom.gaps.size() <=> b.symptom.gaps.size();
-    return fewer != 0 ? fewer < 0 : simpler(a.script, b.script);
+    return std::is_neq(fewer) ? std::is_lt(fewer) : simpler(a.script, b.script);
   });
   Partition causes = link(suspects);
   std::vector<Group> linked;

@@ -12,6 +12,7 @@ struct Script {
   Seed seed = 0;
   std::vector<std::string> actions;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the zero that this compares with.
   auto operator<=>(const Script&) const = default;
   void serialize(auto& archive) { archive(seed, actions); }
 };

@@ -61,10 +61,9 @@ py::str lenient(const std::string& text) {
 
 void bind_envs(py::module_& module) {
   static const py::handle error = py::exception<Error>(module, "PlayprobeError").release();
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
   py::register_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const Error& caught) {
       PyErr_SetObject(error.ptr(), lenient(caught.what()).ptr());
     }

@@ -104,3 +104,9 @@ def test_doctor_names_the_step_and_facts_that_differ(project, edits, name, words
     diagnosis = playprobe.doctor("old/game.py", steps=3000)
     assert (diagnosis.status, results(diagnosis)[name].result) == (1, "problem")
     assert words in results(diagnosis)[name].message
+
+
+def test_a_game_whose_reset_outlasts_a_round_is_still_played(project):
+    unsaved = "def snapshot(self): return None\ndef restore(self, snapshot): pass"
+    project.write(both={"reset": "time.sleep(0.3)", "members": unsaved})
+    assert playprobe.doctor("game.py", "new", budget=1).metrics["steps"] > 0
