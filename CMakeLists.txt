@@ -15,6 +15,7 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER "")
 endif()
 
+include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layer.cmake)
 

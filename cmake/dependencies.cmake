@@ -4,11 +4,15 @@ include(FetchContent)
 set(JUST_INSTALL_CEREAL ON)
 set(SPDLOG_BUILD_PIC ON)
 set(INSTALL_GTEST OFF)
+set(BUILD_MOCK OFF)
 FetchContent_Declare(cereal SYSTEM
   URL https://github.com/USCiLab/cereal/archive/refs/tags/v1.3.2.tar.gz
   FIND_PACKAGE_ARGS)
 FetchContent_Declare(spdlog SYSTEM
   URL https://github.com/gabime/spdlog/archive/refs/tags/v1.14.1.tar.gz
+  FIND_PACKAGE_ARGS)
+FetchContent_Declare(dlpack SYSTEM
+  URL https://github.com/dmlc/dlpack/archive/refs/tags/v1.1.tar.gz
   FIND_PACKAGE_ARGS)
 FetchContent_Declare(GTest SYSTEM
   URL https://github.com/google/googletest/archive/refs/tags/v1.15.2.tar.gz
@@ -16,6 +20,9 @@ FetchContent_Declare(GTest SYSTEM
 
 find_package(Threads REQUIRED)
 FetchContent_MakeAvailable(cereal spdlog)
+if(SKBUILD)
+  FetchContent_MakeAvailable(dlpack)
+endif()
 if(PLAYPROBE_TESTS)
   FetchContent_MakeAvailable(GTest)
 endif()

@@ -9,6 +9,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(APPEND flags -mavx2)
 endif()
 target_compile_options(playprobe_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+if(PLAYPROBE_CUDA)
+  target_compile_definitions(playprobe_options INTERFACE PLAYPROBE_CUDA)
+endif()
 
 # Builds every source in the folder `name` into the shared library. Its headers are included as
 # "playprobe/<name>/...", and only by layers that USE it: anything else fails to compile.
@@ -21,7 +24,10 @@ function(playprobe_layer name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${headers}/playprobe/${name} SYMBOLIC)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cc)
-  add_library(playprobe_${name} OBJECT ${sources})
+  if(PLAYPROBE_CUDA)
+    file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cu)
+  endif()
+  add_library(playprobe_${name} OBJECT ${sources} ${kernels})
   target_include_directories(playprobe_${name} PUBLIC ${headers})
   target_link_libraries(playprobe_${name}
     PUBLIC ${layer_USES}

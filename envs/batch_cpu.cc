@@ -15,10 +15,7 @@ constexpr std::size_t kCacheLine = 64;
 }  // namespace
 
 std::vector<CpuBatch::Part> CpuBatch::divide(const BatchOptions& options, const Split& split) {
-  if (options.size == 0 || options.size > kMaxBatchSize) {
-    throw Error(fmt::format("a batch cannot have {} instances: choose a size from 1 to {}",
-                            options.size, kMaxBatchSize));
-  }
+  check_batch_size(options.size);
   if (options.threads == 0 || options.threads > kMaxBatchThreads) {
     throw Error(fmt::format("a batch cannot have {} threads: choose from 1 to {}", options.threads,
                             kMaxBatchThreads));
@@ -41,35 +38,50 @@ CpuBatch::CpuBatch(const BatchOptions& options, const Split& split)
       pool_(std::min(options.threads, static_cast<std::uint32_t>(parts_.size())),
             static_cast<std::uint32_t>(parts_.size())) {}
 
-template <class Element>
-Element* CpuBatch::rows(std::size_t width) {
-  const std::size_t bytes = (shape_.size * width * sizeof(Element) / kCacheLine + 1) * kCacheLine;
-  void* memory = memory_.emplace_back(std::aligned_alloc(kCacheLine, bytes), std::free).get();
-  if (memory == nullptr) throw std::bad_alloc();
-  return static_cast<Element*>(std::memset(memory, 0, bytes));
-}
-
-void CpuBatch::allocate(const BatchShape& shape, bool with_legal) {
-  const bool floats = shape.observation_type == ObservationType::kFloat;
-  const std::size_t observation_bytes = shape.observation_size * (floats ? sizeof(float) : 1);
-  const std::size_t bytes = shape.size * (observation_bytes + shape.max_calls * sizeof(Call) +
-                                          (with_legal ? shape.actions : 0));
-  if (bytes > kMaxBatchBytes) {
+void CpuBatch::allocate(const BatchShape& shape, std::size_t own_bytes) {
+  const std::size_t total = shape.size * (own_bytes + shape.observation_bytes() +
+                                          shape.frame_bytes() + shape.max_calls * sizeof(Call) +
+                                          (shape.has_illegal_actions ? shape.actions : 0));
+  if (total > kMaxBatchBytes) {
     throw Error(fmt::format("a batch of {} would take {} GiB, and the limit is {}: make it smaller",
-                            shape.size, bytes >> 30U, kMaxBatchBytes >> 30U));
+                            shape.size, total >> 30U, kMaxBatchBytes >> 30U));
   }
   shape_ = shape;
-  buffers_.actions = rows<std::uint32_t>(1);
-  buffers_.observations = rows<std::uint8_t>(observation_bytes);
-  if (with_legal) buffers_.legal = rows<std::uint8_t>(shape.actions);
-  buffers_.rewards = rows<float>(1);
-  buffers_.terminated = rows<std::uint8_t>(1);
-  buffers_.truncated = rows<std::uint8_t>(1);
-  buffers_.crashed = rows<std::uint8_t>(1);
-  buffers_.seeds = rows<std::uint32_t>(1);
-  buffers_.calls = rows<Call>(shape.max_calls);
-  buffers_.call_counts = rows<std::uint16_t>(1);
-  buffers_.overflow = rows<std::uint8_t>(1);
+  buffers_ = lay_out_buffers(shape, [this](std::size_t least) {
+    const std::size_t bytes = (least / kCacheLine + 1) * kCacheLine;
+    void* memory = memory_.emplace_back(std::aligned_alloc(kCacheLine, bytes), std::free).get();
+    if (memory == nullptr) throw std::bad_alloc();
+    return std::memset(memory, 0, bytes);
+  });
+}
+
+void CpuBatch::set_actions(const ActionArray& actions) {
+  if (actions.on_gpu)
+    throw Error("these actions are on a GPU, and the batch is not: copy them over");
+  if (!actions.wide) return read(actions.data, buffers_.actions, shape_.size * sizeof(ActionId));
+  const auto* wide = static_cast<const std::int64_t*>(actions.data);
+  std::transform(wide, wide + shape_.size, buffers_.actions, narrow_action);
+}
+
+void CpuBatch::draw_actions(Seed seed) {
+  if (!started_) throw not_started();
+  pool_.run([&](std::uint32_t number) {
+    const auto [_, begin, end] = parts_[number];
+    const std::uint32_t actions = shape_.actions;
+    ActionId* const out = buffers_.actions;
+    for (std::uint32_t row = begin; row < end; ++row) out[row] = random_action(seed, row, actions);
+    if (buffers_.legal == nullptr) return;
+    for (std::uint32_t row = begin; row < end; ++row) {
+      const std::uint8_t* legal = buffers_.legal + std::size_t{row} * actions;
+      for (Seed again = 0; legal[out[row]] == 0; ++again) {
+        out[row] = random_action(draw(seed, 1, again), row, actions);
+      }
+    }
+  });
+}
+
+void CpuBatch::read(const void* buffer, void* out, std::size_t bytes) {
+  std::memmove(out, buffer, bytes);
 }
 
 void CpuBatch::reset(Seed seed) {
@@ -80,7 +92,7 @@ void CpuBatch::reset(Seed seed) {
 }
 
 void CpuBatch::step() {
-  if (!started_) throw Error("this batch has no episodes under way: reset it first");
+  if (!started_) throw not_started();
   check_actions();
   try {
     pool_.run([this](std::uint32_t part) { step_part(parts_[part]); });
@@ -102,7 +114,7 @@ void CpuBatch::check_actions() const {
     const std::uint32_t action = buffers_.actions[row];
     if (action >= shape_.actions) {
       throw Error(fmt::format("instance {} was given action {}, but actions go from 0 to {}", row,
-                              action, shape_.actions - 1));
+                              static_cast<std::int32_t>(action), shape_.actions - 1));
     }
     if (buffers_.legal != nullptr && buffers_.legal[row * shape_.actions + action] == 0) {
       throw Error(fmt::format(

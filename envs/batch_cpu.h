@@ -11,7 +11,6 @@
 
 namespace playprobe {
 
-inline constexpr std::uint32_t kMaxBatchSize = 1U << 22U;
 inline constexpr std::uint32_t kMaxBatchThreads = 1024;
 inline constexpr std::size_t kMaxBatchBytes = std::size_t{16} << 30U;
 
@@ -21,6 +20,11 @@ class CpuBatch : public Batch {
   const BatchBuffers& buffers() const final { return buffers_; }
   void reset(Seed seed) final;
   void step() final;
+  void finish() final {}
+  void set_actions(const ActionArray& actions) final;
+  void draw_actions(Seed seed) final;
+  void read(const void* buffer, void* out, std::size_t bytes) final;
+  std::optional<Frame> frame(std::uint32_t /*row*/) override { return std::nullopt; }
 
  protected:
   // The instances from `begin` up to `end`, which one thread at a time plays.
@@ -37,7 +41,8 @@ class CpuBatch : public Batch {
 
   CpuBatch(const BatchOptions& options, const Split& split);
   // A subclass calls this once, from its constructor.
-  void allocate(const BatchShape& shape, bool with_legal);
+  // `own_bytes` is what it will need for each instance besides the buffers.
+  void allocate(const BatchShape& shape, std::size_t own_bytes = 0);
 
   const std::vector<Part>& parts() const { return parts_; }
   Seed seed() const { return seed_; }
@@ -47,8 +52,6 @@ class CpuBatch : public Batch {
   virtual void step_part(const Part& part) = 0;
 
   static std::vector<Part> divide(const BatchOptions& options, const Split& split);
-  template <class Element>
-  Element* rows(std::size_t width);
   void check_actions() const;
 
   std::vector<Part> parts_;

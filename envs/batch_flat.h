@@ -1,7 +1,7 @@
 // Makes a Batch on the CPU, played by keys, from a built-in game's Spec (see flat_step.h).
 #pragma once
 
-#include <iterator>
+#include <cstring>
 #include <vector>
 
 #include "playprobe/envs/batch_cpu.h"
@@ -15,30 +15,49 @@ class FlatBatch final : public CpuBatch {
  public:
   FlatBatch(const typename Spec::Rules& rules, const BatchOptions& options)
       : CpuBatch(options, kSplit), rules_(rules), tracing_(options.tracing) {
-    allocate({.size = options.size,
-              .actions = std::size(Spec::kKeys),
-              .observation_type = ObservationType::kByte,
-              .observation_size = Spec::kObservationSize,
-              .max_calls = Spec::kMaxCalls},
-             /*with_legal=*/false);
+    allocate(flat_shape<Spec>(options), sizeof(FlatInstance<Spec>) + sizeof(World));
     instances_.resize(options.size);
+    worlds_.resize(options.size);
+  }
+
+  std::optional<Frame> frame(std::uint32_t row) override {
+    check_row(shape(), row);
+    return Canvas<Spec>::frame(rules_, instances_[row].state);
   }
 
   std::optional<Function> function(FunctionKey key) const override { return scoped_function(key); }
 
  private:
+  using View = typename Spec::View;
+  using World = typename Spec::World;
+
   // With this grain no two parts share a cache line, even of a buffer of bytes.
   static constexpr Split kSplit = {.grain = 64, .parts_per_thread = 16};
 
   void reset_part(const Part& part) override {
     for (std::uint32_t row = part.begin; row < part.end; ++row) {
       instances_[row].episodes = 0;
-      begin_episode(rules_, instances_[row], seed(), buffers(), row);
+      begin_episode(rules_, instances_[row], worlds_[row], seed(), buffers(), row);
+      observe(instances_[row].state, buffers(), row);
     }
+    paint(part);
   }
 
   void step_part(const Part& part) override {
     tracing_ ? play<Tracer<Spec::kMaxCalls>>(part) : play<NoTracer>(part);
+    paint(part);
+  }
+
+  static void observe(const View& view, const BatchBuffers& out, std::uint32_t row) {
+    std::memcpy(static_cast<View*>(out.observations) + row, &view, sizeof view);
+  }
+
+  void paint(const Part& part) const {
+    if (buffers().frames == nullptr) return;
+    for (std::uint32_t row = part.begin; row < part.end; ++row) {
+      Canvas<Spec>::paint(rules_, instances_[row].state,
+                          buffers().frames + row * Canvas<Spec>::kBytes);
+    }
   }
 
   // With the whole step inlined, the tracer and the result live in registers. The copies are
@@ -48,14 +67,17 @@ class FlatBatch final : public CpuBatch {
     const BatchBuffers out = buffers();
     const Seed batch_seed = seed();
     FlatInstance<Spec>* const instances = instances_.data();
+    World* const worlds = worlds_.data();
     for (std::uint32_t row = part.begin; row < part.end; ++row) {
-      advance<Spec, AnyTracer>(rules_, instances[row], batch_seed, out, row);
+      advance<Spec, AnyTracer>(rules_, instances[row], worlds[row], batch_seed, out, row);
+      observe(instances[row].state, out, row);
     }
   }
 
   const typename Spec::Rules rules_;
   const bool tracing_;
   std::vector<FlatInstance<Spec>> instances_;
+  std::vector<World> worlds_;
 };
 
 }  // namespace playprobe

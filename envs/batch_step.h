@@ -12,8 +12,9 @@ namespace playprobe {
 // Dense arrays with one row per instance. The caller writes `actions` and reads the rest.
 struct BatchBuffers {
   std::uint32_t* actions = nullptr;
-  void* observations = nullptr;   // Rows of `observation_size`, of the batch's observation type.
-  std::uint8_t* legal = nullptr;  // Rows of `actions`. Null if every action is always legal.
+  void* observations = nullptr;    // Rows of `observation_size`, of the batch's observation type.
+  std::uint8_t* frames = nullptr;  // Rows laid out as in a Frame, if they were asked for.
+  std::uint8_t* legal = nullptr;   // Rows of `actions`. Null if every action is always legal.
   float* rewards = nullptr;
   std::uint8_t* terminated = nullptr;  // The game ended, or crashed: do not bootstrap.
   std::uint8_t* truncated = nullptr;   // Time ran out. Never together with `terminated`.
@@ -25,49 +26,60 @@ struct BatchBuffers {
 };
 
 // The seed of an instance's episode. It does not depend on threads, devices or the batch's size.
+// First episodes count up from the batch's seed, as in Gymnasium's own vector environments.
 PLAYPROBE_HD constexpr std::uint32_t episode_seed(std::uint32_t batch_seed, std::uint32_t instance,
                                                   std::uint32_t episode) {
-  return draw(batch_seed, instance, episode);
+  return episode == 0 ? batch_seed + instance : draw(batch_seed, instance, episode);
+}
+
+PLAYPROBE_HD constexpr std::uint32_t random_action(std::uint32_t seed, std::uint32_t row,
+                                                   std::uint32_t actions) {
+  return static_cast<std::uint32_t>((std::uint64_t{draw(seed, 0, row)} * actions) >> 32U);
+}
+
+// What does not fit in an action stays out of range.
+PLAYPROBE_HD constexpr std::uint32_t narrow_action(std::int64_t action) {
+  return action == static_cast<std::uint32_t>(action) ? static_cast<std::uint32_t>(action) : ~0U;
 }
 
 template <class Spec>
 struct FlatInstance {
   typename Spec::State state;
   std::uint32_t episodes;  // Begun since the batch was reset.
-  std::uint32_t over;
+  // A second word, where needed, makes the size an odd number of words: see batch_warp.h.
+  std::uint32_t over[sizeof(state) % 8 == 0 ? 2 : 1];
 };
 
 template <class Spec, class AnyTracer>
 PLAYPROBE_HD void publish(FlatInstance<Spec>& instance, const StepResult& result,
                           const AnyTracer& tracer, const BatchBuffers& buffers, std::size_t row) {
   const bool terminated = result.terminated || result.crashed;
-  instance.over = terminated || result.truncated;
+  instance.over[0] = terminated || result.truncated;
   buffers.rewards[row] = result.crashed ? 0.0F : static_cast<float>(result.tenths) / 10.0F;
   buffers.terminated[row] = terminated;
   buffers.truncated[row] = result.truncated && !terminated;
   buffers.crashed[row] = result.crashed;
   buffers.call_counts[row] = static_cast<std::uint16_t>(tracer.size());
   buffers.overflow[row] = tracer.overflow();
-  Spec::observe(instance.state,
-                static_cast<std::uint8_t*>(buffers.observations) + row * Spec::kObservationSize);
 }
 
+// This and `advance` fill in all of a row but its observation and frame.
 template <class Spec>
 PLAYPROBE_HD void begin_episode(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
-                                std::uint32_t batch_seed, const BatchBuffers& buffers,
-                                std::uint32_t row) {
+                                typename Spec::World& world, std::uint32_t batch_seed,
+                                const BatchBuffers& buffers, std::uint32_t row) {
   const std::uint32_t seed = episode_seed(batch_seed, row, instance.episodes++);
-  Spec::reset(rules, instance.state, seed);
+  Spec::reset(rules, instance.state, world, seed);
   buffers.seeds[row] = seed;
   publish(instance, StepResult{}, NoTracer(), buffers, row);
 }
 
 template <class Spec, class AnyTracer>
 PLAYPROBE_HD void advance(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
-                          std::uint32_t batch_seed, const BatchBuffers& buffers,
-                          std::uint32_t row) {
-  if (instance.over != 0) return begin_episode(rules, instance, batch_seed, buffers, row);
-  Turn<Spec, AnyTracer, NoLog> turn(rules, instance.state,
+                          typename Spec::World& world, std::uint32_t batch_seed,
+                          const BatchBuffers& buffers, std::uint32_t row) {
+  if (instance.over[0] != 0) return begin_episode(rules, instance, world, batch_seed, buffers, row);
+  Turn<Spec, AnyTracer, NoLog> turn(rules, instance.state, world,
                                     buffers.calls + std::size_t{row} * Spec::kMaxCalls);
   Spec::step(turn, buffers.actions[row]);
   publish(instance, turn.result, turn.tracer, buffers, row);

@@ -45,11 +45,14 @@ class WrappedBatch final : public CpuBatch {
         tracing_(options.tracing),
         max_episode_steps_(wrap.max_episode_steps),
         shards_(parts().size()) {
+    if (options.frames || options.device != Device::kCpu) {
+      throw Error("only a built-in game played by keys can be batched with frames or on a GPU");
+    }
     for (const Part& part : parts()) {
       for (std::uint32_t row = part.begin; row < part.end; ++row) {
         instances_.push_back({factory(shards_[part.number].vocabulary)});
         // The first game gives the shape, and a batch too large is refused before the rest exist.
-        if (row == 0) allocate(shape_for(options, wrap), /*with_legal=*/true);
+        if (row == 0) allocate(shape_for(options, wrap));
       }
     }
   }
@@ -67,7 +70,8 @@ class WrappedBatch final : public CpuBatch {
   BatchShape shape_for(const BatchOptions& options, const WrapOptions& wrap) const {
     const std::uint32_t actions = shards_[0].vocabulary.listed_actions;
     if (actions == 0) throw Error("a batch numbers its actions, but this game lists none");
-    return {options.size, actions, ObservationType::kFloat, wrap.observation_size, wrap.max_calls};
+    return {options.size,          actions,        ObservationType::kFloat,
+            wrap.observation_size, wrap.max_calls, /*has_illegal_actions=*/true};
   }
 
   void reset_part(const Part& part) override {

@@ -31,13 +31,8 @@ void enter_actions(std::span<const std::string> names, Vocabulary& vocabulary) {
   vocabulary.listed_actions = static_cast<std::uint32_t>(names.size());
 }
 
-Hash hash_words(Hash hash, const void* bytes, std::size_t size) {
-  for (std::size_t at = 0; at < size; at += sizeof(std::uint64_t)) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, static_cast<const char*>(bytes) + at, std::min(sizeof word, size - at));
-    hash = mix(hash, word);
-  }
-  return hash;
+Hash hash_bytes(Hash hash, const void* bytes, std::size_t size) {
+  return mix(hash, std::hash<std::string_view>()({static_cast<const char*>(bytes), size}));
 }
 
 }  // namespace playprobe

@@ -27,11 +27,12 @@ namespace playprobe {
 enum class Controls : std::uint8_t { kCommands, kKeys };
 
 // What a command plays on. It sees the result of each key press before it chooses the next.
-template <class State>
+template <class State, class World = NoWorld>
 class Keyboard {
  public:
   virtual ~Keyboard() = default;
   virtual const State& state() const = 0;
+  virtual const World& world() const = 0;
   // False once the episode is over, after which keys do nothing.
   virtual bool press(std::uint32_t key) = 0;
 };
@@ -40,21 +41,24 @@ class Keyboard {
 Fault bounds_fault(const BadIndex& access, const Trace& trace, const CodeMap& code);
 // Enters a game's actions so that each one's id is its place in `names`.
 void enter_actions(std::span<const std::string> names, Vocabulary& vocabulary);
-// A hash that is quick for objects of a few words.
-Hash hash_words(Hash hash, const void* bytes, std::size_t size);
+// Equal in all processes of one build.
+Hash hash_bytes(Hash hash, const void* bytes, std::size_t size);
 
 template <class Spec>
-class FlatGame final : public Game, private Keyboard<typename Spec::State> {
+class FlatGame final : public Game, private Keyboard<typename Spec::State, typename Spec::World> {
  public:
   using State = typename Spec::State;
+  using World = typename Spec::World;
   using Rules = typename Spec::Rules;
   static_assert(std::has_unique_object_representations_v<State> &&
-                    std::has_unique_object_representations_v<Rules>,
+                    (std::is_empty_v<World> ||
+                     std::has_unique_object_representations_v<
+                         World>)&&std::has_unique_object_representations_v<Rules>,
                 "Equal states must be equal bytes: no padding, floats or pointers.");
 
   FlatGame(const Rules& rules, Controls controls, Vocabulary& vocabulary)
       : rules_(rules),
-        rules_hash_(hash_words(0, &rules, sizeof rules)),
+        rules_hash_(hash_bytes(0, &rules, sizeof rules)),
         code_(vocabulary.code),
         decoder_(vocabulary.code),
         display_(rules_, controls, vocabulary) {
@@ -69,9 +73,10 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State> {
   }
 
   void reset(Seed seed, Outcome& outcome) override {
-    now_ = {};
-    Spec::reset(rules_, now_.state, seed);
+    std::memset(&now_, 0, sizeof now_);
+    Spec::reset(rules_, now_.state, now_.world, seed);
     begin(outcome);
+    take_picture();
     show(outcome);
   }
 
@@ -83,7 +88,7 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State> {
     begin(outcome);
     now_.tenths = 0;
     if (commands_) {
-      commands_->perform(action, static_cast<Keyboard<State>&>(*this));
+      commands_->perform(action, static_cast<Keyboard<State, World>&>(*this));
     } else {
       press(action);
     }
@@ -91,7 +96,7 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State> {
   }
 
   std::optional<std::string> snapshot() override {
-    const Hash seal = hash_words(rules_hash_, &now_, sizeof now_);
+    const Hash seal = hash_bytes(rules_hash_, &now_, sizeof now_);
     std::string bytes(sizeof now_ + sizeof seal, '\0');
     std::memcpy(bytes.data(), &now_, sizeof now_);
     std::memcpy(bytes.data() + sizeof now_, &seal, sizeof seal);
@@ -103,20 +108,25 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State> {
     Hash seal = 0;
     const bool whole = snapshot.size() == sizeof now_ + sizeof seal;
     if (whole) std::memcpy(&seal, snapshot.data() + sizeof now_, sizeof seal);
-    if (!whole || seal != hash_words(rules_hash_, snapshot.data(), sizeof now_)) {
+    if (!whole || seal != hash_bytes(rules_hash_, snapshot.data(), sizeof now_)) {
       throw Error("this is not a snapshot of this version of " + std::string(Spec::kName));
     }
     std::memcpy(&now_, snapshot.data(), sizeof now_);
     begin(outcome);
+    take_picture();
     show(outcome);
   }
 
+  void film(std::vector<Frame>* frames) override { film_ = frames; }
+
   const State& state() const override { return now_.state; }
+  const World& world() const override { return now_.world; }
   // The planted bugs that struck in the last step, for scoring. A Game does not show them.
   BugSet fired() const { return fired_; }
 
  private:
   struct Moment {
+    [[no_unique_address]] World world;
     State state;
     std::int32_t tenths;
     std::uint16_t terminated;
@@ -131,14 +141,19 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State> {
     fired_ = kNoBugs;
   }
 
+  void take_picture() const {
+    if (film_ != nullptr) film_->push_back(Canvas<Spec>::frame(rules_, now_.state));
+  }
+
   bool over() const { return now_.terminated != 0 || now_.truncated != 0; }
 
   bool press(std::uint32_t key) override {
     if (over()) return false;
     Call calls[Spec::kMaxCalls];
     Turn<Spec, Tracer<Spec::kMaxCalls>, EventLog<typename Spec::Event, Spec::kMaxEvents>> turn(
-        rules_, now_.state, calls);
+        rules_, now_.state, now_.world, calls);
     Spec::step(turn, key);
+    take_picture();
 
     fired_ |= turn.result.fired;
     decoder_.append({calls, turn.tracer.size()}, turn.tracer.overflow(), outcome_->trace);
@@ -178,6 +193,7 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State> {
 
   Moment now_{};
   BugSet fired_ = kNoBugs;
+  std::vector<Frame>* film_ = nullptr;
   Outcome* outcome_ = nullptr;  // That of the call in progress.
 };
 

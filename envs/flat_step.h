@@ -3,13 +3,17 @@
 // A built-in game is a struct, here called its Spec, from which FlatGame makes a Game and
 // FlatBatch a Batch. For play, on host and device:
 //
-//   State, Rules, Event              flat structs without padding; Rules is one version's tables
+//   Rules, Event                     flat structs without padding, as are the next three.
+//                                    Rules is one version's tables
+//   View                             what a player sees. Its bytes are the observation
+//   State                            derives from View. Every step works on it, so keep it small
+//   World                            the rest, of which a step touches little; or NoWorld
 //   kKeys                            the names of its keys
 //   kMaxCalls, kMaxEvents            what one key press can record
-//   kObservationSize
-//   reset(rules, state, seed)
+//   reset(rules, state, world, seed)
 //   step(turn, key)                  one key press; allocates nothing and formats no text
-//   observe(state, bytes)
+//   Picture                          kRows, kColumns, cell(rules, view, column, row), and on the
+//                                    host atlas(); see frame.h
 //
 // And on the host alone:
 //
@@ -18,7 +22,9 @@
 //   Display, Commands                see flat_game.h
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <iterator>
 
 #include "playprobe/instrumentation/scope.h"
 
@@ -28,6 +34,21 @@ namespace playprobe {
 using BugSet = std::uint32_t;
 inline constexpr BugSet kNoBugs = 0;
 inline constexpr BugSet kAllBugs = ~kNoBugs;
+PLAYPROBE_HD constexpr BugSet bit_of(auto bug) { return BugSet{1} << static_cast<unsigned>(bug); }
+
+template <class Spec>
+inline constexpr std::uint32_t kKeysOf = std::size(Spec::kKeys);
+
+struct NoWorld {};
+
+// As `world = {}`, which on a GPU would first build a whole empty world on the thread's stack.
+template <class World>
+PLAYPROBE_HD void clear(World& world) {
+  static_assert(alignof(World) == alignof(AnyChunk));
+  for (std::size_t i = 0; i < sizeof world / sizeof(AnyChunk); ++i) {
+    reinterpret_cast<AnyChunk*>(&world)[i] = {};
+  }
+}
 
 // A random number that depends on its arguments alone. Give each kind of chance its own `stream`
 // and count its draws in the state: a version that draws more of one kind then shifts no other.
@@ -74,12 +95,13 @@ struct NoLog {
 // Everything that one key press reads and writes.
 template <class Spec, class AnyTracer, class Log>
 struct Turn {
-  PLAYPROBE_HD Turn(const typename Spec::Rules& version, typename Spec::State& now, Call* calls)
-      : rules(version), state(now), tracer(calls) {}
+  PLAYPROBE_HD Turn(const typename Spec::Rules& version, typename Spec::State& now,
+                    typename Spec::World& where, Call* calls)
+      : rules(version), state(now), world(where), tracer(calls) {}
 
   // Whether a planted bug strikes, given that the game is in the situation that it needs.
   PLAYPROBE_HD bool bug(auto which) {
-    const BugSet bit = rules.bugs & (BugSet{1} << static_cast<unsigned>(which));
+    const BugSet bit = rules.bugs & bit_of(which);
     result.fired |= bit;
     return bit != 0;
   }
@@ -93,6 +115,7 @@ struct Turn {
 
   const typename Spec::Rules& rules;
   typename Spec::State& state;
+  typename Spec::World& world;
   AnyTracer tracer;
   Log log;
   StepResult result;

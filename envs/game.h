@@ -16,6 +16,7 @@
 
 #include "playprobe/envs/error.h"
 #include "playprobe/envs/facts.h"
+#include "playprobe/envs/frame.h"
 #include "playprobe/envs/names.h"
 #include "playprobe/instrumentation/trace.h"
 
@@ -79,6 +80,10 @@ class Game {
   // this state cannot be saved.
   virtual std::optional<std::string> snapshot() = 0;
   virtual void restore(std::string_view snapshot, Outcome& outcome) = 0;
+
+  // From now on, adds to `frames` a picture of each moment: at least one for every reset, step and
+  // restore. Null stops that. A game without pictures adds none.
+  virtual void film(std::vector<Frame>* /*frames*/) {}
 };
 
 // Makes one instance of one version of a game, and enters its actions in the vocabulary.

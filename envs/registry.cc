@@ -3,13 +3,17 @@
 #include <spdlog/fmt/fmt.h>
 #include <spdlog/fmt/ranges.h>
 
+#include <array>
 #include <memory>
 
+#include "playprobe/envs/batch_cuda.h"
 #include "playprobe/envs/batch_flat.h"
+#include "playprobe/envs/blockworld/commands.h"
+#include "playprobe/envs/blockworld/display.h"
+#include "playprobe/envs/builtins.h"
 #include "playprobe/envs/flat_game.h"
 #include "playprobe/envs/kitchen/commands.h"
 #include "playprobe/envs/kitchen/display.h"
-#include "playprobe/envs/kitchen/kitchen.h"
 
 namespace playprobe {
 namespace {
@@ -46,9 +50,8 @@ constexpr Builtin builtin() {
   };
 }
 
-constexpr Builtin kBuiltins[] = {
-    builtin<Kitchen>(),
-};
+constexpr auto kBuiltins =
+    std::apply([](auto... specs) { return std::array{builtin<decltype(specs)>()...}; }, Builtins());
 
 std::string_view without(std::string_view text, std::string_view suffix) {
   return text.ends_with(suffix) ? text.substr(0, text.size() - suffix.size()) : text;
@@ -100,7 +103,12 @@ std::unique_ptr<Batch> builtin_batch(std::string_view name, std::string_view ver
                                      const BatchOptions& options) {
   if (!name.ends_with(kKeysSuffix)) return wrap_in_batch(builtin_game(name, version), options);
   const Builtin& game = find_game(name);
-  return game.batch(find_version(game, version), options);
+  const Version found = find_version(game, version);
+  if (options.device == Device::kCpu) return game.batch(found, options);
+  if (const auto reason = why_no_cuda()) {
+    throw Error("cannot run on cuda, because " + *reason + ". The cpu device needs no GPU");
+  }
+  return cuda_batch(game.name, found.number, found.bugs, options);
 }
 
 }  // namespace playprobe

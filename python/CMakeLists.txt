@@ -4,7 +4,7 @@ find_package(pybind11 CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc games/*.cc)
 pybind11_add_module(_core NO_EXTRAS ${sources})
 target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(_core PRIVATE playprobe playprobe_options)
+target_link_libraries(_core PRIVATE playprobe playprobe_options dlpack::dlpack)
 # Bindings do no work of their own, and optimising them fully doubles their build time.
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cc)
 set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O1)

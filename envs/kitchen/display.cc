@@ -16,19 +16,6 @@ constexpr std::string_view kReasons[] = {
     "not on the menu",    "already served",    "burnt food"};
 static_assert(std::size(kReasons) == kBurntFood + 1);
 
-template <std::size_t Size>
-std::vector<Phrase> phrases(const std::string_view (&names)[Size]) {
-  return {std::begin(names), std::end(names)};
-}
-
-std::string joined(std::string_view name, char separator) {
-  std::string text(name);
-  std::replace(text.begin(), text.end(), ' ', separator);
-  return text;
-}
-
-void append(std::string& text, const auto&... parts) { ((text += parts), ...); }
-
 }  // namespace
 
 Display::Display(const Rules& rules, Controls controls, Vocabulary& vocabulary)
@@ -41,17 +28,17 @@ Display::Display(const Rules& rules, Controls controls, Vocabulary& vocabulary)
   Names& names = vocabulary.facts;
   layout_ = names.intern("layout");
   holding_ = names.intern("holding");
-  for (int i = 0; i < kSurfaces; ++i) on_[i] = names.intern(joined(kTileNames[i], '.'));
+  for (int i = 0; i < kSurfaces; ++i) on_[i] = names.intern(rejoined(kTileNames[i], ' ', '.'));
   for (const Tile board : {kBoard1, kBoard2}) {
-    cuts_[board] = names.intern(joined(kTileNames[board], '.') + ".cuts");
+    cuts_[board] = names.intern(rejoined(kTileNames[board], ' ', '.') + ".cuts");
   }
   rack_ = names.intern("rack.plates");
   sign_ = names.intern("window");
   for (int i = 0; i < rules.recipe_count; ++i) {
-    ready_[i] = names.intern("ready." + joined(kRecipeNames[i], '_'));
+    ready_[i] = names.intern("ready." + rejoined(kRecipeNames[i], ' ', '_'));
   }
   for (int i = 0; i < rules.recipe_count; ++i) {
-    served_[i] = names.intern("served." + joined(kRecipeNames[i], '_'));
+    served_[i] = names.intern("served." + rejoined(kRecipeNames[i], ' ', '_'));
     vocabulary.tasks.intern(names[served_[i]]);
   }
   // Commands do the walking, so to them the chef's place would be noise.

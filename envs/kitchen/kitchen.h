@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
+#include "playprobe/envs/kitchen/picture.h"
 #include "playprobe/envs/kitchen/step.h"
 #include "playprobe/envs/kitchen/words.h"
 
@@ -15,9 +15,12 @@ class Display;
 }  // namespace kitchen
 
 struct Kitchen {
+  using View = kitchen::View;
   using State = kitchen::State;
+  using World = NoWorld;
   using Rules = kitchen::Rules;
   using Event = kitchen::Event;
+  using Picture = kitchen::Picture;
   using Commands = kitchen::Commands;
   using Display = kitchen::Display;
 
@@ -26,18 +29,15 @@ struct Kitchen {
   static constexpr const auto& kKeys = kitchen::kKeyNames;
   static constexpr std::uint32_t kMaxCalls = 16;
   static constexpr std::uint32_t kMaxEvents = 5;
-  static constexpr std::uint32_t kObservationSize = sizeof(kitchen::View);
 
   static Rules rules(int version, BugSet bugs) { return kitchen::make_rules(version, bugs); }
 
-  PLAYPROBE_HD static void reset(const Rules& rules, State& state, std::uint32_t seed) {
+  PLAYPROBE_HD static void reset(const Rules& rules, State& state, World& /*world*/,
+                                 std::uint32_t seed) {
     kitchen::start_shift(rules, state, seed);
   }
   PLAYPROBE_HD static void step(auto& turn, std::uint32_t key) {
     kitchen::press_key(turn, static_cast<kitchen::Key>(key));
-  }
-  PLAYPROBE_HD static void observe(const State& state, std::uint8_t* bytes) {
-    memcpy(bytes, static_cast<const kitchen::View*>(&state), kObservationSize);
   }
 };
 

@@ -67,7 +67,7 @@ void add_recipe(Rules& rules, Recipe recipe, std::initializer_list<Item> pieces)
 }
 
 void plant(Rules& rules, std::initializer_list<Bug> bugs) {
-  for (const Bug bug : bugs) rules.bugs |= BugSet{1} << static_cast<unsigned>(bug);
+  for (const Bug bug : bugs) rules.bugs |= bit_of(bug);
 }
 
 constexpr Stage kNever = kStages;

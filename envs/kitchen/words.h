@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "playprobe/envs/facts.h"
 #include "playprobe/envs/kitchen/state.h"
+#include "playprobe/envs/phrase.h"
 
 namespace playprobe::kitchen {
 
@@ -21,13 +21,6 @@ inline constexpr std::string_view kTileNames[kFloor + 1] = {
     "board 1",   "board 2",      "stove 1",       "stove 2",        "counter 1",  "counter 2",
     "counter 3", "tomato crate", "lettuce crate", "onion crate",    "meat crate", "fish crate",
     "bun crate", "plate rack",   "bin",           "serving window", "wall",       "floor"};
-
-// A text with its hash, worked out once.
-struct Phrase {
-  explicit Phrase(std::string_view words) : text(words), value(Value::text(words)) {}
-  std::string text;
-  Value value;
-};
 
 // "nothing", "raw tomato", "plate" or "plate of chopped lettuce + chopped tomato".
 class ItemNames {

@@ -5,5 +5,6 @@ PYBIND11_MODULE(_core, module) {
   playprobe::bind_envs(module);
   playprobe::bind_verify(module);
   playprobe::bind_registry(module);
+  playprobe::bind_batch(module);
   playprobe::bind_python_games(module);
 }

@@ -1,20 +1,85 @@
-// Binds the built-in games' registry.
+// Binds the built-in games' registry, and a built-in game played in this process.
 #include "playprobe/envs/registry.h"
 
 #include <pybind11/stl.h>
 
+#include <map>
 #include <string_view>
 
+#include "playprobe/instrumentation/scope_decoder.h"
 #include "python/bindings/bindings.h"
 
-namespace playprobe {
+namespace py = pybind11;
 
-void bind_registry(pybind11::module_& module) {
+namespace playprobe {
+namespace {
+
+// Built-in games cannot hang or corrupt memory, so they need no worker.
+struct LiveGame {
+  LiveGame(const GameSource& source, Seed seed) : game(source.make(vocabulary)) {
+    game->film(&frames);
+    game->reset(seed, outcome);
+  }
+
+  Vocabulary vocabulary;
+  std::unique_ptr<Game> game;
+  Outcome outcome;
+  std::vector<Frame> frames;
+  std::optional<std::string> crash;
+};
+
+void bind_live_game(py::module_& module) {
+  py::class_<LiveGame>(module, "LiveGame")
+      .def(py::init<const GameSource&, Seed>())
+      .def_readonly("crash", &LiveGame::crash)
+      .def_property_readonly("actions",
+                             [](const LiveGame& g) { return g.vocabulary.actions.all(); })
+      .def_property_readonly("text",
+                             [](const LiveGame& g) { return g.crash ? "" : g.outcome.text; })
+      .def_property_readonly("broken", [](const LiveGame& g) { return g.outcome.broken; })
+      .def("allows",
+           [](const LiveGame& g, ActionId action) {
+             return !g.crash && !g.outcome.over() && g.outcome.allows(action);
+           })
+      .def("facts",
+           [](const LiveGame& g) {
+             py::dict facts;
+             for (const Fact& fact : g.outcome.facts.all()) {
+               facts[py::str(g.vocabulary.facts[fact.id])] = g.outcome.facts.literal(fact.id);
+             }
+             return facts;
+           })
+      .def("step",
+           [](LiveGame& g, ActionId action) {
+             try {
+               g.game->step(action, g.outcome);
+             } catch (const GameCrash& crash) {
+               g.crash = crash.fault().summary;
+             }
+           })
+      .def("take_frames", [](LiveGame& g) {
+        py::list taken;
+        for (const Frame& frame : std::exchange(g.frames, {})) taken.append(to_numpy(frame));
+        return taken;
+      });
+}
+
+}  // namespace
+
+void bind_registry(py::module_& module) {
   module.def("builtin_names", &builtin_names);
   module.def("builtin_versions", &builtin_versions);
   module.def("builtin_game", [](std::string_view name, std::string_view version) {
     return GameSource{builtin_game(name, version)};
   });
+  module.def("builtin_functions", [](const std::string& name) {
+    std::map<std::int32_t, std::string> names;
+    for (const auto& [function, file] : scoped_functions("envs/" + name + "/")) {
+      names[static_cast<std::int32_t>(function_key(function, file))] = function;
+    }
+    return names;
+  });
+  bind_live_game(module);
 }
 
 }  // namespace playprobe

@@ -3,35 +3,45 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from playprobe.registration import register_environments as _register_environments
+
 if TYPE_CHECKING:
     from playprobe._core import load_episodes
     from playprobe.errors import Interrupted, PlayprobeError
+    from playprobe.jobs.bench import Bench, bench
     from playprobe.jobs.demo import demo
     from playprobe.jobs.doctor import Diagnosis, doctor
+    from playprobe.jobs.play import Played, play
     from playprobe.jobs.replay import Replay, replay
     from playprobe.jobs.search import check, explore
     from playprobe.report import Finding, Report
 
 __all__ = [
+    "Bench",
     "Diagnosis",
     "Finding",
     "Interrupted",
+    "Played",
     "PlayprobeError",
     "Replay",
     "Report",
+    "bench",
     "check",
     "demo",
     "doctor",
     "explore",
     "load_episodes",
+    "play",
     "replay",
 ]
 
 _MODULES = {
     "_core": ("load_episodes",),
     "errors": ("Interrupted", "PlayprobeError"),
+    "jobs.bench": ("Bench", "bench"),
     "jobs.demo": ("demo",),
     "jobs.doctor": ("Diagnosis", "doctor"),
+    "jobs.play": ("Played", "play"),
     "jobs.replay": ("Replay", "replay"),
     "jobs.search": ("check", "explore"),
     "report": ("Finding", "Report"),
@@ -48,3 +58,6 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+_register_environments()

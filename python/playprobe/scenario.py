@@ -11,6 +11,7 @@ from playprobe.yaml_file import Inline, Node, read_yaml, write_yaml
 
 FORMAT = 1
 MAX_SEED = 2**32 - 1
+SUFFIXES = (".yaml", ".yml")
 
 FactValue = bool | int | float | str
 
@@ -176,7 +177,7 @@ def _files_below(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(files):
-            if name.lower().endswith((".yaml", ".yml")) and not name.startswith("."):
+            if name.lower().endswith(SUFFIXES) and not name.startswith("."):
                 yield Path(parent, name)
 
 

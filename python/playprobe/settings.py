@@ -15,7 +15,7 @@ from typing import Any, TypeGuard
 from playprobe.errors import PlayprobeError
 
 FILE_NAME = "playprobe.toml"
-COMMANDS = ("check", "replay", "explore", "doctor", "demo")
+COMMANDS = ("check", "replay", "explore", "doctor", "demo", "play", "bench")
 FAILURES = ("crash", "hang", "invariant", "softlock", "change", "contradicted")
 
 _MAX_FILE_BYTES = 1 << 20
@@ -54,9 +54,13 @@ class Settings:
     memory_limit: int = 2048  # Megabytes.
     mask: tuple[str, ...] = ()
     renames: Mapping[str, str] = field(default_factory=dict)
+    record: Path | None = None
+    gif: Path | None = None
+    device: str = "auto"
+    peers: tuple[str, ...] | None = None  # None is all.
 
     def __post_init__(self) -> None:
-        optional = {"game", "old", "new", "at", "notes", "steps"}
+        optional = {"game", "old", "new", "at", "notes", "steps", "record", "gif", "peers"}
         if self.steps is not None:
             object.__setattr__(self, "budget", None)
             optional.add("budget")
@@ -295,4 +299,8 @@ _READERS: dict[str, Callable[[object], object]] = {
     "memory_limit": _whole(64, 1 << 24, " of megabytes"),
     "mask": lambda value: tuple(_words(value, "a list of fact names or patterns")),
     "renames": _renames,
+    "record": _path,
+    "gif": _path,
+    "device": lambda value: _text(value, "auto, cpu or cuda"),
+    "peers": lambda value: tuple(_words(value, "none, or a list of packages")),
 }

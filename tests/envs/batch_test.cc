@@ -156,7 +156,8 @@ TEST(Batch, PlaysTheSameWithoutTracing) {
 
 TEST(Batch, GivesEveryEpisodeOfEveryInstanceItsOwnSeed) {
   std::set<Seed> seeds;
-  for (std::uint32_t i = 0; i < 1000; ++i) seeds.insert(episode_seed(i / 100, i / 10 % 10, i % 10));
+  for (std::uint32_t i = 0; i < 1000; ++i)
+    seeds.insert(episode_seed(i / 100 * 10, i / 10 % 10, i % 10));
   EXPECT_EQ(seeds.size(), 1000);
 }
 

@@ -19,6 +19,8 @@ _PRINTERS: dict[str, Any] = {
     "replay": printing.show_replay,
     "doctor": printing.show_diagnosis,
     "demo": printing.show_demo,
+    "play": printing.show_played,
+    "bench": printing.show_bench,
 }
 
 
@@ -27,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parse(argv)
     command = options.pop("command")
     logging.basicConfig(format="%(message)s", level=logging.INFO)
-    if options.pop("verbose"):
+    if options.pop("verbose", False):
         _core.log_details()
     # A cancelled CI job or a closed terminal is wound down like Ctrl-C.
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
+from playprobe.builtin import DEVICES
 
 _EPILOG = """\
 GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID or gym:MODULE:ID.
@@ -45,6 +46,10 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     explore = command("explore", "play one version for coverage, faults and episodes")
     replay = command("replay", "run scenarios")
     doctor = command("doctor", "vet a game's adapter")
+    play = command("play", "play a built-in game in the terminal, or watch a scenario")
+    bench = command("bench", "measure the built-in games' speed beside other simulators'")
+    _add_play_options(play)
+    _add_bench_options(bench)
 
     for each in (check, explore, doctor):
         each.add_argument("game", nargs="?", metavar="GAME")
@@ -72,9 +77,28 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
         )
     for each in (check, explore, replay, doctor, demo):
         _add_run_options(each)
-    for each in (check, explore, replay, doctor):
+    for each in (check, explore, replay, doctor, play, bench):
         each.add_argument("--config", type=Path, metavar="FILE", help="instead of playprobe.toml")
     return vars(parser.parse_args(argv))
+
+
+def _add_play_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("game", nargs="?", metavar="GAME_OR_SCENARIO", help="kitchen:keys for arrow keys")
+    add("--at", metavar="V", help="the version (default: the last, without its bugs)")
+    add("--seed", type=int, metavar="N", help="of the episode (default: 0)")
+    add("--record", metavar="FILE", help="write a scenario (.yaml) or an episode (.episodes)")
+    add("--gif", metavar="FILE", help="write an animation")
+
+
+def _add_bench_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("game", nargs="?", metavar="GAME", help="one built-in game (default: each)")
+    add("--device", choices=DEVICES, help="default: auto")
+    add("--peers", metavar="NAMES", help="the packages to compare with, or none (default: all)")
+    add("--budget", type=float, metavar="SECONDS", help="for measuring, after set-up (default: 30)")
+    add("--jobs", type=int, metavar="N", help="cores to use (default: all)")
+    add("--out", metavar="DIR", help="for bench.json (default: playprobe-out)")
 
 
 def _add_search_options(parser: ArgumentParser, budget: object) -> None:

@@ -6,8 +6,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from playprobe.jobs.bench import Bench
     from playprobe.jobs.demo import Demo
     from playprobe.jobs.doctor import Diagnosis
+    from playprobe.jobs.play import Played
     from playprobe.jobs.replay import Replay, ScenarioResult
     from playprobe.report import Finding, Report
 
@@ -106,3 +108,30 @@ def show_demo(demo: "Demo") -> None:
         _say()
         _say(f"$ playprobe replay {shlex.quote(str(result.path))} --at {version}")
         _show_result(result, result.name)
+
+
+def show_played(played: "Played") -> None:
+    session = played.session
+    for move in [] if played.on_screen or played.written else session.moves:
+        _say(f"> {move.action}")
+        for line in move.lines:
+            _say(f"  {line}")
+    if played.refusal:
+        _say(f"Stopped: {played.refusal}")
+    _say(
+        f"{_count(len(session.moves), 'step')} of {session.game} {session.version} scored "
+        f"{session.score:.1f}. {session.ending or ''}".rstrip()
+    )
+    for path in played.written:
+        _say(f"Wrote {path}")
+
+
+def show_bench(bench: "Bench") -> None:
+    for game in dict.fromkeys(speed.game for speed in bench.speeds):
+        _say(f"{f'{game} on {bench.device}':<72}{'steps/s':>15}")
+        for speed in (each for each in bench.speeds if each.game == game):
+            _say(f"  {speed.setup:<70}{speed.steps_per_second:15,.0f}")
+        for ratio in (each for each in bench.ratios if each.game == game):
+            pair = f"{ratio.setup} / {ratio.against}"
+            _say(f"  {pair:<70}{ratio.times:14,.{0 if ratio.times >= 100 else 2}f}x")
+    _say(f"Figures: {bench.path}")

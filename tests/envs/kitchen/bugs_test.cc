@@ -11,23 +11,12 @@ namespace {
 
 using ::testing::HasSubstr;
 
-// Two shifts of one version number their facts alike.
-bool look_alike(const Shift& a, const Shift& b) {
-  return !a.crash && !b.crash && a.outcome.facts == b.outcome.facts &&
-         a.outcome.text == b.outcome.text && a.outcome.broken == b.outcome.broken;
-}
-
-Symptom symptom_of(const Shift& shift) {
-  if (shift.crash) return Symptom::kCrash;
-  return shift.outcome.broken.empty() ? Symptom::kChange : Symptom::kInvariant;
-}
-
 TEST(KitchenBugs, EachOfTheFourteenComesWithOneUpdateBesideOneOfItsElements) {
   BugSet listed = kNoBugs;
-  for (const PlantedBug& planted : kPlantedBugs) {
-    listed |= only(planted.bug);
-    EXPECT_EQ(make_rules(planted.version - 1, only(planted.bug)).bugs, kNoBugs);
-    EXPECT_EQ(make_rules(planted.version, only(planted.bug)).bugs, only(planted.bug));
+  for (const auto& planted : kPlantedBugs) {
+    listed |= bit_of(planted.bug);
+    EXPECT_EQ(make_rules(planted.version - 1, bit_of(planted.bug)).bugs, kNoBugs);
+    EXPECT_EQ(make_rules(planted.version, bit_of(planted.bug)).bugs, bit_of(planted.bug));
     EXPECT_TRUE(std::ranges::any_of(kUpdatedElements, [&](const UpdatedElement& element) {
       return element.name == planted.element && element.version == planted.version;
     })) << planted.description;
@@ -38,19 +27,19 @@ TEST(KitchenBugs, EachOfTheFourteenComesWithOneUpdateBesideOneOfItsElements) {
 
 TEST(KitchenBugs, EachAloneDepartsFromTheCleanVersionAtTheLastOfItsCommands) {
   for (const Seed seed : seed_for_each_layout()) {
-    for (const PlantedBug& planted : kPlantedBugs) {
+    for (const auto& planted : kPlantedBugs) {
       for (int version = planted.version; version <= kLastVersion; ++version) {
         SCOPED_TRACE(::testing::Message() << planted.description << ", version " << version);
-        Shift buggy(version, seed, only(planted.bug));
+        Shift buggy(version, seed, bit_of(planted.bug));
         Shift clean(version, seed);
         for (const std::string& command : split(planted.commands)) {
-          ASSERT_TRUE(look_alike(buggy, clean) && buggy.game->fired() == kNoBugs) << command;
+          ASSERT_TRUE(buggy.looks_like(clean) && buggy.game->fired() == kNoBugs) << command;
           buggy.play(command);
           clean.play(command);
         }
-        EXPECT_EQ(buggy.game->fired(), only(planted.bug));
+        EXPECT_EQ(buggy.game->fired(), bit_of(planted.bug));
         EXPECT_TRUE(buggy.crash || buggy.outcome.facts != clean.outcome.facts);
-        EXPECT_EQ(symptom_of(buggy), planted.symptom);
+        EXPECT_EQ(buggy.showing(), planted.symptom);
         EXPECT_TRUE(!clean.crash && clean.outcome.broken.empty());
       }
     }
@@ -58,10 +47,10 @@ TEST(KitchenBugs, EachAloneDepartsFromTheCleanVersionAtTheLastOfItsCommands) {
 }
 
 TEST(KitchenBugs, NoneHidesAnother) {
-  for (const PlantedBug& planted : kPlantedBugs) {
+  for (const auto& planted : kPlantedBugs) {
     for (int version = planted.version; version <= kLastVersion; ++version) {
       EXPECT_TRUE(Shift(version, 0, kAllBugs).play(planted.commands).game->fired() &
-                  only(planted.bug))
+                  bit_of(planted.bug))
           << planted.description << ", version " << version;
     }
   }
@@ -69,16 +58,16 @@ TEST(KitchenBugs, NoneHidesAnother) {
 
 TEST(KitchenBugs, RandomPlayDepartsFromTheCleanVersionExactlyWhenOneFires) {
   std::mt19937 random(1);
-  for (const PlantedBug& planted : kPlantedBugs) {
-    Shift buggy(planted.version, 0, only(planted.bug));
+  for (const auto& planted : kPlantedBugs) {
+    Shift buggy(planted.version, 0, bit_of(planted.bug));
     Shift clean(planted.version);
     for (Seed i = 0; i < 20'000; ++i) {
       const ActionId action = clean.choose(random);
       buggy.step(action);
       clean.step(action);
       const bool fired = buggy.game->fired() != kNoBugs;
-      ASSERT_NE(look_alike(buggy, clean), fired) << planted.description << "\n"
-                                                 << clean.outcome.text;
+      ASSERT_NE(buggy.looks_like(clean), fired) << planted.description << "\n"
+                                                << clean.outcome.text;
       if (fired || clean.over()) {
         buggy.reset(i);
         clean.reset(i);

@@ -1,0 +1,13 @@
+// The list of built-in games. Each is a Spec, as flat_step.h describes.
+#pragma once
+
+#include <tuple>
+
+#include "playprobe/envs/blockworld/blockworld.h"
+#include "playprobe/envs/kitchen/kitchen.h"
+
+namespace playprobe {
+
+using Builtins = std::tuple<Kitchen, Blockworld>;
+
+}  // namespace playprobe

@@ -1,0 +1,1 @@
+"""`bench`: the speed of the built-in games beside that of other simulators."""

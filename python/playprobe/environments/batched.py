@@ -1,0 +1,79 @@
+"""What the single and the vector environment share: a batch, its spaces, and names for calls."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from playprobe import _core
+from playprobe.builtin import choose_device, latest_clean
+from playprobe.errors import PlayprobeError
+
+METADATA = {"render_modes": ["rgb_array"], "render_fps": 12}
+_DEPTH_BITS = 63
+_SEEDS = 2**32
+
+
+def _check(name: str, value: object, choices: Iterable[object]) -> None:
+    if value not in choices:
+        raise PlayprobeError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+
+
+def _count(name: str, value: object) -> int:
+    if not isinstance(value, Integral) or not 0 < int(value) < _SEEDS:
+        raise PlayprobeError(f"{name} must be a whole number from 1 up, not {value!r}")
+    return int(value)
+
+
+class Batched:
+    def __init__(
+        self,
+        game: str,
+        version: str | int | None,
+        observation: str,
+        tracing: bool,
+        render_mode: str | None,
+        size: int = 1,
+        threads: int = 1,
+        device: str = "cpu",
+    ) -> None:
+        _check("observation", observation, ("state", "frames"))
+        _check("render_mode", render_mode, (None, *METADATA["render_modes"]))  # type: ignore[misc]
+        name = f"{game}:keys"
+        self.version = latest_clean(name) if version is None else str(version)
+        self.device = choose_device(device)
+        frames = observation == "frames"
+        self._batch = _core.Batch(
+            name,
+            self.version,
+            _count("num_envs", size),
+            _count("threads", threads),
+            tracing,
+            frames,
+            self.device == "cuda",
+        )
+        self._buffers = self._batch.buffers()
+        if frames:
+            self._buffers["observations"] = self._buffers.pop("frames")
+        self._observation_space = spaces.Box(
+            0, 255, self._buffers["observations"].shape[1:], np.uint8
+        )
+        self.render_mode = render_mode
+        #: The name of each action.
+        self.keys = tuple(_core.LiveGame(_core.builtin_game(name, self.version), 0).actions)
+        #: The name of every traced function, by `call & ~63`.
+        self.functions = _core.builtin_functions(game)
+
+    def stacks(self, calls: Iterable[Any]) -> list[tuple[str, ...]]:
+        """The call stack, outermost function first, of each of one step's calls."""
+        stacks: list[tuple[str, ...]] = []
+        stack: tuple[str, ...] = ()
+        for call in map(int, calls):
+            stack = (*stack[: call & _DEPTH_BITS], self.functions[call & ~_DEPTH_BITS])
+            stacks.append(stack)
+        return stacks
+
+    def _start(self, seed: int | None, random: np.random.Generator) -> None:
+        self._batch.reset(int(random.integers(_SEEDS)) if seed is None else seed % _SEEDS)

@@ -1,0 +1,106 @@
+"""Many instances of a built-in game, on the CPU or a GPU, as a `gymnasium.vector.VectorEnv`."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+
+from playprobe import _core
+from playprobe.environments.batched import METADATA, Batched
+from playprobe.errors import PlayprobeError
+from playprobe.settings import usable_cores
+
+_DLPACK_CUDA = 2
+_INFO = ("calls", "call_counts", "overflow", "crashed", "seed")
+_LEAST_PER_THREAD = 256  # With fewer instances, waking a thread costs more than it saves.
+
+
+class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
+    """What it returns are views of its buffers, which the next step overwrites."""
+
+    metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        game: str,
+        num_envs: int = 1,
+        version: str | int | None = None,
+        observation: str = "state",
+        tracing: bool = True,
+        render_mode: str | None = None,
+        device: str = "cpu",
+        threads: int | None = None,
+        arrays: Callable[[_core.Buffer], Any] | None = None,
+        copy: bool = False,
+    ) -> None:
+        if threads is None and isinstance(num_envs, int):
+            threads = max(1, min(usable_cores(), num_envs // _LEAST_PER_THREAD))
+        threads = 1 if threads is None else threads
+        super().__init__(
+            game, version, observation, tracing, render_mode, num_envs, threads, device
+        )
+        if copy and arrays:
+            raise PlayprobeError("`copy` gives NumPy arrays, so it cannot go with `arrays`")
+        self.num_envs = num_envs
+        self.single_observation_space = self._observation_space
+        self.single_action_space = gymnasium.spaces.Discrete(len(self.keys))
+        self._copy = copy
+        view = arrays or (_core.Buffer.numpy if self.device == "cpu" else lambda buffer: buffer)
+        self._views = {name: view(buffer) for name, buffer in self._buffers.items()}
+        #: Write here and call `step(None)`, and not even the actions are copied.
+        self.actions = self._views["actions"]
+        # Gymnasium's way to say that every instance has this key.
+        self._masks = dict.fromkeys((f"_{name}" for name in _INFO), np.ones(num_envs, bool))
+
+    # These hold bounds for every instance, which for a large batch is gigabytes.
+    @cached_property
+    def observation_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
+        return batch_space(self.single_observation_space, self.num_envs)
+
+    @cached_property
+    def action_space(self) -> gymnasium.Space[Any]:  # type: ignore[override]
+        return batch_space(self.single_action_space, self.num_envs)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        if isinstance(seed, list | tuple) or "reset_mask" in (options or {}):
+            raise PlayprobeError("a batch is reset whole, from one seed: instance i gets seed + i")
+        super().reset(seed=seed)
+        self._start(seed, self.np_random)
+        results = self._results()
+        return results[0], results[-1]
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        if actions is None:
+            self._batch.step()
+        else:
+            self._batch.step(_as_dlpack(actions))
+        return self._results()
+
+    def finish(self) -> None:
+        """Waits for the steps queued on a GPU."""
+        self._batch.finish()
+
+    def render(self) -> tuple[Any, ...] | None:
+        return tuple(map(self._batch.frame, range(self.num_envs))) if self.render_mode else None
+
+    def _results(self) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        out = self._views
+        if self._copy:
+            out = {name: np.array(buffer.numpy()) for name, buffer in self._buffers.items()}
+        info = {name: out[name] for name in _INFO} | self._masks
+        return out["observations"], out["rewards"], out["terminated"], out["truncated"], info
+
+
+def _as_dlpack(actions: Any) -> object:
+    if hasattr(actions, "__dlpack_device__") and actions.__dlpack_device__()[0] == _DLPACK_CUDA:
+        return actions.__dlpack__(stream=1)  # Its maker then orders its work before the step.
+    array = np.asarray(actions)
+    if array.dtype.kind not in "iu":
+        raise PlayprobeError(f"actions must be integers, not {array.dtype.name}")
+    return np.require(array, np.int32 if array.itemsize < 4 else None, ["C", "W"]).__dlpack__()

@@ -1,0 +1,87 @@
+"""`play`: plays a built-in game by hand or from a scenario, and records it."""
+
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from playprobe import _core
+from playprobe.builtin import latest_clean
+from playprobe.errors import PlayprobeError
+from playprobe.jobs.running import Version, required
+from playprobe.playing.saving import check_destinations, write_gif, write_recording
+from playprobe.playing.session import Session
+from playprobe.playing.terminal import open_terminal
+from playprobe.scenario import SUFFIXES, load_scenario
+from playprobe.settings import resolve_settings
+
+
+@dataclass(frozen=True)
+class Played:
+    session: Session
+    refusal: str | None  # Why an action could not be played, which ended the play.
+    written: list[Path]
+    on_screen: bool
+
+    @property
+    def status(self) -> int:
+        return 1 if self.refusal else 0
+
+
+def play(
+    game: str | os.PathLike[str] | None = None,
+    at: Version | None = None,
+    *,
+    actions: Iterable[str] | None = None,
+    config: Path | None = None,
+    **options: Any,
+) -> Played:
+    """Plays a built-in game, or watches the scenario in the file `game`.
+
+    Without `actions`, it reads the keyboard, or off a terminal one action from each line of
+    standard input. The options are `seed`, `record` and `gif`.
+    """
+    settings = resolve_settings("play", {"game": game, "at": at, **options}, config)
+    name, seed = str(required(settings.game, "GAME", "playprobe play kitchen:keys")), settings.seed
+    on_screen = actions is None and sys.stdin.isatty() and sys.stdout.isatty()
+    if name.lower().endswith(SUFFIXES):
+        if actions is not None or options.get("seed") is not None:
+            raise PlayprobeError("a scenario has its own seed and actions: give neither")
+        scenario = load_scenario(name)
+        name, seed = scenario.game, scenario.seed
+        actions = [turn.input for turn in scenario.turns if turn.input is not None]
+        on_screen &= not (settings.gif or settings.record)
+    if name not in _core.builtin_names():
+        raise PlayprobeError(
+            f"`play` draws the built-in games ({', '.join(_core.builtin_names())}) and their "
+            f"scenarios, and {name!r} is not one. `replay` runs the scenarios of any game"
+        )
+    session = Session(name, settings.at or latest_clean(name), seed)
+    check_destinations(settings.record, settings.gif)
+
+    refusal = None
+    # Whatever ends the play, what was played is kept.
+    with suppress(KeyboardInterrupt, OSError), ExitStack() as stack:
+        if on_screen:
+            stage = stack.enter_context(open_terminal(session))
+            actions = stage.player() if actions is None else stage.watch(actions)
+        for action in _typed_lines() if actions is None else actions:
+            if reason := session.why_not(action):
+                refusal = f"step {len(session.moves) + 1} (`{action}`) was not played: {reason}"
+                break
+            session.play(action)
+
+    written = []
+    for write, path in ((write_recording, settings.record), (write_gif, settings.gif)):
+        if path and session.moves:
+            write(session, path)
+            written.append(path)
+    return Played(session, refusal, written, on_screen)
+
+
+def _typed_lines() -> Iterable[str]:
+    lines = (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
+    return filter(None, (" ".join(line.split()) for line in lines))

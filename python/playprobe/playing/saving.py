@@ -1,0 +1,62 @@
+"""Writes a session as a scenario, an episode or a GIF."""
+
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+from playprobe import _core
+from playprobe.errors import PlayprobeError
+from playprobe.jobs.running import job_options
+from playprobe.playing.session import Session
+from playprobe.scenario import SUFFIXES, Expect, Scenario, Turn, write_scenario
+from playprobe.settings import Settings
+from playprobe.subjects import open_subjects
+
+FRAMES_PER_SECOND = 12
+_EPISODES = ".episodes"
+_GIF_SCALE = 4
+_LAST_FRAME_MS = 1500
+
+
+def check_destinations(record: Path | None, gif: Path | None) -> None:
+    """Refuses now what would otherwise fail after the play."""
+    if record and record.suffix.lower() not in (*SUFFIXES, _EPISODES):
+        raise PlayprobeError(
+            f"--record {record} must end in .yaml for a scenario, or {_EPISODES} for an episode"
+        )
+    if record and record.exists():
+        raise PlayprobeError(f"{record} already exists: remove it, or record under another name")
+    if gif and (gif.suffix.lower() != ".gif" or gif.is_dir()):
+        raise PlayprobeError(f"--gif {gif} must name a file that ends in .gif")
+    for path in filter(None, (record, gif)):
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=path.parent).close()
+        except OSError as error:
+            raise PlayprobeError(
+                f"cannot write {path}: {error.strerror}. Choose another folder"
+            ) from None
+
+
+def write_recording(session: Session, path: Path) -> None:
+    if path.suffix.lower() != _EPISODES:
+        turns = tuple(Turn(move.action, Expect(facts=move.changed)) for move in session.moves)
+        description = f"Recorded on version {session.version}."
+        write_scenario(Scenario(path.stem, session.game, session.seed, turns, description), path)
+        return
+    script = _core.Script(session.seed, [move.action for move in session.moves])
+    with open_subjects(session.game, [session.version]) as [subject]:
+        episode, _ = _core.play_fresh(subject, script, job_options(Settings()), _core.Control())
+    _core.save_episodes(_core.EpisodeFile(session.game, session.version, "player", [episode]), path)
+
+
+def write_gif(session: Session, path: Path) -> None:
+    height, width, _ = session.frames[0].shape
+    size = (width * _GIF_SCALE, height * _GIF_SCALE)
+    images = (
+        Image.fromarray(frame).quantize().resize(size, Image.Resampling.NEAREST)
+        for frame in session.frames
+    )
+    times = [1000 // FRAMES_PER_SECOND] * (len(session.frames) - 1) + [_LAST_FRAME_MS]
+    next(images).save(path, "GIF", save_all=True, append_images=images, duration=times, loop=0)
