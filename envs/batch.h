@@ -14,6 +14,7 @@
 #include <span>
 
 #include "playprobe/envs/batch_step.h"
+#include "playprobe/envs/canvas.h"
 #include "playprobe/envs/game.h"
 
 namespace playprobe {

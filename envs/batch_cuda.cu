@@ -142,7 +142,7 @@ class CudaBatch final : public Batch {
     const CudaDevice::Use use(gpu_);
     play<<<blocks_for(shape_.size, kPlayThreads), kPlayThreads>>>(batch_);
     if (batch_.buffers.frames != nullptr) {
-      const std::uint32_t blocks = blocks_for(shape_.size * Canvas<Spec>::kCells, kPlainThreads);
+      const std::uint32_t blocks = blocks_for(shape_.size * Canvas<Spec>::kPatches, kPlainThreads);
       paint_kernel<Spec><<<blocks, kPlainThreads>>>(batch_);
     }
     check_cuda(cudaGetLastError());

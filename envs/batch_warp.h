@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include "playprobe/envs/batch_step.h"
-#include "playprobe/envs/frame.h"
+#include "playprobe/envs/canvas.h"
 
 namespace playprobe {
 
@@ -95,15 +95,16 @@ class Lane {
   std::uint32_t row_;
 };
 
-// One thread paints one cell of one instance's frame, from its observation.
+// One thread paints one patch of one instance's frame, from its observation.
 template <class Spec>
 PLAYPROBE_HD void paint_thread(const KernelBatch<Spec>& batch, std::uint32_t thread) {
-  const std::uint32_t row = thread / Canvas<Spec>::kCells;
+  const std::uint32_t row = thread / Canvas<Spec>::kPatches;
   if (row >= batch.size) return;
-  Canvas<Spec>::paint_cell(*batch.rules, *batch.atlas,
-                           static_cast<const typename Spec::View*>(batch.buffers.observations)[row],
-                           static_cast<int>(thread % Canvas<Spec>::kCells),
-                           batch.buffers.frames + row * Canvas<Spec>::kBytes);
+  Canvas<Spec>::paint_patch(
+      *batch.rules, *batch.atlas,
+      static_cast<const typename Spec::View*>(batch.buffers.observations)[row],
+      static_cast<int>(thread % Canvas<Spec>::kPatches),
+      batch.buffers.frames + row * Canvas<Spec>::kBytes);
 }
 
 }  // namespace playprobe

@@ -18,6 +18,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "playprobe/envs/canvas.h"
 #include "playprobe/envs/flat_step.h"
 #include "playprobe/envs/game.h"
 #include "playprobe/instrumentation/scope_decoder.h"

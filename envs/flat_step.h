@@ -12,8 +12,8 @@
 //   kMaxCalls, kMaxEvents            what one key press can record
 //   reset(rules, state, world, seed)
 //   step(turn, key)                  one key press; allocates nothing and formats no text
-//   Picture                          kRows, kColumns, cell(rules, view, column, row), and on the
-//                                    host atlas(); see frame.h
+//   Picture                          kRows, kColumns, patch(rules, view, column, row), and on the
+//                                    host atlas(); see canvas.h
 //
 // And on the host alone:
 //

@@ -5,7 +5,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "playprobe/envs/frame.h"
+#include "playprobe/envs/canvas.h"
 
 namespace playprobe {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "playprobe/envs/blockworld/crafting.h"
-#include "playprobe/envs/frame.h"
+#include "playprobe/envs/canvas.h"
 
 namespace playprobe::blockworld {
 
@@ -28,7 +28,7 @@ struct Picture {
 
   static const Atlas& atlas();
 
-  PLAYPROBE_HD static Cell cell(const Rules& rules, const View& view, int column, int row) {
+  PLAYPROBE_HD static Patch patch(const Rules& rules, const View& view, int column, int row) {
     if (row >= kViewRows) return slot(rules, view, (row - kViewRows) * kColumns + column);
     const Square on_screen = {column - 1, row - 1};
     const bool covered = view.crafting && on_screen.x >= 0 && on_screen.x < kScreenColumns &&
@@ -38,7 +38,7 @@ struct Picture {
   }
 
  private:
-  PLAYPROBE_HD static Cell square(const View& view, Square offset) {
+  PLAYPROBE_HD static Patch square(const View& view, Square offset) {
     const Block block = seen_at(view, offset);
     const int lair = lair_at(view, offset);
     int top = 0;
@@ -52,32 +52,32 @@ struct Picture {
       top = kFlameSprite;
     }
     const bool dark = view.night && view.realm == kOverworld && block != Block::kTorch;
-    return Cell(kBlockSprites + static_cast<int>(floor_of(view.realm)),
-                kBlockSprites + static_cast<int>(block), top)
-        .dim(dark ? 170 - 12 * steps_in(offset) : Cell::kLit);
+    return Patch(kBlockSprites + static_cast<int>(floor_of(view.realm)),
+                 kBlockSprites + static_cast<int>(block), top)
+        .dim(dark ? 170 - 12 * steps_in(offset) : Patch::kLit);
   }
 
   // What cannot be afforded is dim.
-  PLAYPROBE_HD static Cell result(const Rules& rules, const View& view, int place) {
+  PLAYPROBE_HD static Patch result(const Rules& rules, const View& view, int place) {
     const Recipe& recipe = rules.recipes[place];
     const bool bright = place == view.cursor || first_lacking(view, recipe) < 0;
-    return Cell(place == view.cursor ? kChosenSprite : kSlotSprite,
-                kItemSprites + int{recipe.result.item})
-        .dim(bright ? Cell::kLit : 120);
+    return Patch(place == view.cursor ? kChosenSprite : kSlotSprite,
+                 kItemSprites + int{recipe.result.item})
+        .dim(bright ? Patch::kLit : 120);
   }
 
   // The item in the hand is always shown, in the last slot if there is no room for it before.
-  PLAYPROBE_HD static Cell slot(const Rules& rules, const View& view, int place) {
+  PLAYPROBE_HD static Patch slot(const Rules& rules, const View& view, int place) {
     if (place == 0)
-      return Cell(kSlotSprite, kHeartSprite, gauge_sprite(view.health, rules.full_health));
+      return Patch(kSlotSprite, kHeartSprite, gauge_sprite(view.health, rules.full_health));
     if (place == 1)
-      return Cell(kSlotSprite, kHamSprite, gauge_sprite(view.hunger, rules.full_hunger));
+      return Patch(kSlotSprite, kHamSprite, gauge_sprite(view.hunger, rules.full_hunger));
     int item = kHand;
     for (int skip = place - 1; skip > 0 && ++item < kItems;) skip -= int{view.inventory[item] > 0};
-    if (item == kItems) return Cell(kSlotSprite);
+    if (item == kItems) return Patch(kSlotSprite);
     if (place == (kRows - kViewRows) * kColumns - 1 && view.held > item) item = view.held;
-    return Cell(item == view.held ? kChosenSprite : kSlotSprite, kItemSprites + item,
-                view.inventory[item] > 1 ? digit_sprite(view.inventory[item]) : 0);
+    return Patch(item == view.held ? kChosenSprite : kSlotSprite, kItemSprites + item,
+                 view.inventory[item] > 1 ? digit_sprite(view.inventory[item]) : 0);
   }
 };
 

@@ -41,10 +41,11 @@ void draw_food(Atlas& atlas, Ingredient ingredient, Stage stage) {
   const Colour second = stage == kBurnt ? fresh : stage == kCooked ? kOak : trim;
   const int sprite = kFoodSprites + static_cast<int>(food(ingredient, stage)) - 1;
   const Shape shape = stage == kRaw ? whole : stage == kChopped ? kSlices : kRoast;
+  const Shape morsel = stage == kRaw ? "111 111 222" : "111 121 111";
   Brush(atlas, sprite).draw(shape, {main, second}, 1, 1);
-  Brush(atlas, sprite + kFoods).draw("111 121 111", {main, second}, 1, 2);
-  Brush(atlas, sprite + 2 * kFoods).draw("111 121 111", {main, second}, 4, 1);
-  Brush(atlas, sprite + 3 * kFoods).draw("111 121 111", {main, second}, 3, 4);
+  Brush(atlas, sprite + kFoods).draw(morsel, {main, second}, 1, 2);
+  Brush(atlas, sprite + 2 * kFoods).draw(morsel, {main, second}, 4, 1);
+  Brush(atlas, sprite + 3 * kFoods).draw(morsel, {main, second}, 3, 4);
 }
 
 void draw_tiles(Atlas& atlas) {

@@ -2,7 +2,7 @@
 // the dishes still to serve. The sprites are drawn in art.cc.
 #pragma once
 
-#include "playprobe/envs/frame.h"
+#include "playprobe/envs/canvas.h"
 #include "playprobe/envs/kitchen/state.h"
 
 namespace playprobe::kitchen {
@@ -26,23 +26,23 @@ struct Picture {
 
   static const Atlas& atlas();
 
-  PLAYPROBE_HD static Cell cell(const Rules& rules, const View& view, int column, int row) {
+  PLAYPROBE_HD static Patch patch(const Rules& rules, const View& view, int column, int row) {
     if (row == kRows - 1) {
-      if (column == 0) return with_item(Cell(kHandsSprite), view.held);
+      if (column == 0) return with_item(Patch(kHandsSprite), view.held);
       const Item dish = view.served[column - 1] == 0 ? rules.dishes[column - 1] : kNothing;
-      return with_item(Cell(kSlotSprite), dish);
+      return with_item(Patch(kSlotSprite), dish);
     }
     const Tile tile = rules.layouts[view.layout].tiles[row][column];
-    Cell cell(kTileSprites + int{tile});
-    if (column == view.x && row == view.y) cell.add(kChefSprites + int{view.facing});
-    if (tile == kWindow) cell.add(kSignSprites + int{view.sign});
-    if (tile == kRack) cell.add(digit_sprite(view.rack > 0 ? view.rack : 0));
-    if (tile >= kSurfaces || view.on[tile] == kNothing) return cell;
-    cell = with_item(cell, view.on[tile]);
+    Patch patch(kTileSprites + int{tile});
+    if (column == view.x && row == view.y) patch.add(kChefSprites + int{view.facing});
+    if (tile == kWindow) patch.add(kSignSprites + int{view.sign});
+    if (tile == kRack) patch.add(digit_sprite(view.rack > 0 ? view.rack : 0));
+    if (tile >= kSurfaces || view.on[tile] == kNothing) return patch;
+    patch = with_item(patch, view.on[tile]);
     if (tile < kWorkplaces && view.progress[tile] != 0) {
-      cell.add(gauge_sprite(view.progress[tile], work_needed(rules, tile, view.on[tile])));
+      patch.add(gauge_sprite(view.progress[tile], work_needed(rules, tile, view.on[tile])));
     }
-    return cell;
+    return patch;
   }
 
  private:
@@ -51,14 +51,14 @@ struct Picture {
     return stage_of(piece) >= kCooked ? rules.burn_ticks : rules.cook_ticks;
   }
 
-  PLAYPROBE_HD static Cell with_item(Cell cell, Item item) {
+  PLAYPROBE_HD static Patch with_item(Patch patch, Item item) {
     int sprites = kFoodSprites;
-    if (is_plate(item)) cell.add(kPlateSprite);
+    if (is_plate(item)) patch.add(kPlateSprite);
     for (Item pieces = foods(item); pieces != kNothing; pieces = rest(pieces)) {
       sprites += is_plate(item) ? kFoods : 0;
-      cell.add(sprites + static_cast<int>(top(pieces)) - 1);
+      patch.add(sprites + static_cast<int>(top(pieces)) - 1);
     }
-    return cell;
+    return patch;
   }
 };
 

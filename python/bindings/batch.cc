@@ -90,12 +90,11 @@ py::capsule to_dlpack(const Buffer& buffer) {
       loan,
       [](DLManagedTensor* managed) { delete static_cast<Loan*>(managed->manager_ctx); }};
   // Whoever takes the tensor renames the capsule, and calls the deleter later.
-  return {&loan->managed, "dltensor", [](PyObject* capsule) {
-            if (PyCapsule_IsValid(capsule, "dltensor") == 0) return;
-            auto* managed =
-                static_cast<DLManagedTensor*>(PyCapsule_GetPointer(capsule, "dltensor"));
-            managed->deleter(managed);
-          }};
+  return py::capsule(&loan->managed, "dltensor", [](PyObject* capsule) {
+    if (PyCapsule_IsValid(capsule, "dltensor") == 0) return;
+    auto* managed = static_cast<DLManagedTensor*>(PyCapsule_GetPointer(capsule, "dltensor"));
+    managed->deleter(managed);
+  });
 }
 
 ActionArray actions_in(const py::capsule& capsule, const BatchShape& shape) {

@@ -71,7 +71,7 @@ class HostKernels final : public Batch {
     }
     if (batch_.buffers.frames == nullptr) return;
     // A launch rounds the number of threads up.
-    for (std::uint32_t i = 0; i < shape_.size * Canvas<Spec>::kCells + 100; ++i) {
+    for (std::uint32_t i = 0; i < shape_.size * Canvas<Spec>::kPatches + 100; ++i) {
       paint_thread(batch_, i);
     }
   }

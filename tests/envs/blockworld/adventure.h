@@ -103,10 +103,7 @@ class Adventure : public Trial<Blockworld> {
     gather(needs);
     log.clear();
     for (const std::string& command : split(script)) act(command);
-    for (int repeats = 0; !enough(); ++repeats) {
-      if (repeats == 30) throw Setback();
-      act(split(script).back());
-    }
+    while (!enough()) act(split(script).back());
   }
 
   const Seed seed;

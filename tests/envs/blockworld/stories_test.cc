@@ -40,7 +40,7 @@ constexpr Story kStories[] = {
     {1, 4, "1 bone, 1 seeds", "enter overworld, place seeds, fertilise plant", "Used bone on sprouts\nTurned sprouts into wheat"},
     {1, 4, "1 apple", "wait, wait, eat apple", "Ate apple"},
     {1, 4, "1 bed", "sleep", "it is not night"},
-    {1, 4, "1 bed", "place bed, wait, wait, wait, wait, wait, sleep, wait, sleep, wait, sleep", "Slept in bed\nDay broke"},
+    {1, 4, "1 bed", "sleep", "Slept in bed\nDay broke"},
     {1, 4, "", "wait", "Night fell[^]*Hurt by zombie for 2[^]*Died of"},
     {1, 4, "1 leather_armor", "enter caves, wait", "Hurt by (zombie|skeleton) for 1"},
     {1, 4, "4 torch", "enter overworld, place torch, wait", "Hurt by hunger for 1"},

@@ -115,6 +115,7 @@ TEST(Kitchen, EveryLayoutHasEachStationOnceAndNoFloorAtItsEdge) {
 struct Typist : Keyboard<State> {
   explicit Typist(Shift& by_keys) : shift(by_keys) {}
   const State& state() const override { return shift.game->state(); }
+  const NoWorld& world() const override { return nowhere; }
   bool press(std::uint32_t key) override {
     if (shift.over()) return false;
     shift.step(key);
@@ -164,7 +165,7 @@ int fewest_presses(const Rules& rules, const State& start, Tile station) {
   for (std::size_t next = 0; queue.at(next).ahead != station; ++next) {
     for (const Key key : {kUp, kDown, kLeft, kRight}) {
       State state = queue[next];
-      Turn<Kitchen, NoTracer, NoLog> turn(rules, state, nullptr);
+      Turn<Kitchen, NoTracer, NoLog> turn(rules, state, nowhere, nullptr);
       Kitchen::step(turn, key);
       if (seen.insert({state.x, state.y, state.facing}).second) queue.push_back(state);
     }
@@ -181,10 +182,10 @@ TEST(Kitchen, CommandsWalkTheShortestWay) {
     for (int number = 0; number < kStations; ++number) {
       const auto station = static_cast<Tile>(number);
       State state;
-      Kitchen::reset(rules, state, seed);
+      Kitchen::reset(rules, state, nowhere, seed);
       const int fewest = fewest_presses(rules, state, station);
       while (state.ahead != station && state.ticks < 100) {
-        Turn<Kitchen, NoTracer, NoLog> turn(rules, state, nullptr);
+        Turn<Kitchen, NoTracer, NoLog> turn(rules, state, nowhere, nullptr);
         Kitchen::step(turn, routes.towards(station, state));
       }
       ASSERT_EQ(state.ticks, fewest) << "seed " << seed << ", " << kTileNames[station];

@@ -10,6 +10,8 @@ namespace playprobe::kitchen {
 
 using Shift = Trial<Kitchen>;
 
+inline NoWorld nowhere;  // For a test that calls `step` itself.
+
 // One seed for each layout.
 inline std::vector<Seed> seed_for_each_layout() {
   std::vector<Seed> seeds;

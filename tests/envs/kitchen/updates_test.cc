@@ -56,7 +56,7 @@ TEST(KitchenUpdate, ThreeBurnsFoodAfterThirtyTicksInsteadOfTwenty) {
     int ticks = 0;
     while (state.on[kStove2] != food(kMeat, kBurnt) && state.ticks < 100) {
       ticks += int{state.on[kStove2] == food(kMeat, kCooked)};
-      Turn<Kitchen, NoTracer, NoLog> turn(rules, state, nullptr);
+      Turn<Kitchen, NoTracer, NoLog> turn(rules, state, nowhere, nullptr);
       Kitchen::step(turn, kWait);
     }
     return ticks;

@@ -1,4 +1,4 @@
-#include "playprobe/envs/frame.h"
+#include "playprobe/envs/canvas.h"
 
 #include <gmock/gmock.h>
 
@@ -14,9 +14,9 @@ namespace {
 
 using Pixels = std::array<std::uint8_t, kSpriteSize * kSpriteSize * 3>;
 
-Pixels painted(const Atlas& atlas, const Cell& cell) {
+Pixels painted(const Atlas& atlas, const Patch& patch) {
   alignas(AnyWord) Pixels pixels{};
-  cell.paint(atlas, pixels.data(), kSpriteSize * 3);
+  patch.paint(atlas, pixels.data(), kSpriteSize * 3);
   return pixels;
 }
 
@@ -24,18 +24,18 @@ TEST(Frame, ALaterSpriteCoversAnEarlierWhereItIsNotSeeThrough) {
   Atlas atlas{};
   Brush(atlas, 1).fill(0x102030);
   Brush(atlas, 2).draw(".1.2...1", {0xa0b0c0, 0x000000});
-  const Pixels pixels = painted(atlas, Cell(1, 0, 2));
+  const Pixels pixels = painted(atlas, Patch(1, 0, 2));
   EXPECT_THAT(std::span(pixels).first(12), ::testing::ElementsAre(0x10, 0x20, 0x30, 0xa0, 0xb0,
                                                                   0xc0, 0x10, 0x20, 0x30, 0, 0, 0));
   EXPECT_THAT(std::span(pixels).subspan(21, 4), ::testing::ElementsAre(0xa0, 0xb0, 0xc0, 0x10));
-  const Pixels dim = painted(atlas, Cell(1).dim(128));
+  const Pixels dim = painted(atlas, Patch(1).dim(128));
   EXPECT_THAT(std::span(dim).first(3), ::testing::ElementsAre(0x08, 0x10, 0x18));
 }
 
 // How many different pictures a run of sprites has.
 std::size_t looks(const Atlas& atlas, int first, int count) {
   std::set<Pixels> all;
-  for (int i = 0; i < count; ++i) all.insert(painted(atlas, Cell(first + i)));
+  for (int i = 0; i < count; ++i) all.insert(painted(atlas, Patch(first + i)));
   return all.size();
 }
 

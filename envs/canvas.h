@@ -1,0 +1,101 @@
+// Paints the frames of the built-in games: a grid of patches, each a few sprites on top of one
+// another. Painting compiles as device code.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "playprobe/envs/frame.h"
+#include "playprobe/instrumentation/host_device.h"
+
+namespace playprobe {
+
+inline constexpr int kSpriteSize = 8;
+
+struct Atlas {
+  // Red is the lowest byte. Zero is see-through, and anything else has its top byte set.
+  alignas(32) std::uint32_t pixels[256][kSpriteSize][kSpriteSize];
+};
+
+// Every atlas starts with an empty sprite, the digits, and a gauge in eighths.
+inline constexpr int kFirstGameSprite = 1 + 10 + 9;
+PLAYPROBE_HD constexpr int digit_sprite(int number) { return 1 + (number < 9 ? number : 9); }
+PLAYPROBE_HD constexpr int gauge_sprite(int amount, int full) {
+  return 11 + (amount < full ? (8 * amount + full - 1) / full : 8);
+}
+
+class Patch {
+ public:
+  static constexpr int kLit = 256;
+
+  // From the bottom up. Sprite zero is left out.
+  PLAYPROBE_HD explicit Patch(auto... sprites) { (add(sprites), ...); }
+  PLAYPROBE_HD void add(int sprite) {
+    if (sprite != 0) layers_ = (layers_ << 8U) | static_cast<std::uint32_t>(sprite);
+  }
+  PLAYPROBE_HD Patch& dim(int light) {
+    light_ = static_cast<std::uint32_t>(light);
+    return *this;
+  }
+
+  // `out` is the patch's first pixel, in a frame whose rows are `stride` bytes apart.
+  PLAYPROBE_HD void paint(const Atlas& atlas, std::uint8_t* out, std::size_t stride) const {
+    for (int y = 0; y < kSpriteSize; ++y, out += stride) {
+      std::uint32_t row[kSpriteSize] = {};
+      for (std::uint64_t rest = layers_; rest != 0; rest >>= 8U) {
+        const std::uint32_t* sprite = atlas.pixels[rest & 0xffU][y];
+        for (int x = 0; x < kSpriteSize; ++x) row[x] |= sprite[x] & (0U - (row[x] == 0));
+      }
+      for (std::uint32_t& pixel : row) {
+        pixel = ((((pixel & 0xff00ffU) * light_) & 0xff00ff00U) |
+                 (((pixel & 0x00ff00U) * light_) & 0x00ff0000U)) >>
+                8U;
+      }
+      // Four pixels are three words.
+      auto* words = reinterpret_cast<AnyWord*>(out);
+      for (int i = 0; i < 6; ++i) {
+        const int first = i + i / 3;
+        words[i] = (row[first] >> (i % 3 * 8)) | (row[first + 1] << (24 - i % 3 * 8));
+      }
+    }
+  }
+
+ private:
+  std::uint64_t layers_ = 0;  // A byte each, the top one lowest.
+  std::uint32_t light_ = kLit;
+};
+
+// The frame of a game whose Picture is as flat_step.h describes.
+template <class Spec>
+struct Canvas {
+  using Picture = typename Spec::Picture;
+  static constexpr std::uint32_t kPatches = Picture::kRows * Picture::kColumns;
+  static constexpr std::uint32_t kHeight = Picture::kRows * kSpriteSize;
+  static constexpr std::uint32_t kWidth = Picture::kColumns * kSpriteSize;
+  static constexpr std::size_t kBytes = std::size_t{kHeight} * kWidth * 3;
+
+  PLAYPROBE_HD static void paint_patch(const typename Spec::Rules& rules, const Atlas& sprites,
+                                       const typename Spec::View& view, int patch,
+                                       std::uint8_t* frame) {
+    const int column = patch % Picture::kColumns;
+    const int row = patch / Picture::kColumns;
+    Picture::patch(rules, view, column, row)
+        .paint(sprites, frame + (row * kWidth + column) * kSpriteSize * 3, kWidth * 3);
+  }
+
+  static void paint(const typename Spec::Rules& rules, const typename Spec::View& view,
+                    std::uint8_t* frame) {
+    const Atlas& sprites = Picture::atlas();
+    for (int patch = 0; patch < int{kPatches}; ++patch)
+      paint_patch(rules, sprites, view, patch, frame);
+  }
+
+  static Frame frame(const typename Spec::Rules& rules, const typename Spec::View& view) {
+    Frame frame{kHeight, kWidth, std::vector<std::uint8_t>(kBytes)};
+    paint(rules, view, frame.pixels.data());
+    return frame;
+  }
+};
+
+}  // namespace playprobe
