@@ -18,7 +18,12 @@ std::pair<Key, int> round_the_ring(int place, int size, Key forwards) {
 
 }  // namespace
 
-bool Player::press(Key key) { return keys_++ < kMostKeys && keyboard_.press(key); }
+bool Player::press(Key key) {
+  if (keys_ >= kMostKeys) return false;
+  const bool goes_on = keyboard_.press(key);
+  keys_ = goes_on ? keys_ + 1 : kMostKeys;
+  return goes_on;
+}
 
 void Player::wait(int ticks) {
   for (int i = 0; i < ticks; ++i) press(kWait);

@@ -23,12 +23,12 @@ inline constexpr UpdatedElement kUpdatedElements[] = {
 
 inline constexpr ReachableFunctions kReachableFunctions[] = {
     {1, 4,
-     "accept_dish add_to_plate arrange_plate burn_food close_shift collect find_complaint "
+     "accept_dish add_to_plate arrange_plate burn_food collect find_complaint "
      "finish_chopping finish_cooking heat_stove interact pass_time pick_up press_key put_down "
      "record_waste refuse reject_dish return_plate scrape_plate start_cooking take_plate use_bin "
      "use_board use_counter use_crate use_knife use_rack use_stove use_window walk"},
     {1, 1, "slip_knife"},
-    {4, 4, "swap_items"},
+    {4, 4, "close_shift swap_items"},
 };
 
 // The commands work from reset, with any seed.

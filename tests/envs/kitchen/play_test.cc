@@ -39,6 +39,17 @@ void make(Shift& shift, const std::string& task) {
   shift.play(kWays.at(task));
 }
 
+TEST(Kitchen, PlayReachesExactlyTheFunctionsListedForEachVersion) {
+  for (int version = 1; version <= kLastVersion; ++version) {
+    Shift shift(version);
+    for (const std::string& task : shift.vocabulary.tasks.all()) make(shift, task);
+    shift.wander(100'000);
+    EXPECT_THAT(shift.functions(),
+                ::testing::ContainerEq(reachable_in(version, kReachableFunctions)))
+        << "version " << version;
+  }
+}
+
 TEST(Kitchen, EveryTaskCanBeDoneInOneShiftInEveryVersionAndLayout) {
   for (int version = 1; version <= kLastVersion; ++version) {
     for (const Seed seed : seed_for_each_layout()) {

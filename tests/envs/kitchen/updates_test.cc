@@ -132,15 +132,5 @@ TEST(KitchenUpdate, EachOfTheTenElementsShowsInTheLogOfItsVersion) {
   }
 }
 
-TEST(KitchenFunctions, PlayReachesExactlyThoseListedForEachVersion) {
-  for (int version = 1; version <= kLastVersion; ++version) {
-    Shift shift(version);
-    shift.wander(100'000);
-    EXPECT_THAT(shift.functions(),
-                ::testing::ContainerEq(reachable_in(version, kReachableFunctions)))
-        << "version " << version;
-  }
-}
-
 }  // namespace
 }  // namespace playprobe::kitchen
