@@ -100,11 +100,11 @@ template <class Spec>
 PLAYPROBE_HD void paint_thread(const KernelBatch<Spec>& batch, std::uint32_t thread) {
   const std::uint32_t row = thread / Canvas<Spec>::kPatches;
   if (row >= batch.size) return;
-  Canvas<Spec>::paint_patch(
-      *batch.rules, *batch.atlas,
-      static_cast<const typename Spec::View*>(batch.buffers.observations)[row],
-      static_cast<int>(thread % Canvas<Spec>::kPatches),
-      batch.buffers.frames + row * Canvas<Spec>::kBytes);
+  const auto index = static_cast<int>(thread % Canvas<Spec>::kPatches);
+  const auto* views = static_cast<const typename Spec::View*>(batch.buffers.observations);
+  std::uint8_t* frame = batch.buffers.frames + row * Canvas<Spec>::kBytes;
+  Canvas<Spec>::patch(*batch.rules, views[row], index)
+      .paint(*batch.atlas, frame + Canvas<Spec>::offset(index), Canvas<Spec>::kWidth * 3);
 }
 
 }  // namespace playprobe

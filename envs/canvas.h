@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "playprobe/envs/frame.h"
@@ -61,6 +62,26 @@ class Patch {
     }
   }
 
+  // The same on the host, where copying a patch that was painted before is far quicker.
+  void stamp(const Atlas& atlas, std::uint8_t* out, std::size_t stride) const {
+    constexpr std::size_t kRowBytes = kSpriteSize * 3;
+    struct Stamp {
+      const Atlas* atlas;
+      std::uint64_t layers;
+      std::uint32_t light;
+      std::uint8_t pixels[kSpriteSize * kRowBytes];
+    };
+    thread_local std::vector<Stamp> stamps(512);
+    Stamp& kept = stamps[((layers_ * kLit + light_) * 0x9e3779b97f4a7c15ULL) >> 55U];
+    if (kept.atlas != &atlas || kept.layers != layers_ || kept.light != light_) {
+      kept = {&atlas, layers_, light_, {}};
+      paint(atlas, kept.pixels, kRowBytes);
+    }
+    for (std::size_t y = 0; y < kSpriteSize; ++y) {
+      std::memcpy(out + y * stride, kept.pixels + y * kRowBytes, kRowBytes);
+    }
+  }
+
  private:
   std::uint64_t layers_ = 0;  // A byte each, the top one lowest.
   std::uint32_t light_ = kLit;
@@ -75,20 +96,21 @@ struct Canvas {
   static constexpr std::uint32_t kWidth = Picture::kColumns * kSpriteSize;
   static constexpr std::size_t kBytes = std::size_t{kHeight} * kWidth * 3;
 
-  PLAYPROBE_HD static void paint_patch(const typename Spec::Rules& rules, const Atlas& sprites,
-                                       const typename Spec::View& view, int patch,
-                                       std::uint8_t* frame) {
-    const int column = patch % Picture::kColumns;
-    const int row = patch / Picture::kColumns;
-    Picture::patch(rules, view, column, row)
-        .paint(sprites, frame + (row * kWidth + column) * kSpriteSize * 3, kWidth * 3);
+  PLAYPROBE_HD static Patch patch(const typename Spec::Rules& rules,
+                                  const typename Spec::View& view, int index) {
+    return Picture::patch(rules, view, index % Picture::kColumns, index / Picture::kColumns);
+  }
+  // Where in a frame that patch begins.
+  PLAYPROBE_HD static std::size_t offset(int index) {
+    return (index / Picture::kColumns * kWidth + index % Picture::kColumns) * kSpriteSize * 3;
   }
 
   static void paint(const typename Spec::Rules& rules, const typename Spec::View& view,
                     std::uint8_t* frame) {
-    const Atlas& sprites = Picture::atlas();
-    for (int patch = 0; patch < int{kPatches}; ++patch)
-      paint_patch(rules, sprites, view, patch, frame);
+    const Atlas& atlas = Picture::atlas();
+    for (int i = 0; i < int{kPatches}; ++i) {
+      patch(rules, view, i).stamp(atlas, frame + offset(i), kWidth * 3);
+    }
   }
 
   static Frame frame(const typename Spec::Rules& rules, const typename Spec::View& view) {

@@ -31,9 +31,7 @@ void Player::wait(int ticks) {
 
 bool Player::face(Key way) { return state_.facing == way || press(way); }
 
-Block Player::block_on(Square square) const {
-  return map_block(keyboard_.world(), state_.luck, state_.realm, square);
-}
+Block Player::block_on(Square square) const { return map_block(state_, keyboard_.world(), square); }
 
 bool Player::is_vacant(Square square) const {
   return square == place_of(state_) || lair_at(state_, square - place_of(state_)) == kLairs;

@@ -69,7 +69,7 @@ std::optional<Route> find_route(const Rules& rules, const State& state, const Wo
       const Square to = from + one_step(way);
       if (came_by[index_of(to)] != kKeyCount) continue;
       came_by[index_of(to)] = way;
-      const Block block = map_block(world, state.luck, state.realm, to);
+      const Block block = map_block(state, world, to);
       if (goal(to, block)) {
         Route route;
         for (Square at = to; at != start; at = at - one_step(route.back())) {

@@ -26,7 +26,7 @@ PLAYPROBE_HD constexpr Block block_ahead(const View& view) { return seen_at(view
 
 PLAYPROBE_HD constexpr Block block_at(const State& state, const World& world, Square offset) {
   if (in_sight(offset)) return seen_at(state, offset);
-  return map_block(world, state.luck, state.realm, place_of(state) + offset);
+  return map_block(state, world, place_of(state) + offset);
 }
 
 PLAYPROBE_HD constexpr int count_of(const View& view, Block fixture) {
@@ -62,12 +62,12 @@ PLAYPROBE_HD void set_block(auto& turn, Square offset, Block block) {
   if (is_fixture(seen)) --state.home.fixtures[fixture_index(seen)];
   if (is_fixture(block)) ++state.home.fixtures[fixture_index(block)];
   seen = block;
-  turn.world.changes[state.realm][state.y + offset.y][state.x + offset.x] = block;
+  change_at(turn, state.realm, place_of(state) + offset) = block;
 }
 
 PLAYPROBE_HD inline void look_around(State& state, const World& world) {
   for (int i = 0; i < kViewSquares; ++i) {
-    state.around[i] = map_block(world, state.luck, state.realm, place_of(state) + view_offset(i));
+    state.around[i] = map_block(state, world, place_of(state) + view_offset(i));
   }
 }
 

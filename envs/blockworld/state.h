@@ -77,8 +77,9 @@ struct ItemSet {
 static_assert(kItems <= 64);
 
 struct State : View {
-  std::uint32_t luck;    // The seed, scrambled.
-  std::uint32_t ledger;  // The `weight` of all items gained, less that of all used up.
+  std::uint32_t luck;           // The seed, scrambled.
+  std::uint32_t ledger;         // The `weight` of all items gained, less that of all used up.
+  std::uint32_t changed_plots;  // Where World may hold a change. Elsewhere it is not read.
   ItemSet owned;
   ItemSet seen;
   std::uint16_t ticks;

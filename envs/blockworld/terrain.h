@@ -44,15 +44,15 @@ PLAYPROBE_HD constexpr Sample sample(std::uint32_t luck, Square at, int scale) {
           static_cast<int>(scramble(~luck, at.x, at.y) & 0xffU)};
 }
 
-// The map is nine plots. The middle one and the corners each have a shaft, at the same square of
-// the overworld and the caves. This is how far off that of this plot is.
+// The map is nine regions. The middle one and the corners each have a shaft, at the same square of
+// the overworld and the caves. This is how far off that of this region is.
 PLAYPROBE_HD constexpr int reach_to_shaft(std::uint32_t luck, Square at) {
-  constexpr int kPlot = kMapSize / 3;
-  const int plot = at.y / kPlot * 3 + at.x / kPlot;
-  if (plot % 2 != 0) return kPlot;
-  const std::uint32_t bits = luck >> (2 * plot);
+  constexpr int kRegion = kMapSize / 3;
+  const int region = at.y / kRegion * 3 + at.x / kRegion;
+  if (region % 2 != 0) return kRegion;
+  const std::uint32_t bits = luck >> (2 * region);
   const Square shaft = {(bits & 1U) != 0 ? 4 : 12, (bits & 2U) != 0 ? 4 : 12};
-  return reach_of(Square{at.x % kPlot, at.y % kPlot} - shaft);
+  return reach_of(Square{at.x % kRegion, at.y % kRegion} - shaft);
 }
 
 // A meadow in the middle, with land that rises to mountains on one side and falls to the sea on
@@ -110,12 +110,23 @@ PLAYPROBE_HD constexpr Block terrain(std::uint32_t luck, Realm realm, Square at)
   return realm == kCaves ? caves(here, reach_of(out)) : nether(here);
 }
 
-// The block that a square has now. Beyond the edge it is all bedrock.
-PLAYPROBE_HD constexpr Block map_block(const World& world, std::uint32_t luck, Realm realm,
-                                       Square at) {
+// In `changed_plots`. All realms share the bits, and so do a few plots that lie far apart.
+PLAYPROBE_HD constexpr std::uint32_t plot_bit(Square at) {
+  return 1U << (((at.x >> 3) + 6 * (at.y >> 3)) & 31);
+}
+
+// The block that a square of the player's realm has now. Beyond the edge it is all bedrock.
+PLAYPROBE_HD constexpr Block map_block(const State& state, const World& world, Square at) {
   if (!within_edge(at)) return Block::kBedrock;
-  const Block changed = world.changes[realm][at.y][at.x];
-  return changed != Block::kNone ? changed : terrain(luck, realm, at);
+  const bool untouched = (state.changed_plots & plot_bit(at)) == 0;
+  const Block changed = untouched ? Block::kNone : world.changes[state.realm][at.y][at.x];
+  return changed != Block::kNone ? changed : terrain(state.luck, state.realm, at);
+}
+
+// Where to write a square's new block.
+PLAYPROBE_HD Block& change_at(auto& turn, Realm realm, Square at) {
+  turn.state.changed_plots |= plot_bit(at);
+  return turn.world.changes[realm][at.y][at.x];
 }
 
 }  // namespace playprobe::blockworld

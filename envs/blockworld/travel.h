@@ -39,8 +39,8 @@ PLAYPROBE_HD void close_portal(auto& turn) {
   const Square portal = {state.portal_x, state.portal_y};
   const Square offset = portal - place_of(state);
   if (in_sight(offset)) state.around[view_index(offset)] = Block::kGrass;
-  turn.world.changes[kOverworld][portal.y][portal.x] = Block::kGrass;
-  turn.world.changes[kNether][portal.y][portal.x] = Block::kAsh;
+  change_at(turn, kOverworld, portal) = Block::kGrass;
+  change_at(turn, kNether, portal) = Block::kAsh;
   state.home.portal = turn.world.homes[kNether].portal = false;
   report(turn, Verb::kClosedPortal);
 }
@@ -61,13 +61,13 @@ PLAYPROBE_HD void light_portal(auto& turn) {
   if (state.home.portal) close_portal(turn);
   const Square portal = place_of(state) + ahead_of(state);
   set_block(turn, ahead_of(state), Block::kPortal);
-  Block& far_end = turn.world.changes[kNether][portal.y][portal.x];
+  Block& far_end = change_at(turn, kNether, portal);
   Homestead& far_home = turn.world.homes[kNether];
   if (is_fixture(far_end)) --far_home.fixtures[fixture_index(far_end)];
   if (far_end == Block::kFurnace) far_home.furnace = {};
   far_end = Block::kPortal;
   // There is always somewhere to step out on to.
-  Block& doorstep = turn.world.changes[kNether][state.y][state.x];
+  Block& doorstep = change_at(turn, kNether, place_of(state));
   if (!is_fixture(doorstep)) doorstep = Block::kAsh;
   state.home.portal = far_home.portal = true;
   state.portal_x = static_cast<std::uint8_t>(portal.x);
@@ -87,8 +87,7 @@ PLAYPROBE_HD inline void scroll_view(State& state, const World& world, Square st
   const int half = sideways ? kSightY : kSightX;
   for (int i = -half; i <= half; ++i) {
     const Square edge = sideways ? Square{step.x * kSightX, i} : Square{i, step.y * kSightY};
-    state.around[view_index(edge)] =
-        map_block(world, state.luck, state.realm, place_of(state) + edge);
+    state.around[view_index(edge)] = map_block(state, world, place_of(state) + edge);
   }
 }
 

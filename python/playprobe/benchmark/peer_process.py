@@ -4,6 +4,7 @@ For each line of standard input, a number of seconds, it plays about that long a
 the steps and the seconds that it took. No peer is charged for resets.
 """
 
+import copy
 import os
 import random
 import sys
@@ -23,16 +24,18 @@ def _timed(steps: int, work: Callable[[], object]) -> tuple[int, float]:
 
 
 def crafter(size: int) -> Burst:
-    env = import_module("crafter").Env(seed=0, length=None)
-    env._obs = lambda: None  # Draws nothing.
-    env.reset()
+    start = import_module("crafter").Env(seed=0, length=None)
+    start._obs = lambda: None  # Draws nothing.
+    start.reset()
 
-    def play() -> None:
-        for _ in range(50):
-            env._player.health = 9  # A new world would take seconds to make.
-            env.step(random.randrange(env.action_space.n))
+    def episode() -> tuple[int, float]:
+        env = copy.deepcopy(start)  # A new world would take seconds to make.
+        began, steps = time.perf_counter(), 1
+        while not env.step(random.randrange(env.action_space.n))[2]:
+            steps += 1
+        return steps, time.perf_counter() - began
 
-    return lambda: _timed(50, play)
+    return episode
 
 
 def overcooked_ai(size: int) -> Burst:

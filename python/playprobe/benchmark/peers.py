@@ -30,7 +30,7 @@ PEERS = (
     Peer("overcooked-ai", "1.1.0", "Overcooked-AI", "kitchen", (), ("scipy==1.16.3",)),
     Peer("jaxmarl", "0.2.0", "JaxMARL Overcooked", "kitchen", (64, 512)),
     Peer("crafter", "1.8.3", "Crafter", "blockworld"),
-    Peer("craftax", "1.6.1", "Craftax-Classic", "blockworld", (32, 256)),
+    Peer("craftax", "1.6.1", "Craftax-Classic", "blockworld", (16, 1024)),
 )
 GPU_SIZES = (16_384, 131_072)
 
