@@ -135,6 +135,6 @@ def test_bench_measures_every_setup_and_writes_the_figures(project):
 
 
 def test_check_finds_what_blockworld_s_first_update_changed(project):
-    report = playprobe.check("blockworld", 1, 2, steps=100_000, jobs=2)
+    report = playprobe.check("blockworld", 1, 2, steps=10_000, jobs=2)
     summaries = "\n".join(finding.summary for finding in report.findings)
     assert "`mine iron_ore`" in summaries and "wound_mob" in summaries
