@@ -4,7 +4,9 @@
 
 namespace playprobe {
 
-void check_batch_size(std::uint32_t size) {
+void check_options(const BatchOptions& options) {
+  if (options.max_episode_steps == 0) throw Error("max_episode_steps must be at least 1");
+  const std::uint32_t size = options.size;
   if (size != 0 && size <= kMaxBatchSize) return;
   throw Error(fmt::format("a batch cannot have {} instances: choose a size from 1 to {}", size,
                           kMaxBatchSize));

@@ -25,8 +25,9 @@ enum class Device : std::uint8_t { kCpu, kCuda };
 
 struct BatchOptions {
   std::uint32_t size = 1024;
-  std::uint32_t threads = 1;  // The caller's is one of them.
-  bool tracing = true;        // Otherwise every call count is zero.
+  std::uint32_t threads = 1;              // The caller's is one of them.
+  bool tracing = true;                    // Otherwise every call count is zero.
+  std::uint32_t max_episode_steps = ~0U;  // If that is sooner than the game's own limit.
   // These two are for the built-in games by keys.
   bool frames = false;
   Device device = Device::kCpu;
@@ -74,7 +75,7 @@ class Batch {
   // Plays `buffers().actions`. An action that is out of range or not legal is an Error, and then
   // no instance has moved.
   //
-  // On a GPU, these two only queue their work, on CUDA's default stream. So there the instance with
+  // On a GPU, a step only queues its work, on CUDA's default stream. So there the instance with
   // a bad action stays put while the others move, and the Error comes from a later call.
   virtual void step() = 0;
   // Waits for queued work.
@@ -93,7 +94,7 @@ class Batch {
 };
 
 // For those who implement a Batch.
-void check_batch_size(std::uint32_t size);
+void check_options(const BatchOptions& options);
 void check_row(const BatchShape& shape, std::uint32_t row);
 Error not_started();
 BatchBuffers lay_out_buffers(const BatchShape& shape,

@@ -15,7 +15,7 @@ constexpr std::size_t kCacheLine = 64;
 }  // namespace
 
 std::vector<CpuBatch::Part> CpuBatch::divide(const BatchOptions& options, const Split& split) {
-  check_batch_size(options.size);
+  check_options(options);
   if (options.threads == 0 || options.threads > kMaxBatchThreads) {
     throw Error(fmt::format("a batch cannot have {} threads: choose from 1 to {}", options.threads,
                             kMaxBatchThreads));
@@ -113,8 +113,8 @@ void CpuBatch::check_actions() const {
   for (std::size_t row = 0; row < shape_.size; ++row) {
     const std::uint32_t action = buffers_.actions[row];
     if (action >= shape_.actions) {
-      throw Error(fmt::format("instance {} was given action {}, but actions go from 0 to {}", row,
-                              static_cast<std::int32_t>(action), shape_.actions - 1));
+      throw Error(
+          fmt::format("instance {} was given an action outside 0 to {}", row, shape_.actions - 1));
     }
     if (buffers_.legal != nullptr && buffers_.legal[row * shape_.actions + action] == 0) {
       throw Error(fmt::format(

@@ -65,9 +65,10 @@ class CudaBatch final : public Batch {
  public:
   CudaBatch(const typename Spec::Rules& rules, const BatchOptions& options)
       : rules_(rules), tracing_(options.tracing), shape_(flat_shape<Spec>(options)) {
-    check_batch_size(options.size);
+    check_options(options);
     shape_.gpu = gpu_.index();
     batch_.size = options.size;
+    batch_.plan.max_steps = options.max_episode_steps;
     batch_.rules = gpu_.copy_of(rules);
     batch_.warps = gpu_.zeroed<WarpOfInstances<Spec>>(blocks_for(options.size, kLanes));
     batch_.worlds = gpu_.zeroed<typename Spec::World>(options.size);
@@ -81,7 +82,9 @@ class CudaBatch final : public Batch {
   std::optional<Function> function(FunctionKey key) const override { return scoped_function(key); }
 
   void reset(Seed seed) override {
-    batch_.seed = seed;
+    wait();
+    *batch_.refused = 0;
+    batch_.plan.seed = seed;
     launch(reset_kernel<Spec>);
     started_ = true;
   }
@@ -120,8 +123,7 @@ class CudaBatch final : public Batch {
   }
 
   void finish() override {
-    const CudaDevice::Use use(gpu_);
-    check_cuda(cudaStreamSynchronize(nullptr));
+    wait();
     throw_if_refused();
   }
 
@@ -136,6 +138,11 @@ class CudaBatch final : public Batch {
  private:
   static void copy(void* to, const void* from, std::size_t bytes) {
     if (to != from) check_cuda(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+  }
+
+  void wait() const {
+    const CudaDevice::Use use(gpu_);
+    check_cuda(cudaStreamSynchronize(nullptr));
   }
 
   void launch(void (*play)(KernelBatch<Spec>)) {

@@ -14,7 +14,10 @@ template <class Spec>
 class FlatBatch final : public CpuBatch {
  public:
   FlatBatch(const typename Spec::Rules& rules, const BatchOptions& options)
-      : CpuBatch(options, kSplit), rules_(rules), tracing_(options.tracing) {
+      : CpuBatch(options, kSplit),
+        rules_(rules),
+        tracing_(options.tracing),
+        max_steps_(options.max_episode_steps) {
     allocate(flat_shape<Spec>(options), sizeof(FlatInstance<Spec>) + sizeof(World));
     instances_.resize(options.size);
     worlds_.resize(options.size);
@@ -37,7 +40,7 @@ class FlatBatch final : public CpuBatch {
   void reset_part(const Part& part) override {
     for (std::uint32_t row = part.begin; row < part.end; ++row) {
       instances_[row].episodes = 0;
-      begin_episode(rules_, instances_[row], worlds_[row], seed(), buffers(), row);
+      begin_episode(rules_, instances_[row], worlds_[row], {seed(), max_steps_}, buffers(), row);
       observe(instances_[row].state, buffers(), row);
     }
     paint(part);
@@ -65,17 +68,18 @@ class FlatBatch final : public CpuBatch {
   template <class AnyTracer>
   [[gnu::flatten, gnu::noinline]] void play(Part part) {
     const BatchBuffers out = buffers();
-    const Seed batch_seed = seed();
+    const EpisodePlan plan = {seed(), max_steps_};
     FlatInstance<Spec>* const instances = instances_.data();
     World* const worlds = worlds_.data();
     for (std::uint32_t row = part.begin; row < part.end; ++row) {
-      advance<Spec, AnyTracer>(rules_, instances[row], worlds[row], batch_seed, out, row);
+      advance<Spec, AnyTracer>(rules_, instances[row], worlds[row], plan, out, row);
       observe(instances[row].state, out, row);
     }
   }
 
   const typename Spec::Rules rules_;
   const bool tracing_;
+  const std::uint32_t max_steps_;
   std::vector<FlatInstance<Spec>> instances_;
   std::vector<World> worlds_;
 };

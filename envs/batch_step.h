@@ -42,19 +42,25 @@ PLAYPROBE_HD constexpr std::uint32_t narrow_action(std::int64_t action) {
   return action == static_cast<std::uint32_t>(action) ? static_cast<std::uint32_t>(action) : ~0U;
 }
 
+// How a batch's episodes begin and end.
+struct EpisodePlan {
+  std::uint32_t seed = 0;
+  std::uint32_t max_steps = 0;
+};
+
 template <class Spec>
 struct FlatInstance {
   typename Spec::State state;
   std::uint32_t episodes;  // Begun since the batch was reset.
+  // Zero once the episode is over.
   // A second word, where needed, makes the size an odd number of words: see batch_warp.h.
-  std::uint32_t over[sizeof(state) % 8 == 0 ? 2 : 1];
+  std::uint32_t steps_left[sizeof(state) % 8 == 0 ? 2 : 1];
 };
 
-template <class Spec, class AnyTracer>
-PLAYPROBE_HD void publish(FlatInstance<Spec>& instance, const StepResult& result,
-                          const AnyTracer& tracer, const BatchBuffers& buffers, std::size_t row) {
+template <class AnyTracer>
+PLAYPROBE_HD void publish(const StepResult& result, const AnyTracer& tracer,
+                          const BatchBuffers& buffers, std::size_t row) {
   const bool terminated = result.terminated || result.crashed;
-  instance.over[0] = terminated || result.truncated;
   buffers.rewards[row] = result.crashed ? 0.0F : static_cast<float>(result.tenths) / 10.0F;
   buffers.terminated[row] = terminated;
   buffers.truncated[row] = result.truncated && !terminated;
@@ -66,23 +72,27 @@ PLAYPROBE_HD void publish(FlatInstance<Spec>& instance, const StepResult& result
 // This and `advance` fill in all of a row but its observation and frame.
 template <class Spec>
 PLAYPROBE_HD void begin_episode(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
-                                typename Spec::World& world, std::uint32_t batch_seed,
+                                typename Spec::World& world, EpisodePlan plan,
                                 const BatchBuffers& buffers, std::uint32_t row) {
-  const std::uint32_t seed = episode_seed(batch_seed, row, instance.episodes++);
+  const std::uint32_t seed = episode_seed(plan.seed, row, instance.episodes++);
   Spec::reset(rules, instance.state, world, seed);
   buffers.seeds[row] = seed;
-  publish(instance, StepResult{}, NoTracer(), buffers, row);
+  instance.steps_left[0] = plan.max_steps;
+  publish(StepResult{}, NoTracer(), buffers, row);
 }
 
 template <class Spec, class AnyTracer>
 PLAYPROBE_HD void advance(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
-                          typename Spec::World& world, std::uint32_t batch_seed,
+                          typename Spec::World& world, EpisodePlan plan,
                           const BatchBuffers& buffers, std::uint32_t row) {
-  if (instance.over[0] != 0) return begin_episode(rules, instance, world, batch_seed, buffers, row);
+  if (instance.steps_left[0] == 0) return begin_episode(rules, instance, world, plan, buffers, row);
   Turn<Spec, AnyTracer, NoLog> turn(rules, instance.state, world,
                                     buffers.calls + std::size_t{row} * Spec::kMaxCalls);
   Spec::step(turn, buffers.actions[row]);
-  publish(instance, turn.result, turn.tracer, buffers, row);
+  StepResult& result = turn.result;
+  result.truncated |= --instance.steps_left[0] == 0;
+  if (result.terminated || result.truncated || result.crashed) instance.steps_left[0] = 0;
+  publish(result, turn.tracer, buffers, row);
 }
 
 }  // namespace playprobe

@@ -30,7 +30,7 @@ struct KernelBatch {
   const Atlas* atlas = nullptr;
   BatchBuffers buffers;
   std::uint32_t size = 0;
-  std::uint32_t seed = 0;
+  EpisodePlan plan;
   std::uint32_t* refused = nullptr;  // Set to 1 more than the row of an action out of range.
 };
 
@@ -47,7 +47,7 @@ class Lane {
   PLAYPROBE_HD void reset() const {
     if (row_ >= batch_.size) return;
     instance().episodes = 0;
-    begin_episode(*batch_.rules, instance(), batch_.worlds[row_], batch_.seed, batch_.buffers,
+    begin_episode(*batch_.rules, instance(), batch_.worlds[row_], batch_.plan, batch_.buffers,
                   row_);
   }
 
@@ -56,9 +56,9 @@ class Lane {
     if (row_ >= batch_.size) return;
     if (batch_.buffers.actions[row_] >= kKeysOf<Spec>) {
       *batch_.refused = row_ + 1;
-      return;
+      return publish(StepResult{}, NoTracer(), batch_.buffers, row_);
     }
-    advance<Spec, AnyTracer>(*batch_.rules, instance(), batch_.worlds[row_], batch_.seed,
+    advance<Spec, AnyTracer>(*batch_.rules, instance(), batch_.worlds[row_], batch_.plan,
                              batch_.buffers, row_);
   }
 

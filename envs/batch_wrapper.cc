@@ -43,7 +43,7 @@ class WrappedBatch final : public CpuBatch {
   WrappedBatch(const GameFactory& factory, const BatchOptions& options, const WrapOptions& wrap)
       : CpuBatch(options, Split{}),
         tracing_(options.tracing),
-        max_episode_steps_(wrap.max_episode_steps),
+        max_episode_steps_(std::min(wrap.max_episode_steps, options.max_episode_steps)),
         shards_(parts().size()) {
     if (options.frames || options.device != Device::kCpu) {
       throw Error("only a built-in game played by keys can be batched with frames or on a GPU");

@@ -143,15 +143,17 @@ void bind_batch(py::module_& module) {
   module.def("why_no_cuda", &why_no_cuda);
   py::class_<SharedBatch, std::shared_ptr<SharedBatch>>(module, "Batch")
       .def(py::init([](std::string_view name, std::string_view version, std::uint32_t size,
-                       std::uint32_t threads, bool tracing, bool frames, bool cuda) {
+                       std::uint32_t threads, bool tracing, bool frames, bool cuda,
+                       std::uint32_t max_episode_steps) {
              auto shared = std::make_shared<SharedBatch>();
-             shared->batch = builtin_batch(
-                 name, version,
-                 {size, threads, tracing, frames, cuda ? Device::kCuda : Device::kCpu});
+             shared->batch = builtin_batch(name, version,
+                                           {size, threads, tracing, max_episode_steps, frames,
+                                            cuda ? Device::kCuda : Device::kCpu});
              return shared;
            }),
            py::arg("name"), py::arg("version"), py::arg("size"), py::arg("threads") = 1,
-           py::arg("tracing") = true, py::arg("frames") = false, py::arg("cuda") = false)
+           py::arg("tracing") = true, py::arg("frames") = false, py::arg("cuda") = false,
+           py::arg("max_episode_steps") = BatchOptions().max_episode_steps)
       .def("buffers", &buffers_of)
       .def("reset",
            [](SharedBatch& self, Seed seed) { self.call([=](Batch& b) { b.reset(seed); }); })

@@ -12,6 +12,7 @@ from playprobe.yaml_file import Inline, Node, read_yaml, write_yaml
 FORMAT = 1
 MAX_SEED = 2**32 - 1
 SUFFIXES = (".yaml", ".yml")
+EPISODES_SUFFIX = ".episodes"
 
 FactValue = bool | int | float | str
 
@@ -73,9 +74,17 @@ _HOMES = {
 }
 
 
+def not_a_scenario(episodes: object) -> PlayprobeError:
+    return PlayprobeError(
+        f"{episodes} holds episodes, not a scenario: read it with playprobe.load_episodes"
+    )
+
+
 def load_scenario(path: str | os.PathLike[str]) -> Scenario:
     """Reads one file. Anything amiss in it is an error that names the line."""
     path = Path(path)
+    if path.suffix == EPISODES_SUFFIX:
+        raise not_a_scenario(path)
     root = read_yaml(path, "a scenario")
     # A newer format may have keys that this one lacks, so its number is looked at first.
     written = root.mapping().get("format")

@@ -36,14 +36,14 @@ class HostKernels final : public Batch {
               &Spec::Picture::atlas(),
               lay_out_buffers(shape_, zeroed),
               options.size,
-              0,
+              {0, options.max_episode_steps},
               &refused};
   }
 
   const BatchShape& shape() const override { return shape_; }
   const BatchBuffers& buffers() const override { return batch_.buffers; }
   void reset(Seed seed) override {
-    batch_.seed = seed;
+    batch_.plan.seed = seed;
     launch(&Lane<Spec>::reset);
   }
   void step() override { launch(&Lane<Spec>::template step<Tracer<Spec::kMaxCalls>>); }
@@ -215,7 +215,7 @@ TYPED_TEST(Kernels, OnTheHostPlayAsTheCpuDoesWithWarpsFullOrNot) {
 }
 
 TYPED_TEST(Kernels, OnTheHostPaintAsTheCpuDoes) {
-  const BatchOptions options = {.size = 35, .frames = true};
+  const BatchOptions options = {.size = 35, .max_episode_steps = 30, .frames = true};
   HostKernels<TypeParam> kernels(TypeParam::rules(4, kAllBugs), options);
   expect_same_play(*batch_of<TypeParam>("4", options), kernels, 100);
 }
@@ -223,9 +223,11 @@ TYPED_TEST(Kernels, OnTheHostPaintAsTheCpuDoes) {
 TYPED_TEST(Kernels, OnTheHostNameTheRowOfABadAction) {
   HostKernels<TypeParam> kernels(TypeParam::rules(4, kAllBugs), {.size = 40});
   kernels.reset(0);
+  kernels.step();
   kernels.buffers().actions[37] = kKeysOf<TypeParam>;
   kernels.step();
   EXPECT_EQ(kernels.refused, 38);
+  EXPECT_EQ(kernels.buffers().rewards[37], 0);
   EXPECT_EQ(kernels.buffers().call_counts[37], 0);
   EXPECT_GT(kernels.buffers().call_counts[38], 0);
 }
@@ -233,6 +235,22 @@ TYPED_TEST(Kernels, OnTheHostNameTheRowOfABadAction) {
 TEST(BlockworldKernels, OnTheHostPlayWinningEpisodesAsTheCpuDoes) {
   HostKernels<Blockworld> kernels(Blockworld::rules(4, kNoBugs), {.size = 40});
   expect_same_wins(kernels);
+}
+
+TEST(RandomActions, AreLegalAndEvenlySpread) {
+  const auto keys = builtin_batch("blockworld:keys", "4", {.size = 10'000, .threads = 2});
+  keys->reset(0);
+  keys->draw_actions(1);
+  for (ActionId key = 0; key < keys->shape().actions; ++key) {
+    EXPECT_NEAR(std::count(keys->buffers().actions, keys->buffers().actions + 10'000, key), 1000,
+                120);
+  }
+  const auto commands = builtin_batch("blockworld", "4", {.size = 8});
+  commands->reset(0);
+  for (Seed seed = 0; seed < 50; ++seed) {
+    commands->draw_actions(seed);
+    EXPECT_NO_THROW(commands->step());
+  }
 }
 
 TEST(NoGpu, AskingForCudaSaysWhyNot) {
@@ -256,12 +274,24 @@ TEST_F(GpuBlockworld, PlaysWinningEpisodesAsTheCpuDoes) {
 }
 
 TYPED_TEST(Gpu, PaintsAsTheCpuDoesWithTracingOff) {
-  BatchOptions options = {.size = 75, .tracing = false, .frames = true};
+  BatchOptions options = {.size = 75, .tracing = false, .max_episode_steps = 100, .frames = true};
   const auto cpu = batch_of<TypeParam>("4", options);
   options.device = Device::kCuda;
   const auto gpu = batch_of<TypeParam>("4", options);
-  expect_same_play(*cpu, *gpu, 1200);
+  expect_same_play(*cpu, *gpu, 250);
   EXPECT_EQ(gpu->frame(74).value_or(Frame()).pixels, cpu->frame(74).value_or(Frame()).pixels);
+}
+
+TYPED_TEST(Gpu, DrawsTheActionsThatTheCpuDraws) {
+  std::vector<ActionId> drawn[2];
+  for (const Device device : {Device::kCpu, Device::kCuda}) {
+    const auto batch = batch_of<TypeParam>("4", {.size = 300, .device = device});
+    batch->reset(0);
+    batch->draw_actions(9);
+    auto& actions = drawn[static_cast<int>(device)] = std::vector<ActionId>(300);
+    batch->read(batch->buffers().actions, actions.data(), actions.size() * sizeof(ActionId));
+  }
+  EXPECT_EQ(drawn[0], drawn[1]);
 }
 
 TYPED_TEST(Gpu, ReportsABadActionOnceAndPlaysOn) {

@@ -134,4 +134,4 @@ def show_bench(bench: "Bench") -> None:
         for ratio in (each for each in bench.ratios if each.game == game):
             pair = f"{ratio.setup} / {ratio.against}"
             _say(f"  {pair:<70}{ratio.times:14,.{0 if ratio.times >= 100 else 2}f}x")
-    _say(f"Figures: {bench.path}")
+    _say(f"Each figure, ratios too, is a median over rounds. Report: {bench.path}")

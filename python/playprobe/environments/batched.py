@@ -38,6 +38,7 @@ class Batched:
         size: int = 1,
         threads: int = 1,
         device: str = "cpu",
+        max_episode_steps: int | None = None,
     ) -> None:
         _check("observation", observation, ("state", "frames"))
         _check("render_mode", render_mode, (None, *METADATA["render_modes"]))  # type: ignore[misc]
@@ -53,6 +54,9 @@ class Batched:
             tracing,
             frames,
             self.device == "cuda",
+            _count(
+                "max_episode_steps", _SEEDS - 1 if max_episode_steps is None else max_episode_steps
+            ),
         )
         self._buffers = self._batch.buffers()
         if frames:

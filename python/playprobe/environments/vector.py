@@ -36,12 +36,21 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         threads: int | None = None,
         arrays: Callable[[_core.Buffer], Any] | None = None,
         copy: bool = False,
+        max_episode_steps: int | None = None,
     ) -> None:
         if threads is None and isinstance(num_envs, int):
             threads = max(1, min(usable_cores(), num_envs // _LEAST_PER_THREAD))
         threads = 1 if threads is None else threads
         super().__init__(
-            game, version, observation, tracing, render_mode, num_envs, threads, device
+            game,
+            version,
+            observation,
+            tracing,
+            render_mode,
+            num_envs,
+            threads,
+            device,
+            max_episode_steps,
         )
         if copy and arrays:
             raise PlayprobeError("`copy` gives NumPy arrays, so it cannot go with `arrays`")

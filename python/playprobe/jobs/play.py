@@ -2,6 +2,7 @@
 
 import os
 import sys
+import termios
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from playprobe.jobs.running import Version, required
 from playprobe.playing.saving import check_destinations, write_gif, write_recording
 from playprobe.playing.session import Session
 from playprobe.playing.terminal import open_terminal
-from playprobe.scenario import SUFFIXES, load_scenario
+from playprobe.scenario import EPISODES_SUFFIX, SUFFIXES, load_scenario, not_a_scenario
 from playprobe.settings import resolve_settings
 
 
@@ -54,6 +55,8 @@ def play(
         name, seed = scenario.game, scenario.seed
         actions = [turn.input for turn in scenario.turns if turn.input is not None]
         on_screen &= not (settings.gif or settings.record)
+    if name.endswith(EPISODES_SUFFIX):
+        raise not_a_scenario(name)
     if name not in _core.builtin_names():
         raise PlayprobeError(
             f"`play` draws the built-in games ({', '.join(_core.builtin_names())}) and their "
@@ -64,7 +67,7 @@ def play(
 
     refusal = None
     # Whatever ends the play, what was played is kept.
-    with suppress(KeyboardInterrupt, OSError), ExitStack() as stack:
+    with suppress(KeyboardInterrupt, OSError, termios.error), ExitStack() as stack:
         if on_screen:
             stage = stack.enter_context(open_terminal(session))
             actions = stage.player() if actions is None else stage.watch(actions)
@@ -77,7 +80,10 @@ def play(
     written = []
     for write, path in ((write_recording, settings.record), (write_gif, settings.gif)):
         if path and session.moves:
-            write(session, path)
+            try:
+                write(session, path)
+            except KeyboardInterrupt:  # A closed terminal ends the input, and then sends a signal.
+                write(session, path)
             written.append(path)
     return Played(session, refusal, written, on_screen)
 

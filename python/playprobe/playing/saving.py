@@ -9,21 +9,20 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.running import job_options
 from playprobe.playing.session import Session
-from playprobe.scenario import SUFFIXES, Expect, Scenario, Turn, write_scenario
+from playprobe.scenario import EPISODES_SUFFIX, SUFFIXES, Expect, Scenario, Turn, write_scenario
 from playprobe.settings import Settings
 from playprobe.subjects import open_subjects
 
 FRAMES_PER_SECOND = 12
-_EPISODES = ".episodes"
 _GIF_SCALE = 4
 _LAST_FRAME_MS = 1500
 
 
 def check_destinations(record: Path | None, gif: Path | None) -> None:
     """Refuses now what would otherwise fail after the play."""
-    if record and record.suffix.lower() not in (*SUFFIXES, _EPISODES):
+    if record and record.suffix.lower() not in (*SUFFIXES, EPISODES_SUFFIX):
         raise PlayprobeError(
-            f"--record {record} must end in .yaml for a scenario, or {_EPISODES} for an episode"
+            f"--record {record} must end in .yaml (a scenario) or {EPISODES_SUFFIX} (an episode)"
         )
     if record and record.exists():
         raise PlayprobeError(f"{record} already exists: remove it, or record under another name")
@@ -40,7 +39,7 @@ def check_destinations(record: Path | None, gif: Path | None) -> None:
 
 
 def write_recording(session: Session, path: Path) -> None:
-    if path.suffix.lower() != _EPISODES:
+    if path.suffix.lower() != EPISODES_SUFFIX:
         turns = tuple(Turn(move.action, Expect(facts=move.changed)) for move in session.moves)
         description = f"Recorded on version {session.version}."
         write_scenario(Scenario(path.stem, session.game, session.seed, turns, description), path)

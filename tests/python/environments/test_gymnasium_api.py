@@ -59,10 +59,11 @@ def test_a_vector_environment_plays_as_gymnasium_s_own_vector_of_single_ones(nam
         ended = (got[2] | got[3]).any()
 
 
-def test_time_running_out_truncates_and_the_next_step_resets():
-    envs = gymnasium.make_vec(KITCHEN, 2)
+@pytest.mark.parametrize("limit", [None, 5])
+def test_time_running_out_truncates_and_the_next_step_resets(limit):
+    envs = gymnasium.make_vec(KITCHEN, 2, max_episode_steps=limit)
     first = envs.reset(seed=0)[1]["seed"].copy()
-    for _ in range(1000):
+    for _ in range(limit or 1000):
         _, rewards, terminated, truncated, _ = envs.step([6, 6])
     assert truncated.all() and not terminated.any() and rewards == pytest.approx(-0.1)
     _, rewards, _, truncated, info = envs.step([6, 6])
@@ -148,8 +149,8 @@ def test_other_threads_run_during_a_step():
 @pytest.mark.parametrize(
     ("actions", "message"),
     [
-        ([0, 7], "instance 1 was given action 7"),
-        ([-1, 0], "instance 0 was given action -1"),
+        ([0, 7], "instance 1 was given an action outside 0 to 6"),
+        ([-1, 0], "instance 0 was given an action outside"),
         ([0, 2**32], "instance 1 was given"),
         ([0], "array of 2 integers"),
         ([[0], [1]], "array of 2 integers"),

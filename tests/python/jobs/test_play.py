@@ -2,6 +2,7 @@ import json
 import os
 import pty
 import select
+import signal
 import termios
 from pathlib import Path
 
@@ -35,7 +36,8 @@ class Terminal:
         seen = b""
         while text.encode() not in seen:
             assert select.select([self.fd], [], [], 60)[0], seen[-500:]
-            seen += os.read(self.fd, 1 << 16)
+            seen += (more := os.read(self.fd, 1 << 16))
+            self.type("\x1b[1;1R" * more.count(b"\x1b[6n"))  # It asks where the cursor is.
         return self
 
     def type(self, keys):
@@ -49,6 +51,15 @@ def test_keys_pressed_at_a_terminal_are_recorded(project):
     terminal.type("\x1b").expect("Wrote mine.yaml")
     assert terminal.process.wait() == 0
     assert inputs("mine.yaml") == ["left", "up", "hit", "craft"]
+
+
+def test_closing_the_terminal_keeps_the_recording(project):
+    terminal = Terminal(project, "blockworld:keys", "--record", "mine.yaml")
+    terminal.expect("Esc: quit").type("c").expect("Opened crafting screen")
+    os.close(terminal.fd)
+    terminal.process.send_signal(signal.SIGHUP)
+    terminal.process.wait()
+    assert inputs("mine.yaml") == ["craft"]
 
 
 def test_a_command_is_chosen_by_parts_of_its_words_on_a_small_terminal(project):
@@ -104,6 +115,7 @@ def test_off_a_terminal_actions_are_lines_of_input_however_they_were_saved(proje
     ("game", "options", "message"),
     [
         ("game.py", {}, "draws the built-in games"),
+        ("kept.episodes", {}, "load_episodes"),
         ("missing.yaml", {}, "own seed and actions"),
         ("kitchen", {"at": 9}, "no version '9'"),
         ("kitchen", {"record": "play.txt"}, "must end in .yaml"),
