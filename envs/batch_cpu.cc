@@ -113,8 +113,8 @@ void CpuBatch::check_actions() const {
   for (std::size_t row = 0; row < shape_.size; ++row) {
     const std::uint32_t action = buffers_.actions[row];
     if (action >= shape_.actions) {
-      throw Error(
-          fmt::format("instance {} was given an action outside 0 to {}", row, shape_.actions - 1));
+      throw Error(fmt::format("instance {} was given a bad action: they go from 0 to {}", row,
+                              shape_.actions - 1));
     }
     if (buffers_.legal != nullptr && buffers_.legal[row * shape_.actions + action] == 0) {
       throw Error(fmt::format(

@@ -149,8 +149,8 @@ def test_other_threads_run_during_a_step():
 @pytest.mark.parametrize(
     ("actions", "message"),
     [
-        ([0, 7], "instance 1 was given an action outside 0 to 6"),
-        ([-1, 0], "instance 0 was given an action outside"),
+        ([0, 7], "instance 1 was given a bad action: they go from 0 to 6"),
+        ([-1, 0], "instance 0 was given a bad action"),
         ([0, 2**32], "instance 1 was given"),
         ([0], "array of 2 integers"),
         ([[0], [1]], "array of 2 integers"),
