@@ -106,7 +106,7 @@ void Display::check(const State& state, std::vector<std::string>& broken) const 
   int least = 0;
   int most = 0;
   for (int i = 0; i < kItems; ++i) {
-    const int count = state.inventory[i];  // NOLINT(bugprone-signed-char-misuse): it is a number.
+    const int count = state.inventory[i];
     present += weight(static_cast<Item>(i)) * count;
     least = std::min(least, count);
     most = std::max(most, count);
