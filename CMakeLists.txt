@@ -24,10 +24,12 @@ add_library(playprobe SHARED)
 add_library(playprobe::playprobe ALIAS playprobe)
 target_compile_features(playprobe PUBLIC cxx_std_20)
 
+set(learning_folders models agents/ppo) # These need LibTorch, and make a library of their own.
 playprobe_layer(instrumentation)
 playprobe_layer(envs USES instrumentation)
 playprobe_layer(agents USES envs)
 playprobe_layer(verify USES agents)
+include(cmake/learning.cmake)
 
 if(SKBUILD)
   add_subdirectory(python)

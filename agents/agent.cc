@@ -2,44 +2,63 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include <array>
+#include <utility>
 
 #include "playprobe/agents/archive/archive_agent.h"
+#include "playprobe/agents/genetic.h"
 #include "playprobe/agents/random.h"
+#include "playprobe/agents/trainer.h"
 
 namespace playprobe {
 namespace {
 
-struct Entry {
-  std::string_view name;
-  std::unique_ptr<Agent> (*make)(std::uint64_t seed);
-};
-
 template <class Kind>
-std::unique_ptr<Agent> make(std::uint64_t seed) {
-  return std::make_unique<Kind>(seed);
+std::pair<std::string, AgentKind> without_settings(const char* name) {
+  return {name, {[name](std::uint64_t seed, const AgentSetup& setup) {
+            SettingsReader(name, setup.settings).finish();
+            return std::make_unique<Kind>(seed);
+          }}};
 }
 
-constexpr std::array kAgents{
-    Entry{"archive", make<ArchiveAgent>},
-    Entry{"random", make<RandomAgent>},
-};
+std::map<std::string, AgentKind, std::less<>>& registry() {
+  static std::map<std::string, AgentKind, std::less<>> kinds{
+      without_settings<ArchiveAgent>("archive"),
+      without_settings<RandomAgent>("random"),
+      {"ga", {[](std::uint64_t seed, const AgentSetup& setup) {
+         return std::make_unique<GeneticAgent>(seed, read_genetic_options(setup.settings));
+       }}},
+  };
+  return kinds;
+}
+
+const AgentKind& find_kind(std::string_view name) {
+  const auto found = registry().find(name);
+  if (found != registry().end()) return found->second;
+  throw Error(fmt::format("there is no agent '{}'; choose one of: {}", name,
+                          fmt::join(agent_names(), ", ")));
+}
 
 }  // namespace
 
+void register_agent(const std::string& name, AgentKind kind) { registry()[name] = std::move(kind); }
+
 std::vector<std::string> agent_names() {
   std::vector<std::string> names;
-  names.reserve(kAgents.size());
-  for (const Entry& entry : kAgents) names.emplace_back(entry.name);
+  names.reserve(registry().size());
+  for (const auto& [name, kind] : registry()) names.push_back(name);
   return names;
 }
 
-std::unique_ptr<Agent> make_agent(std::string_view name, std::uint64_t seed) {
-  for (const Entry& entry : kAgents) {
-    if (entry.name == name) return entry.make(seed);
-  }
-  throw Error(fmt::format("there is no agent '{}'; choose one of: {}", name,
-                          fmt::join(agent_names(), ", ")));
+std::unique_ptr<Agent> make_agent(std::string_view name, std::uint64_t seed,
+                                  const AgentSetup& setup) {
+  return find_kind(name).make(seed, setup);
+}
+
+std::unique_ptr<Trainer> make_trainer(std::string_view agent, const Arena& arena,
+                                      const TrainingOptions& options) {
+  const AgentKind& kind = find_kind(agent);
+  if (!kind.train) throw Error(fmt::format("{} needs no training: give it to explore", agent));
+  return kind.train(arena, options);
 }
 
 }  // namespace playprobe

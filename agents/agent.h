@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "playprobe/agents/settings_reader.h"
 #include "playprobe/envs/driver.h"
 
 namespace playprobe {
@@ -30,9 +32,29 @@ class Agent {
   virtual void observe(Driver& /*driver*/) {}
 };
 
+struct AgentSetup {
+  AgentSettings settings;
+  std::string model;  // The file of what it has learned before, if anything.
+  std::string game;   // Only so that a model can be told from one of another game.
+
+  void serialize(auto& archive) { archive(settings, model, game); }
+};
+
+struct Arena;
+struct TrainingOptions;
+class Trainer;
+
+struct AgentKind {
+  std::function<std::unique_ptr<Agent>(std::uint64_t seed, const AgentSetup&)> make;
+  std::function<std::unique_ptr<Trainer>(const Arena&, const TrainingOptions&)> train;  // Or none.
+};
+
+// How agents from outside this library join. Not while another thread uses the registry.
+void register_agent(const std::string& name, AgentKind kind);
 std::vector<std::string> agent_names();
 
-// Throws an Error that lists the choices if the name is unknown.
-std::unique_ptr<Agent> make_agent(std::string_view name, std::uint64_t seed);
+// Throws an Error that lists the choices if the name or a setting is unknown.
+std::unique_ptr<Agent> make_agent(std::string_view name, std::uint64_t seed,
+                                  const AgentSetup& setup = {});
 
 }  // namespace playprobe

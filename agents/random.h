@@ -1,11 +1,17 @@
 // The baseline: whole episodes of uniformly random legal actions, each on a new seed.
 #pragma once
 
+#include <optional>
 #include <random>
 
 #include "playprobe/agents/agent.h"
 
 namespace playprobe {
+
+// What every agent that plays whole episodes starts them with.
+Route random_start(std::mt19937_64& random);
+// A legal action that is not risky, unless those are hard to find.
+std::optional<ActionId> random_safe_action(const Driver& driver, std::mt19937_64& random);
 
 class RandomAgent final : public Agent {
  public:

@@ -14,6 +14,9 @@ FetchContent_Declare(spdlog SYSTEM
 FetchContent_Declare(dlpack SYSTEM
   URL https://github.com/dmlc/dlpack/archive/refs/tags/v1.1.tar.gz
   FIND_PACKAGE_ARGS)
+FetchContent_Declare(Eigen3 SYSTEM
+  URL https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.gz
+  FIND_PACKAGE_ARGS)
 FetchContent_Declare(GTest SYSTEM
   URL https://github.com/google/googletest/archive/refs/tags/v1.15.2.tar.gz
   FIND_PACKAGE_ARGS)

@@ -13,21 +13,31 @@ if(PLAYPROBE_CUDA)
   target_compile_definitions(playprobe_options INTERFACE PLAYPROBE_CUDA)
 endif()
 
-# Builds every source in the folder `name` into the shared library. Its headers are included as
-# "playprobe/<name>/...", and only by layers that USE it: anything else fails to compile.
-function(playprobe_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
-  list(TRANSFORM layer_USES PREPEND playprobe_)
-
+# Makes an include folder in which the headers of the folder `name` are "playprobe/<name>/...".
+function(playprobe_headers name result)
   set(headers ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${headers}/playprobe)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${headers}/playprobe/${name} SYMBOLIC)
+  set(${result} ${headers} PARENT_SCOPE)
+endfunction()
+
+# Builds every source in the folder `name` into the shared library. Its headers can be included only
+# by layers that USE it: anything else fails to compile.
+function(playprobe_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
+  list(TRANSFORM layer_USES PREPEND playprobe_)
+  playprobe_headers(${name} headers)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cc)
   if(PLAYPROBE_CUDA)
     file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cu)
+    list(APPEND sources ${kernels})
   endif()
-  add_library(playprobe_${name} OBJECT ${sources} ${kernels})
+  foreach(folder ${learning_folders})
+    file(GLOB apart ${PROJECT_SOURCE_DIR}/${folder}/*)
+    list(REMOVE_ITEM sources ${apart})
+  endforeach()
+  add_library(playprobe_${name} OBJECT ${sources})
   target_include_directories(playprobe_${name} PUBLIC ${headers})
   target_link_libraries(playprobe_${name}
     PUBLIC ${layer_USES}

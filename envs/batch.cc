@@ -27,6 +27,7 @@ BatchBuffers lay_out_buffers(const BatchShape& shape,
   BatchBuffers buffers;
   rows(buffers.actions, 1);
   buffers.observations = zeroed(shape.size * shape.observation_bytes());
+  rows(buffers.reading_counts, shape.observation_type == ObservationType::kReading ? 1 : 0);
   rows(buffers.frames, shape.frame_bytes());
   rows(buffers.legal, shape.has_illegal_actions ? shape.actions : 0);
   rows(buffers.rewards, 1);

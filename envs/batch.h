@@ -11,7 +11,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 
 #include "playprobe/envs/batch_step.h"
 #include "playprobe/envs/canvas.h"
@@ -28,12 +27,11 @@ struct BatchOptions {
   std::uint32_t threads = 1;              // The caller's is one of them.
   bool tracing = true;                    // Otherwise every call count is zero.
   std::uint32_t max_episode_steps = ~0U;  // If that is sooner than the game's own limit.
-  // These two are for the built-in games by keys.
   bool frames = false;
-  Device device = Device::kCpu;
+  Device device = Device::kCpu;  // Only the built-in games by keys have another.
 };
 
-enum class ObservationType : std::uint8_t { kByte, kFloat };
+enum class ObservationType : std::uint8_t { kByte, kReading };
 
 struct BatchShape {
   std::uint32_t size = 0;
@@ -47,7 +45,7 @@ struct BatchShape {
   std::optional<int> gpu;  // The one whose memory the buffers are in, if not the host's.
 
   std::size_t observation_bytes() const {
-    return observation_size * (observation_type == ObservationType::kFloat ? sizeof(float) : 1);
+    return observation_size * (observation_type == ObservationType::kReading ? sizeof(Reading) : 1);
   }
   std::size_t frame_bytes() const { return std::size_t{frame_height} * frame_width * 3; }
 };
@@ -110,21 +108,10 @@ BatchShape flat_shape(const BatchOptions& options) {
           .frame_width = options.frames ? Canvas<Spec>::kWidth : 0};
 }
 
-struct WrapOptions {
-  std::uint32_t observation_size = 512;
-  std::uint32_t max_calls = 256;
-  std::uint32_t max_episode_steps = 2000;
-};
-
-// A batch of any game. It is split into one part per thread, each with its own vocabulary, so with
-// several threads the game's instances must share nothing else.
+// A batch of any game, which shows Readings or frames. It is split into parts, each with its own
+// vocabulary, so with several threads the game's instances must share nothing else. After a crash
+// a row keeps the observation from before it.
 std::unique_ptr<Batch> wrap_in_batch(const GameFactory& factory, const BatchOptions& options = {},
-                                     const WrapOptions& wrap = {});
-
-// The observation of a wrapped game. A game may show new facts at any time, so they are hashed
-// into a fixed size: a number is added at a place given by its name, and a text adds 1 at a place
-// given by its name and value. Reward, done, truncated and numbers that are not finite are left
-// out.
-void observe_facts(const Facts& facts, const Names& names, std::span<float> observation);
+                                     Sense sense = Sense::kState);
 
 }  // namespace playprobe

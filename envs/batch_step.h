@@ -12,9 +12,10 @@ namespace playprobe {
 // Dense arrays with one row per instance. The caller writes `actions` and reads the rest.
 struct BatchBuffers {
   std::uint32_t* actions = nullptr;
-  void* observations = nullptr;    // Rows of `observation_size`, of the batch's observation type.
-  std::uint8_t* frames = nullptr;  // Rows laid out as in a Frame, if they were asked for.
-  std::uint8_t* legal = nullptr;   // Rows of `actions`. Null if every action is always legal.
+  void* observations = nullptr;  // Rows of `observation_size`, of the batch's observation type.
+  std::uint16_t* reading_counts = nullptr;  // How much of a row is valid, if it holds Readings.
+  std::uint8_t* frames = nullptr;           // Rows laid out as in a Frame, if they were asked for.
+  std::uint8_t* legal = nullptr;  // Rows of `actions`. Null if every action is always legal.
   float* rewards = nullptr;
   std::uint8_t* terminated = nullptr;  // The game ended, or crashed: do not bootstrap.
   std::uint8_t* truncated = nullptr;   // Time ran out. Never together with `terminated`.
@@ -25,11 +26,15 @@ struct BatchBuffers {
   std::uint8_t* overflow = nullptr;  // More functions were entered than a row holds.
 };
 
+// No later episode of a batch has a seed from here up, so a learner can be tested on those.
+inline constexpr std::uint32_t kFirstUnseenSeed = 1U << 31U;
+
 // The seed of an instance's episode. It does not depend on threads, devices or the batch's size.
 // First episodes count up from the batch's seed, as in Gymnasium's own vector environments.
 PLAYPROBE_HD constexpr std::uint32_t episode_seed(std::uint32_t batch_seed, std::uint32_t instance,
                                                   std::uint32_t episode) {
-  return episode == 0 ? batch_seed + instance : draw(batch_seed, instance, episode);
+  return episode == 0 ? batch_seed + instance
+                      : draw(batch_seed, instance, episode) % kFirstUnseenSeed;
 }
 
 PLAYPROBE_HD constexpr std::uint32_t random_action(std::uint32_t seed, std::uint32_t row,

@@ -59,6 +59,7 @@ class Driver {
   Driver(Game& game, Vocabulary& vocabulary, const DriverOptions& options = {});
 
   void set_listener(Listener* listener) { listener_ = listener; }
+  void watch(const Watching& watching) { game_.watch(watching); }
   // Play stops once `steps()` or the clock gets this far.
   void set_limit(std::uint64_t steps, Clock::time_point deadline = Clock::time_point::max());
 

@@ -119,6 +119,7 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State, typen
   }
 
   void film(std::vector<Frame>* frames) override { film_ = frames; }
+  void watch(const Watching& watching) override { watching_ = watching; }
 
   const State& state() const override { return now_.state; }
   const World& world() const override { return now_.world; }
@@ -157,11 +158,13 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State, typen
     take_picture();
 
     fired_ |= turn.result.fired;
-    decoder_.append({calls, turn.tracer.size()}, turn.tracer.overflow(), outcome_->trace);
+    if (watching_.details || turn.result.crashed) {
+      decoder_.append({calls, turn.tracer.size()}, turn.tracer.overflow(), outcome_->trace);
+    }
     if (turn.result.crashed) {
       throw GameCrash(bounds_fault(turn.result.bad_index, outcome_->trace, code_));
     }
-    for (std::uint32_t i = 0; i < turn.log.size; ++i) {
+    for (std::uint32_t i = 0; watching_.details && i < turn.log.size; ++i) {
       if (!outcome_->text.empty()) outcome_->text += '\n';
       display_.describe(turn.log.events[i], outcome_->text);
     }
@@ -182,6 +185,24 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State, typen
     outcome.all_legal = !commands_;
     outcome.legal.clear();
     if (commands_) commands_->legal(now_.state, outcome.legal);
+    observe(outcome.observation);
+  }
+
+  // Commands do the walking, so to them most of the View would be noise, and the facts serve.
+  void observe(Observation& seen) const {
+    const typename Spec::View& view = now_.state;
+    const std::span bytes(reinterpret_cast<const std::uint8_t*>(&view), sizeof view);
+    seen.kind = Observation::Kind::kNone;
+    if (watching_.sense == Sense::kFrames) {
+      seen.kind = Observation::Kind::kFrame;
+      seen.frame = Canvas<Spec>::frame(rules_, view);
+    } else if (watching_.sense == Sense::kNative) {
+      seen.kind = Observation::Kind::kNative;
+      seen.native.assign(bytes.begin(), bytes.end());
+    } else if (watching_.sense == Sense::kState && !commands_) {
+      seen.kind = Observation::Kind::kReadings;
+      read_bytes(bytes, seen.readings);
+    }
   }
 
   const Rules rules_;
@@ -195,6 +216,7 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State, typen
   Moment now_{};
   BugSet fired_ = kNoBugs;
   std::vector<Frame>* film_ = nullptr;
+  Watching watching_;
   Outcome* outcome_ = nullptr;  // That of the call in progress.
 };
 

@@ -18,6 +18,7 @@
 #include "playprobe/envs/facts.h"
 #include "playprobe/envs/frame.h"
 #include "playprobe/envs/names.h"
+#include "playprobe/envs/observation.h"
 #include "playprobe/instrumentation/trace.h"
 
 namespace playprobe {
@@ -56,13 +57,25 @@ struct Outcome {
   bool all_legal = true;
   std::vector<ActionId> legal;      // Rising. Ignored if `all_legal`.
   std::vector<std::string> broken;  // The invariants that do not hold now.
+  Observation observation;          // The game's own, if it has one and `watch` asked for it.
 
   bool over() const { return facts[kDone] || facts[kTruncated]; }
   bool allows(ActionId action) const {
     return all_legal || std::binary_search(legal.begin(), legal.end(), action);
   }
 
-  void serialize(auto& archive) { archive(facts, text, trace, all_legal, legal, broken); }
+  void serialize(auto& archive) {
+    archive(facts, text, trace, all_legal, legal, broken, observation);
+  }
+};
+
+// What a learner wants of each Outcome.
+struct Watching {
+  Sense sense = Sense::kFacts;
+  bool details = true;  // Otherwise the game may save time by leaving out the text and the trace.
+
+  bool operator==(const Watching&) const = default;
+  void serialize(auto& archive) { archive(sense, details); }
 };
 
 class Game {
@@ -84,6 +97,10 @@ class Game {
   // From now on, adds to `frames` a picture of each moment: at least one for every reset, step and
   // restore. Null stops that. A game without pictures adds none.
   virtual void film(std::vector<Frame>* /*frames*/) {}
+  // Holds from the next reset or restore on. It changes nothing in how the game plays.
+  virtual void watch(const Watching& watching) {
+    if (watching.sense == Sense::kFrames) throw Error("this game has no frames: observe its state");
+  }
 };
 
 // Makes one instance of one version of a game, and enters its actions in the vocabulary.

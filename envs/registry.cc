@@ -101,10 +101,7 @@ GameFactory builtin_game(std::string_view name, std::string_view version) {
 
 std::unique_ptr<Batch> builtin_batch(std::string_view name, std::string_view version,
                                      const BatchOptions& options) {
-  if (!name.ends_with(kKeysSuffix)) {
-    // One command can be hundreds of key presses.
-    return wrap_in_batch(builtin_game(name, version), options, {.max_calls = Trace::kMaxCalls});
-  }
+  if (!name.ends_with(kKeysSuffix)) return wrap_in_batch(builtin_game(name, version), options);
   const Builtin& game = find_game(name);
   const Version found = find_version(game, version);
   if (options.device == Device::kCpu) return game.batch(found, options);

@@ -11,3 +11,13 @@ set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O1)
 set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
 
 install(TARGETS _core playprobe LIBRARY DESTINATION playprobe COMPONENT python)
+
+if(PLAYPROBE_LEARNING)
+  pybind11_add_module(_learning NO_EXTRAS learning_module.cc)
+  target_link_libraries(_learning PRIVATE playprobe_learning playprobe_options)
+  set_target_properties(_learning PROPERTIES INSTALL_RPATH $ORIGIN)
+  # Read before the module is loaded, which with another torch could fail in any way.
+  file(CONFIGURE OUTPUT _learning.torch CONTENT ${torch_version})
+  install(TARGETS _learning playprobe_learning LIBRARY DESTINATION playprobe COMPONENT python)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_learning.torch DESTINATION playprobe COMPONENT python)
+endif()

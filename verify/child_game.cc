@@ -13,7 +13,7 @@
 namespace playprobe {
 namespace {
 
-enum class Call : std::uint8_t { kMake, kReset, kStep, kSnapshot, kRestore };
+enum class Call : std::uint8_t { kMake, kReset, kStep, kSnapshot, kRestore, kWatch };
 
 // The child starts with a copy of the parent's vocabulary and only adds to it. The parent adds the
 // same entries in the same order, so ids mean the same on both sides.
@@ -125,6 +125,12 @@ struct Answer {
         case Call::kRestore:
           game->restore(text, answer.outcome);
           break;
+        case Call::kWatch: {
+          Watching watching;
+          from_bytes(text, watching);
+          game->watch(watching);
+          break;
+        }
       }
     } catch (const GameCrash& crash) {
       answer.crash = crash.fault();
@@ -164,7 +170,16 @@ class ChildGame final : public Game {
     call(Call::kRestore, 0, snapshot, outcome);
   }
 
+  void watch(const Watching& watching) override {
+    if (std::exchange(watching_, watching) != watching && child_) pass_on_watching();
+  }
+
  private:
+  void pass_on_watching() {
+    Outcome unused;
+    call(Call::kWatch, 0, to_bytes(watching_), unused);
+  }
+
   void spawn() {
     child_.reset();
     host_.wipe();
@@ -182,6 +197,7 @@ class ChildGame final : public Game {
     played_ = false;
     Outcome unused;
     call(Call::kMake, 0, {}, unused);
+    if (watching_ != Watching()) pass_on_watching();
   }
 
   std::optional<std::string> call(Call call, Seed seed, std::string_view text, Outcome& outcome) {
@@ -229,6 +245,7 @@ class ChildGame final : public Game {
   Limits limits_;
   std::optional<Process> child_;
   bool played_ = false;
+  Watching watching_;
 };
 
 }  // namespace

@@ -13,7 +13,9 @@ struct Coverage {
   std::map<std::string, std::set<std::string>> functions;  // By file.
   std::map<std::string, std::set<std::uint32_t>> lines;    // By file.
   std::set<std::string> facts;                             // All it has shown.
-  std::map<std::string, bool> tasks;                       // Whether each was ever done.
+  std::set<std::string> changed;      // The facts that a step has made something other than zero.
+  std::set<std::string> log;          // The different lines that steps have printed, if asked for.
+  std::map<std::string, bool> tasks;  // Whether each was ever done.
   // For each action tried, whether it ever changed a fact that does not change on every step.
   std::map<std::string, bool> actions;
 
@@ -23,6 +25,8 @@ struct Coverage {
     for (const auto& [file, numbers] : more.lines)
       lines[file].insert(numbers.begin(), numbers.end());
     facts.insert(more.facts.begin(), more.facts.end());
+    changed.insert(more.changed.begin(), more.changed.end());
+    log.insert(more.log.begin(), more.log.end());
     for (const auto& [task, done] : more.tasks) tasks[task] |= done;
     for (const auto& [action, effective] : more.actions) actions[action] |= effective;
   }
@@ -33,7 +37,7 @@ struct Coverage {
     return count;
   }
 
-  void serialize(auto& archive) { archive(functions, lines, facts, tasks, actions); }
+  void serialize(auto& archive) { archive(functions, lines, facts, changed, log, tasks, actions); }
 };
 
 }  // namespace playprobe

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "playprobe/envs/game.h"
+#include "playprobe/agents/trainer.h"
 
 namespace playprobe {
 
@@ -15,6 +15,11 @@ struct Host {
   std::function<void()> wipe = [] {};
   // An interpreter has to be told of a fork.
   std::function<pid_t()> fork = ::fork;
+  // Registers an agent that is not in this library. It is called only once that agent is needed.
+  std::function<void(const std::string& name, const AgentSetup&)> load_agent = [](auto&&...) {};
+  // A built-in game can neither hang nor corrupt memory, and its instances share nothing.
+  bool built_in = false;
+  decltype(Arena::make_batch) make_batch;
 };
 
 }  // namespace playprobe

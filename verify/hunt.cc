@@ -7,8 +7,6 @@
 #include <limits>
 #include <utility>
 
-#include "playprobe/agents/agent.h"
-
 namespace playprobe {
 namespace {
 
@@ -35,13 +33,17 @@ class Hunt {
       control_.phase = "checking that play repeats";
       determinism_.establish();
       introduce();
+      for (const Suspect& suspect : options_.suspects) evidence_.suspects.add(suspect);
+      if (options_.measuring) rounds_.play(0);  // Which loads the agent, off its clock.
       if (options_.steps) {
         search([&] { return evidence_.steps >= *options_.steps; });
+      } else if (options_.measuring) {
+        search([&] { return rounds_seconds_ >= options_.seconds; });
       } else {
         search_by_the_clock();
       }
       judge(options_.seconds - stopwatch_.seconds(), std::max(10.0, options_.seconds / 2));
-      if (!team_.comparing() && !control_.stop) record_episodes();
+      if (!team_.comparing() && !options_.measuring && !control_.stop) record_episodes();
     } catch (const Aborted&) {
       control_.stop = true;
     }
@@ -96,6 +98,7 @@ class Hunt {
       idle_rounds_ =
           evidence_.steps == before && (options_.steps || before == 0) ? idle_rounds_ + 1 : 0;
       ++rounds_played_;
+      rounds_seconds_ += round.seconds();
       if (round.seconds() < options_.limits.step_seconds) searched_seconds_ += round.seconds();
       spot_check();
       show_progress();
@@ -195,11 +198,13 @@ class Hunt {
     result.notices = notices();
     result.origins = {infos_[kOld].origin, infos_[kNew].origin};
     result.coverage = evidence_.coverage;
+    result.history = std::move(evidence_.history);
     result.episodes = std::move(episodes_);
     result.steps = evidence_.steps;
     result.compared_steps = evidence_.replayed[kTogether] + evidence_.replayed[kApart];
     result.worker_deaths = evidence_.deaths;
     result.seconds = stopwatch_.seconds();
+    result.search_seconds = rounds_seconds_;
     result.interrupted = control_.stop;
     return result;
   }
@@ -218,13 +223,13 @@ class Hunt {
   std::uint64_t rounds_played_ = 0;
   int idle_rounds_ = 0;
   double spot_check_seconds_ = 0;
-  double searched_seconds_ = 0;
+  double rounds_seconds_ = 0;
+  double searched_seconds_ = 0;  // The same, less the rounds that waited out a hang.
 };
 
 }  // namespace
 
 HuntResult hunt(std::vector<Version> versions, const JobOptions& options, Control& control) {
-  make_agent(options.agent, 0);  // An unknown name is refused before any worker starts.
   return Hunt(std::move(versions), options, control).run();
 }
 

@@ -17,6 +17,7 @@ struct HuntResult {
   std::vector<std::string> notices;
   Both<std::string> origins;
   Both<Coverage> coverage;
+  std::vector<Gain> history;
   std::vector<Episode> episodes;  // With one version: those that first reached some code or fact.
   std::uint64_t steps = 0;        // Searched and replayed; vetting and shrinking are on top.
   std::uint64_t sound_steps = 0;  // Those of the new version that did not crash.
@@ -24,6 +25,7 @@ struct HuntResult {
   std::uint64_t unjudged = 0;  // Groups of suspects that there was no time for.
   std::uint64_t worker_deaths = 0;
   double seconds = 0;
+  double search_seconds = 0;
   bool interrupted = false;
 };
 

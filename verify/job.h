@@ -15,6 +15,7 @@ namespace playprobe {
 
 struct JobOptions {
   std::string agent = "archive";
+  AgentSetup setup;
   double seconds = 60;
   // If set, it replaces `seconds`, and nothing the job does depends on the clock.
   std::optional<std::uint64_t> steps;
@@ -24,6 +25,10 @@ struct JobOptions {
   Limits limits;
   std::map<std::string, std::string> renames;  // Old names of actions and facts, to new.
   std::vector<std::string> masks;
+  std::vector<Suspect> suspects;  // From earlier play, to be judged with those that the job finds.
+  // The agent is what is being measured. So `seconds` are all for its search, and the result has
+  // a history, with the lines of the game's log.
+  bool measuring = false;
 };
 
 // Shared between the thread that runs a job and one that watches it.

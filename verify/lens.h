@@ -25,6 +25,7 @@ class Lens final : public Game {
   void step(ActionId action, Outcome& outcome) override;
   std::optional<std::string> snapshot() override { return game_->snapshot(); }
   void restore(std::string_view snapshot, Outcome& outcome) override;
+  void watch(const Watching& watching) override { game_->watch(watching); }
 
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const std::string& renamed(const std::string& name) const;

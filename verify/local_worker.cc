@@ -10,6 +10,7 @@
 #include "playprobe/verify/player.h"
 #include "playprobe/verify/replayer.h"
 #include "playprobe/verify/survey.h"
+#include "playprobe/verify/witness.h"
 
 namespace playprobe {
 namespace {
@@ -35,7 +36,7 @@ class Search final : Driver::Listener {
         game_(game),
         driver_(game, vocabulary,
                 {options.max_episode_steps, snapshots, options.snapshot_bytes, journal}),
-        agent_(make_agent(options.agent, options.seed)),
+        agent_(make_agent(options.agent, options.seed, options.setup)),
         survey_(game),
         replayer_(options.side, game, driver_, suspects_, [this] { replayed(); }) {}
 
@@ -49,6 +50,7 @@ class Search final : Driver::Listener {
 
     recording_ = request.record ? &round.recording : nullptr;
     sharing_ = request.share;
+    survey_.tally_log(request.tally_log);
     driver_.set_listener(this);
     const bool steer = request.steer && steered_has_seen_;
     Agent& agent = steer ? *steered_ : *agent_;
@@ -84,7 +86,7 @@ class Search final : Driver::Listener {
     Round round;
     replayer_.replay(request, round);
     if (!steered_ && round.replayed[kApart] + round.replayed[kLost] > 0) {
-      steered_ = make_agent(options_.agent, ~options_.seed);
+      steered_ = make_agent(options_.agent, ~options_.seed, options_.setup);
     }
     finish(round, start);
     return round;
@@ -188,14 +190,14 @@ class LocalWorker final : public Worker {
 
   void start(const WorkerOptions& options) override {
     options_ = options;
-    Host host = load_();
+    host_ = load_();
     std::unique_ptr<Game> game;
     try {
       if (options.isolation == Isolation::kNone) {
-        game = host.make_game(vocabulary_);
+        game = host_.make_game(vocabulary_);
       } else {
         journal_ = nullptr;
-        game = make_child_game(std::move(host), vocabulary_, options.isolation, options.limits);
+        game = make_child_game(host_, vocabulary_, options.isolation, options.limits);
       }
     } catch (const GameCrash& crash) {
       throw Error("the game cannot be created: " + crash.fault().summary + "\n" +
@@ -207,12 +209,26 @@ class LocalWorker final : public Worker {
 
   Played play(const PlayRequest& request) override { return player_->play(request); }
   Round explore(const ExploreRequest& request) override {
-    if (!search_)
+    if (!search_) {
+      host_.load_agent(options_.agent, options_.setup);
       search_ =
           std::make_unique<Search>(*game_, vocabulary_, options_, request.snapshots, journal_);
+    }
     return search_->explore(request);
   }
   Round replay(const ReplayRequest& request) override { return search_->replay(request); }
+
+  Lesson train(const TrainRequest& request) override {
+    if (!trainer_) {
+      host_.load_agent(options_.agent, options_.setup);
+      const auto make_game = [this](Vocabulary& vocabulary) {
+        return game_to_train_on(vocabulary);
+      };
+      trainer_ = make_trainer(options_.agent, {make_game, host_.make_batch, host_.built_in},
+                              request.options);
+    }
+    return {request.stop ? trainer_->stop() : trainer_->advance(), witness_.take_news()};
+  }
 
   GameInfo info() override {
     GameInfo info{{},
@@ -227,13 +243,29 @@ class LocalWorker final : public Worker {
   }
 
  private:
+  // With a process each, instances share no globals, use every core, and may die or hang.
+  std::unique_ptr<Game> game_to_train_on(Vocabulary& vocabulary) {
+    Host host = host_;
+    host.wipe = [] {};  // The other instances are still using those folders.
+    auto game = host.built_in
+                    ? host.make_game(vocabulary)
+                    : make_child_game(host, vocabulary, Isolation::kChild, options_.limits);
+    if (!options_.masks.empty()) {
+      game = std::make_unique<Lens>(std::move(game), vocabulary, options_.renames, options_.masks);
+    }
+    return witness_.watch(std::move(game), vocabulary);
+  }
+
   std::function<Host()> load_;
+  Host host_;
   Journal* journal_;
   WorkerOptions options_;
   Vocabulary vocabulary_;
   std::unique_ptr<Lens> game_;
   std::unique_ptr<Player> player_;
   std::unique_ptr<Search> search_;
+  Witness witness_;
+  std::unique_ptr<Trainer> trainer_;
 };
 
 }  // namespace

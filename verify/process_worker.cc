@@ -25,7 +25,7 @@ constexpr int kLifeline = 5;
 
 // A request is its Call, then its bytes. An answer is kFailed and a message, or kAnswered and
 // bytes.
-enum Call : char { kStart, kInfo, kPlay, kExplore, kReplay };
+enum Call : char { kStart, kInfo, kPlay, kExplore, kReplay, kTrain };
 enum Status : char { kAnswered, kFailed };
 
 // Importing a game may compile it, and an engine may take long to start.
@@ -119,6 +119,7 @@ class ProcessWorker final : public Worker {
   Played play(const PlayRequest& request) override { return call<Played>(kPlay, request); }
   Round explore(const ExploreRequest& request) override { return call<Round>(kExplore, request); }
   Round replay(const ReplayRequest& request) override { return call<Round>(kReplay, request); }
+  Lesson train(const TrainRequest& request) override { return call<Lesson>(kTrain, request); }
 
  private:
   template <class Result>
@@ -143,11 +144,13 @@ class ProcessWorker final : public Worker {
              (call == Journal::Call::kStep ? limits_.step_seconds : limits_.other_seconds);
     };
 
+    // The limit is for games. In training, each of those has a process of its own.
+    const std::uint64_t memory_mb = kind == kTrain ? ~std::uint64_t{0} : limits_.memory_mb;
     const std::uint64_t steps = journal_->steps;
     std::string answer;
     try {
       if (abort_) throw Aborted();
-      answer = process_->ask(static_cast<char>(kind) + request, overdue, limits_.memory_mb);
+      answer = process_->ask(static_cast<char>(kind) + request, overdue, memory_mb);
     } catch (const GameCrash& crash) {
       throw WorkerDied(crash.fault(), playing(), journal_->call == Journal::Call::kStep,
                        journal_->steps - steps);
@@ -196,6 +199,8 @@ std::string answer(Worker& worker, const std::string& message) {
       return to_bytes(worker.explore(parse<ExploreRequest>(message)));
     case kReplay:
       return to_bytes(worker.replay(parse<ReplayRequest>(message)));
+    case kTrain:
+      return to_bytes(worker.train(parse<TrainRequest>(message)));
   }
   return {};
 }

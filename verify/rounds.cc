@@ -89,6 +89,7 @@ ExploreRequest Rounds::request_for(const Seat& taker, std::uint64_t share) {
   request.steer = steering_;
   request.record = team_.comparing();
   request.share = team_.lanes() > 1;
+  request.tally_log = team_.options().measuring;
 
   const std::uint32_t others = team_.lanes() - 1;
   for (std::uint32_t i = 0; i < std::min(others, kSharingNeighbours); ++i) {
@@ -159,6 +160,9 @@ void Rounds::merge(Side side, Round& round) {
   for (const Suspect& suspect : round.suspects) evidence_.suspects.add(suspect);
   evidence_.agreed.insert(round.agreed.begin(), round.agreed.end());
   evidence_.coverage[side].merge(round.coverage);
+  if (team_.options().measuring && round.steps != 0) {
+    evidence_.history.push_back({evidence_.steps, round.coverage});
+  }
   std::vector<Script>& landmarks = evidence_.landmarks[side];
   std::move(round.landmarks.begin(), round.landmarks.end(), std::back_inserter(landmarks));
   if (landmarks.size() > kMaxLandmarks)

@@ -13,11 +13,18 @@
 
 namespace playprobe {
 
+// What one round reached first, and how many steps had been played by its end.
+struct Gain {
+  std::uint64_t steps = 0;
+  Coverage coverage;
+};
+
 // What the search has learned so far.
 struct Evidence {
   Suspects suspects;
   std::unordered_set<Hash> agreed;  // See Comparison::take_agreed.
   Both<Coverage> coverage;
+  std::vector<Gain> history;  // If the job is `measuring`.
   Both<std::vector<Script>> landmarks;
   std::array<std::uint64_t, 3> replayed{};  // Steps, by Alignment.
   std::uint64_t unlike_calls = 0;           // See Round.

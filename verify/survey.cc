@@ -7,6 +7,7 @@ namespace playprobe {
 namespace {
 
 constexpr std::size_t kLandmarksPerRound = 64;
+constexpr std::size_t kMaxLogLines = 200'000;
 
 // Sets a flag, and says whether it was clear.
 bool first(std::vector<std::uint8_t>& flags, std::size_t index) {
@@ -25,6 +26,7 @@ void Survey::observe(const Driver& driver) {
   bool landmark = observe_code(driver.now().trace);
   if (driver.stepped()) {
     ++steps_;
+    if (tally_log_) observe_log(driver.now().text);
     if (!driver.crash()) ++sound_steps_;
     const ActionId action = driver.route().actions.back();
     if (action >= tallies_.size()) tallies_.resize(game_.vocabulary().actions.size());
@@ -32,6 +34,9 @@ void Survey::observe(const Driver& driver) {
     fact_changes_.resize(game_.vocabulary().facts.size());
     for (const FactChange& change : driver.changes()) {
       ++fact_changes_[change.id];
+      if (change.after && change.id > kTruncated && first(changed_, change.id)) {
+        news_.changed.insert(game_.fact_names()[change.id]);
+      }
       if (change.after) landmark |= first(nonzero_, change.id);
       // A reward that falls back to zero is the end of the last step's effect.
       if (change.id != kReward || change.after) tally(action, change.id);
@@ -58,6 +63,14 @@ bool Survey::observe_code(const Trace& trace) {
     found = true;
   }
   return found;
+}
+
+void Survey::observe_log(std::string_view text) {
+  while (!text.empty() && log_.size() < kMaxLogLines) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    if (log_.insert(std::hash<std::string_view>()(line)).second) news_.log.emplace(line);
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
 }
 
 bool Survey::reach(FunctionId id) {

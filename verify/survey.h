@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "playprobe/verify/lens.h"
@@ -14,6 +16,7 @@ class Survey {
  public:
   explicit Survey(const Lens& game) : game_(game) {}
 
+  void tally_log(bool wanted) { tally_log_ = wanted; }
   void observe(const Driver& driver);
   // Adds what is new since the last call.
   void report(Round& round);
@@ -28,6 +31,7 @@ class Survey {
   };
 
   bool observe_code(const Trace& trace);
+  void observe_log(std::string_view text);
   bool reach(FunctionId function);
   void tally(ActionId action, FactId fact);
 
@@ -38,6 +42,9 @@ class Survey {
   std::vector<std::uint8_t> nonzero_;
   std::vector<std::uint64_t> fact_changes_;
   std::vector<Tally> tallies_;
+  std::vector<std::uint8_t> changed_;
+  std::unordered_set<std::size_t> log_;  // Hashes of lines.
+  bool tally_log_ = false;
   std::uint64_t steps_ = 0;
   std::uint64_t sound_steps_ = 0;
 

@@ -34,6 +34,7 @@ WorkerOptions Team::worker_options(Side side) const {
   WorkerOptions options;
   options.side = side;
   options.agent = options_.agent;
+  options.setup = options_.setup;
   options.max_episode_steps = options_.max_episode_steps;
   options.snapshot_bytes =
       std::max(kSnapshotBytesAtLeast, kSnapshotBytesInAll / (lanes_ * sides_.size()));

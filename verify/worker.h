@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "playprobe/agents/trainer.h"
 #include "playprobe/envs/episode.h"
 #include "playprobe/verify/coverage.h"
 #include "playprobe/verify/recording.h"
@@ -43,6 +44,7 @@ struct Limits {
 struct WorkerOptions {
   Side side = kNew;
   std::string agent = "archive";
+  AgentSetup setup;
   std::uint64_t seed = 0;
   std::uint32_t max_episode_steps = 2000;
   std::uint64_t snapshot_bytes = 0;
@@ -54,7 +56,7 @@ struct WorkerOptions {
   std::vector<std::string> masks;
 
   void serialize(auto& archive) {
-    archive(side, agent, seed, max_episode_steps, snapshot_bytes, isolation, limits, renames,
+    archive(side, agent, setup, seed, max_episode_steps, snapshot_bytes, isolation, limits, renames,
             masks);
   }
 };
@@ -115,9 +117,11 @@ struct ExploreRequest {
   bool record = false;     // For the other version.
   bool share = false;      // With other workers of this version.
   bool tally_actions = false;
+  bool tally_log = false;
 
   void serialize(auto& archive) {
-    archive(steps, most_steps, seconds, adopt, snapshots, steer, record, share, tally_actions);
+    archive(steps, most_steps, seconds, adopt, snapshots, steer, record, share, tally_actions,
+            tally_log);
   }
 };
 
@@ -147,6 +151,21 @@ struct Round {
     archive(steps, sound_steps, suspects, coverage, landmarks, recording, states, agreed, replayed,
             unlike_calls);
   }
+};
+
+struct TrainRequest {
+  TrainingOptions options;  // The first request decides.
+  bool stop = false;
+
+  void serialize(auto& archive) { archive(options, stop); }
+};
+
+// What a worker has to tell after training for a moment.
+struct Lesson {
+  TrainingProgress progress;
+  std::vector<Suspect> suspects;
+
+  void serialize(auto& archive) { archive(progress, suspects); }
 };
 
 // The game took its worker with it.
@@ -184,6 +203,7 @@ class Worker {
   virtual Played play(const PlayRequest& request) = 0;
   virtual Round explore(const ExploreRequest& request) = 0;
   virtual Round replay(const ReplayRequest& request) = 0;
+  virtual Lesson train(const TrainRequest& request) = 0;
 };
 
 // One version of a game, as a job gets it.

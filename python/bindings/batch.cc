@@ -46,9 +46,9 @@ std::map<std::string, Buffer> buffers_of(const std::shared_ptr<SharedBatch>& own
   const auto add = [&](const char* name, void* data, const char* dtype, auto... row) {
     if (data != nullptr) named[name] = {owner, data, dtype, {shape.size, row...}};
   };
-  const bool bytes = shape.observation_type == ObservationType::kByte;
   add("actions", all.actions, "int32");
-  add("observations", all.observations, bytes ? "uint8" : "float32", shape.observation_size);
+  if (shape.observation_type == ObservationType::kByte)
+    add("observations", all.observations, "uint8", shape.observation_size);
   add("frames", all.frames, "uint8", shape.frame_height, shape.frame_width, 3);
   add("rewards", all.rewards, "float32");
   add("terminated", all.terminated, "bool");

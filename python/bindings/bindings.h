@@ -4,20 +4,40 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
-#include "playprobe/envs/game.h"
+#include "playprobe/verify/host.h"
+#include "playprobe/verify/job.h"
 
 namespace playprobe {
 
 // A GameFactory as Python holds it. A bare std::function would be converted to a Python callable.
 struct GameSource {
   GameFactory make;
+  bool built_in = false;
+  decltype(Host::make_batch) make_batch;
 };
+
+// Python errors cannot travel through the C++ job's threads and sockets, so they become Errors.
+template <class Work>
+auto calling_python(const Work& work) {
+  const pybind11::gil_scoped_acquire gil;
+  try {
+    return work();
+  } catch (pybind11::error_already_set& error) {
+    const bool ours =
+        error.matches(pybind11::module_::import("playprobe._core").attr("PlayprobeError"));
+    throw Error(ours ? std::string(pybind11::str(error.value())) : error.what());
+  }
+}
+
+// `subject` is a playprobe.subjects.Subject, which the caller keeps alive.
+Version version_of(pybind11::handle subject, const Control& control);
 
 // For text that a game or its process wrote, which may not be UTF-8.
 pybind11::str lenient(const std::string& text);
 
 pybind11::array to_numpy(const Frame& frame);
 
+void bind_agents(pybind11::module_& module);
 void bind_batch(pybind11::module_& module);
 void bind_envs(pybind11::module_& module);
 void bind_verify(pybind11::module_& module);

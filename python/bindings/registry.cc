@@ -69,8 +69,10 @@ void bind_live_game(py::module_& module) {
 void bind_registry(py::module_& module) {
   module.def("builtin_names", &builtin_names);
   module.def("builtin_versions", &builtin_versions);
-  module.def("builtin_game", [](std::string_view name, std::string_view version) {
-    return GameSource{builtin_game(name, version)};
+  module.def("builtin_game", [](const std::string& name, const std::string& version) {
+    GameSource source{builtin_game(name, version), /*built_in=*/true};
+    if (name.ends_with(":keys")) source.make_batch = std::bind_front(builtin_batch, name, version);
+    return source;
   });
   module.def("builtin_functions", [](const std::string& name) {
     std::map<std::int32_t, std::string> names;

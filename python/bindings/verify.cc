@@ -1,7 +1,6 @@
 #include <pybind11/functional.h>
 #include <pybind11/stl.h>
 
-#include "playprobe/agents/agent.h"
 #include "playprobe/verify/examination.h"
 #include "playprobe/verify/hunt.h"
 #include "playprobe/verify/logging.h"
@@ -11,21 +10,7 @@
 namespace py = pybind11;
 
 namespace playprobe {
-namespace {
 
-// Python errors cannot travel through the C++ job's threads and sockets, so they become Errors.
-template <class Work>
-auto calling_python(const Work& work) {
-  const py::gil_scoped_acquire gil;
-  try {
-    return work();
-  } catch (py::error_already_set& error) {
-    const bool ours = error.matches(py::module_::import("playprobe._core").attr("PlayprobeError"));
-    throw Error(ours ? std::string(py::str(error.value())) : error.what());
-  }
-}
-
-// `subject` is a playprobe.subjects.Subject, which the caller keeps alive.
 Version version_of(py::handle subject, const Control& control) {
   const auto make_worker = [subject, &control] {
     return make_process_worker(
@@ -50,15 +35,33 @@ Version version_of(py::handle subject, const Control& control) {
   return {subject.attr("version").cast<std::string>(), make_worker};
 }
 
+namespace {
+
+// A child keeps the GIL and its thread's state for good, whichever thread it was forked from.
+pid_t fork_python() {
+  return calling_python([] {
+    const auto id = py::module_::import("os").attr("fork")().cast<pid_t>();
+    if (id == 0) py::gil_scoped_acquire().inc_ref();
+    return id;
+  });
+}
+
+// Trainers call Python from several threads, and torch refuses to learn while the GIL is held.
 void serve_python(const py::function& load) {
+  py::object loaded;
+  const py::gil_scoped_release released;
   serve([&] {
     return calling_python([&] {
-      const py::object loaded = load();
-      const py::object wipe = loaded.attr("wipe");
-      const py::object fork = py::module_::import("os").attr("fork");
-      return Host{loaded.attr("source").cast<GameSource>().make,
-                  [wipe] { calling_python([&] { wipe(); }); },
-                  [fork] { return calling_python([&] { return fork().cast<pid_t>(); }); }};
+      loaded = load();
+      const auto source = loaded.attr("source").cast<GameSource>();
+      return Host{source.make,
+                  [&] { calling_python([&] { loaded.attr("wipe")(); }); },
+                  fork_python,
+                  [&](const std::string& name, const AgentSetup& setup) {
+                    calling_python([&] { loaded.attr("load_agent")(name, setup.model); });
+                  },
+                  source.built_in,
+                  source.make_batch};
     });
   });
 }
@@ -68,9 +71,14 @@ void bind_options(py::module_& module) {
       .def_readwrite("step_seconds", &Limits::step_seconds)
       .def_readwrite("other_seconds", &Limits::other_seconds)
       .def_readwrite("memory_mb", &Limits::memory_mb);
+  py::class_<AgentSetup>(module, "AgentSetup")
+      .def(py::init<AgentSettings, std::string, std::string>());
   py::class_<JobOptions>(module, "JobOptions")
       .def(py::init())
       .def_readwrite("agent", &JobOptions::agent)
+      .def_readwrite("setup", &JobOptions::setup)
+      .def_readwrite("suspects", &JobOptions::suspects)
+      .def_readwrite("measuring", &JobOptions::measuring)
       .def_readwrite("seconds", &JobOptions::seconds)
       .def_readwrite("steps", &JobOptions::steps)
       .def_readwrite("seed", &JobOptions::seed)
@@ -126,8 +134,19 @@ void bind_results(py::module_& module) {
       .def_readonly("functions", &Coverage::functions)
       .def_readonly("lines", &Coverage::lines)
       .def_readonly("facts", &Coverage::facts)
+      .def_readonly("changed", &Coverage::changed)
+      .def_property_readonly("log",
+                             [](const Coverage& coverage) {
+                               py::list lines;
+                               for (const std::string& line : coverage.log)
+                                 lines.append(lenient(line));
+                               return lines;
+                             })
       .def_readonly("tasks", &Coverage::tasks)
       .def_readonly("actions", &Coverage::actions);
+  py::class_<Gain>(module, "Gain")
+      .def_readonly("steps", &Gain::steps)
+      .def_readonly("coverage", &Gain::coverage);
   py::class_<GameInfo>(module, "GameInfo")
       .def_readonly("actions", &GameInfo::actions)
       .def_readonly("free_text", &GameInfo::free_text)
@@ -141,6 +160,8 @@ void bind_results(py::module_& module) {
       .def_readonly("notices", &HuntResult::notices)
       .def_readonly("origins", &HuntResult::origins)
       .def_readonly("coverage", &HuntResult::coverage)
+      .def_readonly("search_seconds", &HuntResult::search_seconds)
+      .def_readonly("history", &HuntResult::history)
       .def_readonly("episodes", &HuntResult::episodes)
       .def_readonly("steps", &HuntResult::steps)
       .def_readonly("sound_steps", &HuntResult::sound_steps)
@@ -175,7 +196,6 @@ void bind_verify(py::module_& module) {
   py::register_exception<Aborted>(module, "Aborted");
 
   module.def("log_details", &log_details);
-  module.def("agent_names", &agent_names);
   module.def("serve", &serve_python);
 
   module.def("hunt", [](const py::list& subjects, const JobOptions& options, Control& control) {

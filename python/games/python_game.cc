@@ -103,6 +103,7 @@ class Player {
       vocabulary_.free_text = is_true(instance_.attr("free_text"));
       vocabulary_.automatic_snapshots = is_true(instance_.attr("automatic_snapshots"));
       reader_.skip_unreadable(is_true(instance_.attr("is_gymnasium")));
+      element_reader_.skip_unreadable(is_true(instance_.attr("is_gymnasium")));
       take_notices();
     }
     if (!actions_listed_) list_actions();
@@ -138,6 +139,8 @@ class Player {
     game_ = instance_.attr("restore")(game_, py::bytes(snapshot.data(), snapshot.size()));
     observe(outcome);
   }
+
+  void watch(const Watching& watching) { watching_ = watching; }
 
   void find_origin() {
     if (origin_found_) return;
@@ -196,7 +199,7 @@ class Player {
   py::object play(const Member& member, py::handle argument, Trace& trace) {
     doing_ = member.name;
     std::optional<Recording> recording;
-    if (tracer_) recording.emplace(*tracer_, trace);
+    if (tracer_ && watching_.details) recording.emplace(*tracer_, trace);
     return returned(PyObject_CallMethodOneArg(game_.ptr(), member.key.ptr(), argument.ptr()));
   }
 
@@ -231,6 +234,30 @@ class Player {
     if (legal_actions_.present && !outcome.over()) read_legal_actions(outcome);
     outcome.broken.clear();
     if (invariants_.present) read_invariants(outcome.broken);
+    read_observation(outcome.observation);
+  }
+
+  void read_observation(Observation& seen) {
+    seen.kind = Observation::Kind::kNone;
+    if (watching_.sense == Sense::kFacts) return;
+    doing_ = watching_.sense == Sense::kFrames ? "frame" : "observation";
+    const char* const how = watching_.sense == Sense::kNative ? "pickled_observation" : doing_;
+    const py::object shown = instance_.attr(how)(game_);
+    if (py::isinstance<py::bytes>(shown)) {
+      seen.kind = Observation::Kind::kNative;
+      seen.native = py::bytes(shown);
+    } else if (py::isinstance<py::tuple>(shown)) {
+      const py::tuple parts = shown;
+      const auto pixels = parts[2].cast<std::string_view>();
+      seen.kind = Observation::Kind::kFrame;
+      seen.frame = {parts[0].cast<std::uint32_t>(),
+                    parts[1].cast<std::uint32_t>(),
+                    {pixels.begin(), pixels.end()}};
+    } else if (!shown.is_none()) {
+      element_reader_.read(shown, elements_);
+      seen.kind = Observation::Kind::kReadings;
+      read_facts(elements_, element_names_.facts, seen.readings);
+    }
   }
 
   void read_tasks() {
@@ -300,6 +327,11 @@ class Player {
   py::object instance_;
   py::object values_ = py::module_::import("playprobe.adapters.values");
   FactReader reader_;
+  Watching watching_;
+  // An observation is read as facts are, under names that the game's vocabulary never sees.
+  Vocabulary element_names_;
+  FactReader element_reader_{element_names_};
+  Facts elements_;
   std::optional<Tracer> tracer_;
   std::unique_ptr<char[]> reserve_;
 
@@ -357,6 +389,8 @@ class PythonGame final : public Game {
     const Gil gil;
     player_->blaming([&] { player_->restore(snapshot, outcome); });
   }
+
+  void watch(const Watching& watching) override { player_->watch(watching); }
 
  private:
   std::unique_ptr<Player, DeleteWithGil> player_;

@@ -7,17 +7,21 @@ from playprobe.registration import register_environments as _register_environmen
 
 if TYPE_CHECKING:
     from playprobe._core import load_episodes
+    from playprobe.agents.policy import Turn
     from playprobe.errors import Interrupted, PlayprobeError
     from playprobe.jobs.bench import Bench, bench
+    from playprobe.jobs.compare import Comparison, compare_agents
     from playprobe.jobs.demo import demo
     from playprobe.jobs.doctor import Diagnosis, doctor
     from playprobe.jobs.play import Played, play
     from playprobe.jobs.replay import Replay, replay
     from playprobe.jobs.search import check, explore
+    from playprobe.jobs.train import Training, train
     from playprobe.report import Finding, Report
 
 __all__ = [
     "Bench",
+    "Comparison",
     "Diagnosis",
     "Finding",
     "Interrupted",
@@ -25,25 +29,32 @@ __all__ = [
     "PlayprobeError",
     "Replay",
     "Report",
+    "Training",
+    "Turn",
     "bench",
     "check",
+    "compare_agents",
     "demo",
     "doctor",
     "explore",
     "load_episodes",
     "play",
     "replay",
+    "train",
 ]
 
 _MODULES = {
     "_core": ("load_episodes",),
+    "agents.policy": ("Turn",),
     "errors": ("Interrupted", "PlayprobeError"),
     "jobs.bench": ("Bench", "bench"),
+    "jobs.compare": ("Comparison", "compare_agents"),
     "jobs.demo": ("demo",),
     "jobs.doctor": ("Diagnosis", "doctor"),
     "jobs.play": ("Played", "play"),
     "jobs.replay": ("Replay", "replay"),
     "jobs.search": ("check", "explore"),
+    "jobs.train": ("Training", "train"),
     "report": ("Finding", "Report"),
 }
 

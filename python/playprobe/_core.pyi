@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from playprobe.agents.policy import Chooser
 from playprobe.subjects import Subject
 from playprobe.subjects.loading import Loaded
 
@@ -85,8 +86,14 @@ class Limits:
     other_seconds: float
     memory_mb: int
 
+class AgentSetup:
+    def __init__(self, settings: dict[str, str], model: str, game: str, /) -> None: ...
+
 class JobOptions:
     agent: str
+    setup: AgentSetup
+    suspects: list[Suspect]
+    measuring: bool
     seconds: float
     steps: int | None
     seed: int
@@ -141,8 +148,14 @@ class Coverage:
     functions: dict[str, set[str]]
     lines: dict[str, set[int]]
     facts: set[str]
+    changed: set[str]
+    log: list[str]
     tasks: dict[str, bool]
     actions: dict[str, bool]
+
+class Gain:
+    steps: int
+    coverage: Coverage
 
 class GameInfo:
     actions: list[str]
@@ -158,6 +171,7 @@ class HuntResult:
     notices: list[str]
     origins: list[str]
     coverage: list[Coverage]
+    history: list[Gain]
     episodes: list[Episode]
     steps: int
     sound_steps: int
@@ -165,6 +179,7 @@ class HuntResult:
     compared_steps: int
     worker_deaths: int
     seconds: float
+    search_seconds: float
     interrupted: bool
 
 class Examination:
@@ -184,7 +199,6 @@ class Examination:
     faults: list[str]
 
 def log_details() -> None: ...
-def agent_names() -> list[str]: ...
 def serve(load: Callable[[], Loaded], /) -> None: ...
 def hunt(subjects: list[Subject], options: JobOptions, control: Control, /) -> HuntResult: ...
 def examine(subject: Subject, options: JobOptions, control: Control, /) -> Examination: ...
@@ -192,6 +206,31 @@ def shown_facts(subject: Subject, options: JobOptions, control: Control, /) -> s
 def play_fresh(
     subject: Subject, script: Script, options: JobOptions, control: Control, /
 ) -> tuple[Episode, GameInfo]: ...
+
+# python/bindings/agents.cc
+
+class Suspect: ...
+
+class TrainingProgress:
+    steps: int
+    new_steps: int
+    seconds: float
+    metrics: dict[str, float]
+    result: dict[str, float]
+    stalled: bool
+    stopped: bool
+
+def agent_names() -> list[str]: ...
+def check_agent(name: str, setup: AgentSetup, /) -> None: ...
+def register_policy(name: str, chooser: Chooser, /) -> None: ...
+def train(
+    subject: Subject,
+    options: JobOptions,
+    cuda: bool,
+    control: Control,
+    report: Callable[[TrainingProgress], None],
+    /,
+) -> tuple[TrainingProgress, list[Suspect]]: ...
 
 # python/bindings/registry.cc
 

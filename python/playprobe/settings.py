@@ -4,23 +4,22 @@ import math
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
-from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any
 
 from playprobe.errors import PlayprobeError
+from playprobe.option_values import FAILURES, MAX_JOBS, READERS, Unfit
 
 FILE_NAME = "playprobe.toml"
-COMMANDS = ("check", "replay", "explore", "doctor", "demo", "play", "bench")
-FAILURES = ("crash", "hang", "invariant", "softlock", "change", "contradicted")
+COMMANDS = ("check", "replay", "explore", "train", "doctor", "demo", "play", "bench")
 
 _MAX_FILE_BYTES = 1 << 20
-_MAX_JOBS = 1024
-_MAX_SECONDS = 10_000_000
+
+Agent = str | Callable[..., object]
 
 
 def usable_cores() -> int:
@@ -29,7 +28,7 @@ def usable_cores() -> int:
     with suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         cores = min(cores, math.ceil(quota / period))
-    return min(cores, _MAX_JOBS)
+    return min(cores, MAX_JOBS)
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,15 @@ class Settings:
     new: str | None = None
     at: str | None = None
     notes: Path | None = None
-    agent: str = "archive"
+    agent: Agent = "archive"
+    agent_options: Mapping[str, str] = field(default_factory=dict)
+    curiosity: str | None = None
+    observe: str | None = None
+    model: Path | None = None
+    resume: Path | None = None
+    agents: Mapping[str, Agent] | None = None
+    seeds: int | tuple[int, ...] = 5  # How many, from `seed` on; or which.
+    elements: Mapping[str, str] = field(default_factory=dict)
     budget: float | None = 60.0  # Seconds. None exactly when `steps` is set.
     steps: int | None = None
     seed: int = 0
@@ -60,14 +67,19 @@ class Settings:
     peers: tuple[str, ...] | None = None  # None is all.
 
     def __post_init__(self) -> None:
-        optional = {"game", "old", "new", "at", "notes", "steps", "record", "gif", "peers"}
+        optional = {option.name for option in fields(self) if option.default is None}
         if self.steps is not None:
             object.__setattr__(self, "budget", None)
             optional.add("budget")
-        for option in _READERS:
+        for option in READERS:
             value = getattr(self, option)
             if value is not None or option not in optional:
                 object.__setattr__(self, option, _read(option, value, _flag(option)))
+
+    def seed_list(self) -> Sequence[int]:
+        if isinstance(self.seeds, int):
+            return [(self.seed + number) % 2**32 for number in range(self.seeds)]
+        return self.seeds
 
 
 def resolve_settings(
@@ -88,7 +100,8 @@ def resolve_settings(
     for level in (*(_anchor(level, file.parent, game) for level in levels if file), typed):
         if "budget" in level:
             values.pop("steps", None)
-        values |= level
+        own = values.get("agent_options", {}) | level.get("agent_options", {})
+        values |= level | {"agent_options": own}
     return Settings(**values)
 
 
@@ -137,9 +150,9 @@ def _read_level(
     level = {}
     for key, value in values.items():
         option = key.replace("-", "_")
-        if option not in _READERS:
-            near = get_close_matches(option.lower(), [*_READERS, *also_known], n=1)
-            hint = f"Did you mean {near[0]}?" if near else f"The options: {', '.join(_READERS)}"
+        if option not in READERS:
+            near = get_close_matches(option.lower(), [*READERS, *also_known], n=1)
+            hint = f"Did you mean {near[0]}?" if near else f"The options: {', '.join(READERS)}"
             raise PlayprobeError(f"{label(key)} is not an option. {hint}")
         if option in level:
             raise PlayprobeError(f"{label(key)} is given twice, with - and with _: keep one")
@@ -153,7 +166,7 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
     """Makes the paths in a file's options relative to that file's folder."""
 
     def is_path(option: str, value: Any) -> bool:
-        if option == "game":
+        if option in ("game", "agent"):
             return _is_file(value)
         if option not in ("old", "new", "at") or value.startswith(("git:", "pip:")):
             return False
@@ -170,137 +183,11 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
 
 
 def _flag(option: str) -> str:
-    return "GAME" if option == "game" else f"--{option.replace('_', '-')}"
-
-
-class _Unfit(Exception):
-    """A value does not fit its option. The message completes "OPTION ..."."""
+    return {"game": "GAME", "agent_options": "--set"}.get(option, f"--{option.replace('_', '-')}")
 
 
 def _read(option: str, value: object, label: str) -> object:
     try:
-        return _READERS[option](value)
-    except _Unfit as problem:
+        return READERS[option](value)
+    except Unfit as problem:
         raise PlayprobeError(f"{label} {problem}") from None
-
-
-def _must_be(wanted: str, value: object) -> _Unfit:
-    found = f"the text {value!r}" if isinstance(value, str) else repr(value)
-    return _Unfit(f"must be {wanted}, not {found[:80]}")
-
-
-def _text(value: object, wanted: str) -> str:
-    text = os.fspath(value) if isinstance(value, os.PathLike) else value
-    if not isinstance(text, str) or not text.strip() or "\0" in text:
-        raise _must_be(wanted, value)
-    return text
-
-
-def _game(value: object) -> object:
-    wanted = "a built-in game, a .py file, gym:ID or a class"
-    return value if callable(value) else _text(value, wanted)
-
-
-def _version(value: object) -> str:
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        return str(value)
-    return _text(value, "a whole number or, in quotes, a folder, git:REF or pip:NAME==VERSION")
-
-
-def _path(value: object) -> Path:
-    return Path(os.path.expanduser(_text(value, "a path")))  # noqa: PTH111  Keeps `~unknown`.
-
-
-def _is_number(value: object) -> TypeGuard[float]:
-    return isinstance(value, Real) and not isinstance(value, bool)
-
-
-def _whole(lowest: int, highest: int, unit: str = "") -> Callable[[object], int]:
-    def read(value: object) -> int:
-        # `steps = 1e6` is a float to TOML and to Python.
-        if not _is_number(value) or not lowest <= value <= highest or value != int(value):
-            raise _must_be(f"a whole number{unit} from {lowest:,} to {highest:,}", value)
-        return int(value)
-
-    return read
-
-
-def _seconds(value: object) -> float:
-    if not _is_number(value) or not 0 < value <= _MAX_SECONDS:
-        raise _must_be(f"a number of seconds above 0 and at most {_MAX_SECONDS:,}", value)
-    return float(value)
-
-
-def _words(value: object, wanted: str) -> list[str]:
-    if isinstance(value, str):
-        return [word.strip() for word in value.split(",") if word.strip()]
-    if not isinstance(value, list | tuple | set | frozenset):
-        raise _must_be(wanted, value)
-    return [_text(word, wanted) for word in value]
-
-
-def _fail_on(value: object) -> frozenset[str]:
-    wanted = f"none, or a list of {', '.join(FAILURES)}"
-    words = {word.lower() for item in _words(value, wanted) for word in _words(item, wanted)}
-    if isinstance(value, str) and not words:
-        raise _must_be(wanted, value)  # An unset shell variable must not turn every failure off.
-    if words == {"none"}:
-        return frozenset()
-    for word in sorted(words - {*FAILURES, "undeclared"}):
-        near = get_close_matches(word, [*FAILURES, "undeclared"], n=1)
-        hint = f" (did you mean {near[0]}?)" if near else ""
-        raise _Unfit(f"must be {wanted}, and cannot hold {word!r}{hint}")
-    return frozenset("change" if word == "undeclared" else word for word in words)
-
-
-def _renames(value: object) -> dict[str, str]:
-    if not isinstance(value, Mapping):
-        raise _must_be('a table of old names and new, such as gold = "coins"', value)
-    renames: dict[str, str] = {}
-    for old, new in _flatten(value, ""):
-        if old in renames:
-            raise _Unfit(f"renames {old!r} twice: keep one")
-        renames[old] = new
-    olds = {new: old for old, new in renames.items()}
-    for old, new in renames.items():
-        if olds[new] != old:
-            raise _Unfit(f"gives both {old!r} and {olds[new]!r} the name {new!r}: keep one")
-    return renames
-
-
-def _flatten(table: Mapping[object, object], prefix: str) -> Iterator[tuple[str, str]]:
-    for key, value in table.items():
-        old = prefix + _text(key, "a table whose keys are names")
-        if isinstance(value, Mapping):  # How TOML reads `inventory.wood = ...`.
-            yield from _flatten(value, f"{old}.")
-        elif isinstance(value, str) and value:
-            yield old, value
-        else:
-            hint = ". An option goes above the [renames] line" * (old.replace("-", "_") in _READERS)
-            raise _Unfit(f"must give {old!r} a new name in quotes, not {value!r}{hint}")
-
-
-_READERS: dict[str, Callable[[object], object]] = {
-    "game": _game,
-    "old": _version,
-    "new": _version,
-    "at": _version,
-    "notes": _path,
-    "agent": lambda value: _text(value, "the name of an agent, such as archive"),
-    "budget": _seconds,
-    "steps": _whole(1, 10**15),
-    "seed": _whole(0, 2**32 - 1),
-    "jobs": _whole(1, _MAX_JOBS),
-    "max_episode_steps": _whole(1, 100_000),
-    "out": _path,
-    "state": _path,
-    "fail_on": _fail_on,
-    "step_timeout": _seconds,
-    "memory_limit": _whole(64, 1 << 24, " of megabytes"),
-    "mask": lambda value: tuple(_words(value, "a list of fact names or patterns")),
-    "renames": _renames,
-    "record": _path,
-    "gif": _path,
-    "device": lambda value: _text(value, "auto, cpu or cuda"),
-    "peers": lambda value: tuple(_words(value, "none, or a list of packages")),
-}

@@ -13,11 +13,15 @@ from playprobe.report import write_json
 _MAX_FACTS = 100_000
 
 
+def game_name(game: str) -> str:
+    """By name alone, so that every version's own copy of a GAME file counts as one game."""
+    return Path(game).name if game.endswith(".py") else game
+
+
 class GameState:
     def __init__(self, state: Path, game: str) -> None:
         self._game = game
-        # By name alone, so that every version's own copy of a GAME file counts as one game.
-        self.folder = state / _file_name(Path(game).name if game.endswith(".py") else game)
+        self.folder = state / _file_name(game_name(game))
 
     def shown_facts(self) -> set[str]:
         """The names of the facts that any version of the game has shown."""

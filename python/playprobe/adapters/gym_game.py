@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from playprobe.adapters.gym_actions import allowed, list_actions
+from playprobe.adapters.observations import picture_in
 from playprobe.errors import PlayprobeError
 
 
@@ -26,6 +27,7 @@ class GymGame:
         self._takes_seed = any(p.name == "seed" or p.kind is p.VAR_KEYWORD for p in parameters)
         self._facts: dict[str, object] = {}
         self._mask: object = None
+        self._observation: object = None
 
     def reset(self, seed: int) -> None:
         if self._takes_seed:
@@ -56,6 +58,17 @@ class GymGame:
     def facts(self) -> dict[str, object]:
         return self._facts
 
+    def observation(self) -> object:
+        return self._observation
+
+    def frame(self) -> object:
+        if (picture := picture_in(self._observation)) is not None:
+            return picture
+        if "rgb_array" not in getattr(self._env, "metadata", {}).get("render_modes", ()):
+            raise PlayprobeError("the environment cannot render as rgb_array: observe its state")
+        self._env.unwrapped.render_mode = "rgb_array"
+        return self._env.render()
+
     def legal_actions(self) -> list[str] | None:
         if self._mask is None:
             return None
@@ -70,7 +83,7 @@ class GymGame:
     def _show(
         self, observation: object, reward: Any, done: object, truncated: object, info: object
     ) -> None:
-        self._mask = None
+        self._mask, self._observation = None, observation
         observation, info = self._without_mask(observation), self._without_mask(info)
         self._facts = {
             "reward": reward.item() if getattr(reward, "size", None) == 1 else reward,

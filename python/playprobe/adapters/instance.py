@@ -2,6 +2,7 @@
 
 import inspect
 import itertools
+import pickle
 from collections.abc import Callable, Iterable
 from types import TracebackType
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.adapters.blame import Blame, Crash, name_assertion
 from playprobe.adapters.gym_game import GymGame, is_environment
+from playprobe.adapters.observations import Picture, as_picture, for_learner
 from playprobe.adapters.snapshots import Snapshots
 from playprobe.errors import PlayprobeError
 
@@ -31,6 +33,7 @@ class Instance:
         self.automatic_snapshots = True
         self.is_gymnasium = False
         self.notices: list[str] = []
+        self._has_observation = False
         self._make = make
         self._blame = blame
         self._origin = origin
@@ -44,6 +47,7 @@ class Instance:
             self.is_gymnasium = True
             self.notices += game.notices
         _check_members(game)
+        self._has_observation = _has(game, "observation")
         self.free_text = bool(getattr(game, "free_text", False))
         self.automatic_snapshots = self.is_gymnasium or not _has(game, "snapshot")
         self._snapshots = Snapshots(by_the_game=_has(game, "snapshot"))
@@ -69,6 +73,17 @@ class Instance:
         self._snapshots.actions = listed
         return names
 
+    def observation(self, game: Any) -> Picture | dict[str, object] | None:
+        return for_learner(_value_of(game.observation)) if self._has_observation else None
+
+    def pickled_observation(self, game: Any) -> bytes | None:
+        return pickle.dumps(_value_of(game.observation)) if self._has_observation else None
+
+    def frame(self, game: Any) -> Picture:
+        if not hasattr(game, "frame"):
+            raise PlayprobeError("the game has no frame(): add one, or observe its state")
+        return as_picture(_value_of(game.frame))
+
     def snapshot(self, game: object) -> bytes | None:
         saved = self._snapshots.save(game)
         if saved is None and self._snapshots.obstacle:
@@ -87,6 +102,10 @@ class Instance:
 
     def blame(self, error: BaseException, trace: TracebackType | None, member: str) -> Crash:
         return self._blame.judge(error, trace, member)
+
+
+def _value_of(member: Any) -> object:
+    return member() if callable(member) else member
 
 
 def _has(game: object, member: str) -> bool:

@@ -5,6 +5,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import playprobe
@@ -16,6 +17,8 @@ from playprobe.errors import Interrupted, PlayprobeError
 _PRINTERS: dict[str, Any] = {
     "check": printing.show_report,
     "explore": printing.show_report,
+    "train": printing.show_training,
+    "compare_agents": printing.show_comparison,
     "replay": printing.show_replay,
     "doctor": printing.show_diagnosis,
     "demo": printing.show_demo,
@@ -24,11 +27,20 @@ _PRINTERS: dict[str, Any] = {
 }
 
 
+class _Stderr(logging.Handler):
+    """Looks the stream up each time, so that a line goes above a progress bar that has taken it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):
+            print(self.format(record), file=sys.stderr, flush=True)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status: 0 nothing to fix, 1 something to fix, 2 could not do the job."""
     options = parse(argv)
     command = options.pop("command")
-    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    logging.basicConfig(format="%(message)s", handlers=[_Stderr()])
+    logging.getLogger("playprobe").setLevel(logging.INFO)
     if options.pop("verbose", False):
         _core.log_details()
     # A cancelled CI job or a closed terminal is wound down like Ctrl-C.

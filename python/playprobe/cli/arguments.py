@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
+from playprobe.agents.choice import agent_names
+from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import DEVICES
 
 _EPILOG = """\
@@ -13,6 +15,9 @@ GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID or gym:MOD
 A version V is a built-in's number, a folder, git:REF or pip:NAME==VERSION.
 Exit status: 0 nothing to fix, 1 something to fix, 2 could not do the job.
 A playprobe.toml can hold any option."""
+
+
+_COMPARING_ONLY = ("at", "steps", "seeds", "seed", "max_episode_steps", "elements", "resume")
 
 
 class _Version(Action):
@@ -44,14 +49,16 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     demo = command("demo", "check an update to a built-in game, with no settings")
     check = command("check", "find what changed and what broke between two versions")
     explore = command("explore", "play one version for coverage, faults and episodes")
+    train = command("train", "train an agent on one version")
     replay = command("replay", "run scenarios")
     doctor = command("doctor", "vet a game's adapter")
     play = command("play", "play a built-in game in the terminal, or watch a scenario")
-    bench = command("bench", "measure the built-in games' speed beside other simulators'")
+    bench = command("bench", "compare agents, or the built-in games' speed with others'")
     _add_play_options(play)
     _add_bench_options(bench)
+    _add_train_options(train)
 
-    for each in (check, explore, doctor):
+    for each in (check, explore, train, doctor):
         each.add_argument("game", nargs="?", metavar="GAME")
     check.add_argument("--old", metavar="V", help="the version before the update")
     check.add_argument("--new", metavar="V", help="the version after it")
@@ -65,21 +72,33 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     replay.add_argument(
         "--game", metavar="GAME", help="play this instead of the game that each names"
     )
-    for each in (explore, replay, doctor):
+    for each in (explore, train, replay, doctor):
         each.add_argument("--at", metavar="V", help="the version (default: the game as it is here)")
-    for each in (check, explore, doctor, demo):
+    for each in (check, explore, train, doctor, demo):
         _add_search_options(each, budget={doctor: 10, demo: "a few"}.get(each, 60))
-    for each in (check, explore):
+        _add_agent_options(each, chosen=each is not train)
+    for each in (check, explore, train):
         each.add_argument(
             "--fail-on",
             metavar="KINDS",
             help="which of crash,hang,invariant,change give status 1, or none (default: all)",
         )
-    for each in (check, explore, replay, doctor, demo):
+    for each in (check, explore, train, replay, doctor, demo):
         _add_run_options(each)
-    for each in (check, explore, replay, doctor, play, bench):
+    for each in (check, explore, train, replay, doctor, play, bench):
         each.add_argument("--config", type=Path, metavar="FILE", help="instead of playprobe.toml")
-    return vars(parser.parse_args(argv))
+    options = vars(parser.parse_args(argv))
+    return _settle_bench(options, bench) if options["command"] == "bench" else options
+
+
+def _settle_bench(options: dict[str, Any], parser: ArgumentParser) -> dict[str, Any]:
+    """With --agents it compares those; without, it measures speed."""
+    games = options.pop("game")
+    if options["agents"] is not None:
+        return options | {"command": "compare_agents", "games": games}
+    if len(games) > 1 or any(options[name] is not None for name in _COMPARING_ONLY):
+        parser.error("that is for comparing agents: add --agents, such as --agents random,ga,ppo")
+    return options | {"game": games[0] if games else None}
 
 
 def _add_play_options(parser: ArgumentParser) -> None:
@@ -93,12 +112,52 @@ def _add_play_options(parser: ArgumentParser) -> None:
 
 def _add_bench_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("game", nargs="?", metavar="GAME", help="one built-in game (default: each)")
+    add("game", nargs="*", metavar="GAME", help="for speed, one built-in game (default: each)")
+    add(
+        "--budget",
+        type=float,
+        metavar="SECONDS",
+        help="for each agent's run (default: 60), or all the timing (30)",
+    )
+    add("--jobs", type=int, metavar="N", help="cores to use (default: all)")
+    add("--out", metavar="DIR", help="for the results (default: playprobe-out)")
+    add = parser.add_argument_group("comparing agents").add_argument
+    add("--agents", metavar="AGENTS", help="such as random,ga,ppo,ppo:curiosity=icm,policy.py")
+    add("--at", metavar="V", help="the version (default: the game as it is here)")
+    add("--steps", type=int, metavar="N", help="for each run, instead of a time")
+    add("--seeds", type=int, metavar="N", help="runs for each agent and game (default: 5)")
+    add("--seed", type=int, metavar="N", help="the first of them (default: 0)")
+    add("--max-episode-steps", type=int, metavar="N", help="default: 2000")
+    add("--elements", metavar="NAMES", help="to look for in the log (default: count changed facts)")
+    add("--resume", metavar="DIR", help="keep the finished runs of the comparison there")
+    add = parser.add_argument_group("measuring speed").add_argument
     add("--device", choices=DEVICES, help="default: auto")
     add("--peers", metavar="NAMES", help="the packages to compare with, or none (default: all)")
-    add("--budget", type=float, metavar="SECONDS", help="for measuring, after set-up (default: 30)")
-    add("--jobs", type=int, metavar="N", help="cores to use (default: all)")
-    add("--out", metavar="DIR", help="for bench.json (default: playprobe-out)")
+
+
+def _add_train_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("agent", choices=LEARNERS, help="what to train")
+    add("--device", choices=DEVICES, help="default: auto")
+    add("--model", metavar="DIR", help="for the new run (default: a new folder under --state)")
+    add("--resume", metavar="DIR", help="a run to go on with")
+
+
+def _add_agent_options(parser: ArgumentParser, *, chosen: bool) -> None:
+    add = parser.add_argument
+    if chosen:
+        names = ", ".join(agent_names())
+        add("--agent", metavar="AGENT", help=f"{names} or a policy's .py file (default: archive)")
+        add("--model", metavar="DIR", help="a run of `train` for ppo to play by")
+    add("--curiosity", metavar="KINDS", help="for ppo: any of rnd,icm,code, or none")
+    add("--observe", metavar="WHAT", help="for ppo: state, facts or frames (default: state)")
+    add(
+        "--set",
+        action="append",
+        dest="agent_options",
+        metavar="NAME=VALUE",
+        help="a setting of the agent; repeatable",
+    )
 
 
 def _add_search_options(parser: ArgumentParser, budget: object) -> None:
@@ -111,7 +170,6 @@ def _add_search_options(parser: ArgumentParser, budget: object) -> None:
         help="steps to play instead, which makes the run repeatable",
     )
     add("--seed", type=int, metavar="N", help="of the search (default: 0)")
-    add("--agent", choices=_core.agent_names(), help="who plays (default: archive)")
     add("--max-episode-steps", type=int, metavar="N", help="default: 2000")
     add(
         "--mask", action="append", metavar="FACT", help="a fact or pattern to leave out; repeatable"

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from playprobe.jobs.bench import Bench
+    from playprobe.jobs.compare import Comparison
     from playprobe.jobs.demo import Demo
     from playprobe.jobs.doctor import Diagnosis
     from playprobe.jobs.play import Played
     from playprobe.jobs.replay import Replay, ScenarioResult
+    from playprobe.jobs.train import Training
     from playprobe.report import Finding, Report
 
 _SUMMARY_WIDTH = 72
@@ -74,6 +76,24 @@ def show_report(report: "Report") -> None:
         version = list(report.versions.values())[-1]["name"]
         command = ["playprobe", "replay", str(report.path.parent / report.findings[0].scenario)]
         _say(f"To see one again: {shlex.join(command + ['--at', version] * bool(version))}")
+
+
+def show_training(training: "Training") -> None:
+    show_report(training)
+    marks = training.evaluation
+    tasks = f", {marks['mean_tasks']:.2f} tasks done" if "mean_tasks" in marks else ""
+    _say(
+        f"On {_count(int(marks['episodes']), 'unseen seed')}: mean return "
+        f"{marks['mean_return']:.4g} (deviation {marks['return_deviation']:.3g}){tasks}."
+    )
+    _say(f"Model, TensorBoard logs and {training.curve.name}: {training.folder}")
+
+
+def show_comparison(comparison: "Comparison") -> None:
+    for line in str(comparison).splitlines():
+        _say(line)
+    seeds = _count(comparison.standings[0].runs, "seed")
+    _say(f"Means over {seeds}, with 95% intervals. CSV and plots: {comparison.path.parent}")
 
 
 def _show_result(result: "ScenarioResult", title: str) -> None:

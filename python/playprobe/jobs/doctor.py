@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from playprobe import _core
+from playprobe.agents.choice import choose_agent
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.running import Game, Version, job_options, log, required, run_job
 from playprobe.report import FILE_NAME, write_json
@@ -49,8 +50,12 @@ def doctor(
     settings = resolve_settings("doctor", given, config, defaults={"budget": _BUDGET_SECONDS})
     target = required(settings.game, "GAME", "playprobe doctor game.py")
     folders = (settings.out, settings.state)
-    with open_subjects(target, [settings.at], exclude=folders, say=log.info) as [subject]:
+    with (
+        choose_agent(settings) as agent,
+        open_subjects(target, [settings.at], exclude=folders, say=log.info) as [subject],
+    ):
         job = job_options(settings)
+        agent.apply(job, subject.game)
         job.renames = {}
         seen = run_job(lambda control: _core.examine(subject, job, control), grace=0)
     if seen.steps == 0:

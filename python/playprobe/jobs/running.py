@@ -25,7 +25,6 @@ _GRACE_SECONDS = 4.0
 
 def job_options(settings: Settings) -> _core.JobOptions:
     options = _core.JobOptions()
-    options.agent = settings.agent
     options.seconds = settings.budget or 0.0
     options.steps = settings.steps
     options.seed = settings.seed
@@ -93,9 +92,8 @@ def _progress(control: _core.Control) -> Iterator[Callable[[], None]]:
         task = bar.add_task("", total=1.001, counts="")
 
         def refresh() -> None:
-            counts = (
-                f"{control.steps:,} steps, {control.functions} functions" if control.steps else ""
-            )
+            amounts = {"steps": control.steps, "functions": control.functions}
+            counts = ", ".join(f"{amount:,} {noun}" for noun, amount in amounts.items() if amount)
             spent = min(control.spent, 1)
             bar.update(
                 task, description=control.phase, completed=spent, counts=counts, refresh=True

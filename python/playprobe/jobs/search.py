@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
+from playprobe.agents.choice import AgentChoice, choose_agent
 from playprobe.errors import Interrupted, PlayprobeError
 from playprobe.jobs.evidence import ScenarioWriter
 from playprobe.jobs.running import Game, Version, job_options, log, required, run_job
@@ -56,36 +57,52 @@ def search(
     command: str, settings: Settings, versions: dict[str, Any], notices: list[str]
 ) -> Report:
     game = required(settings.game, "GAME", f"playprobe {command} game.py")
+    check_folders(settings)
     folders = (settings.out, settings.state)
-    for option, folder in zip(("--out", "--state"), folders, strict=True):
-        _check_writable(option, folder)
-    with open_subjects(game, list(versions.values()), exclude=folders, say=log.info) as subjects:
+    with (
+        choose_agent(settings) as agent,
+        open_subjects(game, list(versions.values()), exclude=folders, say=log.info) as subjects,
+    ):
         options = job_options(settings)
+        agent.apply(options, subjects[-1].game)
         if command == "explore":
             options.renames = {}
         result = run_job(lambda control: _core.hunt(subjects, options, control))
 
-    report = _report(command, settings, dict(zip(versions, subjects, strict=True)), result, notices)
+    roles = dict(zip(versions, subjects, strict=True))
+    report = report_of(command, settings, roles, result, notices)
+    conclude(report, settings, subjects[-1], agent, result)
+    return report
+
+
+def conclude(
+    report: Report,
+    settings: Settings,
+    played: Subject,
+    agent: AgentChoice,
+    result: _core.HuntResult,
+) -> None:
+    """Writes the report, and adds to what is remembered of the game."""
     report.write()
     state = GameState(settings.state, report.game)
     state.add_shown_facts({fact for coverage in result.coverage for fact in coverage.facts})
     if result.episodes:
-        state.save_episodes(subjects[-1].version, settings.agent, settings.seed, result.episodes)
+        state.save_episodes(played.version, agent.label, settings.seed, result.episodes)
     if report.interrupted:
         raise Interrupted(report)
-    return report
 
 
-def _check_writable(option: str, folder: Path) -> None:
+def check_folders(settings: Settings) -> None:
     """Before the search, so that a minute's work is not lost at its end."""
-    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
-        raise PlayprobeError(
-            f"{nearest} is not a folder that can be written to: give another {option}"
-        )
+    for option, folder in (("--out", settings.out), ("--state", settings.state)):
+        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+            raise PlayprobeError(
+                f"{nearest} is not a folder that can be written to: give another {option}"
+            )
 
 
-def _report(
+def report_of(
     command: str,
     settings: Settings,
     subjects: dict[str, Subject],

@@ -43,22 +43,23 @@ def _find_maker(plan: Plan, copy: Path) -> tuple[Callable[[], object], str]:
     if plan.kind == "file":
         make = load_game_file(copy / plan.target)
     else:
-        make = _unpickle(Path(plan.target))
+        make = unpickle(Path(plan.target), "the game's class")
     return make, getattr(make, "__module__", None) or ""
 
 
-def _unpickle(path: Path) -> Callable[[], object]:
+def unpickle(path: Path, what: str) -> Callable[..., object]:
+    """Reads what `Pickled` wrote."""
     with path.open("rb") as file:
         for name, lines in pickle.load(file).items():
             linecache.cache[name] = (0, None, lines, name)
         try:
             unpickler = pickle.Unpickler(file)
-            make: Callable[[], object] = unpickler.load()
+            make: Callable[..., object] = unpickler.load()
             # Snapshots can then refer to a notebook's classes by name, instead of holding them.
             for sent in unpickler.load():
                 vars(sys.modules["__main__"]).setdefault(sent.__qualname__, sent)
         except (Exception, SystemExit) as error:
-            raise failed_import("the game's class", error) from error
+            raise failed_import(what, error) from error
     return make
 
 

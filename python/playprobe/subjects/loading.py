@@ -12,13 +12,20 @@ class Loaded(NamedTuple):
     source: _core.GameSource
     wipe: Callable[[], None]  # Puts the private copy and home back as they were after the import.
     roots: list[str]  # The game's own files are those whose path begins with one of these.
+    built_in: bool = False
+
+    def load_agent(self, name: str, file: str) -> None:
+        if name not in _core.agent_names():
+            from playprobe.agents.loading import load_agent
+
+            load_agent(name, file, built_in=self.built_in)
 
 
 def load(plan_file: Path) -> Loaded:
     """Call it once, in a fresh process, before NumPy, Gymnasium or the game is imported."""
     plan, workspace = Plan.read(plan_file), Workspace(plan_file.parent)
     if plan.kind == "builtin":
-        return Loaded(_core.builtin_game(plan.target, plan.version), lambda: None, [])
+        return Loaded(_core.builtin_game(plan.target, plan.version), lambda: None, [], True)
 
     # Importing these takes longer than all the rest of a built-in game's start.
     from playprobe.subjects.importing import import_game

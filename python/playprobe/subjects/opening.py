@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import game_file, implied, layout
-from playprobe.subjects.pickling import PickledGame
+from playprobe.subjects.pickling import Pickled
 from playprobe.subjects.plan import Plan
 from playprobe.subjects.source import module_in, outline
 from playprobe.subjects.subject import Subject
@@ -188,7 +187,7 @@ def _local_modules(folder: Path, names: Collection[str]) -> list[Path]:
 def _plan_class(
     game: Callable[[], object], names: _Names, around: Surroundings
 ) -> tuple[str, list[Plan]]:
-    pickled, target = PickledGame(game), around.scratch / "game.pickle"
+    pickled, target = Pickled(game), around.scratch / "game.pickle"
     pickled.write(target)
 
     def unnamed() -> Version:
@@ -200,8 +199,7 @@ def _plan_class(
         return implied.no_folder(around)
 
     versions = _resolve(names, pickled.file, around, unnamed)
-    # The class may refer to anything that its process could import.
-    last = tuple(str(Path(entry).resolve()) for entry in (*sys.path, pickled.root or "."))
+    last = pickled.import_path
     plans = []
     for version in versions:
         code_files = () if version.named else tuple(pickled.code_files)

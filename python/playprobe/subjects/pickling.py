@@ -1,4 +1,4 @@
-"""Sends a game class from the caller's process, such as a notebook's, to the workers."""
+"""Sends a game class or a policy from the caller's process, such as a notebook's, to workers."""
 
 import io
 import linecache
@@ -16,10 +16,10 @@ from playprobe.errors import PlayprobeError
 from playprobe.subjects.import_path import is_library
 
 
-class PickledGame:
+class Pickled:
     """A class that can be imported goes by name only, so that each version supplies its own."""
 
-    def __init__(self, game: Callable[[], object]) -> None:
+    def __init__(self, game: Callable[..., object]) -> None:
         maker = game.func if isinstance(game, partial) else game
         self.name: str = getattr(maker, "__name__", type(maker).__name__)
         module = sys.modules.get(getattr(maker, "__module__", None) or "")
@@ -41,6 +41,11 @@ class PickledGame:
         self.imports = pickler.imports  # The top-level modules that it refers to.
         self.code_files = sorted(file for file in pickler.code_files if not is_library(file))
 
+    @property
+    def import_path(self) -> tuple[str, ...]:
+        """It may refer to anything that its process could import."""
+        return tuple(str(Path(entry).resolve()) for entry in (*sys.path, self.root or "."))
+
     def write(self, path: Path) -> None:
         """Writes the text of the code, which for a cell is in no file, and then the game."""
         sources = {file: linecache.getlines(file) for file in self.code_files}
@@ -55,7 +60,7 @@ class PickledGame:
         except Exception as error:  # Pickling runs the user's own `__reduce__` and `__getstate__`.
             raise PlayprobeError(
                 f"{self.name} cannot be sent to a worker process: {error}. Open files, locks and "
-                "windows cannot travel: make them in __init__, or put the game in a .py file"
+                "windows cannot travel: make them in __init__, or put it in a .py file"
             ) from None
         finally:
             if by_value:

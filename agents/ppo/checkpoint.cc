@@ -1,0 +1,73 @@
+#include "playprobe/agents/ppo/checkpoint.h"
+
+#include <spdlog/fmt/fmt.h>
+
+#include "playprobe/envs/bytes.h"
+#include "playprobe/envs/sealed_file.h"
+
+namespace playprobe::ppo {
+namespace {
+
+constexpr FileKind kCheckpoints{"PPO weights", 1, "restore it from a copy, or train again"};
+
+std::string describe(std::uint32_t height, std::uint32_t width) {
+  return height == 0 ? "values" : fmt::format("frames of {} by {}", width, height);
+}
+
+// The name of a setting that the stored model was built by, and that is now given another value.
+const char* altered_setting(const Checkpoint& stored, const AgentSettings& settings) {
+  const Options wanted = read_options(settings, Pace::kCheap);
+  const NetworkShape& shape = stored.latest.policy.shape;
+  if (wanted.observe != read_options(stored.settings, Pace::kCheap).observe) return "observe";
+  if (settings.contains("hidden") && wanted.hidden != shape.hidden) return "hidden";
+  if (!shape.reads_frames()) return nullptr;
+  if (settings.contains("channels") && wanted.channels != shape.channels) return "channels";
+  return settings.contains("patch") && wanted.patch != shape.patch ? "patch" : nullptr;
+}
+
+}  // namespace
+
+void save_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path& path) {
+  write_sealed(kCheckpoints, path, to_bytes(checkpoint));
+}
+
+Checkpoint load_checkpoint(const AgentSetup& setup) {
+  Checkpoint checkpoint;
+  from_bytes(read_sealed(kCheckpoints, setup.model), checkpoint);
+  if (checkpoint.game != setup.game) {
+    throw Error(fmt::format("{} was trained on {}, not on {}: train a model for this game",
+                            setup.model, checkpoint.game, setup.game));
+  }
+  AgentSettings settings = setup.settings;
+  settings.insert(checkpoint.settings.begin(), checkpoint.settings.end());
+  if (const char* const name = altered_setting(checkpoint, settings)) {
+    throw Error(fmt::format(
+        "{} has another shape than {}={} asks for: leave that out, or train a new model",
+        setup.model, name, settings[name]));
+  }
+  checkpoint.settings = std::move(settings);
+  return checkpoint;
+}
+
+void check_fit(const Checkpoint& checkpoint, const std::vector<std::string>& actions,
+               const BatchShape& game) {
+  if (checkpoint.actions != actions) {
+    const auto [stored, now] = std::ranges::mismatch(checkpoint.actions, actions);
+    const auto name = [](auto place, const auto& all) {
+      return place == all.end() ? "nothing" : "'" + *place + "'";
+    };
+    throw Error(fmt::format(
+        "the model was made for other actions: as number {} it has {}, and this version of the "
+        "game has {}. Train a model on this version",
+        now - actions.begin() + 1, name(stored, checkpoint.actions), name(now, actions)));
+  }
+  const NetworkShape& shape = checkpoint.latest.policy.shape;
+  if (shape.frame_height != game.frame_height || shape.frame_width != game.frame_width) {
+    throw Error(fmt::format(
+        "the model was made for {}, and this version of the game shows {}. Train a model on it",
+        describe(shape.frame_height, shape.frame_width),
+        describe(game.frame_height, game.frame_width)));
+  }
+}
+
+}  // namespace playprobe::ppo

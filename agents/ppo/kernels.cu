@@ -1,0 +1,17 @@
+#include "playprobe/agents/ppo/motives.h"
+#include "playprobe/agents/ppo/sight.h"
+#include "playprobe/models/launch.cuh"
+
+namespace playprobe {
+
+PLAYPROBE_EACH_KERNEL(ppo::EncodeBytes);
+PLAYPROBE_EACH_KERNEL(ppo::Choose);
+PLAYPROBE_SUM_KERNEL(ppo::TallyEpisodes);
+PLAYPROBE_SUM_KERNEL(ppo::TallyReturns);
+PLAYPROBE_EACH_KERNEL(ppo::PayForCode);
+PLAYPROBE_EACH_KERNEL(ppo::AddCuriosity);
+PLAYPROBE_SUM_KERNEL(ppo::EstimateAdvantages);
+PLAYPROBE_EACH_KERNEL(ppo::Shuffle);
+PLAYPROBE_SUM_KERNEL(ppo::Loss);
+
+}  // namespace playprobe

@@ -1,0 +1,165 @@
+#include "playprobe/agents/ppo/learner.h"
+
+namespace playprobe::ppo {
+namespace {
+
+constexpr double kRewardMemory = 500;  // Rollouts.
+constexpr float kLastRate = 0.05F;     // As a share of the first.
+
+}  // namespace
+
+template <class T>
+T* Learner::rows(std::size_t width) {
+  const std::size_t count = std::size_t{rollout_.steps + 1} * rollout_.size * width;
+  return static_cast<T*>(memory_.emplace_back(compute_.allocate(count * sizeof(T))).get());
+}
+
+Learner::Learner(Compute& compute, const Options& options, const BatchShape& game,
+                 const LearnerState& start, std::uint64_t seed)
+    : compute_(compute),
+      options_(options),
+      first_seed_(start.policy.seed),
+      seed_(mix(seed, 0)),
+      sight_(compute, game, options.rollout + 1, start.policy.habits, /*learning=*/true),
+      network_(compute, start.policy.shape,
+               start.policy.network_options(std::max(game.size, options.minibatch), true)),
+      motives_(compute, options, game,
+               {start.policy.shape, game.actions, options.minibatch, first_seed_}, start.motives),
+      reward_scale_(compute, game.size, kRewardMemory),
+      rollout_{game.size, options.rollout, game.actions},
+      order_(compute, std::size_t{game.size} * options.rollout),
+      episode_returns_(compute, game.size),
+      episode_lengths_(compute, game.size),
+      losses_(compute, Loss::kSums) {
+  network_.restore(start.policy.network);
+  reward_scale_.moments = start.returns;
+  rollout_.rewards = rows<float>();
+  rollout_.curiosity = rows<float>();
+  rollout_.endings = rows<std::uint8_t>();
+  if (game.has_illegal_actions) rollout_.legal = rows<std::uint8_t>(game.actions);
+  rollout_.chosen = rows<std::uint32_t>();
+  rollout_.log_chances = rows<float>();
+  rollout_.values = rows<float>(kValueHeads);
+  rollout_.targets = rows<float>(kValueHeads);
+  rollout_.advantages = rows<float>();
+}
+
+bool Learner::act(const BatchBuffers& buffers) {
+  motives_.arrive(buffers, moment_);
+  choose(buffers);
+  if (moment_ <= rollout_.steps) return false;
+  update();
+  // The last moment was only needed for its values. It is now the first, under the new policy.
+  sight_.admit_new_bytes();
+  moment_ = 0;
+  choose(buffers);
+  return true;
+}
+
+void Learner::choose(const BatchBuffers& buffers) {
+  sight_.see(buffers, moment_);
+  compute_.each(rollout_.size,
+                Choose{rollout_, moment_, buffers, network_.predict(sight_.at(moment_)),
+                       network_.output_gradients(), random()});
+  ++moment_;
+}
+
+void Learner::update() {
+  const auto episodes = compute_.total(
+      rollout_.size, TallyEpisodes{rollout_, episode_returns_.data(), episode_lengths_.data()});
+  measure("episode/return", episodes[TallyEpisodes::kReturn], episodes[TallyEpisodes::kEpisodes]);
+  measure("episode/length", episodes[TallyEpisodes::kLength], episodes[TallyEpisodes::kEpisodes]);
+  if (motives_.predicts()) {
+    for_minibatches([&](const Inputs& inputs) {
+      motives_.study({inputs, rollout_.size, rollout_.chosen, rollout_.endings});
+    });
+  }
+  for (const auto& [name, mean] : motives_.pay(rollout_)) measure("curiosity/" + name, mean);
+
+  Loss loss = estimate_advantages();
+  losses_.clear();
+  const float rate = options_.learning_rate * std::max(left_, kLastRate);
+  for (std::uint32_t epoch = 0; epoch < options_.epochs; ++epoch) {
+    for_minibatches([&](const Inputs& inputs) {
+      loss.rows = inputs.rows;
+      loss.outputs = network_.forward(inputs);
+      loss.share = 1 / static_cast<float>(inputs.count);
+      compute_.sum(inputs.count, loss, losses_.data());
+      network_.backward();
+      network_.step(rate, options_.max_gradient_norm);
+    });
+  }
+
+  const std::vector<double> sums = losses_.read();
+  if (!std::isfinite(sums[Loss::kPolicy]) || !std::isfinite(sums[Loss::kValue])) {
+    throw Diverged("the loss became NaN or infinite: lower learning_rate");
+  }
+  measure("loss/policy", sums[Loss::kPolicy], sums[Loss::kCount]);
+  measure("loss/value", sums[Loss::kValue], sums[Loss::kCount]);
+  measure("policy/entropy", sums[Loss::kEntropy], sums[Loss::kCount]);
+  measure("policy/divergence", sums[Loss::kDivergence], sums[Loss::kCount]);
+  measure("policy/clipped", sums[Loss::kClipped], sums[Loss::kCount]);
+  measure("policy/inputs", sight_.habits().lexicon.size());
+}
+
+// Returns the loss that makes use of them, but for its minibatch.
+Loss Learner::estimate_advantages() {
+  const float scale = reward_scale_.follow({.rollout = rollout_,
+                                            .rewards = rollout_.rewards,
+                                            .discount = options_.discount,
+                                            .episodic = true});
+  if (std::isnan(scale)) {
+    throw Diverged(
+        "the loss became NaN, because a reward was NaN or above 1e15: fix the game's reward");
+  }
+  using Estimate = EstimateAdvantages;
+  const float weight = options_.curiosity.empty() ? 0 : options_.curiosity_weight * left_;
+  const auto sums = compute_.total(
+      rollout_.size, Estimate{rollout_, scale, options_.discount, options_.gae_lambda, weight});
+  const double count = std::max(sums[Estimate::kCount], 1.0);
+  const auto variance = [&](int sum, int squares) {
+    return std::max(sums[squares] / count - std::pow(sums[sum] / count, 2), 1e-12);
+  };
+  const double spread = variance(Estimate::kTargets, Estimate::kTargetSquares);
+  measure("loss/explained_variance", std::max(1 - sums[Estimate::kMisses] / count / spread, -1.0));
+  return {.rollout = rollout_,
+          .gradients = network_.output_gradients(),
+          .advantage_mean = static_cast<float>(sums[Estimate::kSum] / count),
+          .advantage_scale =
+              static_cast<float>(1 / std::sqrt(variance(Estimate::kSum, Estimate::kSquares))),
+          .clip = options_.clip,
+          .entropy_weight = options_.entropy,
+          .value_weight = options_.value_weight};
+}
+
+void Learner::for_minibatches(const std::function<void(const Inputs&)>& learn) {
+  const std::size_t steps = order_.size();
+  compute_.each(steps, Shuffle{static_cast<std::uint32_t>(steps), random(), order_.data()});
+  const std::size_t count = (steps + options_.minibatch - 1) / options_.minibatch;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t begin = steps * i / count;
+    const auto size = static_cast<std::uint32_t>(steps * (i + 1) / count - begin);
+    learn(sight_.at(0).listed(order_.data() + begin, size));
+  }
+}
+
+void Learner::measure(const std::string& name, double sum, double count) {
+  if (count == 0) return;
+  measured_[name].first += sum;
+  measured_[name].second += count;
+}
+
+Metrics Learner::take_metrics() {
+  Metrics means;
+  for (const auto& [name, sums] : std::exchange(measured_, {}))
+    means[name] = sums.first / sums.second;
+  return means;
+}
+
+LearnerState Learner::state() const {
+  return {{network_.shape(), first_seed_, sight_.habits(), network_.state()},
+          reward_scale_.moments,
+          motives_.states()};
+}
+
+}  // namespace playprobe::ppo

@@ -1,0 +1,70 @@
+#include "playprobe/agents/ppo/options.h"
+
+#include <spdlog/fmt/fmt.h>
+
+#include "playprobe/envs/batch.h"
+
+namespace playprobe::ppo {
+namespace {
+
+constexpr std::uint64_t kMaxRolloutSteps = 1U << 24U;
+
+void set_pace(Options& options, Pace pace) {
+  const bool frames = options.sense() == Sense::kFrames;
+  if (pace == Pace::kAlone) {
+    options.instances = 1;
+    options.rollout = 2048;
+  }
+  if (pace != Pace::kCheap && pace != Pace::kGpu) return;
+  options.channels = {16};
+  options.rollout = 32;
+  options.epochs = 2;
+  options.episodes = 128;
+  if (pace == Pace::kCheap) {
+    options.instances = frames ? 128 : 256;
+    options.minibatch = frames ? 256 : 1024;
+  } else {
+    options.instances = frames ? 1024 : 16384;
+    options.minibatch = frames ? 2048 : 32768;
+  }
+}
+
+}  // namespace
+
+Options read_options(const AgentSettings& settings, Pace pace) {
+  Options options;
+  SettingsReader read("ppo", settings);
+  read.word("observe", options.observe, {"state", "facts", "frames"});
+  set_pace(options, pace);
+  read.words("curiosity", options.curiosity, {"rnd", "icm", "code"});
+  read.number("curiosity_weight", options.curiosity_weight, 0, 100);
+  read.numbers("hidden", options.hidden, 1, 4096);
+  read.numbers("channels", options.channels, 1, 512);
+  read.number("patch", options.patch, 1, 32);
+  read.number("instances", options.instances, 1, pace == Pace::kCostly ? 256 : kMaxBatchSize);
+  read.number("rollout", options.rollout, 1, 65536);
+  read.number("minibatch", options.minibatch, 1, 1U << 20U);
+  read.number("epochs", options.epochs, 1, 100);
+  read.number("learning_rate", options.learning_rate, 0, 1);
+  read.number("discount", options.discount, 0, 1);
+  read.number("gae_lambda", options.gae_lambda, 0, 1);
+  read.number("clip", options.clip, 0, 10);
+  read.number("entropy", options.entropy, 0, 10);
+  read.number("value_weight", options.value_weight, 0, 100);
+  read.number("max_gradient_norm", options.max_gradient_norm, 1e-6, 1e6);
+  read.number("evaluations", options.evaluations, 1, 10'000);
+  read.number("patience", options.patience, 0, 10'000);
+  read.number("episodes", options.episodes, 1, 100'000);
+  read.finish();
+
+  if (pace == Pace::kAlone) options.instances = 1;
+  const std::uint64_t steps = std::uint64_t{options.instances} * options.rollout;
+  if (steps > kMaxRolloutSteps) {
+    throw Error(fmt::format("ppo's instances times rollout is {}, and may be at most {}: lower one",
+                            steps, kMaxRolloutSteps));
+  }
+  options.minibatch = std::min(options.minibatch, static_cast<std::uint32_t>(steps));
+  return options;
+}
+
+}  // namespace playprobe::ppo

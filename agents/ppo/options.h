@@ -1,0 +1,55 @@
+// PPO's settings, and their defaults for each kind of game. docs/training.md explains each.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "playprobe/agents/settings_reader.h"
+#include "playprobe/envs/observation.h"
+
+namespace playprobe::ppo {
+
+struct Options {
+  std::string observe = "state";
+  std::vector<std::string> curiosity = {"rnd"};
+  float curiosity_weight = 0.3F;
+  std::vector<std::uint32_t> hidden = {128, 128};
+  std::vector<std::uint32_t> channels = {32, 32};
+  std::uint32_t patch = 8;
+
+  std::uint32_t instances = 16;
+  std::uint32_t rollout = 128;  // Steps of each instance between updates.
+  std::uint32_t minibatch = 256;
+  std::uint32_t epochs = 4;
+  float learning_rate = 1e-3F;
+  float discount = 0.99F;
+  float gae_lambda = 0.95F;
+  float clip = 0.2F;
+  float entropy = 0.01F;
+  float value_weight = 0.5F;
+  float max_gradient_norm = 0.5F;
+
+  std::uint32_t evaluations = 20;
+  std::uint32_t patience = 7;
+  std::uint32_t episodes = 32;  // Of the final test.
+
+  Sense sense() const {
+    return observe == "frames"  ? Sense::kFrames
+           : observe == "facts" ? Sense::kFacts
+                                : Sense::kState;
+  }
+  bool curious_by(const char* kind) const { return std::ranges::count(curiosity, kind) != 0; }
+};
+
+enum class Pace : std::uint8_t {
+  kAlone,   // One instance, as in a search.
+  kCostly,  // A step costs more than learning from it, so each is used more often.
+  kCheap,
+  kGpu,
+};
+
+Options read_options(const AgentSettings& settings, Pace pace);
+
+}  // namespace playprobe::ppo

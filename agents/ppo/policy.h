@@ -1,0 +1,36 @@
+// All that it takes to play as PPO has learned to.
+#pragma once
+
+#include <vector>
+
+#include "playprobe/agents/ppo/lexicon.h"
+#include "playprobe/agents/ppo/options.h"
+#include "playprobe/models/network.h"
+
+namespace playprobe::ppo {
+
+// What is known of a game's observations.
+struct Habits {
+  Lexicon lexicon;
+  std::vector<float> mean_frame;  // Of the first frames that were seen.
+  bool formed = false;            // From those first observations.
+
+  void serialize(auto& archive) { archive(lexicon, mean_frame, formed); }
+};
+
+struct Policy {
+  NetworkShape shape;
+  std::uint64_t seed = 0;  // Of the first weights.
+  Habits habits;
+  NetworkState network;
+
+  NetworkOptions network_options(std::uint32_t capacity, bool learns) const {
+    return {.capacity = capacity, .seed = seed, .output_gain = 0.01F, .learns = learns};
+  }
+  void serialize(auto& archive) { archive(shape, seed, habits, network); }
+};
+
+// One that has learned nothing.
+Policy new_policy(const Options& options, const BatchShape& game, std::uint64_t seed);
+
+}  // namespace playprobe::ppo

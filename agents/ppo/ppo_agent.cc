@@ -1,0 +1,85 @@
+#include <random>
+
+#include "playprobe/agents/ppo/actor.h"
+#include "playprobe/agents/ppo/checkpoint.h"
+#include "playprobe/agents/ppo/ppo.h"
+#include "playprobe/agents/random.h"
+#include "playprobe/envs/outcome_rows.h"
+
+namespace playprobe::ppo {
+namespace {
+
+class PpoAgent final : public Agent {
+ public:
+  PpoAgent(std::uint64_t seed, const AgentSetup& setup)
+      : random_(seed),
+        model_(setup.model.empty() ? std::nullopt : std::optional(load_checkpoint(setup))),
+        options_(read_options(model_ ? model_->settings : setup.settings, Pace::kAlone)) {}
+
+  void play(Driver& driver) override {
+    driver.watch({.sense = options_.sense()});
+    if (!driver.go_to(random_start(random_))) return;
+    if (!rows_) meet(driver);
+    const BatchBuffers& buffers = **buffers_;
+    for (bool reset = true;; reset = false) {
+      const OutcomeRows::Event event{reset, driver.crash().has_value(), !driver.can_step()};
+      const bool over = rows_->write(driver.now(), event, shape_, buffers, 0);
+      if (!over) avoid_risks(driver, buffers.legal);
+      if (learner_) {
+        learner_->act(buffers);
+      } else {
+        actor_->act(buffers);
+      }
+      if (over) return;
+      driver.step(buffers.actions[0]);
+    }
+  }
+
+ private:
+  void meet(const Driver& driver) {
+    const Vocabulary& vocabulary = driver.vocabulary();
+    shape_ = shape_of(driver.now(), vocabulary, 1);
+    if (!options_.curious_by("code")) shape_.max_calls = 0;
+    if (model_) {
+      check_fit(*model_, listed_actions(vocabulary), shape_);
+      actor_.emplace(compute_, model_->policy(), shape_, random_());
+    } else {
+      const LearnerState start{new_policy(options_, shape_, random_())};
+      learner_.emplace(compute_, options_, shape_, start, random_());
+    }
+    buffers_.emplace(shape_);
+    rows_.emplace(vocabulary);
+  }
+
+  // Unless nothing else is left.
+  void avoid_risks(const Driver& driver, std::uint8_t* legal) {
+    risky_.clear();
+    std::uint32_t allowed = 0;
+    for (ActionId action = 0; action < shape_.actions; ++action) {
+      if (legal[action] == 0) continue;
+      ++allowed;
+      if (driver.risky(action)) risky_.push_back(action);
+    }
+    if (risky_.size() == allowed) return;
+    for (const ActionId action : risky_) legal[action] = 0;
+  }
+
+  std::mt19937_64 random_;
+  const std::optional<Checkpoint> model_;
+  const Options options_;
+  Compute compute_;
+  BatchShape shape_;
+  std::optional<HostBuffers> buffers_;
+  std::optional<OutcomeRows> rows_;
+  std::optional<Learner> learner_;
+  std::optional<Actor> actor_;
+  std::vector<ActionId> risky_;
+};
+
+}  // namespace
+
+std::unique_ptr<Agent> new_agent(std::uint64_t seed, const AgentSetup& setup) {
+  return std::make_unique<PpoAgent>(seed, setup);
+}
+
+}  // namespace playprobe::ppo

@@ -1,0 +1,194 @@
+// Runs a Learner on a batch for a budget: evaluates it, keeps its best, and knows when to stop.
+#include <spdlog/fmt/fmt.h>
+
+#include "playprobe/agents/ppo/checkpoint.h"
+#include "playprobe/agents/ppo/exam.h"
+#include "playprobe/agents/ppo/ppo.h"
+
+namespace playprobe::ppo {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+using Why = TrainingProgress::Ending;
+
+constexpr Seconds kReportTime{0.25};
+constexpr Seconds kSaveTime{10};
+// An evaluation waits until training has played this many times the steps of the last one.
+constexpr double kTrainingPerExam = 5;
+
+Pace pace_of(const Arena& arena, const TrainingOptions& options) {
+  if (options.device == Device::kCuda) return Pace::kGpu;
+  return arena.cheap_steps ? Pace::kCheap : Pace::kCostly;
+}
+
+Checkpoint open_checkpoint(const AgentSetup& setup) {
+  if (std::filesystem::exists(setup.model)) return load_checkpoint(setup);
+  return {.game = setup.game, .settings = setup.settings};
+}
+
+std::unique_ptr<Batch> make_batch(const Arena& arena, const TrainingOptions& training,
+                                  const Options& options) {
+  BatchOptions batch{.size = options.instances,
+                     .threads = std::min(training.threads, options.instances),
+                     .tracing = options.curious_by("code"),
+                     .max_episode_steps = training.max_episode_steps,
+                     .frames = options.sense() == Sense::kFrames,
+                     .device = training.device};
+  if (!arena.make_batch || options.sense() == Sense::kFacts) {
+    return wrap_in_batch(arena.make_game, batch, options.sense());
+  }
+  batch.threads = 1;  // Its step is over before another thread would wake.
+  return arena.make_batch(batch);
+}
+
+class PpoTrainer final : public Trainer {
+ public:
+  PpoTrainer(const Arena& arena, const TrainingOptions& training)
+      : training_(training),
+        checkpoint_(open_checkpoint(training.setup)),
+        options_(read_options(checkpoint_.settings, pace_of(arena, training))),
+        batch_(make_batch(arena, training, options_)),
+        exam_(arena, training, options_.sense(),
+              std::min(options_.episodes, arena.cheap_steps ? 32U : 8U)),
+        compute_(training.device, training.threads) {
+    const std::uint64_t seed = mix(training.seed, checkpoint_.steps);
+    if (checkpoint_.actions.empty()) {
+      checkpoint_.actions = exam_.actions();
+      checkpoint_.latest.policy = new_policy(options_, batch_->shape(), seed);
+    }
+    check_fit(checkpoint_, exam_.actions(), batch_->shape());
+    learner_.emplace(compute_, options_, batch_->shape(), checkpoint_.latest, mix(seed, 1));
+    progress_.steps = checkpoint_.steps;
+    batch_->reset(static_cast<Seed>(mix(seed, 2) % (kFirstUnseenSeed - kMaxBatchSize)));
+    learner_->act(batch_->buffers());
+    save();
+  }
+
+  TrainingProgress advance() override {
+    progress_.metrics.clear();
+    const Clock::time_point pause =
+        Clock::now() + std::chrono::duration_cast<Clock::duration>(kReportTime);
+    try {
+      while (progress_.ending == Why::kNotYet && Clock::now() < pause) step();
+      if (progress_.ending != Why::kNotYet) finish();
+      if (Clock::now() - saved_ > kSaveTime) save();
+    } catch (const Diverged& error) {
+      throw Error(fmt::format("training stopped at step {}: {}. The checkpoint of step {} is kept",
+                              progress_.steps, error.what(), checkpoint_.steps));
+    }
+    return report();
+  }
+
+  TrainingProgress stop() override {
+    progress_.metrics.clear();
+    progress_.ending = Why::kStopped;
+    save();
+    return report();
+  }
+
+ private:
+  double seconds() const { return Seconds(Clock::now() - start_).count(); }
+
+  void step() {
+    batch_->step();
+    progress_.steps += options_.instances;
+    progress_.new_steps += options_.instances;
+    // With a clock, the end leaves time for the last evaluation and the final test.
+    const double exams = 1 + static_cast<double>(options_.episodes) / choosing_episodes();
+    progress_.spent =
+        training_.steps
+            ? static_cast<double>(progress_.new_steps) / static_cast<double>(*training_.steps)
+            : seconds() /
+                  std::max(training_.seconds - exams * exam_seconds_, 0.7 * training_.seconds);
+    learner_->anneal(static_cast<float>(std::max(1 - progress_.spent, 0.0)));
+    const bool updated = learner_->act(batch_->buffers());
+    if (progress_.spent >= 1) {
+      progress_.ending = Why::kBudget;
+    } else if (updated && exam_is_due()) {
+      evaluate();
+      if (options_.patience != 0 && without_progress_ >= options_.patience) {
+        progress_.ending = Why::kNoProgress;
+      }
+    }
+  }
+
+  std::uint32_t choosing_episodes() const {
+    return std::max(options_.episodes / 2, exam_.shape().size);
+  }
+
+  bool exam_is_due() const {
+    return progress_.spent >= exam_spent_ + 1.0 / options_.evaluations &&
+           static_cast<double>(progress_.new_steps) >= next_exam_steps_;
+  }
+
+  Exam::Deadline deadline(double share) const {
+    if (training_.steps) return Exam::Deadline::max();
+    const Seconds allowed(std::max(share * training_.seconds, 3.0));
+    return Clock::now() + std::chrono::duration_cast<Clock::duration>(allowed);
+  }
+
+  void evaluate() {
+    const double before = seconds();
+    Policy policy = learner_->state().policy;
+    Metrics marks = exam_.sit(policy, Exam::kChoosingSeeds, choosing_episodes(), deadline(0.1));
+    exam_seconds_ = seconds() - before;
+    exam_spent_ = progress_.spent;
+    next_exam_steps_ = static_cast<double>(progress_.new_steps) + kTrainingPerExam * marks["steps"];
+    for (const auto& [name, value] : marks) progress_.metrics["evaluation/" + name] = value;
+
+    const Score score{marks["mean_return"], marks["mean_tasks"],
+                      static_cast<double>(policy.habits.lexicon.size())};
+    const bool better = !checkpoint_.best || score > checkpoint_.best_score;
+    without_progress_ = better ? 0 : without_progress_ + 1;
+    if (better || score == checkpoint_.best_score) {
+      policy.network = {std::move(policy.network.weights)};
+      checkpoint_.best = std::move(policy);
+      checkpoint_.best_score = score;
+    }
+    save();
+  }
+
+  void finish() {
+    if (progress_.ending == Why::kBudget) evaluate();
+    progress_.result =
+        exam_.sit(checkpoint_.policy(), Exam::kFinalSeeds, options_.episodes, deadline(0.2));
+  }
+
+  void save() {
+    checkpoint_.latest = learner_->state();
+    checkpoint_.steps = progress_.steps;
+    save_checkpoint(checkpoint_, training_.setup.model);
+    saved_ = Clock::now();
+  }
+
+  TrainingProgress report() {
+    progress_.metrics.merge(learner_->take_metrics());
+    progress_.seconds = seconds();
+    return progress_;
+  }
+
+  const Clock::time_point start_ = Clock::now();
+  const TrainingOptions training_;
+  Checkpoint checkpoint_;
+  const Options options_;
+  std::unique_ptr<Batch> batch_;
+  Exam exam_;
+  Compute compute_;
+  std::optional<Learner> learner_;
+
+  TrainingProgress progress_;
+  Clock::time_point saved_;
+  double exam_spent_ = 0;
+  double exam_seconds_ = 0;
+  double next_exam_steps_ = 0;
+  std::uint32_t without_progress_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Trainer> new_trainer(const Arena& arena, const TrainingOptions& options) {
+  return std::make_unique<PpoTrainer>(arena, options);
+}
+
+}  // namespace playprobe::ppo

@@ -1,0 +1,89 @@
+// What is kept of the steps between two updates, and the bodies that fill it; see compute.h.
+//
+// Every array has a row for each instance at each moment, and there is one more moment than there
+// are steps. A row holds what arriving there paid, and what was chosen there.
+#pragma once
+
+#include "playprobe/envs/batch_step.h"
+#include "playprobe/models/actor_critic.h"
+
+namespace playprobe::ppo {
+
+// After an ending comes a reset, whose action the game ignores.
+enum Ending : std::uint8_t { kGoesOn, kTimeUp, kOver };
+
+struct Rollout {
+  std::uint32_t size = 0;
+  std::uint32_t steps = 0;
+  std::uint32_t actions = 0;
+
+  float* rewards = nullptr;
+  float* curiosity = nullptr;
+  std::uint8_t* endings = nullptr;
+  std::uint8_t* legal = nullptr;  // `actions` in each row, or null.
+  std::uint32_t* chosen = nullptr;
+  float* log_chances = nullptr;
+  float* values = nullptr;   // kValueHeads in each row, as has `targets`.
+  float* targets = nullptr;  // What the values should have been.
+  float* advantages = nullptr;
+
+  PLAYPROBE_HD const std::uint8_t* legal_at(std::size_t row) const {
+    return legal == nullptr ? nullptr : legal + row * actions;
+  }
+};
+
+// For each instance: notes where it has arrived, and chooses what it does next.
+struct Choose {
+  static constexpr std::size_t kGrain = 128;
+  Rollout rollout;
+  std::uint32_t moment;
+  BatchBuffers buffers;
+  const float* outputs;
+  float* scratch;  // As large as `outputs`.
+  std::uint32_t seed;
+
+  PLAYPROBE_HD void operator()(std::size_t i) const {
+    const std::size_t row = std::size_t{moment} * rollout.size + i;
+    const std::uint32_t actions = rollout.actions;
+    rollout.rewards[row] = buffers.rewards[i];
+    rollout.endings[row] = buffers.terminated[i] ? kOver : buffers.truncated[i] ? kTimeUp : kGoesOn;
+    if (rollout.legal != nullptr) {
+      for (std::uint32_t a = 0; a < actions; ++a) {
+        rollout.legal[row * actions + a] = buffers.legal[i * actions + a];
+      }
+    }
+    const float* const logits = outputs + i * (actions + kValueHeads);
+    const MaskedSoftmax policy(logits, rollout.legal_at(row), actions, scratch + i * actions);
+    const std::uint32_t action = policy.sample(draw(seed, 0, static_cast<std::uint32_t>(i)));
+    buffers.actions[i] = rollout.chosen[row] = action;
+    rollout.log_chances[row] = policy.log_chance(action);
+    for (std::uint32_t head = 0; head < kValueHeads; ++head) {
+      rollout.values[row * kValueHeads + head] = logits[actions + head];
+    }
+  }
+};
+
+// For each instance: adds up the episodes that ended.
+struct TallyEpisodes {
+  static constexpr std::size_t kGrain = 256;
+  enum : std::uint8_t { kEpisodes, kReturn, kLength, kSums };
+  Rollout rollout;
+  float* returns;  // Of each instance's present episode, as is `lengths`.
+  float* lengths;
+
+  PLAYPROBE_HD void operator()(std::size_t i, float* sums) const {
+    for (std::size_t row = i; row < std::size_t{rollout.steps} * rollout.size;
+         row += rollout.size) {
+      if (rollout.endings[row] != kGoesOn) continue;
+      returns[i] += rollout.rewards[row + rollout.size];
+      lengths[i] += 1;
+      if (rollout.endings[row + rollout.size] == kGoesOn) continue;
+      sums[kEpisodes] += 1;
+      sums[kReturn] += returns[i];
+      sums[kLength] += lengths[i];
+      returns[i] = lengths[i] = 0;
+    }
+  }
+};
+
+}  // namespace playprobe::ppo

@@ -1,0 +1,53 @@
+# The learning library: models/, and the agents that need it. It is built if the Python in use has
+# torch, whose own CMake package would demand a CUDA toolkit even to build for the CPU.
+find_package(Python 3.11 QUIET COMPONENTS Interpreter)
+if(Python_FOUND)
+  execute_process(
+    COMMAND ${Python_EXECUTABLE} -c "from importlib import metadata as m
+print(m.version('torch'), m.distribution('torch').locate_file('torch'), sep=';', end='')"
+    OUTPUT_VARIABLE torch ERROR_QUIET)
+endif()
+cmake_dependent_option(PLAYPROBE_LEARNING "Build the learning agents" ON torch OFF)
+if(NOT PLAYPROBE_LEARNING)
+  return()
+endif()
+list(POP_FRONT torch torch_version torch_folder)
+if(torch_version VERSION_LESS 2.11)
+  message(FATAL_ERROR "The learning agents need torch 2.11 or newer, not ${torch_version}: "
+    "upgrade it, or set PLAYPROBE_LEARNING=OFF")
+endif()
+FetchContent_MakeAvailable(Eigen3)
+
+list(TRANSFORM learning_folders PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE folders)
+list(TRANSFORM folders APPEND /*.cc OUTPUT_VARIABLE patterns)
+if(PLAYPROBE_CUDA)
+  list(TRANSFORM folders APPEND /*.cu)
+  list(APPEND patterns ${folders})
+endif()
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+add_library(playprobe_learning SHARED ${sources})
+add_library(playprobe::learning ALIAS playprobe_learning)
+
+playprobe_headers(models headers)
+target_include_directories(playprobe_learning PUBLIC $<BUILD_INTERFACE:${headers}>)
+target_link_libraries(playprobe_learning
+  PUBLIC playprobe
+  PRIVATE playprobe_options cereal::cereal spdlog::spdlog Eigen3::Eigen ${CMAKE_DL_LIBS}
+    ${torch_folder}/lib/libtorch_cpu.so ${torch_folder}/lib/libc10.so)
+if(PLAYPROBE_CUDA)
+  target_link_libraries(playprobe_learning PRIVATE CUDA::cudart_static)
+endif()
+set_target_properties(playprobe_learning PROPERTIES INSTALL_RPATH $ORIGIN)
+
+# Unlike play, learning need only repeat on one machine. NaN and infinity keep their meaning.
+set(flags -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-signed-zeros -fassociative-math
+  -Wno-maybe-uninitialized)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  list(APPEND flags -mfma)
+endif()
+list(FILTER sources INCLUDE REGEX [[\.cc$]])
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${flags}")
+# The version is there so that another torch in the same folder causes a rebuild.
+set_source_files_properties(models/torch_engine.cc PROPERTIES
+  COMPILE_OPTIONS "${flags};-isystem;${torch_folder}/include"
+  COMPILE_DEFINITIONS PLAYPROBE_TORCH="${torch_version}")

@@ -1,0 +1,17 @@
+#include "playprobe/models/curiosity_kernels.h"
+#include "playprobe/models/launch.cuh"
+#include "playprobe/models/network_kernels.h"
+
+namespace playprobe {
+
+PLAYPROBE_EACH_KERNEL(SpreadFeatures);
+PLAYPROBE_EACH_KERNEL(CutPatches);
+PLAYPROBE_SUM_KERNEL(SumOfSquares);
+PLAYPROBE_EACH_KERNEL(AdamStep);
+PLAYPROBE_EACH_KERNEL(ListBothEnds);
+PLAYPROBE_EACH_KERNEL(PredictionError);
+PLAYPROBE_EACH_KERNEL(PairCodes);
+PLAYPROBE_EACH_KERNEL(ActionGuessError);
+PLAYPROBE_EACH_KERNEL(UnpairGradients);
+
+}  // namespace playprobe

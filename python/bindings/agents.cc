@@ -1,0 +1,46 @@
+// Binds the agent registry and the job that trains.
+#include <pybind11/functional.h>
+#include <pybind11/stl.h>
+
+#include "playprobe/verify/training.h"
+#include "python/bindings/bindings.h"
+#include "python/games/policy_agent.h"
+
+namespace py = pybind11;
+
+namespace playprobe {
+
+void bind_agents(py::module_& module) {
+  module.def("agent_names", &agent_names);
+  module.def("check_agent",
+             [](const std::string& name, const AgentSetup& setup) { make_agent(name, 0, setup); });
+  module.def("register_policy", [](const std::string& name, py::handle choose) {
+    register_agent(name, policy_agent(choose));
+  });
+
+  using Ending = TrainingProgress::Ending;
+  py::class_<TrainingProgress>(module, "TrainingProgress")
+      .def_readonly("steps", &TrainingProgress::steps)
+      .def_readonly("new_steps", &TrainingProgress::new_steps)
+      .def_readonly("seconds", &TrainingProgress::seconds)
+      .def_readonly("metrics", &TrainingProgress::metrics)
+      .def_readonly("result", &TrainingProgress::result)
+      .def_property_readonly(
+          "stalled", [](const TrainingProgress& p) { return p.ending == Ending::kNoProgress; })
+      .def_property_readonly(
+          "stopped", [](const TrainingProgress& p) { return p.ending == Ending::kStopped; });
+  const py::class_<Suspect> suspect(module, "Suspect");
+
+  module.def("train", [](py::handle subject, const JobOptions& options, bool cuda, Control& control,
+                         const py::function& report) {
+    Version version = version_of(subject, control);
+    const py::gil_scoped_release released;
+    TrainingResult result = train(std::move(version), options, cuda ? Device::kCuda : Device::kCpu,
+                                  control, [&](const TrainingProgress& progress) {
+                                    calling_python([&] { report(TrainingProgress(progress)); });
+                                  });
+    return std::pair(std::move(result.progress), std::move(result.suspects));
+  });
+}
+
+}  // namespace playprobe

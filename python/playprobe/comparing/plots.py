@@ -1,0 +1,57 @@
+"""A comparison as pictures: where each agent ended, and how it got there."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from playprobe.comparing.measures import COVERAGE, Estimate, Run, Standing, group
+from playprobe.plotting import figure
+
+_POINTS = 60
+
+
+def plot_standings(path: Path, standings: Sequence[Standing]) -> None:
+    games = list(dict.fromkeys(standing.game for standing in standings))
+    measures = (*COVERAGE, "bugs")
+    with figure(path, "Means, with 95% intervals", len(games), len(measures)) as grid:
+        for game, axes in zip(games, grid, strict=True):
+            own = [standing for standing in standings if standing.game == game]
+            for name, plot in zip(measures, axes, strict=True):
+                estimates = [standing.measures[name] for standing in own]
+                plot.barh(
+                    range(len(own)),
+                    [estimate.mean for estimate in estimates],
+                    xerr=[estimate.margin for estimate in estimates],
+                    color=[f"C{number}" for number in range(len(own))],
+                    tick_label=[standing.agent * (plot is axes[0]) for standing in own],
+                )
+                plot.invert_yaxis()
+                plot.set(title=f"{game}: {name}", xlim=(0, max(1, plot.get_xlim()[1])))
+
+
+def plot_histories(path: Path, runs: Sequence[Run]) -> None:
+    games = list(dict.fromkeys(run.game for run in runs))
+    with figure(path, "Coverage by steps, with 95% intervals", len(games), len(COVERAGE)) as grid:
+        for (game, agent), own in group(runs).items():
+            axes = grid[games.index(game)]
+            first = max(run.history[:2][-1][0] for run in own)
+            steps = np.geomspace(max(first, 1), max(min(run.steps for run in own), 1), _POINTS)
+            reached = np.array([_at(run, steps) for run in own])
+            for column, (name, plot) in enumerate(zip(COVERAGE, axes, strict=True)):
+                estimates = [Estimate.of(seeds.tolist()) for seeds in reached[:, :, column].T]
+                mean, margin = np.array([(each.mean, each.margin) for each in estimates]).T
+                [line] = plot.plot(steps, mean, label=agent)
+                plot.fill_between(
+                    steps, mean - margin, mean + margin, color=line.get_color(), alpha=0.15, lw=0
+                )
+                plot.set(title=f"{game}: {name}", xlabel="steps", xscale="log")
+                plot.xaxis.set_major_formatter("{x:,.0f}")
+                plot.xaxis.set_minor_formatter("")
+        grid[0][0].legend(fontsize="small")
+
+
+def _at(run: Run, steps: np.ndarray) -> np.ndarray:
+    history = np.array(run.history)
+    reached: np.ndarray = history[np.searchsorted(history[:, 0], steps, side="right") - 1, 1:]
+    return reached

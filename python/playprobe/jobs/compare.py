@@ -1,0 +1,177 @@
+"""`compare_agents`: lets agents explore the same games on the same seeds, each from nothing."""
+
+import json
+import os
+from collections.abc import Generator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from playprobe import _core
+from playprobe.agents.choice import choose_agent
+from playprobe.comparing import plots, tables
+from playprobe.comparing.measures import Run, Standing, measure, standings
+from playprobe.errors import PlayprobeError
+from playprobe.jobs.running import Game, job_options, log, required
+from playprobe.jobs.search import check_folders
+from playprobe.report import SCHEMA, write_json
+from playprobe.settings import Agent, Settings, resolve_settings
+from playprobe.state import game_name
+from playprobe.subjects import Subject, open_subjects
+
+FILE_NAME = "comparison.json"
+
+_Key = tuple[str, str, int]  # Game, agent and seed.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """docs/agents.md describes the measures, and the files beside `path`."""
+
+    standings: list[Standing]
+    runs: list[Run]
+    path: Path
+    status: int = 0
+
+    @property
+    def csv(self) -> Path:
+        return self.path.with_suffix(".csv")
+
+    @property
+    def plots(self) -> list[Path]:
+        return [self.path.with_suffix(".png"), self.path.with_name("coverage.png")]
+
+    def __str__(self) -> str:
+        return tables.as_text(self.standings)
+
+
+def compare_agents(
+    agents: Sequence[Agent] | Mapping[str, Agent] | str | None = None,
+    games: Game | Sequence[Game] | None = None,
+    *,
+    config: Path | None = None,
+    **options: Any,
+) -> Comparison:
+    """Gives each agent `steps`, or `budget` seconds, on one core, for each game and seed."""
+    settings = resolve_settings("bench", {"agents": agents, **options}, config)
+    example = "playprobe bench kitchen --agents random,ga,ppo"
+    entrants = required(settings.agents, "--agents", example)
+    given = required(games or settings.game, "GAME", example)
+    if options.get("model") is not None:
+        raise PlayprobeError("in a comparison each agent starts from nothing: leave out the model")
+    check_folders(settings)
+    path = settings.out / FILE_NAME
+    terms = _terms(settings)
+    runs = _finished_runs(settings.resume, terms) if settings.resume else {}
+
+    with ExitStack() as stack:
+        several = [given] if callable(given) or isinstance(given, str | os.PathLike) else given
+        jobs = _plan(settings, entrants, several, stack)
+        runs = {key: run for key, run in runs.items() if key in jobs}
+        left = {key: job for key, job in jobs.items() if key not in runs}
+        try:
+            for key, result in stack.enter_context(closing(_play(left, settings.jobs))):
+                runs[key] = measure(*key, result, settings.elements)
+                _save(path, terms, [runs[key] for key in jobs if key in runs])
+                log.info("%d of %d: %s, %s, seed %d", len(runs), len(jobs), *key)
+        except KeyboardInterrupt:
+            if runs:
+                log.warning("To go on from the finished runs, add --resume %s", settings.out)
+            raise
+
+    ordered = [runs[key] for key in jobs]
+    comparison = Comparison(standings(ordered), ordered, path)
+    _save(path, terms, ordered)
+    tables.write_standings(comparison.csv, comparison.standings)
+    tables.write_runs(path.with_name("runs.csv"), ordered)
+    plots.plot_standings(comparison.plots[0], comparison.standings)
+    plots.plot_histories(comparison.plots[1], ordered)
+    return comparison
+
+
+def _terms(settings: Settings) -> dict[str, Any]:
+    """What runs must share to stand in one table."""
+    names = ("at", "steps", "budget", "max_episode_steps", "curiosity", "observe")
+    return {name: getattr(settings, name) for name in names} | {
+        "mask": list(settings.mask),
+        "elements": dict(settings.elements),
+        "agent_options": dict(settings.agent_options),
+    }
+
+
+def _plan(
+    settings: Settings, agents: Mapping[str, Agent], games: Sequence[Game], stack: ExitStack
+) -> dict[_Key, tuple[Subject, _core.JobOptions]]:
+    """Everything that can be refused is refused here, before the first run."""
+    alone = replace(settings, model=None, jobs=1, renames={})
+    choices = {
+        label: stack.enter_context(choose_agent(replace(alone, agent=agent)))
+        for label, agent in agents.items()
+    }
+    folders = (settings.out, settings.state)
+    jobs = {}
+    for game in games:
+        opened = open_subjects(game, [settings.at], exclude=folders, say=log.info)
+        [subject] = stack.enter_context(opened)
+        for label, choice in choices.items():
+            for seed in settings.seed_list():
+                key = (game_name(subject.game), label, seed)
+                if key in jobs:
+                    raise PlayprobeError(f"two of the games are called {key[0]}: rename one")
+                options = job_options(replace(alone, seed=seed))
+                options.measuring = True
+                choice.apply(options, subject.game)
+                jobs[key] = subject, options
+    return jobs
+
+
+def _play(
+    jobs: Mapping[_Key, tuple[Subject, _core.JobOptions]], cores: int
+) -> Generator[tuple[_Key, _core.HuntResult], None, None]:
+    """Seed by seed, so that a change in the machine's load falls on all agents alike."""
+    controls = {key: _core.Control() for key in jobs}
+
+    def run(key: _Key) -> _core.HuntResult:
+        subject, options = jobs[key]
+        try:
+            return _core.hunt([subject], options, controls[key])
+        except PlayprobeError as error:
+            raise PlayprobeError(f"{key[1]} on {key[0]}, seed {key[2]}: {error}") from None
+
+    threads = ThreadPoolExecutor(cores)
+    running = {threads.submit(run, key): key for key in sorted(jobs, key=lambda key: key[2])}
+    try:
+        for done in as_completed(running):
+            yield running.pop(done), done.result()
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for control in controls.values():
+            control.abort()
+        threads.shutdown()
+
+
+def _save(path: Path, terms: dict[str, Any], runs: list[Run]) -> None:
+    parts = {"standings": list(map(asdict, standings(runs))), "runs": list(map(asdict, runs))}
+    write_json(path, {"command": "bench", "terms": terms, **parts})
+
+
+def _finished_runs(folder: Path, terms: dict[str, Any]) -> dict[_Key, Run]:
+    path = folder / FILE_NAME if folder.is_dir() else folder
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["schema"] > SCHEMA:
+            raise PlayprobeError(f"{path} comes from a later release: upgrade playprobe")
+        runs = [Run(**run) for run in stored["runs"]]
+        other = [name for name, value in terms.items() if stored["terms"][name] != value]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise PlayprobeError(
+            f"{path} is missing, or is no comparison: give --resume the --out of an earlier one"
+        ) from None
+    if other:
+        raise PlayprobeError(
+            f"{path} was run with {other[0]} = {stored['terms'][other[0]]!r}: give the same, or "
+            "leave out --resume"
+        )
+    return {(run.game, run.agent, run.seed): run for run in runs}
