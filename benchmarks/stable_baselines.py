@@ -1,39 +1,114 @@
-"""Trains Stable-Baselines3's PPO, with its defaults, on kitchen as Gymnasium gives it.
+"""Our PPO beside Stable-Baselines3's on kitchen by keys: steps a second, and time to a score.
 
-./run python benchmarks/stable_baselines.py [--steps N]
+./run python benchmarks/stable_baselines.py speed|score [--jobs N] [--record FILE]
+
+Neither has curiosity. Finished runs are kept in the record, so the benchmark resumes.
 """
 
 import argparse
+import json
+import math
 import sys
-from importlib import import_module
+import tempfile
 from importlib.util import find_spec
+from itertools import pairwise, product
+from pathlib import Path
+from statistics import median
 
+import playprobe
 from playprobe.subjects.pip import install
 
-KITCHEN = "playprobe:playprobe/Kitchen-v0"
+SCORE = 500  # The mean return of the latest training episodes. Random play gets -98.
+HORIZON = 6_000_000  # Steps, over which the learning rate falls, and after which a run has failed.
+PATIENCE = 240  # Seconds, likewise.
+
+OURS = {"instances": 256, "rollout": 32, "minibatch": 1024, "epochs": 2, "hidden": [128, 128]}
+THEIRS = {"instances": 8, "rollout": 2048, "minibatch": 64, "epochs": 10, "hidden": [64, 64]}
+COMMON = {"learning_rate": 0.001, "entropy": 0.01}
+GRID = [
+    OURS | COMMON | {"learning_rate": rate, "minibatch": size}
+    for rate, size in product((0.001, 0.003), (256, 1024))
+]
+
+
+def run_ours(settings: dict, seed: int, jobs: int, **budget: float) -> list[dict]:
+    """Rows of `steps` and `seconds`, and `episode/return` where episodes ended."""
+    own = settings | {"curiosity": "none", "evaluations": 1, "episodes": 1}
+    with tempfile.TemporaryDirectory() as scratch:
+        options = {"out": scratch, "state": scratch, "device": "cpu", "seed": seed, "jobs": jobs}
+        trained = playprobe.train("ppo", "kitchen:keys", agent_options=own, **options, **budget)
+        return list(map(json.loads, (trained.folder / "progress.jsonl").read_text().splitlines()))
+
+
+def speed_of(rows: list[dict]) -> float:
+    """Over whole rollouts with their updates."""
+    rows = [row for row in rows if "policy/entropy" in row or "updated" in row]
+    return median(
+        (b["steps"] - a["steps"]) / (b["seconds"] - a["seconds"]) for a, b in pairwise(rows)
+    )
+
+
+def time_to_score(rows: list[dict]) -> dict:
+    scored = [row for row in rows if "episode/return" in row]
+    reached = next((row for row in scored if row["episode/return"] >= SCORE), None)
+    return {
+        "seconds": reached["seconds"] if reached else math.inf,
+        "steps": (reached or rows[-1])["steps"],
+        "return": (reached or scored[-1])["episode/return"],
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--steps", type=int, default=200_000)
-    steps = parser.parse_args().steps
+    parser.add_argument("what", choices=("speed", "score"))
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--record", type=Path, default=Path("build/stable_baselines.json"))
+    options = parser.parse_args()
     if not find_spec("stable_baselines3"):
         sys.path += map(str, install("stable-baselines3==2.9.2", print))
-    sb3 = import_module("stable_baselines3")
-    import_module("torch").set_num_threads(1)
-    make_vec_env = import_module("stable_baselines3.common.env_util").make_vec_env
-    evaluate = import_module("stable_baselines3.common.evaluation").evaluate_policy
-    import_module("stable_baselines3.common.env_checker").check_env(
-        import_module("gymnasium").make(KITCHEN)
-    )
+    import stable_baselines_peer as peer
 
-    model = sb3.PPO("MlpPolicy", make_vec_env(KITCHEN, n_envs=8, seed=0), seed=0, device="cpu")
-    for trained in (0, steps):
-        if trained:
-            model.learn(trained)
-        unseen = make_vec_env(KITCHEN, n_envs=25, seed=1000)
-        mean, deviation = evaluate(model, unseen, n_eval_episodes=100, deterministic=False)
-        print(f"After {trained:,} steps: return {mean:.1f} ± {deviation / 10:.1f}", flush=True)
+    jobs = options.jobs
+    if options.what == "speed":
+        for name, settings in {"our defaults": OURS, "their defaults": THEIRS}.items():
+            rounds = []
+            for seed in range(3):
+                ours = speed_of(run_ours(settings | COMMON, seed, jobs, budget=6))
+                theirs = max(
+                    speed_of(
+                        peer.run(
+                            settings | COMMON, seed, threads, rollouts=12 if settings is OURS else 3
+                        )
+                    )
+                    for threads in {1, jobs}
+                )
+                rounds.append((ours, theirs, ours / theirs))
+            ours, theirs, ratio = map(median, zip(*rounds, strict=True))
+            print(f"{name}: {ours:,.0f} and {theirs:,.0f} steps/s, {ratio:.1f} times", flush=True)
+        return
+
+    record = json.loads(options.record.read_text()) if options.record.exists() else {}
+    limits = {"horizon": HORIZON, "score": SCORE, "seconds": PATIENCE}
+    learners = {
+        "ours": lambda settings, seed: run_ours(settings, seed, jobs, steps=HORIZON),
+        "theirs, tuned": lambda settings, seed: peer.run(
+            settings, seed, jobs, embed=True, **limits
+        ),
+        "theirs, defaults": lambda settings, seed: peer.run(settings, seed, 1, **limits),
+    }
+
+    def seconds(name: str, settings: dict | None, seed: int) -> float:
+        key = f"{name} {settings} seed {seed} jobs {jobs}"
+        if key not in record:
+            record[key] = time_to_score(learners[name](settings, seed))
+            options.record.write_text(json.dumps(record, indent=1))
+        print(key, record[key], flush=True)
+        return record[key]["seconds"]
+
+    for name in ("ours", "theirs, tuned"):
+        best = min(GRID, key=lambda settings: seconds(name, settings, 0))
+        print(f"== {name}: {sorted(seconds(name, best, seed) for seed in (1, 2, 3))} s with {best}")
+    seconds("theirs, defaults", None, 1)
 
 
 if __name__ == "__main__":

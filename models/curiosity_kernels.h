@@ -38,7 +38,7 @@ struct PredictionError {
       total += error * error;
       gradients[k] = weight * error;
     }
-    surprise[row + steps.stride] = counts * sqrtf(total);
+    surprise[row + steps.stride] = counts * total;
   }
 };
 

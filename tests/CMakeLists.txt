@@ -1,16 +1,28 @@
 include(GoogleTest)
 
+function(playprobe_test_program name library)
+  add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${library} playprobe_options GTest::gmock GTest::gtest_main)
+endfunction()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cc)
-add_executable(playprobe_tests EXCLUDE_FROM_ALL ${sources})
+list(TRANSFORM learning_folders APPEND /*_test.cc OUTPUT_VARIABLE patterns)
+file(GLOB learning_sources CONFIGURE_DEPENDS ${patterns})
+list(REMOVE_ITEM sources ${learning_sources})
+
+playprobe_test_program(playprobe_tests playprobe ${sources})
+gtest_discover_tests(playprobe_tests DISCOVERY_MODE PRE_TEST)
 if(NOT SKBUILD)
   set_target_properties(playprobe_tests PROPERTIES EXCLUDE_FROM_ALL OFF)
 endif()
-
 # Those that `./run gpu` needs, which build much sooner than all.
-add_executable(playprobe_gpu_tests EXCLUDE_FROM_ALL envs/batch_devices_test.cc)
+playprobe_test_program(playprobe_gpu_tests playprobe envs/batch_devices_test.cc)
 
-foreach(tests playprobe_tests playprobe_gpu_tests)
-  target_include_directories(${tests} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(${tests} PRIVATE playprobe playprobe_options GTest::gmock GTest::gtest_main)
-endforeach()
-gtest_discover_tests(playprobe_tests DISCOVERY_MODE PRE_TEST)
+# Apart, since loading LibTorch would slow the start of every other test.
+if(PLAYPROBE_LEARNING)
+  playprobe_test_program(playprobe_learning_tests playprobe_learning ${learning_sources})
+  gtest_discover_tests(playprobe_learning_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
+  add_dependencies(playprobe_tests playprobe_learning_tests)
+  add_dependencies(playprobe_gpu_tests playprobe_learning_tests)
+endif()

@@ -39,7 +39,10 @@ Metrics Exam::sit(const Policy& policy, Seed first, std::uint32_t episodes, Dead
   };
 
   std::vector<bool> taken(seats_.size());
+  const Deadline start = Deadline::clock::now();
+  const Deadline last_start = start + (deadline - start) / 2;
   do {
+    if (begun != 0 && Deadline::clock::now() > last_start) episodes = begun;
     for (std::size_t i = 0; i < seats_.size() && begun < episodes; ++i) {
       if (taken[i]) continue;
       taken[i] = true;

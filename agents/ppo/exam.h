@@ -24,8 +24,9 @@ class Exam {
   const BatchShape& shape() const { return shape_; }
   std::vector<std::string> actions() const;
 
-  // Means over episodes, and the totals `steps` and `episodes`. Those that the deadline cuts off
-  // count as they stand, and their number is `unfinished_episodes`.
+  // Means over episodes, and the totals `steps` and `episodes`. None begins after half the time.
+  // Those that the deadline cuts off count as they stand, and their number is
+  // `unfinished_episodes`.
   Metrics sit(const Policy& policy, Seed first, std::uint32_t episodes, Deadline deadline);
 
  private:

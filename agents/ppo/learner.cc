@@ -5,6 +5,8 @@ namespace {
 
 constexpr double kRewardMemory = 500;  // Rollouts.
 constexpr float kLastRate = 0.05F;     // As a share of the first.
+// Returns have a deviation of about one, so differences far below that are noise, and stay small.
+constexpr double kLeastVariance = 1e-3;
 
 }  // namespace
 
@@ -45,19 +47,20 @@ Learner::Learner(Compute& compute, const Options& options, const BatchShape& gam
 }
 
 bool Learner::act(const BatchBuffers& buffers) {
-  motives_.arrive(buffers, moment_);
+  sight_.see(buffers, moment_);
+  motives_.arrive(buffers, sight_.at(moment_));
   choose(buffers);
   if (moment_ <= rollout_.steps) return false;
   update();
   // The last moment was only needed for its values. It is now the first, under the new policy.
   sight_.admit_new_bytes();
   moment_ = 0;
+  sight_.see(buffers, moment_);
   choose(buffers);
   return true;
 }
 
 void Learner::choose(const BatchBuffers& buffers) {
-  sight_.see(buffers, moment_);
   compute_.each(rollout_.size,
                 Choose{rollout_, moment_, buffers, network_.predict(sight_.at(moment_)),
                        network_.output_gradients(), random()});
@@ -118,7 +121,7 @@ Loss Learner::estimate_advantages() {
       rollout_.size, Estimate{rollout_, scale, options_.discount, options_.gae_lambda, weight});
   const double count = std::max(sums[Estimate::kCount], 1.0);
   const auto variance = [&](int sum, int squares) {
-    return std::max(sums[squares] / count - std::pow(sums[sum] / count, 2), 1e-12);
+    return std::max(sums[squares] / count - std::pow(sums[sum] / count, 2), kLeastVariance);
   };
   const double spread = variance(Estimate::kTargets, Estimate::kTargetSquares);
   measure("loss/explained_variance", std::max(1 - sums[Estimate::kMisses] / count / spread, -1.0));

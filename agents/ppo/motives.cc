@@ -11,32 +11,28 @@ constexpr float kPredictorRate = 1e-3F;
 
 Motives::Motives(Compute& compute, const Options& options, const BatchShape& game,
                  const PredictorOptions& predictors, const MotiveStates& states)
-    : compute_(compute),
-      options_(options),
-      game_(game),
-      all_visits_(options.curious_by("code") ? PayForCode::kCells : 0),
-      worth_(compute, all_visits_.size()),
-      visits_(compute, all_visits_.size()),
-      seen_(compute, all_visits_.empty() ? 0 : std::size_t{game.size} * PayForCode::kWords) {
+    : compute_(compute), discount_(options.discount) {
   for (const std::string& name : options.curiosity) {
-    const auto make = name == "rnd" ? make_rnd : name == "icm" ? make_icm : nullptr;
+    // A picture has no values to count, and the nearest thing to that is RND.
+    const bool counts = name == "code" || (name == "count" && !predictors.sees.reads_frames());
+    if (name == "count" && !counts && options.curious_by("rnd")) continue;
     Motive& motive = motives_.emplace_back(
-        Motive{name, make == nullptr ? nullptr : make(compute, predictors),
-               DeviceArray<float>(compute, std::size_t{options.rollout + 1} * game.size),
+        Motive{name, DeviceArray<float>(compute, std::size_t{options.rollout + 1} * game.size),
                RewardScale(compute, game.size, kScaleMemory)});
-    const auto stored = states.find(name);
-    if (stored == states.end()) continue;
-    motive.scale.moments = stored->second.moments;
-    if (motive.predictor == nullptr) {
-      all_visits_ = stored->second.visits;
+    MotiveState stored = states.contains(name) ? states.at(name) : MotiveState{};
+    motive.scale.moments = stored.moments;
+    if (counts) {
+      const bool code = name == "code";
+      stored.episodes.resize(code ? kCodeCells : predictors.sees.slots);
+      motive.firsts = std::make_unique<Firsts>(compute, game.size, code ? game.max_calls : 0,
+                                               std::move(stored.episodes));
       continue;
     }
-    const std::vector<Network*> networks = motive.predictor->networks();
-    for (std::size_t i = 0; i < networks.size(); ++i) {
-      networks[i]->restore(stored->second.networks.at(i));
+    motive.predictor = (name == "icm" ? make_icm : make_rnd)(compute, predictors);
+    for (std::size_t i = 0; i < stored.networks.size(); ++i) {
+      motive.predictor->networks().at(i)->restore(stored.networks[i]);
     }
   }
-  revalue_code();
 }
 
 bool Motives::predicts() const {
@@ -44,12 +40,9 @@ bool Motives::predicts() const {
                              [](const Motive& each) { return each.predictor != nullptr; });
 }
 
-void Motives::arrive(const BatchBuffers& buffers, std::uint32_t moment) {
+void Motives::arrive(const BatchBuffers& buffers, const Inputs& inputs) {
   for (const Motive& motive : motives_) {
-    if (motive.predictor != nullptr) continue;
-    compute_.each(game_.size,
-                  PayForCode{buffers, game_.max_calls, worth_.data(), visits_.data(), seen_.data(),
-                             motive.paid.data() + std::size_t{moment} * game_.size});
+    if (motive.firsts) motive.firsts->arrive(buffers, inputs, motive.paid.data() + inputs.first);
   }
 }
 
@@ -64,27 +57,15 @@ std::map<std::string, double> Motives::pay(const Rollout& rollout) {
   compute_.zero(rollout.curiosity, (steps + rollout.size) * sizeof(float));
   std::map<std::string, double> means;
   for (Motive& motive : motives_) {
-    TallyReturns tally{
-        .rollout = rollout, .rewards = motive.paid.data(), .discount = options_.discount};
+    TallyReturns tally{.rollout = rollout, .rewards = motive.paid.data(), .discount = discount_};
     const auto sums = compute_.total(rollout.size, tally);
     means[motive.name] = sums[TallyReturns::kRewards] / std::max(sums[TallyReturns::kCount], 1.0);
     tally.centre = static_cast<float>(means[motive.name]);
     const float scale = motive.scale.follow(tally) / std::sqrt(static_cast<float>(motives_.size()));
     compute_.each(steps, AddCuriosity{rollout, motive.paid.data(), tally.centre, scale});
+    if (motive.firsts) motive.firsts->revalue();
   }
-  revalue_code();
   return means;
-}
-
-void Motives::revalue_code() {
-  const std::vector<std::uint32_t> visits = visits_.read();
-  std::vector<float> worth(visits.size());
-  for (std::size_t cell = 0; cell < visits.size(); ++cell) {
-    all_visits_.at(cell) += visits[cell];
-    worth[cell] = static_cast<float>(1 / std::sqrt(1 + all_visits_[cell]));
-  }
-  worth_.write(worth);
-  visits_.clear();
 }
 
 MotiveStates Motives::states() const {
@@ -92,8 +73,8 @@ MotiveStates Motives::states() const {
   for (const Motive& motive : motives_) {
     MotiveState& state = states[motive.name];
     state.moments = motive.scale.moments;
-    if (motive.predictor == nullptr) {
-      state.visits = all_visits_;
+    if (motive.firsts) {
+      state.episodes = motive.firsts->episodes();
       continue;
     }
     for (const Network* network : motive.predictor->networks()) {

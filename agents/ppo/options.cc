@@ -36,7 +36,7 @@ Options read_options(const AgentSettings& settings, Pace pace) {
   SettingsReader read("ppo", settings);
   read.word("observe", options.observe, {"state", "facts", "frames"});
   set_pace(options, pace);
-  read.words("curiosity", options.curiosity, {"rnd", "icm", "code"});
+  read.words("curiosity", options.curiosity, {"count", "rnd", "icm", "code"});
   read.number("curiosity_weight", options.curiosity_weight, 0, 100);
   read.numbers("hidden", options.hidden, 1, 4096);
   read.numbers("channels", options.channels, 1, 512);

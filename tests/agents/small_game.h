@@ -31,6 +31,11 @@ class Screen {
     CodeMap& code = vocabulary_.code;
     outcome_.trace.add_line(code.intern_line(code.intern_function("step", "game"), number));
   }
+  void call(std::string_view function) {
+    CodeMap& code = vocabulary_.code;
+    outcome_.trace.add_call(
+        code.intern_call_path(kNoCaller, code.intern_function(function, "game")));
+  }
   void allow(ActionId action) {
     outcome_.all_legal = false;
     outcome_.legal.push_back(action);
@@ -95,8 +100,9 @@ class SmallGame final : public Game {
 template <class Rules>
 class Search : public Driver::Listener {
  public:
-  Search(std::string_view name, std::uint64_t seed, const DriverOptions& options = {})
-      : game(vocabulary), driver(game, vocabulary, options), agent(make_agent(name, seed)) {
+  Search(std::string_view name, std::uint64_t seed, const DriverOptions& options = {},
+         const AgentSetup& setup = {})
+      : game(vocabulary), driver(game, vocabulary, options), agent(make_agent(name, seed, setup)) {
     driver.set_listener(this);
   }
 

@@ -5,7 +5,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <numeric>
 #include <set>
 #include <thread>
 
@@ -62,8 +61,9 @@ INSTANTIATE_TEST_SUITE_P(Ladder, Conformance,
                          ::testing::Values(Subject{"ladder", make_ladder, /*has_bugs=*/true}),
                          ::testing::PrintToStringParamName());
 
-std::unique_ptr<Batch> one_ladder(const WrapOptions& wrap = {}) {
-  auto batch = wrap_in_batch(make_ladder, {.size = 1}, wrap);
+std::unique_ptr<Batch> one_ladder(BatchOptions options = {}) {
+  options.size = 1;
+  auto batch = wrap_in_batch(make_ladder, options);
   batch->reset(0);
   return batch;
 }
@@ -75,9 +75,9 @@ void play(Batch& batch, std::initializer_list<ActionId> actions) {
   }
 }
 
-float rung(const Batch& batch) {
-  const auto* observation = static_cast<const float*>(batch.buffers().observations);
-  return std::accumulate(observation, observation + batch.shape().observation_size, 0.0F);
+std::uint32_t rung(const Batch& batch) {
+  const auto* readings = static_cast<const Reading*>(batch.buffers().observations);
+  return batch.buffers().reading_counts[0] == 0 ? 0 : readings[0].code;
 }
 
 TEST(Batch, ShowsTheLastObservationAndResetsOnTheNextStep) {
@@ -111,13 +111,6 @@ TEST(Batch, FlagsACrashAndNamesTheFunctionsThatLedToIt) {
   EXPECT_EQ(depth_of(out.calls[1]), 1);
 }
 
-TEST(Batch, SaysWhenCallsDidNotFit) {
-  const auto batch = one_ladder({.max_calls = 1});
-  play(*batch, {kClimb});
-  EXPECT_EQ(batch->buffers().call_counts[0], 1);
-  EXPECT_TRUE(batch->buffers().overflow[0]);
-}
-
 TEST(Batch, RefusesABadActionBeforeAnyInstanceMoves) {
   const auto batch = wrap_in_batch(make_ladder, {.size = 2});
   batch->reset(0);
@@ -134,8 +127,7 @@ TEST(Batch, RefusesImpossibleOptionsAndAStepBeforeAReset) {
   EXPECT_THROW(builtin_batch("kitchen:keys", "1", {.size = 0}), Error);
   EXPECT_THROW(builtin_batch("kitchen:keys", "1", {.size = 1U << 30U}), Error);
   EXPECT_THROW(builtin_batch("kitchen:keys", "1", {.threads = 0}), Error);
-  EXPECT_THROW(wrap_in_batch(make_ladder, {}, {.observation_size = 0}), Error);
-  EXPECT_THROW(wrap_in_batch(make_ladder, {}, {.observation_size = 1U << 30U}), Error);
+  EXPECT_THROW(wrap_in_batch(make_ladder, {.frames = true}), Error);
   EXPECT_THAT([] { builtin_batch("kitchen:keys", "1")->step(); },
               ThrowsMessage<Error>(HasSubstr("reset it first")));
 }

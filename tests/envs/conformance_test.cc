@@ -98,9 +98,10 @@ std::unique_ptr<Batch> make_batch(const Subject& subject, const BatchOptions& op
 }
 
 std::string observation(const Batch& batch, std::size_t row) {
-  const bool floats = batch.shape().observation_type == ObservationType::kFloat;
-  const std::size_t size = batch.shape().observation_size * (floats ? sizeof(float) : 1);
-  return {static_cast<const char*>(batch.buffers().observations) + row * size, size};
+  const std::uint16_t* counts = batch.buffers().reading_counts;
+  const std::size_t size = batch.shape().observation_bytes();
+  return {static_cast<const char*>(batch.buffers().observations) + row * size,
+          counts == nullptr ? size : counts[row] * sizeof(Reading)};
 }
 
 std::vector<Call> calls(const Batch& batch, std::size_t row) {
@@ -234,11 +235,11 @@ TEST_P(Conformance, EachInstanceOfABatchEqualsASingleGame) {
       ASSERT_EQ(out.truncated[row], facts[kTruncated] && !facts[kDone]);
       ASSERT_FLOAT_EQ(out.rewards[row], static_cast<float>(facts[kReward].number()));
 
-      if (batch->shape().observation_type == ObservationType::kFloat) {
-        std::vector<float> expected(batch->shape().observation_size);
-        observe_facts(facts, single.vocabulary.facts, expected);
+      if (batch->shape().observation_type == ObservationType::kReading) {
+        std::vector<Reading> expected;
+        read_facts(facts, single.vocabulary.facts, expected);
         ASSERT_EQ(observation(*batch, row), std::string(reinterpret_cast<char*>(expected.data()),
-                                                        expected.size() * sizeof(float)));
+                                                        expected.size() * sizeof(Reading)));
       } else {
         auto named = single.shown().facts;
         for (const char* name : {"reward", "done", "truncated"}) named.erase(name);
