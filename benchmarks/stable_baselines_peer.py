@@ -16,9 +16,11 @@ from torch import nn
 class Kitchens(VecEnv):
     """It resets on the step after an episode, which costs the learner one step in a thousand."""
 
-    def __init__(self, size: int, seed: int) -> None:
+    def __init__(self, size: int, seed: int, stagger: bool) -> None:
         name = "playprobe:playprobe/Kitchen-v0"
-        self.envs = gymnasium.make_vec(name, size, tracing=False, threads=1)
+        self.envs = gymnasium.make_vec(
+            name, size, tracing=False, threads=1, max_episode_steps=2000, stagger=stagger
+        )
         self.first_seed = seed * size
         self.totals = np.zeros(size)
         self.returns: list[float] = []
@@ -101,9 +103,10 @@ class Watch(BaseCallback):
         self._note(updated=1)
 
     def _on_step(self) -> bool:
-        returns, self.kitchens.returns = self.kitchens.returns, []
-        if not returns:
+        returns = self.kitchens.returns
+        if len(returns) < min(64, self.kitchens.num_envs):  # About as many as a row of ours has.
             return True
+        self.kitchens.returns = []
         self._note(**{"episode/return": float(np.mean(returns))})
         return np.mean(returns) < self.score and self.rows[-1]["seconds"] < self.seconds
 
@@ -121,7 +124,7 @@ def run(
 ) -> list[dict]:
     """Without settings, it has its own defaults, and eight instances."""
     torch.set_num_threads(threads)
-    kitchens = Kitchens(settings["instances"] if settings else 8, seed)
+    kitchens = Kitchens(settings["instances"] if settings else 8, seed, stagger=bool(settings))
     if settings:
         model = PPO(
             "MlpPolicy",

@@ -29,6 +29,9 @@ struct BatchOptions {
   std::uint32_t max_episode_steps = ~0U;  // If that is sooner than the game's own limit.
   bool frames = false;
   Device device = Device::kCpu;  // Only the built-in games by keys have another.
+  // Cuts each instance's first few episodes at a random step up to `max_episode_steps`. If all
+  // episodes are equally long, a learner would otherwise see only one phase of them at a time.
+  bool stagger = false;
 };
 
 enum class ObservationType : std::uint8_t { kByte, kReading };

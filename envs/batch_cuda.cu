@@ -69,6 +69,7 @@ class CudaBatch final : public Batch {
     shape_.gpu = gpu_.index();
     batch_.size = options.size;
     batch_.plan.max_steps = options.max_episode_steps;
+    batch_.plan.stagger = options.stagger;
     batch_.rules = gpu_.copy_of(rules);
     batch_.warps = gpu_.zeroed<WarpOfInstances<Spec>>(blocks_for(options.size, kLanes));
     batch_.worlds = gpu_.zeroed<typename Spec::World>(options.size);

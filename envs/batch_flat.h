@@ -17,7 +17,8 @@ class FlatBatch final : public CpuBatch {
       : CpuBatch(options, kSplit),
         rules_(rules),
         tracing_(options.tracing),
-        max_steps_(options.max_episode_steps) {
+        max_steps_(options.max_episode_steps),
+        stagger_(options.stagger) {
     allocate(flat_shape<Spec>(options), sizeof(FlatInstance<Spec>) + sizeof(World));
     instances_.resize(options.size);
     worlds_.resize(options.size);
@@ -40,7 +41,8 @@ class FlatBatch final : public CpuBatch {
   void reset_part(const Part& part) override {
     for (std::uint32_t row = part.begin; row < part.end; ++row) {
       instances_[row].episodes = 0;
-      begin_episode(rules_, instances_[row], worlds_[row], {seed(), max_steps_}, buffers(), row);
+      begin_episode(rules_, instances_[row], worlds_[row], {seed(), max_steps_, stagger_},
+                    buffers(), row);
       observe(instances_[row].state, buffers(), row);
     }
     paint(part);
@@ -80,6 +82,7 @@ class FlatBatch final : public CpuBatch {
   const typename Spec::Rules rules_;
   const bool tracing_;
   const std::uint32_t max_steps_;
+  const bool stagger_;
   std::vector<FlatInstance<Spec>> instances_;
   std::vector<World> worlds_;
 };

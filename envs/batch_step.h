@@ -51,6 +51,14 @@ PLAYPROBE_HD constexpr std::uint32_t narrow_action(std::int64_t action) {
 struct EpisodePlan {
   std::uint32_t seed = 0;
   std::uint32_t max_steps = 0;
+  bool stagger = false;  // See BatchOptions.
+
+  // One cut would do, but that the game may end an episode before the cut comes.
+  static constexpr std::uint32_t kStaggeredEpisodes = 4;
+  PLAYPROBE_HD constexpr std::uint32_t limit(std::uint32_t instance, std::uint32_t episode) const {
+    if (!stagger || episode >= kStaggeredEpisodes) return max_steps;
+    return draw(~seed, instance, episode) % max_steps + 1;
+  }
 };
 
 template <class Spec>
@@ -79,10 +87,10 @@ template <class Spec>
 PLAYPROBE_HD void begin_episode(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
                                 typename Spec::World& world, EpisodePlan plan,
                                 const BatchBuffers& buffers, std::uint32_t row) {
+  instance.steps_left[0] = plan.limit(row, instance.episodes);
   const std::uint32_t seed = episode_seed(plan.seed, row, instance.episodes++);
   Spec::reset(rules, instance.state, world, seed);
   buffers.seeds[row] = seed;
-  instance.steps_left[0] = plan.max_steps;
   publish(StepResult{}, NoTracer(), buffers, row);
 }
 

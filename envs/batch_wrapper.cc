@@ -18,7 +18,7 @@ struct Shard {
 struct Instance {
   std::unique_ptr<Game> game;
   std::uint32_t episodes = 0;
-  std::uint32_t steps = 0;
+  std::uint32_t steps_left = 0;
   bool over = false;
 };
 
@@ -28,6 +28,7 @@ class WrappedBatch final : public CpuBatch {
       : CpuBatch(options, {.parts_per_thread = 4}),
         tracing_(options.tracing),
         max_episode_steps_(options.max_episode_steps),
+        stagger_(options.stagger),
         shards_(parts().size()) {
     if (options.device != Device::kCpu) {
       throw Error("only a built-in game played by keys can be batched on a GPU");
@@ -74,22 +75,24 @@ class WrappedBatch final : public CpuBatch {
     OutcomeRows::Event event{.reset = instance.over};
     try {
       if (event.reset) {
-        instance.steps = 0;
+        instance.steps_left =
+            EpisodePlan{seed(), max_episode_steps_, stagger_}.limit(row, instance.episodes);
         out.seeds[row] = episode_seed(seed(), row, instance.episodes++);
         instance.game->reset(out.seeds[row], shard.outcome);
       } else {
-        ++instance.steps;
+        --instance.steps_left;
         instance.game->step(out.actions[row], shard.outcome);
       }
     } catch (const GameCrash&) {
       event.crashed = true;
     }
-    event.cut_short = instance.steps >= max_episode_steps_;
+    event.cut_short = instance.steps_left == 0;
     instance.over = shard.rows.write(shard.outcome, event, shape(), out, row);
   }
 
   const bool tracing_;
   const std::uint32_t max_episode_steps_;
+  const bool stagger_;
   std::deque<Shard> shards_;  // Before the games, which they must outlive.
   std::vector<Instance> instances_;
 };

@@ -14,8 +14,13 @@ void set_pace(Options& options, Pace pace) {
   if (pace == Pace::kAlone) {
     options.instances = 1;
     options.rollout = 2048;
+    options.curiosity_weight = 5;  // A search wants to see things more than to score.
   }
   if (pace != Pace::kCheap && pace != Pace::kGpu) return;
+  // With steps to spare, it can look long past the first thing that pays.
+  options.curiosity_weight = frames ? 1 : 8;
+  options.entropy = 0.03F;
+  options.learning_rate = frames ? 1e-3F : 2e-3F;
   options.channels = {16};
   options.rollout = 32;
   options.epochs = 2;

@@ -13,8 +13,8 @@ namespace playprobe::ppo {
 
 struct Options {
   std::string observe = "state";
-  std::vector<std::string> curiosity = {"rnd"};
-  float curiosity_weight = 0.3F;
+  std::vector<std::string> curiosity = {"count"};
+  float curiosity_weight = 1;
   std::vector<std::uint32_t> hidden = {128, 128};
   std::vector<std::uint32_t> channels = {32, 32};
   std::uint32_t patch = 8;

@@ -34,7 +34,8 @@ std::unique_ptr<Batch> make_batch(const Arena& arena, const TrainingOptions& tra
                      .tracing = options.curious_by("code"),
                      .max_episode_steps = training.max_episode_steps,
                      .frames = options.sense() == Sense::kFrames,
-                     .device = training.device};
+                     .device = training.device,
+                     .stagger = true};
   if (!arena.make_batch || options.sense() == Sense::kFacts) {
     return wrap_in_batch(arena.make_game, batch, options.sense());
   }

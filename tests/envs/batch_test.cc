@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <numeric>
 #include <set>
 #include <thread>
 
@@ -99,6 +100,22 @@ TEST(Batch, TruncatesAnEpisodeThatGoesOnTooLong) {
   EXPECT_FALSE(batch->buffers().truncated[0]);
   play(*batch, {kRest});
   EXPECT_TRUE(batch->buffers().truncated[0] && !batch->buffers().terminated[0]);
+}
+
+TEST(Batch, StaggersItsFirstEpisodesAndNoLaterOnes) {
+  for (const char* game : {"kitchen:keys", "kitchen"}) {
+    const auto batch =
+        builtin_batch(game, "1-clean", {.size = 64, .max_episode_steps = 8, .stagger = true});
+    batch->reset(0);
+    std::vector<int> ends;
+    for (Seed step = 0; step < 54; ++step) {
+      batch->draw_actions(step);
+      batch->step();
+      ends.push_back(std::reduce(batch->buffers().truncated, batch->buffers().truncated + 64, 0));
+    }
+    EXPECT_LT(std::ranges::max(ends), 32);
+    EXPECT_EQ(std::reduce(ends.end() - 9, ends.end()), 64);
+  }
 }
 
 TEST(Batch, FlagsACrashAndNamesTheFunctionsThatLedToIt) {

@@ -149,7 +149,11 @@ def _add_agent_options(parser: ArgumentParser, *, chosen: bool) -> None:
         names = ", ".join(agent_names())
         add("--agent", metavar="AGENT", help=f"{names} or a policy's .py file (default: archive)")
         add("--model", metavar="DIR", help="a run of `train` for ppo to play by")
-    add("--curiosity", metavar="KINDS", help="for ppo: any of rnd,icm,code, or none")
+    add(
+        "--curiosity",
+        metavar="KINDS",
+        help="for ppo: any of count,rnd,icm,code, or none (default: count)",
+    )
     add("--observe", metavar="WHAT", help="for ppo: state, facts or frames (default: state)")
     add(
         "--set",

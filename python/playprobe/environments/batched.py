@@ -39,7 +39,10 @@ class Batched:
         threads: int = 1,
         device: str = "cpu",
         max_episode_steps: int | None = None,
+        stagger: bool = False,
     ) -> None:
+        if stagger and max_episode_steps is None:
+            raise PlayprobeError("`stagger` cuts episodes up to max_episode_steps: give that too")
         _check("observation", observation, ("state", "frames"))
         _check("render_mode", render_mode, (None, *METADATA["render_modes"]))  # type: ignore[misc]
         name = f"{game}:keys"
@@ -57,6 +60,7 @@ class Batched:
             _count(
                 "max_episode_steps", _SEEDS - 1 if max_episode_steps is None else max_episode_steps
             ),
+            stagger,
         )
         self._buffers = self._batch.buffers()
         if frames:

@@ -37,6 +37,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         arrays: Callable[[_core.Buffer], Any] | None = None,
         copy: bool = False,
         max_episode_steps: int | None = None,
+        stagger: bool = False,
     ) -> None:
         if threads is None and isinstance(num_envs, int):
             threads = max(1, min(usable_cores(), num_envs // _LEAST_PER_THREAD))
@@ -51,6 +52,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
             threads,
             device,
             max_episode_steps,
+            stagger,
         )
         if copy and arrays:
             raise PlayprobeError("`copy` gives NumPy arrays, so it cannot go with `arrays`")
