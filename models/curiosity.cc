@@ -7,7 +7,7 @@ namespace playprobe {
 namespace {
 
 constexpr std::uint32_t kHidden = 64;
-constexpr std::uint32_t kChannels = 8;
+constexpr std::uint32_t kChannels = 16;
 constexpr float kMaxNorm = 1;
 
 NetworkShape encoder_shape(NetworkShape shape, std::vector<std::uint32_t> hidden) {

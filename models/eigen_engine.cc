@@ -1,7 +1,9 @@
-// A perceptron whose first layer adds up the rows of the few inputs that are not zero.
+// A perceptron whose first layer adds up the rows of the few inputs that are not zero, or reads
+// the patches of frames while they are in the cache.
 #include <Eigen/Core>
 
 #include "playprobe/models/engine.h"
+#include "playprobe/models/network_kernels.h"
 
 namespace playprobe {
 namespace {
@@ -13,13 +15,17 @@ using Row = Eigen::Map<Eigen::RowVectorXf>;
 
 constexpr std::size_t kRowsPerThread = 32;
 constexpr std::size_t kWeightsPerThread = 8192;
+constexpr std::uint32_t kPatchesAtOnce = 256;
 
 class EigenEngine final : public Engine {
  public:
   explicit EigenEngine(const EngineParts& parts)
-      : compute_(parts.compute), layers_(lay_out_layers(parts.shape)), weights_(parts.weights) {
+      : compute_(parts.compute),
+        shape_(parts.shape),
+        layers_(lay_out_layers(parts.shape)),
+        weights_(parts.weights) {
     for (const Layer& layer : layers_) {
-      values_.emplace_back(compute_, std::size_t{parts.capacity} * layer.outputs);
+      values_.emplace_back(compute_, std::size_t{parts.capacity} * width(values_.size()));
       if (parts.gradients == nullptr || &layer == &layers_.back()) continue;
       errors_.emplace_back(compute_, values_.back().size());
     }
@@ -48,7 +54,7 @@ class EigenEngine final : public Engine {
                         output_gradients, gradients_[part], input_gradients);
         });
     if (parts == 1) return;
-    compute_.split(layers_[0].end(inputs_.slots), kWeightsPerThread,
+    compute_.split(in_use(), kWeightsPerThread,
                    [&](std::uint32_t, std::size_t begin, std::size_t end) {
                      const auto size = static_cast<Eigen::Index>(end - begin);
                      for (std::uint32_t part = 1; part < parts; ++part) {
@@ -64,8 +70,14 @@ class EigenEngine final : public Engine {
   static Row bias(float* all, const Layer& layer) { return {all + layer.bias, layer.outputs}; }
   Rows slice(const std::vector<DeviceArray<float>>& arrays, std::size_t layer, Eigen::Index begin,
              Eigen::Index end) const {
-    const Eigen::Index width = layers_[layer].outputs;
-    return {arrays[layer].data() + begin * width, end - begin, width};
+    return {arrays[layer].data() + begin * width(layer), end - begin, width(layer)};
+  }
+  // How many values a layer gives for one input.
+  Eigen::Index width(std::size_t layer) const {
+    return layer + 1 < layers_.size() ? layers_[layer + 1].inputs : layers_[layer].outputs;
+  }
+  std::size_t in_use() const {
+    return layers_[0].end(shape_.reads_frames() ? layers_[0].inputs : inputs_.slots);
   }
   std::span<const Feature> features(Eigen::Index i) const {
     const std::size_t row = inputs_.row(i);
@@ -94,9 +106,31 @@ class EigenEngine final : public Engine {
       rest += value * matrix(weights_, layer).row(slot).tail(left);
   }
 
+  // Calls `use(patches, place)` for a few frames at a time. `place` counts the patches before them.
+  void for_patches(Eigen::Index begin, Eigen::Index end, const auto& use) const {
+    const Eigen::Index frames = std::max(kPatchesAtOnce / shape_.patches(), 1U);
+    Matrix patches(frames * shape_.patches(), layers_[0].inputs);
+    for (Eigen::Index first = begin; first < end; first += frames) {
+      const Inputs some = inputs_.part(first, std::min(frames, end - first));
+      const CutPatches cut(some, shape_, patches.data());
+      const Eigen::Index count = Eigen::Index{some.count} * shape_.patches();
+      for (Eigen::Index i = 0; i < count; ++i) cut(i);
+      use(ConstRows(patches.data(), count, patches.cols()), (first - begin) * shape_.patches());
+    }
+  }
+
   void forward_rows(Eigen::Index begin, Eigen::Index end) {
     Rows first = slice(values_, 0, begin, end);
-    for (Eigen::Index i = begin; i < end; ++i) add_up_features(features(i), &first(i - begin, 0));
+    if (shape_.reads_frames()) {
+      const Layer& layer = layers_[0];
+      for_patches(begin, end, [&](const ConstRows& patches, Eigen::Index place) {
+        Rows out(first.data() + place * layer.outputs, patches.rows(), layer.outputs);
+        out.rowwise() = bias(weights_, layer);
+        out.noalias() += patches * matrix(weights_, layer);
+      });
+    } else {
+      for (Eigen::Index i = begin; i < end; ++i) add_up_features(features(i), &first(i - begin, 0));
+    }
     for (std::size_t layer = 1; layer < layers_.size(); ++layer) {
       Rows in = slice(values_, layer - 1, begin, end);
       Rows out = slice(values_, layer, begin, end);
@@ -110,11 +144,18 @@ class EigenEngine final : public Engine {
                      float* gradients, float* input_gradients) {
     const Eigen::Index rows = end - begin;
     const float* errors = output_gradients + begin * layers_.back().outputs;
-    std::fill_n(gradients, layers_[0].end(inputs_.slots), 0.0F);
+    std::fill_n(gradients, in_use(), 0.0F);
     for (std::size_t i = layers_.size() - 1;; --i) {
       const Layer& layer = layers_[i];
-      const ConstRows after(errors, rows, layer.outputs);
-      for (Eigen::Index row = 0; row < rows; ++row) bias(gradients, layer) += after.row(row);
+      const ConstRows after(errors, rows * width(i) / layer.outputs, layer.outputs);
+      for (Eigen::Index row = 0; row < after.rows(); ++row)
+        bias(gradients, layer) += after.row(row);
+      if (i == 0 && shape_.reads_frames()) {
+        return for_patches(begin, end, [&](const ConstRows& patches, Eigen::Index place) {
+          matrix(gradients, layer).noalias() +=
+              patches.transpose() * after.middleRows(place, patches.rows());
+        });
+      }
       if (i == 0) return backward_features(begin, after, gradients, input_gradients);
 
       const Rows in = slice(values_, i - 1, begin, end);
@@ -139,6 +180,7 @@ class EigenEngine final : public Engine {
   }
 
   Compute& compute_;
+  const NetworkShape shape_;
   const std::vector<Layer> layers_;
   float* weights_;
   std::vector<float*> gradients_;           // By thread. The first gets the sum.

@@ -31,7 +31,7 @@ struct EngineParts {
   float* gradients;
 };
 
-// For sparse inputs on the CPU.
+// For the CPU, and any shape without 3x3 convolutions.
 std::unique_ptr<Engine> make_eigen_engine(const EngineParts& parts);
 // For anything.
 std::unique_ptr<Engine> make_torch_engine(const EngineParts& parts);

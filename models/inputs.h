@@ -31,6 +31,11 @@ struct Inputs {
   PLAYPROBE_HD std::size_t row(std::size_t i) const {
     return rows != nullptr ? rows[i] : first + i;
   }
+  Inputs part(std::uint32_t begin, std::uint32_t size) const {
+    Inputs inputs = listed(rows == nullptr ? nullptr : rows + begin, size);
+    inputs.first += begin;
+    return inputs;
+  }
   Inputs listed(const std::uint32_t* some, std::uint32_t size) const {
     Inputs inputs = *this;
     inputs.rows = some;

@@ -11,12 +11,14 @@ namespace playprobe {
 inline constexpr float kLeak = 0.05F;
 
 struct NetworkShape {
+  static constexpr std::uint32_t kUsualPatch = 8;
+
   std::uint32_t slots = 0;  // Either this or the frame's size is zero.
   std::uint32_t frame_height = 0;
   std::uint32_t frame_width = 0;
   // A frame is cut into squares of this side. The first of `channels` reads each square, and each
   // further one is a 3x3 convolution over the squares.
-  std::uint32_t patch = 8;
+  std::uint32_t patch = kUsualPatch;
   std::vector<std::uint32_t> channels;
   std::vector<std::uint32_t> hidden;
   std::uint32_t outputs = 0;
@@ -24,6 +26,7 @@ struct NetworkShape {
   bool reads_frames() const { return frame_height != 0; }
   std::uint32_t patch_rows() const { return (frame_height + patch - 1) / patch; }
   std::uint32_t patch_columns() const { return (frame_width + patch - 1) / patch; }
+  std::uint32_t patches() const { return patch_rows() * patch_columns(); }
 
   bool operator==(const NetworkShape&) const = default;
   void serialize(auto& archive) {
@@ -50,7 +53,7 @@ inline std::vector<Layer> lay_out_layers(const NetworkShape& shape) {
       layers.push_back({layers.empty() ? 3 * shape.patch * shape.patch : 9 * inputs, channels});
       inputs = channels;
     }
-    inputs *= shape.patch_rows() * shape.patch_columns();
+    inputs *= shape.patches();
   }
   for (const std::uint32_t units : shape.hidden) {
     layers.push_back({inputs, units});

@@ -40,7 +40,8 @@ Network::Network(Compute& compute, const NetworkShape& shape, const NetworkOptio
                         options.learns ? std::size_t{options.capacity} * shape.outputs : 0),
       squared_norm_(compute, 1) {
   weights_.write(first_weights(shape, options));
-  const bool torch = options.always_torch || compute.on_gpu() || shape.reads_frames();
+  const bool torch = options.always_torch || compute.on_gpu() ||
+                     (shape.reads_frames() && shape.channels.size() > 1);
   const EngineParts parts{compute, shape_, options.capacity, weights_.data(), gradients_.data()};
   engine_ = torch ? make_torch_engine(parts) : make_eigen_engine(parts);
 }

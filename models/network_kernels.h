@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "playprobe/models/inputs.h"
+#include "playprobe/models/layout.h"
 
 namespace playprobe {
 
@@ -23,30 +24,52 @@ struct SpreadFeatures {
   }
 };
 
-// For each line of each square of each frame: its pixels, centred. Past the edge they are zero.
+// For each square of each frame: its pixels, centred. Past the frame's edge they are zero.
 struct CutPatches {
-  static constexpr std::size_t kGrain = 4096;
+  static constexpr std::size_t kGrain = 512;
   static constexpr float kScale = 1.0F / 64;
+  static constexpr std::size_t kUsualLine = std::size_t{3} * NetworkShape::kUsualPatch;
+
+  CutPatches(const Inputs& frames, const NetworkShape& shape, float* out)
+      : inputs(frames),
+        height(shape.frame_height),
+        width(shape.frame_width),
+        patch(shape.patch),
+        rows(shape.patch_rows()),
+        columns(shape.patch_columns()),
+        dense(out) {}
+
+  PLAYPROBE_HD void operator()(std::size_t i) const {
+    const auto square = static_cast<std::uint32_t>(i);
+    const std::uint32_t top = square / columns % rows * patch;
+    const std::uint32_t left = square % columns * patch;
+    const std::uint8_t* const frame =
+        inputs.frames + inputs.row(square / (rows * columns)) * height * width * 3;
+    const std::size_t length = std::size_t{3} * patch;
+    for (std::uint32_t line = 0; line < patch; ++line) {
+      const std::size_t inside =
+          top + line >= height ? 0 : 3 * (width - left < patch ? width - left : patch);
+      const std::size_t place = inside == 0 ? 0 : 3 * (std::size_t{top + line} * width + left);
+      float* const out = dense + (i * patch + line) * length;
+      if (inside == kUsualLine) {  // A constant length makes the loop a few vector instructions.
+        centre(frame + place, inputs.mean_frame + place, kUsualLine, out);
+      } else {
+        centre(frame + place, inputs.mean_frame + place, inside, out);
+      }
+      for (std::size_t k = inside; k < length; ++k) out[k] = 0;
+    }
+  }
+
+  PLAYPROBE_HD static void centre(const std::uint8_t* __restrict__ pixels,
+                                  const float* __restrict__ mean, std::size_t count,
+                                  float* __restrict__ out) {
+    for (std::size_t k = 0; k < count; ++k)
+      out[k] = (static_cast<float>(pixels[k]) - mean[k]) * kScale;
+  }
+
   Inputs inputs;
   std::uint32_t height, width, patch, rows, columns;
   float* dense;
-
-  PLAYPROBE_HD void operator()(std::size_t i) const {
-    const auto line = static_cast<std::uint32_t>(i);
-    const std::uint32_t square = line / patch;
-    const std::uint32_t y = square / columns % rows * patch + line % patch;
-    const std::uint32_t x = square % columns * patch;
-    const std::size_t inside = y >= height ? 0 : 3 * (width - x < patch ? width - x : patch);
-    const std::size_t place = 3 * (std::size_t{y} * width + x);
-    const std::uint8_t* __restrict__ frame =
-        inputs.frames + inputs.row(square / (rows * columns)) * height * width * 3;
-    const float* __restrict__ mean = inputs.mean_frame;
-    float* __restrict__ out = dense + i * patch * 3;
-    for (std::size_t k = 0; k < inside; ++k) {
-      out[k] = (static_cast<float>(frame[place + k]) - mean[place + k]) * kScale;
-    }
-    for (std::size_t k = inside; k < std::size_t{patch} * 3; ++k) out[k] = 0;
-  }
 };
 
 struct SumOfSquares {

@@ -113,12 +113,9 @@ class TorchEngine final : public Engine {
   }
 
   at::Tensor patches(const Inputs& inputs) {
-    const std::int64_t count =
-        std::int64_t{inputs.count} * shape_.patch_rows() * shape_.patch_columns();
+    const std::int64_t count = std::int64_t{inputs.count} * shape_.patches();
     at::Tensor dense = at::empty({count, layers_[0].inputs}, options_);
-    compute_.each(count * shape_.patch,
-                  CutPatches{inputs, shape_.frame_height, shape_.frame_width, shape_.patch,
-                             shape_.patch_rows(), shape_.patch_columns(), dense.data_ptr<float>()});
+    compute_.each(count, CutPatches(inputs, shape_, dense.data_ptr<float>()));
     return dense;
   }
 

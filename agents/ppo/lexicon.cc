@@ -9,7 +9,8 @@ namespace {
 constexpr std::uint32_t kAmount = 1U << 31U;  // In place of a code.
 constexpr double kMemory = 1e6;               // Amounts, after which the oldest start to fade.
 constexpr double kMaxDeviations = 5;
-constexpr float kFewReadings = 16;
+constexpr float kUsualReadings = 16;
+constexpr float kFewestReadings = 3;  // A game that shows fewer at first is likely to show more.
 
 std::uint64_t key(std::uint32_t name, std::uint32_t code) {
   return std::uint64_t{name} << 32U | code;
@@ -49,7 +50,8 @@ std::uint32_t Lexicon::encode(std::span<const Reading> readings, bool learning, 
 }
 
 void Lexicon::expect(std::size_t readings_at_once) {
-  unit_ = std::sqrt(kFewReadings / std::max(kFewReadings, static_cast<float>(readings_at_once)));
+  unit_ =
+      std::sqrt(kUsualReadings / std::max(kFewestReadings, static_cast<float>(readings_at_once)));
 }
 
 void Lexicon::index() {

@@ -16,7 +16,7 @@ struct Options {
   std::vector<std::string> curiosity = {"count"};
   float curiosity_weight = 1;
   std::vector<std::uint32_t> hidden = {128, 128};
-  std::vector<std::uint32_t> channels = {32, 32};
+  std::vector<std::uint32_t> channels = {32};
   std::uint32_t patch = 8;
 
   std::uint32_t instances = 16;

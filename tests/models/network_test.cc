@@ -5,6 +5,7 @@
 #include <random>
 
 #include "playprobe/models/curiosity.h"
+#include "playprobe/models/network_kernels.h"
 #include "tests/models/devices.h"
 
 namespace playprobe {
@@ -100,7 +101,7 @@ double relative_distance(const std::vector<float>& a, const std::vector<float>& 
     apart += std::pow(a[i] - b[i], 2);
     size += std::pow(a[i], 2);
   }
-  return std::sqrt(apart / size);
+  return std::sqrt(apart / (size + 1e-30));
 }
 
 class Networks : public testing::OnEachDevice {
@@ -111,9 +112,13 @@ class Networks : public testing::OnEachDevice {
 PLAYPROBE_ON_EACH_DEVICE(Networks);
 
 TEST_P(Networks, LibTorchAgreesWithEigenOnOneThreadOrTwo) {
-  for (const std::uint32_t threads : {1, 2}) {
-    Problem eigen(Device::kCpu, kSparse, false, threads);
-    Problem torch(GetParam(), kSparse, true);
+  NetworkShape patches = kFrames;
+  patches.patch = NetworkShape::kUsualPatch;
+  patches.channels = {6};
+  for (const auto& [shape, threads] :
+       {std::pair(kSparse, 1), {kSparse, 2}, {patches, 1}, {patches, 2}}) {
+    Problem eigen(Device::kCpu, shape, false, threads);
+    Problem torch(GetParam(), shape, true);
     for (int step = 0; step < 3; ++step) {
       EXPECT_LT(relative_distance(eigen.outputs(), torch.outputs()), tolerance());
       EXPECT_LT(relative_distance(eigen.gradients(), torch.gradients()), tolerance());
@@ -122,6 +127,19 @@ TEST_P(Networks, LibTorchAgreesWithEigenOnOneThreadOrTwo) {
       for (Problem* each : {&eigen, &torch}) each->network.step(1e-3F, 1);
     }
   }
+}
+
+TEST(CutPatches, CentresEachPixelAndPadsWithZero) {
+  const NetworkShape shape{.frame_height = 3, .frame_width = 3, .patch = 2};
+  std::vector<std::uint8_t> frame(27);
+  for (std::size_t i = 0; i < frame.size(); ++i) frame[i] = static_cast<std::uint8_t>(i / 3 + 11);
+  const std::vector<float> mean(27, 10);
+  std::vector<float> out(4 * 12, NAN);
+  Compute().each(
+      4, CutPatches({.frames = frame.data(), .mean_frame = mean.data()}, shape, out.data()));
+  std::vector<float> red;
+  for (std::size_t i = 0; i < out.size(); i += 3) red.push_back(out[i] / CutPatches::kScale);
+  EXPECT_THAT(red, ::testing::ElementsAre(1, 2, 4, 5, 3, 0, 6, 0, 7, 8, 0, 0, 9, 0, 0, 0));
 }
 
 TEST_P(Networks, ReadFramesAsTheCpuDoes) {

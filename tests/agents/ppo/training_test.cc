@@ -14,9 +14,9 @@ using ::testing::HasSubstr;
 using testing::Screen;
 using ::testing::ThrowsMessage;
 
-// Twelve doors in a row. The wrong key throws the player out, and nothing pays.
+// Twenty doors in a row. The wrong key throws the player out, and nothing pays.
 struct Vault {
-  static constexpr int kDoors = 12;
+  static constexpr int kDoors = 20;
   static std::vector<std::string> actions() { return testing::numbered("key", 3); }
   void step(ActionId action, Screen screen) {
     out = action != static_cast<ActionId>(door * door / 2 % 3);
@@ -176,6 +176,7 @@ TEST_P(Training, BeatsRandomPlayInTheKitchen) {
               {"minibatch", "1024"},
               {"hidden", "64"},
               {"curiosity", "code"},
+              {"curiosity_weight", "0.2"},
               {"episodes", "32"},
               {"learning_rate", "0.003"}},
              1'500'000);

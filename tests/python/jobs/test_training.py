@@ -53,7 +53,7 @@ def test_the_same_seed_gives_the_same_model_in_a_folder_of_its_own(project):
 
 @pytest.mark.parametrize(
     ("edit", "kind"),
-    [("raise KeyError('x')", "KeyError"), ("ctypes.string_at(0)", "SIGSEGV")],
+    [("raise KeyError('x')", "KeyError"), ("ctypes.string_at(0)", "Segmentation fault")],
 )
 def test_a_crash_met_in_training_is_a_finding_that_replays(project, edit, kind):
     project.write(new={"sell": edit})
