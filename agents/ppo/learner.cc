@@ -32,8 +32,10 @@ Learner::Learner(Compute& compute, const Options& options, const BatchShape& gam
       order_(compute, std::size_t{game.size} * options.rollout),
       episode_returns_(compute, game.size),
       episode_lengths_(compute, game.size),
+      longest_episodes_(compute, game.size),
       losses_(compute, Loss::kSums) {
   network_.restore(start.policy.network);
+  longest_episodes_.write({&start.longest_episode, 1});
   reward_scale_.moments = start.returns;
   rollout_.rewards = rows<float>();
   rollout_.curiosity = rows<float>();
@@ -69,7 +71,8 @@ void Learner::choose(const BatchBuffers& buffers) {
 
 void Learner::update() {
   const auto episodes = compute_.total(
-      rollout_.size, TallyEpisodes{rollout_, episode_returns_.data(), episode_lengths_.data()});
+      rollout_.size, TallyEpisodes{rollout_, episode_returns_.data(), episode_lengths_.data(),
+                                   longest_episodes_.data()});
   measure("episode/return", episodes[TallyEpisodes::kReturn], episodes[TallyEpisodes::kEpisodes]);
   measure("episode/length", episodes[TallyEpisodes::kLength], episodes[TallyEpisodes::kEpisodes]);
   if (motives_.predicts()) {
@@ -105,12 +108,21 @@ void Learner::update() {
   measure("policy/inputs", sight_.habits().lexicon.size());
 }
 
+// An episode that runs out of time is credited with what it might still have earned. So if the
+// discount looks further ahead than episodes last, putting a reward off costs next to nothing.
+float Learner::reward_discount() const {
+  constexpr float kHorizonsPerEpisode = 3;
+  constexpr float kShortestEpisode = 30;
+  if (!options_.fit_discount) return options_.discount;
+  return std::min(options_.discount,
+                  1 - kHorizonsPerEpisode / std::max(longest_episode(), kShortestEpisode));
+}
+
 // Returns the loss that makes use of them, but for its minibatch.
 Loss Learner::estimate_advantages() {
-  const float scale = reward_scale_.follow({.rollout = rollout_,
-                                            .rewards = rollout_.rewards,
-                                            .discount = options_.discount,
-                                            .episodic = true});
+  const float discount = reward_discount();
+  const float scale = reward_scale_.follow(
+      {.rollout = rollout_, .rewards = rollout_.rewards, .discount = discount, .episodic = true});
   if (std::isnan(scale)) {
     throw Diverged(
         "the loss became NaN, because a reward was NaN or above 1e15: fix the game's reward");
@@ -118,7 +130,8 @@ Loss Learner::estimate_advantages() {
   using Estimate = EstimateAdvantages;
   const float weight = options_.curiosity.empty() ? 0 : options_.curiosity_weight * left_;
   const auto sums = compute_.total(
-      rollout_.size, Estimate{rollout_, scale, options_.discount, options_.gae_lambda, weight});
+      rollout_.size,
+      Estimate{rollout_, scale, discount, options_.discount, options_.gae_lambda, weight});
   const double count = std::max(sums[Estimate::kCount], 1.0);
   const auto variance = [&](int sum, int squares) {
     return std::max(sums[squares] / count - std::pow(sums[sum] / count, 2), kLeastVariance);
@@ -162,7 +175,8 @@ Metrics Learner::take_metrics() {
 LearnerState Learner::state() const {
   return {{network_.shape(), first_seed_, sight_.habits(), network_.state()},
           reward_scale_.moments,
-          motives_.states()};
+          motives_.states(),
+          longest_episode()};
 }
 
 }  // namespace playprobe::ppo

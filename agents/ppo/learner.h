@@ -16,8 +16,9 @@ struct LearnerState {
   Policy policy;
   ReturnMoments returns;
   MotiveStates motives;
+  float longest_episode = 0;
 
-  void serialize(auto& archive) { archive(policy, returns, motives); }
+  void serialize(auto& archive) { archive(policy, returns, motives, longest_episode); }
 };
 
 class Learner {
@@ -41,6 +42,8 @@ class Learner {
   std::uint32_t random() { return static_cast<std::uint32_t>(mix(seed_, draws_++)); }
   void choose(const BatchBuffers& buffers);
   void update();
+  float longest_episode() const { return std::ranges::max(longest_episodes_.read()); }
+  float reward_discount() const;
   Loss estimate_advantages();
   void for_minibatches(const std::function<void(const Inputs&)>& learn);
   void measure(const std::string& name, double sum, double count = 1);
@@ -62,6 +65,7 @@ class Learner {
   DeviceArray<std::uint32_t> order_;
   DeviceArray<float> episode_returns_;
   DeviceArray<float> episode_lengths_;
+  DeviceArray<float> longest_episodes_;
   DeviceArray<double> losses_;
   std::map<std::string, std::pair<double, double>> measured_;
 };

@@ -52,6 +52,7 @@ Options read_options(const AgentSettings& settings, Pace pace) {
   read.number("epochs", options.epochs, 1, 100);
   read.number("learning_rate", options.learning_rate, 0, 1);
   read.number("discount", options.discount, 0, 1);
+  options.fit_discount = !settings.contains("discount");
   read.number("gae_lambda", options.gae_lambda, 0, 1);
   read.number("clip", options.clip, 0, 10);
   read.number("entropy", options.entropy, 0, 10);

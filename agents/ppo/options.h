@@ -25,6 +25,7 @@ struct Options {
   std::uint32_t epochs = 4;
   float learning_rate = 1e-3F;
   float discount = 0.99F;
+  bool fit_discount = true;  // Lowers it for the rewards of short episodes, unless it was given.
   float gae_lambda = 0.95F;
   float clip = 0.2F;
   float entropy = 0.01F;

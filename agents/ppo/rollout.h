@@ -70,13 +70,14 @@ struct TallyEpisodes {
   Rollout rollout;
   float* returns;  // Of each instance's present episode, as is `lengths`.
   float* lengths;
+  float* longest;  // Of each instance's episodes.
 
   PLAYPROBE_HD void operator()(std::size_t i, float* sums) const {
     for (std::size_t row = i; row < std::size_t{rollout.steps} * rollout.size;
          row += rollout.size) {
       if (rollout.endings[row] != kGoesOn) continue;
       returns[i] += rollout.rewards[row + rollout.size];
-      lengths[i] += 1;
+      if (++lengths[i] > longest[i]) longest[i] = lengths[i];
       if (rollout.endings[row + rollout.size] == kGoesOn) continue;
       sums[kEpisodes] += 1;
       sums[kReturn] += returns[i];

@@ -20,6 +20,7 @@ struct EstimateAdvantages {
   Rollout rollout;
   float reward_scale;
   float discount;
+  float curiosity_discount;
   float lambda;
   float curiosity_weight;
 
@@ -37,7 +38,8 @@ struct EstimateAdvantages {
       const float ahead = rollout.endings[next] == kOver ? 0 : later[0];
       if (rollout.endings[next] != kGoesOn) earned = 0;
       earned = played ? reward + discount * (ahead + lambda * earned) - now[0] : 0;
-      curious = rollout.curiosity[next] + discount * (later[1] + lambda * curious) - now[1];
+      curious =
+          rollout.curiosity[next] + curiosity_discount * (later[1] + lambda * curious) - now[1];
 
       const float target = now[0] + earned;
       const float advantage = earned + curiosity_weight * curious;

@@ -25,7 +25,7 @@ struct Stretch {
                           .values = values,
                           .targets = targets,
                           .advantages = advantages};
-    EstimateAdvantages{rollout, 1, /*discount=*/0.5F, /*lambda=*/0.5F, 0}(0, sums);
+    EstimateAdvantages{rollout, 1, /*discount=*/0.5F, 0.5F, /*lambda=*/0.5F, 0}(0, sums);
   }
 
   float rewards[5] = {0, 1, 2, 0, 3};

@@ -25,7 +25,6 @@ def test_it_learns_a_python_game_and_the_model_plays_it(project):
     project.write(PAYS_FOR_SELLING, PAYS_FOR_SELLING)
     done = project.run(
         *("train", "ppo", "new/game.py", "--steps", 30_000, "--max-episode-steps", 40),
-        *("--set", "instances=4", "--set", "hidden=32,32"),
     )
     assert done.returncode == 0, done.stderr
     report = json.loads(Path("playprobe-out/report.json").read_text())
@@ -170,6 +169,13 @@ class Game:
 )
 def test_it_learns_from_any_kind_of_observation(project, observe, observation):
     Path("lamp.py").write_text(LAMP.replace("OBSERVATION", observation))
-    own = {"rollout": 32, "channels": 4, "episodes": 16, "learning_rate": 0.003, "patience": 0}
+    own = {
+        "rollout": 32,
+        "hidden": 128,
+        "channels": 4,
+        "episodes": 16,
+        "learning_rate": 0.003,
+        "patience": 0,
+    }
     trained = train("lamp.py", own, observe=observe, curiosity="none", steps=2500, jobs=1)
     assert trained.metrics["mean_return"] > 0.9
