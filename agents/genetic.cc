@@ -33,23 +33,26 @@ GeneticOptions read_genetic_options(const AgentSettings& settings) {
 }
 
 void GeneticAgent::play(Driver& driver) {
-  if (tried_ == population_.size()) {
-    population_.empty() || ++generation_ == options_.generations ? populate() : breed();
+  if (!bookmark_.resume(driver)) {
+    if (tried_ == population_.size()) {
+      population_.empty() || ++generation_ == options_.generations ? populate() : breed();
+    }
+    if (!driver.go_to(start_) || !driver.alive()) {
+      populate();  // Nothing can be played on this seed.
+      return;
+    }
+    ++tried_;
+    ++trials_;
+    expressed_ = 0;
   }
-  if (!driver.go_to(start_) || !driver.alive()) {
-    populate();  // Nothing can be played on this seed.
-    return;
-  }
-  Individual& individual = population_[tried_++];
-  individual.fitness = try_out(individual.genes, driver);
+  try_out(population_[tried_ - 1], driver);
+  if (expressed_ < options_.length) bookmark_.place(driver);
 }
 
-GeneticAgent::Fitness GeneticAgent::try_out(const Genes& genes, Driver& driver) {
-  ++trials_;
-  auto [reward, variety] = Fitness();
-  for (const std::uint32_t gene : genes) {
-    if (!driver.can_step()) break;
-    const ActionId action = express(gene, driver);
+void GeneticAgent::try_out(Individual& individual, Driver& driver) {
+  auto& [reward, variety] = individual.fitness;
+  while (expressed_ < options_.length && driver.can_step()) {
+    const ActionId action = express(individual.genes[expressed_++], driver);
     if (driver.risky(action)) continue;
     driver.step(action);
     if (driver.crash()) break;
@@ -60,7 +63,6 @@ GeneticAgent::Fitness GeneticAgent::try_out(const Genes& genes, Driver& driver) 
       variety += std::exchange(last_changed_[change.id], trials_) != trials_ ? 1 : 0;
     }
   }
-  return {reward, variety};
 }
 
 void GeneticAgent::populate() {

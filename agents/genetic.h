@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "playprobe/agents/agent.h"
+#include "playprobe/agents/bookmark.h"
 
 namespace playprobe {
 
@@ -41,7 +42,7 @@ class GeneticAgent final : public Agent {
     Fitness fitness;
   };
 
-  Fitness try_out(const Genes& genes, Driver& driver);
+  void try_out(Individual& individual, Driver& driver);
   void populate();
   void breed();
   const Genes& tournament();
@@ -53,7 +54,9 @@ class GeneticAgent final : public Agent {
   std::mt19937_64 random_;
   Route start_;
   std::vector<Individual> population_;
-  std::size_t tried_ = 0;  // Those before this have their fitness.
+  std::size_t tried_ = 0;        // Those before this have their fitness.
+  std::uint32_t expressed_ = 0;  // Genes of the latest to be tried.
+  Bookmark bookmark_;
   std::uint32_t generation_ = 0;
   std::vector<std::uint64_t> last_changed_;  // By fact: the value of `trials_` at the time.
   std::uint64_t trials_ = 0;

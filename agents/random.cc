@@ -19,12 +19,13 @@ Route random_start(std::mt19937_64& random) {
 }
 
 void RandomAgent::play(Driver& driver) {
-  if (!driver.go_to(random_start(random_))) return;
+  if (!bookmark_.resume(driver) && !driver.go_to(random_start(random_))) return;
   while (driver.can_step()) {
     const auto action = random_safe_action(driver, random_);
     if (!action) return;
     driver.step(*action);
   }
+  bookmark_.place(driver);
 }
 
 }  // namespace playprobe

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "playprobe/agents/agent.h"
+#include "playprobe/agents/bookmark.h"
 
 namespace playprobe {
 
@@ -20,6 +21,7 @@ class RandomAgent final : public Agent {
 
  private:
   std::mt19937_64 random_;
+  Bookmark bookmark_;
 };
 
 }  // namespace playprobe

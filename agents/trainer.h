@@ -19,7 +19,8 @@ struct Arena {
   GameFactory make_game;  // Its games share nothing, so each may have a thread of its own.
   // The game's own batch, if it has one. It shows what the games show under Sense::kState.
   std::function<std::unique_ptr<Batch>(const BatchOptions&)> make_batch;
-  bool cheap_steps = false;  // A step costs less than learning from it does.
+  // Its games run in this process and may share a vocabulary, and a step costs little.
+  bool cheap_steps = false;
 };
 
 struct TrainingOptions {

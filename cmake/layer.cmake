@@ -13,36 +13,37 @@ if(PLAYPROBE_CUDA)
   target_compile_definitions(playprobe_options INTERFACE PLAYPROBE_CUDA)
 endif()
 
-# Makes an include folder in which the headers of the folder `name` are "playprobe/<name>/...".
-function(playprobe_headers name result)
-  set(headers ${PROJECT_BINARY_DIR}/include/${name})
-  file(MAKE_DIRECTORY ${headers}/playprobe)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${headers}/playprobe/${name} SYMBOLIC)
-  set(${result} ${headers} PARENT_SCOPE)
-endfunction()
-
-# Builds every source in the folder `name` into the shared library. Its headers can be included only
-# by layers that USE it: anything else fails to compile.
+# Builds every source in the folder `name` into a shared library: the core, or the one named by INTO.
+# Its headers are included as "playprobe/<name>/...", and only by layers that USE it: anything else
+# fails to compile.
 function(playprobe_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" INTO USES)
   list(TRANSFORM layer_USES PREPEND playprobe_)
-  playprobe_headers(${name} headers)
+  string(MAKE_C_IDENTIFIER playprobe_${name} target)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cc)
   if(PLAYPROBE_CUDA)
     file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cu)
     list(APPEND sources ${kernels})
   endif()
-  foreach(folder ${learning_folders})
-    file(GLOB apart ${PROJECT_SOURCE_DIR}/${folder}/*)
-    list(REMOVE_ITEM sources ${apart})
-  endforeach()
-  add_library(playprobe_${name} OBJECT ${sources})
-  target_include_directories(playprobe_${name} PUBLIC ${headers})
-  target_link_libraries(playprobe_${name}
+  if(NOT layer_INTO)
+    set(layer_INTO playprobe)
+    foreach(folder ${learning_folders})
+      file(GLOB apart ${PROJECT_SOURCE_DIR}/${folder}/*)
+      list(REMOVE_ITEM sources ${apart})
+    endforeach()
+  endif()
+  add_library(${target} OBJECT ${sources})
+  target_link_libraries(${target}
     PUBLIC ${layer_USES}
     PRIVATE playprobe_options cereal::cereal spdlog::spdlog Threads::Threads)
+  target_link_libraries(${layer_INTO} PRIVATE ${target})
 
-  target_link_libraries(playprobe PRIVATE playprobe_${name})
-  target_include_directories(playprobe INTERFACE $<BUILD_INTERFACE:${headers}>)
+  if(NOT name MATCHES /) # Otherwise its headers come with its parent's.
+    set(headers ${PROJECT_BINARY_DIR}/include/${name})
+    file(MAKE_DIRECTORY ${headers}/playprobe)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${headers}/playprobe/${name} SYMBOLIC)
+    target_include_directories(${target} PUBLIC ${headers})
+    target_include_directories(${layer_INTO} INTERFACE $<BUILD_INTERFACE:${headers}>)
+  endif()
 endfunction()

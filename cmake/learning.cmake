@@ -18,26 +18,22 @@ if(torch_version VERSION_LESS 2.11)
 endif()
 FetchContent_MakeAvailable(Eigen3)
 
-list(TRANSFORM learning_folders PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE folders)
-list(TRANSFORM folders APPEND /*.cc OUTPUT_VARIABLE patterns)
-if(PLAYPROBE_CUDA)
-  list(TRANSFORM folders APPEND /*.cu)
-  list(APPEND patterns ${folders})
-endif()
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-add_library(playprobe_learning SHARED ${sources})
+add_library(playprobe_learning SHARED)
 add_library(playprobe::learning ALIAS playprobe_learning)
-
-playprobe_headers(models headers)
-target_include_directories(playprobe_learning PUBLIC $<BUILD_INTERFACE:${headers}>)
-target_link_libraries(playprobe_learning
-  PUBLIC playprobe
-  PRIVATE playprobe_options cereal::cereal spdlog::spdlog Eigen3::Eigen ${CMAKE_DL_LIBS}
-    ${torch_folder}/lib/libtorch_cpu.so ${torch_folder}/lib/libc10.so)
-if(PLAYPROBE_CUDA)
-  target_link_libraries(playprobe_learning PRIVATE CUDA::cudart_static)
-endif()
 set_target_properties(playprobe_learning PROPERTIES INSTALL_RPATH $ORIGIN)
+playprobe_layer(models USES envs INTO playprobe_learning)
+playprobe_layer(agents/ppo USES agents models INTO playprobe_learning)
+
+target_link_libraries(playprobe_learning PUBLIC playprobe)
+target_link_libraries(playprobe_models PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS}
+  ${torch_folder}/lib/libtorch_cpu.so ${torch_folder}/lib/libc10.so)
+if(PLAYPROBE_CUDA)
+  target_link_libraries(playprobe_models PRIVATE CUDA::cudart_static)
+endif()
+# The version is there so that another torch in the same folder causes a rebuild.
+set_source_files_properties(models/torch_engine.cc PROPERTIES
+  COMPILE_OPTIONS "-isystem;${torch_folder}/include"
+  COMPILE_DEFINITIONS PLAYPROBE_TORCH="${torch_version}")
 
 # Unlike play, learning need only repeat on one machine. NaN and infinity keep their meaning.
 set(flags -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-signed-zeros -fassociative-math
@@ -45,9 +41,7 @@ set(flags -ffp-contract=fast -fno-math-errno -fno-trapping-math -fno-signed-zero
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(APPEND flags -mfma)
 endif()
-list(FILTER sources INCLUDE REGEX [[\.cc$]])
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${flags}")
-# The version is there so that another torch in the same folder causes a rebuild.
-set_source_files_properties(models/torch_engine.cc PROPERTIES
-  COMPILE_OPTIONS "${flags};-isystem;${torch_folder}/include"
-  COMPILE_DEFINITIONS PLAYPROBE_TORCH="${torch_version}")
+add_library(playprobe_fast_floats INTERFACE) # Linked last, so that it overrides the usual options.
+target_compile_options(playprobe_fast_floats INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+target_link_libraries(playprobe_models PRIVATE playprobe_fast_floats)
+target_link_libraries(playprobe_agents_ppo PRIVATE playprobe_fast_floats)

@@ -111,10 +111,14 @@ BatchShape flat_shape(const BatchOptions& options) {
           .frame_width = options.frames ? Canvas<Spec>::kWidth : 0};
 }
 
-// A batch of any game, which shows Readings or frames. It is split into parts, each with its own
-// vocabulary, so with several threads the game's instances must share nothing else. After a crash
-// a row keeps the observation from before it.
+// Whether instances may share a vocabulary, which is kinder to the cache. Those that deal out ids
+// in processes of their own may not.
+enum class Vocabularies : std::uint8_t { kApart, kShared };
+
+// A batch of any game, which shows Readings or frames. With several threads, the game's instances
+// must share nothing. After a crash a row keeps the observation from before it.
 std::unique_ptr<Batch> wrap_in_batch(const GameFactory& factory, const BatchOptions& options = {},
-                                     Sense sense = Sense::kState);
+                                     Sense sense = Sense::kState,
+                                     Vocabularies vocabularies = Vocabularies::kApart);
 
 }  // namespace playprobe

@@ -70,7 +70,7 @@ class FlatBatch final : public CpuBatch {
   template <class AnyTracer>
   [[gnu::flatten, gnu::noinline]] void play(Part part) {
     const BatchBuffers out = buffers();
-    const EpisodePlan plan = {seed(), max_steps_};
+    const EpisodePlan plan = {seed(), max_steps_, stagger_};
     FlatInstance<Spec>* const instances = instances_.data();
     World* const worlds = worlds_.data();
     for (std::uint32_t row = part.begin; row < part.end; ++row) {

@@ -8,7 +8,7 @@
 namespace playprobe {
 namespace {
 
-// What the games of one part share.
+// What one game has, or all those of one part.
 struct Shard {
   Vocabulary vocabulary;
   Outcome outcome;
@@ -16,6 +16,7 @@ struct Shard {
 };
 
 struct Instance {
+  Shard* shard = nullptr;
   std::unique_ptr<Game> game;
   std::uint32_t episodes = 0;
   std::uint32_t steps_left = 0;
@@ -24,19 +25,20 @@ struct Instance {
 
 class WrappedBatch final : public CpuBatch {
  public:
-  WrappedBatch(const GameFactory& factory, const BatchOptions& options, Sense sense)
+  WrappedBatch(const GameFactory& factory, const BatchOptions& options, Sense sense,
+               Vocabularies vocabularies)
       : CpuBatch(options, {.parts_per_thread = 4}),
         tracing_(options.tracing),
         max_episode_steps_(options.max_episode_steps),
-        stagger_(options.stagger),
-        shards_(parts().size()) {
+        stagger_(options.stagger) {
     if (options.device != Device::kCpu) {
       throw Error("only a built-in game played by keys can be batched on a GPU");
     }
     for (const Part& part : parts()) {
-      Shard& shard = shards_[part.number];
       for (std::uint32_t row = part.begin; row < part.end; ++row) {
-        Game& game = *instances_.emplace_back(Instance{factory(shard.vocabulary)}).game;
+        if (row == part.begin || vocabularies == Vocabularies::kApart) shards_.emplace_back();
+        Shard& shard = shards_.back();
+        Game& game = *instances_.emplace_back(Instance{&shard, factory(shard.vocabulary)}).game;
         game.watch({.sense = options.frames ? Sense::kFrames : sense, .details = tracing_});
         // The first game gives the shape, and a batch too large is refused before the rest exist.
         if (row != 0) continue;
@@ -66,11 +68,12 @@ class WrappedBatch final : public CpuBatch {
   }
 
   void step_part(const Part& part) override {
-    for (std::uint32_t row = part.begin; row < part.end; ++row) advance(shards_[part.number], row);
+    for (std::uint32_t row = part.begin; row < part.end; ++row) advance(row);
   }
 
-  void advance(Shard& shard, std::uint32_t row) {
+  void advance(std::uint32_t row) {
     Instance& instance = instances_[row];
+    Shard& shard = *instance.shard;
     const BatchBuffers& out = buffers();
     OutcomeRows::Event event{.reset = instance.over};
     try {
@@ -100,8 +103,8 @@ class WrappedBatch final : public CpuBatch {
 }  // namespace
 
 std::unique_ptr<Batch> wrap_in_batch(const GameFactory& factory, const BatchOptions& options,
-                                     Sense sense) {
-  return std::make_unique<WrappedBatch>(factory, options, sense);
+                                     Sense sense, Vocabularies vocabularies) {
+  return std::make_unique<WrappedBatch>(factory, options, sense, vocabularies);
 }
 
 }  // namespace playprobe

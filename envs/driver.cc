@@ -142,8 +142,8 @@ const Route& Driver::keep() {
   return route_;
 }
 
-void Driver::save() {
-  if (!options_.snapshots || !alive_ || cache_.find(route_.key) != nullptr) return;
+const Route& Driver::save() {
+  if (!options_.snapshots || !alive_ || cache_.find(route_.key) != nullptr) return route_;
   try {
     const Journal::Entry entry(options_.journal, Journal::Call::kOther);
     if (auto snapshot = game_.snapshot()) cache_.add(route_.key, *std::move(snapshot));
@@ -151,6 +151,7 @@ void Driver::save() {
     options_.snapshots = false;
     alive_ = false;
   }
+  return route_;
 }
 
 void Driver::release(const Route& route) {

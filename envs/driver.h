@@ -71,6 +71,8 @@ class Driver {
 
   // Makes it cheap to come back to the present state, and returns the way there.
   const Route& keep();
+  // The same, for the caller alone: no listener hears of it.
+  const Route& save();
   // Says that a kept state is no longer wanted. Going there still works.
   void release(const Route& route);
   // A kept state's snapshot, for another process that runs the same version, and the reverse.
@@ -108,7 +110,6 @@ class Driver {
   std::size_t restore_towards(const Route& route);
   void reset(Seed seed);
   void advance(ActionId action);
-  void save();
   void update_alive();
 
   Game& game_;

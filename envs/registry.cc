@@ -101,7 +101,10 @@ GameFactory builtin_game(std::string_view name, std::string_view version) {
 
 std::unique_ptr<Batch> builtin_batch(std::string_view name, std::string_view version,
                                      const BatchOptions& options) {
-  if (!name.ends_with(kKeysSuffix)) return wrap_in_batch(builtin_game(name, version), options);
+  if (!name.ends_with(kKeysSuffix)) {
+    return wrap_in_batch(builtin_game(name, version), options, Sense::kState,
+                         Vocabularies::kShared);
+  }
   const Builtin& game = find_game(name);
   const Version found = find_version(game, version);
   if (options.device == Device::kCpu) return game.batch(found, options);

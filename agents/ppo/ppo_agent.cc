@@ -18,24 +18,42 @@ class PpoAgent final : public Agent {
 
   void play(Driver& driver) override {
     driver.watch({.sense = options_.sense()});
-    if (!driver.go_to(random_start(random_))) return;
-    if (!rows_) meet(driver);
-    const BatchBuffers& buffers = **buffers_;
-    for (bool reset = true;; reset = false) {
-      const OutcomeRows::Event event{reset, driver.crash().has_value(), !driver.can_step()};
-      const bool over = rows_->write(driver.now(), event, shape_, buffers, 0);
-      if (!over) avoid_risks(driver, buffers.legal);
-      if (learner_) {
-        learner_->act(buffers);
-      } else {
-        actor_->act(buffers);
-      }
-      if (over) return;
-      driver.step(buffers.actions[0]);
+    const bool interrupted = bookmark_.placed();
+    if (!bookmark_.resume(driver)) {
+      if (interrupted) abandon_episode();
+      if (!driver.go_to(random_start(random_))) return;
+      if (!rows_) meet(driver);
+      if (!choose(driver)) return;
+    }
+    while (!bookmark_.place(driver)) {
+      driver.step((*buffers_)->actions[0]);
+      if (!choose(driver)) return;
     }
   }
 
  private:
+  // Takes in the present state, and says whether the episode goes on.
+  bool choose(const Driver& driver) {
+    const BatchBuffers& buffers = **buffers_;
+    const OutcomeRows::Event event{!driver.stepped(), driver.crash().has_value(), !driver.alive()};
+    const bool over = rows_->write(driver.now(), event, shape_, buffers, 0);
+    if (!over) avoid_risks(driver, buffers.legal);
+    if (learner_) {
+      learner_->act(buffers);
+    } else {
+      actor_->act(buffers);
+    }
+    return !over;
+  }
+
+  // To the learner, it is as if the last action did nothing and time ran out.
+  void abandon_episode() {
+    const BatchBuffers& buffers = **buffers_;
+    buffers.rewards[0] = 0;
+    buffers.truncated[0] = 1;
+    if (learner_) learner_->act(buffers);
+  }
+
   void meet(const Driver& driver) {
     const Vocabulary& vocabulary = driver.vocabulary();
     shape_ = shape_of(driver.now(), vocabulary, 1);
@@ -67,6 +85,7 @@ class PpoAgent final : public Agent {
   std::mt19937_64 random_;
   const std::optional<Checkpoint> model_;
   const Options options_;
+  Bookmark bookmark_;
   Compute compute_;
   BatchShape shape_;
   std::optional<HostBuffers> buffers_;

@@ -37,7 +37,8 @@ std::unique_ptr<Batch> make_batch(const Arena& arena, const TrainingOptions& tra
                      .device = training.device,
                      .stagger = true};
   if (!arena.make_batch || options.sense() == Sense::kFacts) {
-    return wrap_in_batch(arena.make_game, batch, options.sense());
+    return wrap_in_batch(arena.make_game, batch, options.sense(),
+                         arena.cheap_steps ? Vocabularies::kShared : Vocabularies::kApart);
   }
   batch.threads = 1;  // Its step is over before another thread would wake.
   return arena.make_batch(batch);
@@ -63,7 +64,10 @@ class PpoTrainer final : public Trainer {
     progress_.steps = checkpoint_.steps;
     batch_->reset(static_cast<Seed>(mix(seed, 2) % (kFirstUnseenSeed - kMaxBatchSize)));
     learner_->act(batch_->buffers());
+    // The game, or how long it may be played, need not be what the stored score was earned on.
+    if (checkpoint_.best) checkpoint_.best_score = examine(*checkpoint_.best).second;
     save();
+    if (compute_.on_gpu()) start_ = Clock::now();  // Loading CUDA can outlast a small budget.
   }
 
   TrainingProgress advance() override {
@@ -129,25 +133,31 @@ class PpoTrainer final : public Trainer {
     return Clock::now() + std::chrono::duration_cast<Clock::duration>(allowed);
   }
 
+  std::pair<Metrics, Score> examine(const Policy& policy) {
+    Metrics marks = exam_.sit(policy, Exam::kChoosingSeeds, choosing_episodes(), deadline(0.1));
+    const double tasks = marks.contains("mean_tasks") ? marks["mean_tasks"] : 0;
+    return {marks,
+            {marks["mean_return"], tasks, static_cast<double>(policy.habits.lexicon.size())}};
+  }
+
   void evaluate() {
     const double before = seconds();
-    Policy policy = learner_->state().policy;
-    Metrics marks = exam_.sit(policy, Exam::kChoosingSeeds, choosing_episodes(), deadline(0.1));
+    save();  // Nothing else is heeded until the evaluation is over.
+    Policy policy = checkpoint_.latest.policy;
+    auto [marks, score] = examine(policy);
     exam_seconds_ = seconds() - before;
     exam_spent_ = progress_.spent;
     next_exam_steps_ = static_cast<double>(progress_.new_steps) + kTrainingPerExam * marks["steps"];
     for (const auto& [name, value] : marks) progress_.metrics["evaluation/" + name] = value;
 
-    const Score score{marks["mean_return"], marks["mean_tasks"],
-                      static_cast<double>(policy.habits.lexicon.size())};
     const bool better = !checkpoint_.best || score > checkpoint_.best_score;
     without_progress_ = better ? 0 : without_progress_ + 1;
     if (better || score == checkpoint_.best_score) {
       policy.network = {std::move(policy.network.weights)};
       checkpoint_.best = std::move(policy);
       checkpoint_.best_score = score;
+      save();
     }
-    save();
   }
 
   void finish() {
@@ -169,7 +179,7 @@ class PpoTrainer final : public Trainer {
     return progress_;
   }
 
-  const Clock::time_point start_ = Clock::now();
+  Clock::time_point start_ = Clock::now();
   const TrainingOptions training_;
   Checkpoint checkpoint_;
   const Options options_;

@@ -23,13 +23,14 @@ class PolicyAgent final : public Agent {
 
   void play(Driver& driver) override {
     driver.watch({.sense = observe_ == "frames" ? Sense::kFrames : Sense::kNative});
-    if (!driver.go_to(random_start(random_))) return;
+    if (!bookmark_.resume(driver) && !driver.go_to(random_start(random_))) return;
     while (driver.can_step()) {
       std::optional<ActionId> action = ask(driver);
       if (driver.risky(*action)) action = random_safe_action(driver, random_);
       if (!action) return;
       driver.step(*action);
     }
+    bookmark_.place(driver);
   }
 
  private:
@@ -66,6 +67,7 @@ class PolicyAgent final : public Agent {
 
   py::handle choose_;
   std::mt19937_64 random_;
+  Bookmark bookmark_;
   std::string observe_ = "state";
   std::uint32_t named_ = 0;
 };

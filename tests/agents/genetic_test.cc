@@ -39,6 +39,20 @@ TEST(Genetic, StartsAgainOnANewSeedAfterItsLastGeneration) {
   EXPECT_EQ(search.seeds.size(), 2);
 }
 
+TEST(Bookmark, LetsAnEpisodeOutlastManyLimits) {
+  for (const char* agent : {"random", "ga"}) {
+    for (const bool snapshots : {true, false}) {
+      Search<Slope> search(agent, 0, {.snapshots = snapshots});
+      for (std::uint64_t round = 1; round <= 5; ++round) {
+        search.run(search.driver.steps() + (snapshots ? 10 : 10 * round));
+        search.driver.go_to(Route(7));  // Others use the game between rounds.
+      }
+      search.run(search.driver.steps() + (snapshots ? 10 : 60));
+      EXPECT_EQ(search.driver.route().actions.size(), 60) << agent;
+    }
+  }
+}
+
 TEST(Genetic, NamesASettingThatIsUnknownOrUnfit) {
   using ::testing::HasSubstr;
   using ::testing::ThrowsMessage;

@@ -114,6 +114,7 @@ TEST(Batch, StaggersItsFirstEpisodesAndNoLaterOnes) {
       ends.push_back(std::reduce(batch->buffers().truncated, batch->buffers().truncated + 64, 0));
     }
     EXPECT_LT(std::ranges::max(ends), 32);
+    EXPECT_GT(std::reduce(ends.begin(), ends.begin() + 18), 64 * 5 / 2);  // Not just the first.
     EXPECT_EQ(std::reduce(ends.end() - 9, ends.end()), 64);
   }
 }

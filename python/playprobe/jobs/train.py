@@ -64,14 +64,15 @@ def train(
         open_subjects(target, [version], exclude=folders, say=log.info) as [subject],
         open_run(settings, subject.game, choice.name) as file,
     ):
-        progress, suspects = _learn(settings, subject, choice, file)
+        logbook = Logbook(file.parent)
+        progress, suspects = _learn(settings, subject, choice, file, logbook)
         play = _share(settings, playing=True)
         job = job_options(replace(play, renames={}))
         replace(choice, file=file).apply(job, subject.game)
         job.suspects = suspects
         result = run_job(lambda control: _core.hunt([subject], job, control))
 
-    report = report_of("train", settings, {"at": subject}, result, _notices(progress))
+    report = report_of("train", settings, {"at": subject}, result, _notices(progress, logbook))
     evaluation = {name: round(value, 4) for name, value in progress.result.items()}
     means = {name: evaluation[name] for name in ("mean_return", "mean_tasks") if name in evaluation}
     totals = {
@@ -116,13 +117,12 @@ def _uses_gpu(settings: Settings, game: str, choice: AgentChoice) -> bool:
 
 
 def _learn(
-    settings: Settings, subject: Subject, choice: AgentChoice, file: Path
+    settings: Settings, subject: Subject, choice: AgentChoice, file: Path, logbook: Logbook
 ) -> tuple[_core.TrainingProgress, list[_core.Suspect]]:
     job = job_options(replace(_share(settings, playing=False), renames={}))
     choice.apply(job, subject.game)
     job.setup = replace(choice, file=file).setup(subject.game)
     cuda = _uses_gpu(settings, subject.game, choice)
-    logbook = Logbook(file.parent)
     log.info("Training in %s", file.parent)
 
     def report(progress: _core.TrainingProgress) -> None:
@@ -149,8 +149,13 @@ def _learn(
     return progress, suspects
 
 
-def _notices(progress: _core.TrainingProgress) -> list[str]:
+def _notices(progress: _core.TrainingProgress, logbook: Logbook) -> list[str]:
     notices = []
+    if not logbook.has_updates:
+        notices.append(
+            "Nothing was learned: the run ended before its first update, which takes `instances` "
+            "times `rollout` steps. Train for longer, or lower those with --set."
+        )
     if progress.stalled:
         notices.append(
             "Training stopped early, because evaluations showed no more progress. To use the "

@@ -29,6 +29,10 @@ class Logbook:
         self._folder = folder
         self._rows: list[dict[str, Any]] = []
 
+    @property
+    def has_updates(self) -> bool:
+        return any("loss/policy" in row for row in self._rows)
+
     def add(self, progress: _core.TrainingProgress) -> None:
         if not progress.metrics:
             return

@@ -59,6 +59,14 @@ def test_a_policy_sees_a_built_in_game_as_gymnasium_shows_it(project):
     assert report.metrics["steps"] == 50
 
 
+@pytest.mark.parametrize("agent", ["ppo", lambda turn: "rest"])
+def test_an_episode_of_a_slow_game_outlasts_a_round(project, agent):
+    slow = "time.sleep(0.004)\nself.turns += 1\nassert self.turns < 120"
+    project.write(new={"reset": "self.turns = 0", "step": slow, ">= 100": ">= 1e9"})
+    comparison = playprobe.compare_agents([agent], "new/game.py", budget=1.5, seeds=1)
+    assert comparison.runs[0].bugs == 1
+
+
 def test_a_random_policy_leaves_the_games_own_generator_alone(project):
     def policy(turn):
         import random

@@ -179,3 +179,19 @@ def test_it_learns_from_any_kind_of_observation(project, observe, observation):
     }
     trained = train("lamp.py", own, observe=observe, curiosity="none", steps=2500, jobs=1)
     assert trained.metrics["mean_return"] > 0.9
+
+
+def test_instances_that_meet_their_facts_in_different_orders_agree_on_them(project):
+    Path("lamp.py").write_text(
+        LAMP.partition("    def frame")[0].replace(
+            '{"reward"', '{self.actions[self.side]: 1, "reward"'
+        )
+    )
+    own = {"instances": 16, "rollout": 8, "hidden": 128, "episodes": 16, "learning_rate": 0.003}
+    trained = train("lamp.py", own, curiosity="none", steps=4000, jobs=1)
+    assert trained.metrics["mean_return"] > 0.9
+
+
+def test_a_run_too_short_to_learn_says_so(project):
+    project.write()
+    assert any("Nothing was learned" in notice for notice in train(steps=50).notices)
