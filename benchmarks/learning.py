@@ -17,7 +17,7 @@ CASES = {
     "kitchen-bytes": ("kitchen:keys", {"budget": 295}),
     "kitchen-frames": ("kitchen:keys", {"observe": "frames", "budget": 120}),
     "blockworld": ("blockworld", {"budget": 180}),
-    "doorkey": (DOOR_KEY, {"at": "pip:minigrid==3.0.0", "budget": 60}),
+    "doorkey": (DOOR_KEY, {"at": "pip:minigrid==3.3.0", "budget": 60}),
     "cartpole": ("gym:CartPole-v1", {"budget": 60}),
 }
 

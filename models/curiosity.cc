@@ -9,6 +9,7 @@ namespace {
 constexpr std::uint32_t kHidden = 64;
 constexpr std::uint32_t kChannels = 16;
 constexpr float kMaxNorm = 1;
+constexpr float kSlotDeviation = 0.25F;  // Large enough that an input never seen moves the code.
 
 NetworkShape encoder_shape(NetworkShape shape, std::vector<std::uint32_t> hidden) {
   shape.channels = {kChannels};
@@ -25,7 +26,7 @@ class Rnd final : public Predictor {
         target_(compute, encoder_shape(options.sees, {kHidden}),
                 {.capacity = options.capacity,
                  .seed = mix(options.seed, 1),
-                 .slot_deviation = 0.25F,
+                 .slot_deviation = kSlotDeviation,
                  .learns = false}),
         student_(compute, encoder_shape(options.sees, {2 * kHidden}),
                  {.capacity = options.capacity, .seed = mix(options.seed, 2)}) {}
@@ -85,7 +86,9 @@ class Icm final : public Predictor {
         move_(compute, options.capacity, PairCodes::kMoveWidth),
         both_gradients_(compute, std::size_t{options.capacity} * PairCodes::kBothWidth),
         encoder_(compute, encoder_shape(options.sees, {kHidden}),
-                 {.capacity = 2 * options.capacity, .seed = mix(options.seed, 3)}),
+                 {.capacity = 2 * options.capacity,
+                  .seed = mix(options.seed, 3),
+                  .slot_deviation = kSlotDeviation}),
         inverse_(compute,
                  {.slots = PairCodes::kBothWidth, .hidden = {kHidden}, .outputs = options.actions},
                  {.capacity = options.capacity, .seed = mix(options.seed, 4)}),

@@ -19,7 +19,7 @@ void set_pace(Options& options, Pace pace) {
   if (pace != Pace::kCheap && pace != Pace::kGpu) return;
   // With steps to spare, it can look long past the first thing that pays.
   options.curiosity_weight = frames ? 1 : 8;
-  options.entropy = 0.03F;
+  options.curiosity = {"count"};
   options.learning_rate = frames ? 1e-3F : 2e-3F;
   options.channels = {16};
   options.rollout = 32;

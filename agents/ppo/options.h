@@ -13,8 +13,8 @@ namespace playprobe::ppo {
 
 struct Options {
   std::string observe = "state";
-  std::vector<std::string> curiosity = {"count"};
-  float curiosity_weight = 1;
+  std::vector<std::string> curiosity = {"count", "rnd"};
+  float curiosity_weight = 2;
   std::vector<std::uint32_t> hidden = {128, 128};
   std::vector<std::uint32_t> channels = {32};
   std::uint32_t patch = 8;
@@ -28,7 +28,7 @@ struct Options {
   bool fit_discount = true;  // Lowers it for the rewards of short episodes, unless it was given.
   float gae_lambda = 0.95F;
   float clip = 0.2F;
-  float entropy = 0.01F;
+  float entropy = 0.03F;
   float value_weight = 0.5F;
   float max_gradient_norm = 0.5F;
 

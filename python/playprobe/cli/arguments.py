@@ -152,7 +152,7 @@ def _add_agent_options(parser: ArgumentParser, *, chosen: bool) -> None:
     add(
         "--curiosity",
         metavar="KINDS",
-        help="for ppo: any of count,rnd,icm,code, or none (default: count)",
+        help="for ppo: any of count,rnd,icm,code, or none",
     )
     add("--observe", metavar="WHAT", help="for ppo: state, facts or frames (default: state)")
     add(
