@@ -22,7 +22,7 @@ AGENTS = {
     "PPO, count": "ppo:curiosity=count",
     "archive": "archive",
 }
-STEPS = {"kitchen": 1_000_000, "blockworld": 200_000}
+STEPS = {"kitchen": 2_500_000, "blockworld": 600_000}
 
 
 def updated_elements(game: str) -> dict[str, str]:
