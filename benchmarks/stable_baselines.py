@@ -20,7 +20,7 @@ from playprobe.subjects.pip import install
 
 SCORE = 500  # The mean return of the latest training episodes. Random play gets -98.
 HORIZON = 6_000_000  # Steps, over which the learning rate falls, and after which a run has failed.
-PATIENCE = 240  # Seconds, likewise.
+PATIENCE = 150  # Seconds, likewise.
 
 OURS = {"instances": 256, "rollout": 32, "minibatch": 1024, "epochs": 2, "hidden": [128, 128]}
 THEIRS = {"instances": 8, "rollout": 2048, "minibatch": 64, "epochs": 10, "hidden": [64, 64]}

@@ -50,7 +50,7 @@ Checkpoint load_checkpoint(const AgentSetup& setup) {
 }
 
 void check_fit(const Checkpoint& checkpoint, const std::vector<std::string>& actions,
-               const BatchShape& game) {
+               const BatchShape& game, const Observation& first) {
   if (checkpoint.actions != actions) {
     const auto [stored, now] = std::ranges::mismatch(checkpoint.actions, actions);
     const auto name = [](auto place, const auto& all) {
@@ -67,6 +67,15 @@ void check_fit(const Checkpoint& checkpoint, const std::vector<std::string>& act
         "the model was made for {}, and this version of the game shows {}. Train a model on it",
         describe(shape.frame_height, shape.frame_width),
         describe(game.frame_height, game.frame_width)));
+  }
+  // A Python game's observation comes with one more reading, which stands for its arrays' shapes.
+  Lexicon known = checkpoint.latest.policy.habits.lexicon;
+  for (const Reading& reading : first.readings) {
+    if (reading.name != static_cast<std::uint32_t>(mix(hash_text("shape"), 0))) continue;
+    if (known.size() == 0 || known.slot(reading.name, reading.code, /*learning=*/false)) return;
+    throw Error(
+        "the model was made for an observation of another shape than this version of the game "
+        "shows. Train a model on it");
   }
 }
 

@@ -36,6 +36,6 @@ void save_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path& 
 Checkpoint load_checkpoint(const AgentSetup& setup);
 // Refuses one whose actions or observations are not those that the game has now.
 void check_fit(const Checkpoint& checkpoint, const std::vector<std::string>& actions,
-               const BatchShape& game);
+               const BatchShape& game, const Observation& first);
 
 }  // namespace playprobe::ppo

@@ -23,6 +23,7 @@ class Exam {
 
   const BatchShape& shape() const { return shape_; }
   std::vector<std::string> actions() const;
+  const Observation& observation() const { return seats_.front().outcome.observation; }
 
   // Means over episodes, and the totals `steps` and `episodes`. None begins after half the time.
   // Those that the deadline cuts off count as they stand, and their number is

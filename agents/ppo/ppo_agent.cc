@@ -59,7 +59,7 @@ class PpoAgent final : public Agent {
     shape_ = shape_of(driver.now(), vocabulary, 1);
     if (!options_.curious_by("code")) shape_.max_calls = 0;
     if (model_) {
-      check_fit(*model_, listed_actions(vocabulary), shape_);
+      check_fit(*model_, listed_actions(vocabulary), shape_, driver.now().observation);
       actor_.emplace(compute_, model_->policy(), shape_, random_());
     } else {
       const LearnerState start{new_policy(options_, shape_, random_())};

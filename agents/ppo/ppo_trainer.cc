@@ -59,7 +59,7 @@ class PpoTrainer final : public Trainer {
       checkpoint_.actions = exam_.actions();
       checkpoint_.latest.policy = new_policy(options_, batch_->shape(), seed);
     }
-    check_fit(checkpoint_, exam_.actions(), batch_->shape());
+    check_fit(checkpoint_, exam_.actions(), batch_->shape(), exam_.observation());
     learner_.emplace(compute_, options_, batch_->shape(), checkpoint_.latest, mix(seed, 1));
     progress_.steps = checkpoint_.steps;
     batch_->reset(static_cast<Seed>(mix(seed, 2) % (kFirstUnseenSeed - kMaxBatchSize)));

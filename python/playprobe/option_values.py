@@ -130,7 +130,7 @@ def _agents(value: object) -> dict[str, object]:
     if not pairs:
         raise _must_be(wanted, value)
     if len(dict(pairs)) < len(pairs):
-        raise Unfit("names one agent twice: drop one, or give a mapping from labels to agents")
+        raise Unfit("has two agents of one name: drop one or, from Python, map labels to agents")
     return dict(pairs)
 
 
@@ -142,7 +142,8 @@ def _agent_value(value: object) -> str:
     """The agent reads it, as text."""
     if isinstance(value, list | tuple):
         return ",".join(map(_agent_value, value)) or "none"
-    return str(value) if _is_number(value) else _text(value, "a number, a word or a list").strip()
+    text = str(value) if _is_number(value) else _text(value, "a number, a word or a list")
+    return text.strip(" [](){}")
 
 
 def _agent_options(value: object) -> dict[str, str]:

@@ -26,3 +26,12 @@ def figure(path: Path, title: str, rows: int, columns: int) -> Iterator[Any]:
         page.suptitle(title)
         yield page.subplots(rows, columns, squeeze=False)
         page.savefig(path, dpi=110)
+
+
+def label_steps(plot: Any, first: float, last: float) -> None:
+    """Makes the x axis one of steps, logarithmic if they span much."""
+    from matplotlib.ticker import EngFormatter
+
+    wide = 0 < 30 * first < last
+    plot.set(xlabel="steps", xscale="log" if wide else "linear", xlim=(first * wide, last * 1.03))
+    plot.xaxis.set_major_formatter(EngFormatter(sep=""))

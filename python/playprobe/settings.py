@@ -96,6 +96,7 @@ def resolve_settings(
     file = Path(config) if config is not None else _find_file(typed.get("game"))
     levels = _read_file(file, command) if file else []
     game = next((level["game"] for level in (typed, *levels[::-1]) if "game" in level), None)
+    _drop_what_is_for_another_agent(levels, typed, command)
     values: dict[str, Any] = dict(defaults or {})
     for level in (*(_anchor(level, file.parent, game) for level in levels if file), typed):
         if "budget" in level:
@@ -103,6 +104,24 @@ def resolve_settings(
         own = values.get("agent_options", {}) | level.get("agent_options", {})
         values |= level | {"agent_options": own}
     return Settings(**values)
+
+
+def _drop_what_is_for_another_agent(
+    levels: list[dict[str, Any]], typed: dict[str, Any], command: str
+) -> None:
+    """A file's settings of an agent are for the agent that it names, or else for PPO."""
+
+    def kind(agent: object) -> object:
+        return agent.partition(":")[0] if isinstance(agent, str) else agent
+
+    named = next((level["agent"] for level in levels[::-1] if "agent" in level), None)
+    playing = "ppo" if command == "bench" else typed.get("agent", named or Settings.agent)
+    owner = "ppo"
+    for level in levels:
+        owner = level.get("agent", owner)
+        if kind(owner) != kind(playing):
+            for option in ("agent_options", "curiosity", "observe", "model"):
+                level.pop(option, None)
 
 
 def _find_file(game: object) -> Path | None:
@@ -152,7 +171,7 @@ def _read_level(
         option = key.replace("-", "_")
         if option not in READERS:
             near = get_close_matches(option.lower(), [*READERS, *also_known], n=1)
-            hint = f"Did you mean {near[0]}?" if near else f"The options: {', '.join(READERS)}"
+            hint = f"Did you mean {near[0]}?" if near else _known_options()
             raise PlayprobeError(f"{label(key)} is not an option. {hint}")
         if option in level:
             raise PlayprobeError(f"{label(key)} is given twice, with - and with _: keep one")
@@ -160,6 +179,10 @@ def _read_level(
     if "budget" in level and "steps" in level:
         raise PlayprobeError(f"{label('budget')} and steps exclude each other: give one of them")
     return level
+
+
+def _known_options() -> str:
+    return f"The options: {', '.join(READERS)}. An agent's own go in agent_options"
 
 
 def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]:

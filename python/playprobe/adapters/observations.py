@@ -19,7 +19,16 @@ def for_learner(observation: object) -> Picture | dict[str, object]:
         return as_picture(picture)
     if isinstance(observation, Integral):  # The number of a state, which says nothing by its size.
         return {f"obs={observation}": 1}
-    return {"obs": _unpacked(observation)}
+    # A model that has never seen this `shape` is refused: see agents/ppo/checkpoint.cc.
+    return {"obs": _unpacked(observation), "shape": _shapes(observation) or None}
+
+
+def _shapes(value: Any) -> str:
+    """Those of its arrays, which unlike lists and keys are the same on every step."""
+    if isinstance(value, Mapping | tuple):
+        parts = value.values() if isinstance(value, Mapping) else value
+        return "".join(sorted(map(_shapes, parts)))
+    return str(value.shape) if getattr(value, "ndim", 0) else ""
 
 
 def picture_in(observation: Any) -> Any:

@@ -90,6 +90,11 @@ def _parse(text: str, settings: dict[str, str]) -> AgentChoice:
         if not file.is_file():
             raise PlayprobeError(f"there is no policy file {name}: check the path")
         return AgentChoice(POLICY, settings, file, file.name)
+    if name.isdigit() or name in ("count", "rnd", "icm", "code"):
+        raise PlayprobeError(
+            f"there is no agent {name!r}. Commas part agents, so within a setting write +, as in "
+            "ppo:hidden=64+64:curiosity=rnd+code"
+        )
     if name not in agent_names():
         near = get_close_matches(name.lower(), agent_names(), n=1)
         raise PlayprobeError(

@@ -19,6 +19,11 @@ from playprobe.adapters.observations import Picture
 from playprobe.errors import PlayprobeError
 
 
+class _Facts(dict[str, int | float | str]):
+    def __missing__(self, name: str) -> int:
+        return 0  # A fact that is absent is zero.
+
+
 @dataclass(frozen=True)
 class Turn:
     """What a policy is shown before each action."""
@@ -81,7 +86,7 @@ class Chooser:
     ) -> int:
         allowed = self._listed if legal is None else [self._names[number] for number in legal]
         words = text.decode(errors="replace")
-        turn = Turn(self._observation(shown), facts, words, self._listed, allowed, step)
+        turn = Turn(self._observation(shown), _Facts(facts), words, self._listed, allowed, step)
         with self._running():
             choice: Any = self._policy(turn)
         number = self._number(choice)

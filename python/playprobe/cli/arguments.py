@@ -124,7 +124,7 @@ def _add_bench_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("comparing agents").add_argument
     add("--agents", metavar="AGENTS", help="such as random,ga,ppo,ppo:curiosity=icm,policy.py")
     add("--at", metavar="V", help="the version (default: the game as it is here)")
-    add("--steps", type=int, metavar="N", help="for each run, instead of a time")
+    add("--steps", type=float, metavar="N", help="for each run, instead of a time")
     add("--seeds", type=int, metavar="N", help="runs for each agent and game (default: 5)")
     add("--seed", type=int, metavar="N", help="the first of them (default: 0)")
     add("--max-episode-steps", type=int, metavar="N", help="default: 2000")
@@ -137,7 +137,7 @@ def _add_bench_options(parser: ArgumentParser) -> None:
 
 def _add_train_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("agent", choices=LEARNERS, help="what to train")
+    add("agent", metavar="AGENT", help=f"what to train: {', '.join(LEARNERS)}")
     add("--device", choices=DEVICES, help="default: auto")
     add("--model", metavar="DIR", help="for the new run (default: a new folder under --state)")
     add("--resume", metavar="DIR", help="a run to go on with")
@@ -169,7 +169,7 @@ def _add_search_options(parser: ArgumentParser, budget: object) -> None:
     add("--budget", type=float, metavar="SECONDS", help=f"how long to take (default: {budget})")
     add(
         "--steps",
-        type=int,
+        type=float,
         metavar="N",
         help="steps to play instead, which makes the run repeatable",
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from playprobe.comparing.measures import COVERAGE, Estimate, Run, Standing, group
-from playprobe.plotting import figure
+from playprobe.plotting import figure, label_steps
 
 _POINTS = 60
 
@@ -35,20 +35,30 @@ def plot_histories(path: Path, runs: Sequence[Run]) -> None:
     with figure(path, "Coverage by steps, with 95% intervals", len(games), len(COVERAGE)) as grid:
         for (game, agent), own in group(runs).items():
             axes = grid[games.index(game)]
-            first = max(run.history[:2][-1][0] for run in own)
-            steps = np.geomspace(max(first, 1), max(min(run.steps for run in own), 1), _POINTS)
+            last = max(1, min(run.steps for run in own))
+            steps = np.geomspace(min(max(map(_first_step, own)), last), last, _POINTS)
             reached = np.array([_at(run, steps) for run in own])
             for column, (name, plot) in enumerate(zip(COVERAGE, axes, strict=True)):
                 estimates = [Estimate.of(seeds.tolist()) for seeds in reached[:, :, column].T]
                 mean, margin = np.array([(each.mean, each.margin) for each in estimates]).T
-                [line] = plot.plot(steps, mean, label=agent)
+                [line] = plot.plot(steps, mean, "o-", label=agent, markevery=[-1], markersize=4)
                 plot.fill_between(
                     steps, mean - margin, mean + margin, color=line.get_color(), alpha=0.15, lw=0
                 )
-                plot.set(title=f"{game}: {name}", xlabel="steps", xscale="log")
-                plot.xaxis.set_major_formatter("{x:,.0f}")
-                plot.xaxis.set_minor_formatter("")
-        grid[0][0].legend(fontsize="small")
+                plot.set_title(f"{game}: {name}")
+        for game, axes in zip(games, grid, strict=True):
+            own = [run for run in runs if run.game == game]
+            for plot in axes:
+                label_steps(plot, min(map(_first_step, own)), max(1, *(run.steps for run in own)))
+                plot.set_ylim(0, max(1, plot.get_ylim()[1]) * 1.03)
+                plot.locator_params("y", integer=True)
+        first_plot = grid[0][0]
+        first_plot.figure.legend(handles=first_plot.lines, loc="outside right center")
+
+
+def _first_step(run: Run) -> int:
+    """At which its coverage is known."""
+    return max(run.history[:2][-1][0], 1)
 
 
 def _at(run: Run, steps: np.ndarray) -> np.ndarray:

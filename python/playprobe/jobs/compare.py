@@ -11,6 +11,7 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
+from playprobe.agents.learning import LEARNERS
 from playprobe.comparing import plots, tables
 from playprobe.comparing.measures import Run, Standing, measure, standings
 from playprobe.errors import PlayprobeError
@@ -56,6 +57,9 @@ def compare_agents(
 ) -> Comparison:
     """Gives each agent `steps`, or `budget` seconds, on one core, for each game and seed."""
     settings = resolve_settings("bench", {"agents": agents, **options}, config)
+    if settings.resume and options.get("out") is None:
+        in_place = settings.resume if settings.resume.is_dir() else settings.resume.parent
+        settings = replace(settings, out=in_place)
     example = "playprobe bench kitchen --agents random,ga,ppo"
     entrants = required(settings.agents, "--agents", example)
     given = required(games or settings.game, "GAME", example)
@@ -76,7 +80,7 @@ def compare_agents(
                 runs[key] = measure(*key, result, settings.elements)
                 _save(path, terms, [runs[key] for key in jobs if key in runs])
                 log.info("%d of %d: %s, %s, seed %d", len(runs), len(jobs), *key)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, PlayprobeError):
             if runs:
                 log.warning("To go on from the finished runs, add --resume %s", settings.out)
             raise
@@ -107,7 +111,7 @@ def _plan(
     """Everything that can be refused is refused here, before the first run."""
     alone = replace(settings, model=None, jobs=1, renames={})
     choices = {
-        label: stack.enter_context(choose_agent(replace(alone, agent=agent)))
+        label: stack.enter_context(choose_agent(_settings_of(agent, alone)))
         for label, agent in agents.items()
     }
     folders = (settings.out, settings.state)
@@ -125,6 +129,13 @@ def _plan(
                 choice.apply(options, subject.game)
                 jobs[key] = subject, options
     return jobs
+
+
+def _settings_of(agent: Agent, settings: Settings) -> Settings:
+    """Settings that are given for the whole comparison are for the agents that learn."""
+    if isinstance(agent, str) and agent.partition(":")[0] in LEARNERS:
+        return replace(settings, agent=agent)
+    return replace(settings, agent=agent, agent_options={}, curiosity=None, observe=None)
 
 
 def _play(

@@ -14,6 +14,7 @@ from playprobe.jobs.running import Game, Version, job_options, log, required, ru
 from playprobe.jobs.search import check_folders, conclude, report_of
 from playprobe.report import Report
 from playprobe.settings import Settings, resolve_settings
+from playprobe.state import game_name
 from playprobe.subjects import Subject, open_subjects
 from playprobe.training.logbook import CURVE_FILE, Logbook
 from playprobe.training.run_folder import open_run
@@ -49,7 +50,9 @@ def train(
 ) -> Training:
     """Trains `agent` on one version. docs/training.md has the options and what is written."""
     if not isinstance(agent, str) or agent.partition(":")[0] not in LEARNERS:
-        raise PlayprobeError(f"{agent!r} cannot be trained: start with {' or '.join(LEARNERS)}")
+        raise PlayprobeError(
+            f"{agent!r} is no agent that can be trained: name one first, as in `train ppo GAME`"
+        )
     settings = resolve_settings(
         "train", {"agent": agent, "game": game, "at": at, **options}, config
     )
@@ -123,7 +126,7 @@ def _learn(
     choice.apply(job, subject.game)
     job.setup = replace(choice, file=file).setup(subject.game)
     cuda = _uses_gpu(settings, subject.game, choice)
-    log.info("Training in %s", file.parent)
+    log.info("Training in %s. Evaluations on unseen seeds:", file.parent)
 
     def report(progress: _core.TrainingProgress) -> None:
         logbook.add(progress)
@@ -145,16 +148,22 @@ def _learn(
             log.warning("To go on from the checkpoint, add --resume %s", file.parent)
         raise
     finally:
-        logbook.close(f"{choice.label} on {Path(subject.game).name} {subject.version}")
+        logbook.close(f"{choice.label} on {game_name(subject.game)}")
     return progress, suspects
 
 
 def _notices(progress: _core.TrainingProgress, logbook: Logbook) -> list[str]:
     notices = []
-    if not logbook.has_updates:
+    if not logbook.values("loss/policy"):
         notices.append(
             "Nothing was learned: the run ended before its first update, which takes `instances` "
-            "times `rollout` steps. Train for longer, or lower those with --set."
+            "times `rollout` steps (2,048 for most games). Train for longer, or lower those "
+            "with --set."
+        )
+    elif not any([*logbook.values("episode/return"), progress.result["mean_return"]]):
+        notices.append(
+            "No episode earned anything, so only curiosity was learned from. If the game should "
+            "pay, check that it shows the fact `reward`."
         )
     if progress.stalled:
         notices.append(

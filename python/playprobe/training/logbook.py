@@ -9,7 +9,7 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
-from playprobe.plotting import figure
+from playprobe.plotting import figure, label_steps
 from playprobe.report import SCHEMA
 
 LOG_FILE = "progress.jsonl"
@@ -29,9 +29,8 @@ class Logbook:
         self._folder = folder
         self._rows: list[dict[str, Any]] = []
 
-    @property
-    def has_updates(self) -> bool:
-        return any("loss/policy" in row for row in self._rows)
+    def values(self, metric: str) -> list[float]:
+        return [row[metric] for row in self._rows if metric in row]
 
     def add(self, progress: _core.TrainingProgress) -> None:
         if not progress.metrics:
@@ -77,7 +76,8 @@ class Logbook:
             for plot, (label, lines) in zip(axes, panels.items(), strict=True):
                 for name in sorted(measured & lines.keys()):
                     points = [(row["steps"], row[name]) for row in self._rows if name in row]
-                    style = "C1o-" if name.startswith("evaluation") else "C0-"
-                    plot.plot(*zip(*points, strict=True), style, label=lines[name], markersize=4)
-                plot.set(title=label, xlabel="steps")
+                    style = "C1o-" if name.startswith("evaluation") else "C0.-"
+                    plot.plot(*zip(*points, strict=True), style, label=lines[name], markersize=3)
+                plot.set_title(label)
+                label_steps(plot, 0, self._rows[-1]["steps"])
                 plot.legend()

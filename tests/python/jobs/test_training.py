@@ -195,3 +195,22 @@ def test_instances_that_meet_their_facts_in_different_orders_agree_on_them(proje
 def test_a_run_too_short_to_learn_says_so(project):
     project.write()
     assert any("Nothing was learned" in notice for notice in train(steps=50).notices)
+
+
+def test_a_model_for_an_array_of_another_shape_is_refused(project):
+    Path("lamp.py").write_text(LAMP.replace("OBSERVATION", "np.zeros(2)"))
+    folder = train("lamp.py", steps=50).folder
+    assert playprobe.explore("lamp.py", agent="ppo", model=folder, steps=5, jobs=1).status == 0
+    Path("lamp.py").write_text(LAMP.replace("OBSERVATION", "np.zeros(3)"))
+    with pytest.raises(PlayprobeError, match="observation of another shape"):
+        playprobe.explore("lamp.py", agent="ppo", model=folder, steps=5, jobs=1)
+
+
+def test_the_files_settings_of_ppo_reach_it_and_no_other_agent(project):
+    project.write()
+    Path("playprobe.toml").write_text('model = "run"\n[agent_options]\nrollout = 8\n')
+    [notice] = train(steps=100, own={"patience": 0}).notices
+    assert "No episode earned anything" in notice  # So it did make an update.
+    assert Path("run/model.ppo").exists()
+    assert project.run("explore", "new/game.py", "--steps", "1e2").returncode == 0
+    assert len(playprobe.compare_agents("random,ppo", "new/game.py", steps=9, seeds=1).runs) == 2
