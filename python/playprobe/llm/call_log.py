@@ -1,0 +1,86 @@
+"""The record of every call: a line of JSON on disk, and totals by role."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from playprobe.errors import PlayprobeError
+from playprobe.llm.messages import Message, Reply
+
+FORMAT = 1
+
+
+@dataclass
+class Call:
+    role: str
+    messages: list[Message]
+    model: str | None = None
+    cached: bool = False
+    attempts: int = 0
+    replies: list[Reply] = field(default_factory=list)
+    complaints: list[str] = field(default_factory=list)
+    parsed: bool = False
+    error: str | None = None
+    seconds: float = 0.0
+
+
+@dataclass
+class RoleStats:
+    calls: int = 0
+    parsed_first: int = 0
+    parsed: int = 0
+    retries: int = 0
+    seconds: float = 0.0
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    cached: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.reply_tokens
+
+
+class CallLog:
+    def __init__(self, path: Path, hide: Callable[[str], str]) -> None:
+        self._path, self._hide = path, hide
+        self._totals: defaultdict[str, RoleStats] = defaultdict(RoleStats)
+        self._write("w", "")
+
+    def add(self, call: Call) -> None:
+        counts = {
+            "parsed_first": call.parsed and not call.complaints,
+            "parsed": call.parsed,
+            "retries": max(call.attempts - 1, 0),
+            "seconds": round(call.seconds, 3),
+            "prompt_tokens": sum(reply.prompt_tokens for reply in call.replies),
+            "reply_tokens": sum(reply.reply_tokens for reply in call.replies),
+            "cached": call.cached,
+        }
+        totals = asdict(self._totals[call.role])
+        self._totals[call.role] = RoleStats(
+            **{name: totals[name] + count for name, count in {"calls": 1, **counts}.items()}
+        )
+        line = {
+            "format": FORMAT,
+            "role": call.role,
+            "model": call.model,
+            **counts,
+            "error": call.error,
+            "complaints": call.complaints,
+            "replies": [reply.text for reply in call.replies],
+            "messages": [{**m, "content": self._hide(m["content"])} for m in call.messages],
+        }
+        self._write("a", json.dumps(line) + "\n")
+
+    def stats(self) -> dict[str, RoleStats]:
+        return {role: replace(totals) for role, totals in self._totals.items()}
+
+    def _write(self, mode: str, text: str) -> None:
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with self._path.open(mode) as file:
+                file.write(text)
+        except OSError as error:
+            raise PlayprobeError(f"cannot write {self._path}: {error.strerror}") from None

@@ -1,0 +1,23 @@
+"""The ways in which a call to an LLM fails."""
+
+from playprobe.errors import PlayprobeError
+
+
+class LlmError(PlayprobeError):
+    """No usable reply. The job can go on without one."""
+
+
+class BadReply(LlmError):
+    """The model answered, but not as asked."""
+
+
+class OutOfTime(LlmError):
+    """The caller's deadline passed, which says nothing against the server."""
+
+
+class Unavailable(LlmError):
+    """The server failed in a way that may pass in a moment."""
+
+
+class Refused(LlmError):
+    """The server will refuse every request until a setting changes."""

@@ -1,0 +1,56 @@
+"""Turns the value of `--llm` into a client."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from playprobe.errors import PlayprobeError
+from playprobe.llm.address import Address
+from playprobe.llm.cache import Cache
+from playprobe.llm.call_log import CallLog
+from playprobe.llm.client import Client
+from playprobe.llm.errors import LlmError
+from playprobe.llm.local import DEFAULT_MODEL, local_server
+from playprobe.llm.server import Server
+
+
+@contextmanager
+def open_llm(
+    spec: str,
+    *,
+    model: str | None,
+    timeout: float,
+    log: Path,
+    cache: Path | None,
+    say: Callable[[str], None],
+) -> Iterator[Client]:
+    """`spec` is a URL, "local" or "replay". The file `log` starts afresh; `cache` is a folder.
+
+    Only a mistake in the settings raises. A server that is down shows as `LlmError` from each call.
+    """
+    if not timeout > 0:
+        raise PlayprobeError(f"--llm-timeout must be above 0 seconds, not {timeout:g}")
+    if spec == "replay" and cache is None:
+        raise PlayprobeError("--llm replay needs the folder of a recorded run: give --state")
+    # The key is hidden even where it is not sent, since a game's text may hold it.
+    address = (
+        Address("http://localhost", send_key=False)
+        if spec in ("local", "replay")
+        else Address(spec)
+    )
+    calls = CallLog(log, address.hide)
+    with ExitStack() as stack:
+        server, failure = None, None
+        if spec == "local":
+            model = model or DEFAULT_MODEL
+            say(f"Starting {model} on this machine. A model from the hub is downloaded once.")
+            try:
+                url = stack.enter_context(local_server(model, log.with_name("llm-server.log")))
+                server = Server(Address(url, send_key=False))
+            except LlmError as error:
+                failure = str(error)
+        elif spec != "replay":
+            server = Server(address)
+        client = Client(server, model, timeout, calls, Cache(cache) if cache else None, say)
+        client.stopped = failure
+        yield client

@@ -1,0 +1,90 @@
+"""`--llm local`: a real model behind a real server, which never outlives the run."""
+
+import subprocess
+import sys
+import time
+from importlib.util import find_spec
+
+import psutil
+import pytest
+
+from playprobe import PlayprobeError
+from playprobe.llm import advise, conversation, local, open_llm
+
+SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+# Stands in for a server that is still loading, and has started a process of its own.
+PARENT = """
+import sys
+from pathlib import Path
+from playprobe.llm import local
+local._PACKAGES = ()
+local._command = lambda *_: ["sh", "-c", "sleep 100 & wait"]
+with local.local_server("any", Path(sys.argv[1])):
+    pass
+"""
+
+
+def soon(condition):
+    end = time.monotonic() + 30
+    while not condition() and time.monotonic() < end:
+        time.sleep(0.05)
+    return condition()
+
+
+def ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.skipif(not find_spec("transformers"), reason="needs playprobe[local-llm]")
+def test_a_real_model_answers_is_replayed_and_is_ended(tmp_path):
+    options = {"timeout": 120, "log": tmp_path / "llm.jsonl", "cache": tmp_path / "c", "say": print}
+    messages = conversation(
+        "Repeat the word, in JSON.",
+        [(word, {"word": word}) for word in ("apple", "stone", "cloud")],
+        "river",
+    )
+    schema = {"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"]}
+    before = set(psutil.Process().children(recursive=True))
+    with open_llm("local", model=SMALLEST, **options) as client:
+        reply = client.ask("echo", messages, schema, max_tokens=16)
+        stats = client.stats()["echo"]
+        started = set(psutil.Process().children(recursive=True)) - before
+        hosts = {
+            link.laddr.ip
+            for process in started
+            for link in process.net_connections()
+            if link.status == psutil.CONN_LISTEN
+        }
+    assert stats.prompt_tokens > 30 and 0 < stats.reply_tokens <= 3 * 16
+    assert hosts == {"127.0.0.1"}
+    assert soon(lambda: all(map(ended, started)))
+    with open_llm("replay", model=None, **options) as client:
+        assert client.ask("echo", messages, schema, max_tokens=16) == reply
+
+
+def test_the_server_ends_when_the_run_is_killed(tmp_path):
+    with subprocess.Popen([sys.executable, "-c", PARENT, tmp_path / "output"]) as parent:
+        family = psutil.Process(parent.pid)
+        soon(lambda: "sleep" in [process.name() for process in family.children(recursive=True)])
+        started = family.children(recursive=True)
+        parent.kill()
+    assert len(started) == 3
+    assert soon(lambda: all(map(ended, started)))
+
+
+def test_a_server_that_fails_to_start_is_a_notice_with_its_last_words(connect, monkeypatch):
+    monkeypatch.setattr(local, "_PACKAGES", ())
+    failing = [sys.executable, "-c", "raise OSError('no such model')"]
+    monkeypatch.setattr(local, "_command", lambda *_: failing)
+    [notice] = advise(connect("local"), ["A note"], ["wait"], None).notices
+    assert "without the LLM" in notice and "OSError: no such model" in notice
+
+
+def test_a_missing_package_says_what_to_install(connect, monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    with pytest.raises(PlayprobeError, match=r"uvicorn.*pip install 'playprobe\[local-llm\]'"):
+        connect("local")
