@@ -16,6 +16,9 @@ constexpr Seconds kReportTime{0.25};
 constexpr Seconds kSaveTime{10};
 // An evaluation waits until training has played this many times the steps of the last one.
 constexpr double kTrainingPerExam = 5;
+// A run that stops early goes on for this share of its length while the learning rate and curiosity
+// fade. Without that, it would end on a policy that is still being shaken.
+constexpr double kCooling = 0.3;
 
 Pace pace_of(const Arena& arena, const TrainingOptions& options) {
   if (options.device == Device::kCuda) return Pace::kGpu;
@@ -106,14 +109,17 @@ class PpoTrainer final : public Trainer {
             ? static_cast<double>(progress_.new_steps) / static_cast<double>(*training_.steps)
             : seconds() /
                   std::max(training_.seconds - exams * exam_seconds_, 0.7 * training_.seconds);
-    learner_->anneal(static_cast<float>(std::max(1 - progress_.spent, 0.0)));
+    const double end = stalled_at_ ? std::min(*stalled_at_ * (1 + kCooling), 1.0) : 1;
+    const double from = stalled_at_.value_or(0);
+    const double left = (1 - from) * (end - progress_.spent) / (end - from);
+    learner_->anneal(static_cast<float>(std::max(left, 0.0)));
     const bool updated = learner_->act(batch_->buffers());
-    if (progress_.spent >= 1) {
-      progress_.ending = Why::kBudget;
-    } else if (updated && exam_is_due()) {
+    if (progress_.spent >= end) {
+      progress_.ending = end < 1 ? Why::kNoProgress : Why::kBudget;
+    } else if (updated && !stalled_at_ && exam_is_due()) {
       evaluate();
       if (options_.patience != 0 && without_progress_ >= options_.patience) {
-        progress_.ending = Why::kNoProgress;
+        stalled_at_ = progress_.spent;
       }
     }
   }
@@ -161,7 +167,7 @@ class PpoTrainer final : public Trainer {
   }
 
   void finish() {
-    if (progress_.ending == Why::kBudget) evaluate();
+    evaluate();
     progress_.result =
         exam_.sit(checkpoint_.policy(), Exam::kFinalSeeds, options_.episodes, deadline(0.2));
   }
@@ -190,6 +196,7 @@ class PpoTrainer final : public Trainer {
 
   TrainingProgress progress_;
   Clock::time_point saved_;
+  std::optional<double> stalled_at_;  // The share of the budget.
   double exam_spent_ = 0;
   double exam_seconds_ = 0;
   double next_exam_steps_ = 0;
