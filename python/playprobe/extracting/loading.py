@@ -1,0 +1,29 @@
+"""Opens an extractor's file as the kind that its ending names."""
+
+from pathlib import Path
+
+from playprobe.errors import PlayprobeError
+from playprobe.extracting.extractor import Extractor
+from playprobe.extracting.patterns import PatternExtractor
+from playprobe.extracting.scripts import ScriptExtractor
+
+MAX_BYTES = 2 << 20
+
+
+def load_extractor(path: str | Path) -> Extractor:
+    path = Path(path)
+    suffix = path.suffix.lower()
+    if suffix not in (".json", ".py"):
+        raise PlayprobeError(
+            f"{path} is no extractor: name a .json file of regular expressions, or a .py script"
+        )
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise PlayprobeError(f"cannot read the extractor {path}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise PlayprobeError(
+            f"{path} is over the {MAX_BYTES >> 20} MB that an extractor may be: split it"
+        )
+    return PatternExtractor(path, content) if suffix == ".json" else ScriptExtractor(path, content)

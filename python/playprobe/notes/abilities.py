@@ -1,0 +1,83 @@
+"""Reads a clause that says what can now be done, or no longer."""
+
+import re
+from dataclasses import replace
+
+from playprobe.notes import lexicon as lex
+from playprobe.notes.claim import Claim, Kind
+from playprobe.notes.phrases import at_preposition, bare, leading_deed, members, named
+
+_CANNOT = lex.pattern(
+    r"(?:^| )(?:(?:is|are) (?:no longer|(?:now )?not) (?:able|possible|allowed) to"
+    r"|(?:is|are) (?:now )?(?:unable|impossible) to|(?:now )?cannot(?: now)?"
+    r"|(?:can |will |is |are )?no longer(?: can)?|(?:now )?(?:do|does|will) not) "
+)
+_CAN = lex.pattern(
+    r"(?:^| )(?:can now|now can|may now|(?:is|are|will) now (?:be )?(?:able|possible|allowed) to"
+    r"|now (?:lets|allows) (?:you|(?:the )?players?)(?: to)?|can(?= also| .* now$)) (?:also )?"
+)
+_ALLOW = lex.pattern(r"(?:allow(?:ed|s)? (.+?) to|add(?:ed)? (?:the |an )?ability to) (.+)")
+_LINK = lex.pattern(r"(?:^| )now (?:also )?(?=(?:drop|give|yield|need|require)s?\b)")
+_PARTICLE = lex.pattern(r"^(?:up|down) ")
+
+
+def ability_claims(clause: str, topic: str) -> list[Claim]:
+    kind: Kind = "can_now"
+    if match := _CANNOT.search(clause):
+        kind = "no_longer"
+    elif allowed := _ALLOW.fullmatch(clause):
+        return _read(kind, clause, allowed[1] or "you", allowed[2])
+    elif not (match := _CAN.search(clause) or _LINK.search(clause)):
+        return []
+    rest = re.sub(r" (?:now|any ?more|any longer|too|as well)$", "", clause[match.end() :])
+    if re.fullmatch(" ?(?:is|are) no longer ", match[0]):
+        rest = f"be {rest}"
+    return _read(kind, clause, clause[: match.start()] or topic, rest)
+
+
+def _read(kind: Kind, clause: str, actor: str, rest: str) -> list[Claim]:
+    sure = not lex.CONDITION.search(clause)
+    sure &= not re.search(r"\b(?:only|instead|rather|twice|more|less|as \w+ as)\b|\d", rest)
+    rest = re.sub(r"^only |^(?:be|get) used (?:to|for) ", "", rest)
+    passive = rest.startswith("be ")
+    verb, _, rest = rest.removeprefix("be ").partition(" ")
+    thing, preposition, other = at_preposition(_PARTICLE.sub("", rest))
+    doing, actor = leading_deed(actor)
+    subject = bare(actor) or doing
+    with_tool = preposition in ("with", "by") and bool(other)
+    if " using " in f" {thing} ":
+        thing, _, other = (part.strip() for part in thing.partition("using"))
+        preposition, with_tool = "using", True
+    if passive and not lex.is_participle(verb):
+        sure, verb = False, ""
+    elif passive and with_tool and lex.stem(verb) not in ("craft", "make", "build"):
+        subject, thing = other, subject
+    elif passive:
+        thing = thing or other
+    elif subject.lower() in lex.PLAYERS | {"it", ""}:
+        subject, thing = (other, thing) if with_tool else (thing or other or verb, thing and other)
+    elif not thing:
+        thing = other
+    elif preposition:
+        sure = False  # "Can now mine ore in the dark" may have been able to mine it all along.
+    sure &= preposition != "without"
+
+    claim = Claim(kind, clause, named(subject), doing or lex.deed(verb) or "", thing)
+    measure = "" if passive else lex.VERBS.get(lex.stem(verb), "")
+    if lex.stem(verb) in ("need", "require", "cost", "consume"):
+        # A new need takes an ability away, and a lost one gives one.
+        sure &= kind == "no_longer"
+        claim = replace(claim, measure="cost", direction=-1 if kind == "no_longer" else 1)
+    elif "can" not in clause.lower().replace("cannot", "can").split() and measure in (
+        "gain",
+        "damage",
+    ):
+        claim = replace(claim, measure=measure)
+    elif lex.stem(verb) not in ("be", "have", "do"):
+        claim = replace(claim, verb=doing or verb)
+    else:
+        sure = False
+    things = members(thing) if thing else [""]
+    if not sure or not claim.subject or things is None:
+        return [replace(claim, kind="changed")]
+    return [replace(claim, object=bare(each)) for each in things]

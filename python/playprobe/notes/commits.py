@@ -1,0 +1,47 @@
+"""Reads the commits between two versions as their notes."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from playprobe.errors import PlayprobeError
+from playprobe.notes.claim import Notes
+from playprobe.notes.reading import MAX_NOTES, as_notes
+from playprobe.notes.releases import Entry
+from playprobe.subjects import git
+
+_BODY_BULLET = re.compile(r"^ {0,3}[-*\u2022] +(.+(?:\n +(?![-*\u2022 ]).+)*)", re.MULTILINE)
+
+
+def notes_from_git(folder: Path, old: str, new: str) -> Notes | None:
+    """None unless `old` is a commit of the repository at `folder`, and `new` a commit or a part."""
+    if not old.startswith("git:") or new.startswith("pip:"):
+        return None
+    try:
+        repositories = git.find_repositories(folder)
+        repository, first = git.find_commit(repositories, old.removeprefix("git:"))
+        is_commit = new.startswith("git:")
+        _, last = git.find_commit(repositories, new.removeprefix("git:") if is_commit else "HEAD")
+    except PlayprobeError:
+        return None
+    part = repository if is_commit else Path(new).expanduser().resolve()
+    if not part.is_dir() or not part.is_relative_to(repository):
+        return None
+
+    # Beside a folder of the repository a commit means that folder, so other commits are not its.
+    paths = [] if part == repository else [f":(literal){part.relative_to(repository).as_posix()}"]
+    options = ("--no-merges", "--no-show-signature", "--encoding=UTF-8", "-z", "--format=%s%n%b")
+    limit = f"--max-count={MAX_NOTES + 1}"
+    log = git._git(repository, "log", *options, limit, f"{first}..{last}", "--", *paths)
+    source = f"git log {old.removeprefix('git:')}..{new.removeprefix('git:') if is_commit else ''}"
+    notes = as_notes(_entries(log.decode(errors="replace")), source)
+    if not notes.entries:
+        notes.notices.append(f"{source} lists no commit, so there are no notes. Give --notes FILE")
+    return notes
+
+
+def _entries(log: str) -> Iterator[Entry]:
+    for message in log.split("\0"):
+        subject, _, body = message.partition("\n")
+        for text in (subject, *_BODY_BULLET.findall(body)):
+            yield Entry(text, "")

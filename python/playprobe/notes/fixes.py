@@ -1,0 +1,95 @@
+"""Reads a clause about a bug: a crash that is gone, or something that behaved wrongly."""
+
+import re
+from dataclasses import replace
+
+from playprobe.notes import lexicon as lex
+from playprobe.notes.claim import Claim
+from playprobe.notes.numbers import number_claims
+from playprobe.notes.phrases import at_preposition, attribute, first_clause, leading_deed, named
+from playprobe.notes.predicates import split_predicate
+
+FIXED = lex.pattern(
+    r"^(?:we(?: have|'ve)? )?(?:fix(?:e[ds])?|resolve[ds]?|address(?:ed)?|corrected|solved|patched)"
+    r"(?: for)?\b:? *|,? (?:(?:has|have) been|is(?: now)?|was|were) (?:fixed|resolved)$"
+)
+_PREAMBLE = lex.pattern(
+    r"^(?:(?:an?|the|some) )?(?:\w+ )?(?:bug|issue|problem|glitch|exploit|error|case)s? "
+    r"(?:where(?:by)?|in which|(?:that|which) (?:caused|made|let|allowed|prevented)|that|which"
+    r"|with|causing|making|preventing|allowing|when|in) "
+)
+_STALL = r"(?:hang(?:s|ing)?|hung|freez(?:es?|ing)|froze|lock(?:s|ing)?[ -]?ups?)"
+# Water freezes and pictures hang, so those words count only of the game, or as nouns.
+_CRASH = lex.pattern(
+    r"\b(?:crash(?:e[sd]|ing)?(?! (?:into|through|land|site|report|log|dump|handl))|segfaults?|ctd"
+    r"|segmentation fault|infinite loop|(?-i:[A-Z]\w+(?:Error|Exception))|exception|traceback"
+    rf"|{_STALL}(?= the game)|(?<=game ){_STALL}"
+    rf"|(?:^|(?<=^a )|(?<=rare )|(?<=causes a )|(?<=game no longer )|(?<=game would )"
+    rf"|(?<=game could )|(?<=game to )){_STALL}(?= (?:when|while|on|after|if|in|that|caused|during"
+    r"|at|upon)\b|$))\b"
+)
+_GONE = lex.pattern(r"\b(?:no longer|no more|not|prevent(?:ed)?|avoid(?:ed)?|stop(?:ped)?)\b")
+_TRIGGER = lex.pattern(
+    r"\b(?:when(?:ever)?|while|if|after|upon|on|caused by|due to|from|during|in|with|at|by) "
+    r"(?:(?:you|(?:the |a )?players?) )?(?:(?:tr(?:y|ies|ied|ying)|attempt\w*) to )?(.+)"
+)
+_LEAD_IN = lex.pattern(
+    r"(?: (?:no longer|could|would|will|can|does|not|sometimes|caus\w+|mak\w+|made|leads? to|to"
+    r"|an?|the|game))+ *$"
+)
+
+
+def crash_claims(clause: str, is_fix: bool, topic: str) -> list[Claim]:
+    bug = _PREAMBLE.sub("", FIXED.sub("", clause))
+    crash = _CRASH.search(bug)
+    if not crash or not (is_fix or _GONE.search(bug[: crash.start()])):
+        return []
+    trigger = _TRIGGER.search(bug[crash.end() :])
+    cause = _LEAD_IN.sub(
+        "", " " + re.sub(r"(?i)^(?:prevent|avoid|stop|no more)\w*", "", bug[: crash.start()])
+    ).strip()
+    verb, phrase = leading_deed(trigger[1] if trigger else cause)
+    first, _, rest = phrase.partition(" ")
+    if not verb and lex.stem(first) in lex.DEEDS and trigger and rest:
+        if re.search(r"\b(?:you|players?|to) $", trigger.string[: trigger.start(1)]):
+            verb, phrase = first, rest
+    if not verb and (said := split_predicate(phrase)).verb:
+        verb, phrase = lex.deed(said.verb), f"{said.subject} {said.rest if said.passive else ''}"
+    subject, _, other = at_preposition(phrase)
+    subject = named(subject) or named(cause if trigger else "") or verb or topic
+    return [Claim("crash_fixed", clause, subject, verb, other)]
+
+
+def bug_claims(clause: str, topic: str) -> list[Claim]:
+    """The clause tells what was wrong, so a number in it is the old one."""
+    bug = _PREAMBLE.sub("", FIXED.sub("", clause))
+    if re.search(r"->|\bfrom \S+(?: \w+)? to \d|\(was ", bug):
+        return [replace(claim, text=clause) for claim in number_claims(bug, topic)]
+    said = split_predicate(bug, gerunds=True)
+    verb, subject = leading_deed(first_clause(said.subject))
+    subject = re.sub(r"(?i)^(?:an? |the )?(?:incorrect|wrong|broken|missing) | to$", "", subject)
+    owned = attribute(subject)
+    verb = verb or (lex.deed(said.verb) if lex.is_verb(said.verb) else "")
+    changed = Claim("changed", clause, named(owned.owner if owned.name else subject) or topic, verb)
+    stated = number_claims(f"{said.subject} now {said.verb} {said.rest}", topic)
+    if (
+        len(stated) != 1
+        or stated[0].kind != "number"
+        or said.passive
+        or said.subject.endswith(" to")
+    ):
+        return [replace(changed, measure=owned.measure)]
+    # "Logs give 3 instead of 4" under a heading may state the bug or the cure.
+    is_past = (
+        said.verb.endswith("ing")
+        or lex.is_participle(said.verb)
+        or bool(_PREAMBLE.match(FIXED.sub("", clause)))
+    )
+    wrong, right = stated[0].new, stated[0].old
+    claim = replace(stated[0], text=clause, kind="changed", old=None, new=None, direction=0)
+    if not is_past or wrong is None:
+        return [claim]
+    if right is None:
+        return [replace(claim, old=wrong)]
+    direction = (right > wrong) - (right < wrong)
+    return [replace(claim, kind="number", old=wrong, new=right, direction=direction)]

@@ -1,0 +1,266 @@
+"""Reads a clause that states a number, or says that one went up or down."""
+
+import re
+from dataclasses import dataclass, replace
+
+from playprobe.notes import lexicon as lex
+from playprobe.notes.claim import Claim, Measure
+from playprobe.notes.phrases import at_preposition, attribute, bare, leading_deed, members, named
+from playprobe.notes.predicates import split_predicate
+from playprobe.notes.quantities import Quantity, find_quantities, in_digits
+
+_CHANGE_FIRST = lex.pattern(
+    rf"(?:we(?: have|'ve)? )?(?:\w+ly )?({lex.CHANGED}|set|cut|dropped|double|triple) (.+)"
+)
+_CHANGE_LAST = lex.pattern(
+    r"(.+?):? (?:(?:has|have|is|are|was|were|now|been|got|\w+ly) )*"
+    rf"({lex.CHANGED}|set|(?:went|goes|gone) (?:up|down)|goes|went|up|down|cut)(?: \w+ly)?"
+)
+_UP = lex.pattern(rf"{lex.RAISED}|double|triple|(?:\w+ )?up")
+_DOWN = lex.pattern(rf"{lex.LOWERED}|cut|dropped|(?:\w+ )?down")
+_COMPARED = lex.pattern(
+    r"\b(?:(?:\w+ly|much|far|a (?:bit|little|lot)) )?(?:(more expensive|pricier|costlier)"
+    r"|(cheaper|less expensive)|(more|longer|higher|increased|double|triple|twice as (?:much|many"
+    r"|long)|twice)|(less|fewer|lower|shorter|reduced|half as (?:much|many|long)|half))\b"
+)
+_EMPTY = lex.pattern(
+    r"\b(?:you|(?:the |a )?players?|for|after|every|in|into|at|with|from|to|of|using|out|up|only"
+    r"|just|exactly|now|an?|the|worth|total|maximum|max|each|apiece|before|than|again)\b|[(),:=]"
+)
+_PURPOSE = lex.pattern(r"\bto (\w+)(?: (?:up|down))?(.*)")
+_OCCASION = lex.pattern(
+    r"\b(?:when|once|if) (?:it is |they are )?(\w+)(?= *[,(]|$)"
+    r"|\b(?:per|each|every|on|upon) (?:hit|attack|strike|swing|bite|use|craft|kill|death|chop"
+    r"|harvest|sale|piece|item|meal|serving)\b"
+)
+_PLACE = lex.pattern(r"^ ?(?:on|in|at) an? \w+(?: \w+)? ?$")
+_MAKING = lex.words("craft make build forge cook brew bake")
+
+
+@dataclass
+class _Frame:
+    """What a clause says around its numbers."""
+
+    subject: str
+    verb: str = ""
+    stem: str = ""
+    # The attribute that the clause names, if it names one.
+    noun: str = ""
+    measure: Measure = ""
+    unit: str = ""
+    direction: int = 0
+    plural: bool = False
+    # Words that have not been accounted for. Any that remain make the claim unsure.
+    rest: str = ""
+
+
+def number_claims(clause: str, topic: str) -> list[Claim]:
+    """Empty if the clause is about no number. `topic` is the subject of a clause without one."""
+    digits = in_digits(clause)
+    quantities, tail = find_quantities(digits)
+    if not quantities:
+        return _direction_claims(clause, topic)
+    frame = _frame(quantities[0].before, topic)
+    frame.rest = " ".join([frame.rest, *(each.before for each in quantities[1:]), tail])
+    odds = any(each.is_odds for each in quantities)
+    sure = all(each.role != "unclear" for each in quantities)
+    if any(each.is_share and each.role != "relative" for each in quantities):
+        sure &= _read_chance(frame, quantities, odds)
+    sure &= _read_rest(frame)
+
+    news = [each for each in quantities if each.role == "new"]
+    olds = [each for each in quantities if each.role == "old"]
+    if not news:
+        step = quantities[0]
+        frame.direction = frame.direction or step.direction
+        claim = _claim(clause, frame, step.unit, None, None)
+        return _for_each_subject([claim], frame, sure and not olds and bool(frame.direction))
+    claims = []
+    for new in news:
+        old = next((each for each in olds if _same_unit(each, new, len(news) == 1)), None)
+        olds = [each for each in olds if each is not old]
+        unit = new.unit or (old.unit if old else "")
+        claims.append(_claim(clause, frame, unit, old.value if old else None, new.value))
+    sure &= len({claim.object for claim in claims}) == len(claims)
+    for old in olds:  # "2 iron instead of 3 stone" does not say how much stone is left.
+        claims.append(replace(_claim(clause, frame, old.unit, old.value, None), kind="changed"))
+    return _for_each_subject(claims, frame, sure)
+
+
+def _direction_claims(clause: str, topic: str) -> list[Claim]:
+    compared = _COMPARED.search(clause)
+    frame = _frame(clause, topic)
+    unit = ""
+    if not frame.direction:
+        if not compared or re.search(r"\b(?:no|any) (?:longer|more)\b", clause, re.IGNORECASE):
+            return []
+        frame = _frame(clause[: compared.start()], topic)
+        frame.direction = 1 if compared[1] or compared[3] else -1
+        if compared[1] or compared[2]:
+            frame.measure = "cost"
+        after = clause[compared.end() :]
+        unit = at_preposition(after)[0]
+        frame.rest += " " + after.replace(unit, "", 1)
+        if compared[3] in ("longer", "twice as long") or compared[4] == "half as long":
+            frame.measure = "time"
+        if unit.lower() in ("often", "likely", "frequently", "quickly", "slowly", "easily"):
+            return []
+    sure = _read_rest(frame)
+    claim = _claim(clause, frame, unit, None, None)
+    return _for_each_subject([claim], frame, sure and bool(claim.measure))
+
+
+def _frame(head: str, topic: str) -> _Frame:
+    head = re.sub(r"(?:^| )(?:(?<!up )to|->|=)(?: an?)? *$", "", head.rstrip(" (,")).strip(" :")
+    first, last = _CHANGE_FIRST.fullmatch(head), _CHANGE_LAST.fullmatch(head)
+    said = split_predicate(head)
+    if last and not (said.verb and last[2] in ("up", "down", "cut")):
+        return _noun_frame(last[1], topic, last[2])
+    if first and not re.search(r"\b(?:now|is|are)\b", head):
+        return _noun_frame(first[2], topic, first[1])
+    if re.fullmatch(lex.CHANGED, head, re.IGNORECASE):
+        return _noun_frame("", topic, head)
+    stem = lex.stem(said.verb)
+    if stem in ("", "be") and said.rest.split()[:1] != ["worth"]:
+        frame = _noun_frame(said.subject, topic, "")
+        frame.rest += f" {said.rest}"
+        return frame
+
+    verb, subject = leading_deed(said.subject)
+    if stem in ("cap", "limit") and (owned := attribute(subject)).name:
+        return _Frame(owned.owner or topic, measure="limit", unit=owned.name, rest=said.rest)
+    frame = _Frame(bare(subject) or ("" if verb else topic), verb or lex.deed(said.verb), stem)
+    frame.subject = frame.subject or verb
+    frame.plural = not said.verb.endswith("s") and (not said.passive or " are " in head)
+    frame.measure, frame.rest = lex.VERBS.get(stem, ""), said.rest
+    preposition = "".join(said.rest.split()[:1])
+    if stem in _MAKING and preposition in ("from", "with", "using", "of", "out"):
+        frame.measure, frame.verb = "cost", lex.deed(said.verb)
+    elif stem in lex.DEEDS and preposition == "into":
+        frame.measure = "gain"
+    elif stem == "be":
+        frame.measure = "reward"
+    elif said.passive and stem not in ("sell", "buy", "cap", "limit", "stack"):
+        frame.measure = ""
+    elif re.search(r"\bup to\b|\bmax(?:imum)?\b", said.rest) and frame.measure != "limit":
+        frame.rest += " at most"
+    if stem == "have" and (owned := attribute(re.sub(r" of *$", "", said.rest))).name:
+        frame.noun, frame.measure, frame.rest = owned.name, owned.measure, owned.owner
+        frame.verb = owned.verb
+    return frame
+
+
+def _noun_frame(phrase: str, topic: str, change: str) -> _Frame:
+    found = attribute(phrase)
+    direction = bool(_UP.fullmatch(change)) - bool(_DOWN.fullmatch(change))
+    frame = _Frame(found.owner or topic, found.verb, "", found.name, found.measure, found.unit)
+    frame.direction, frame.plural = direction, True
+    if found.measure not in ("cost", "gain", "chance", "limit") and found.unit != found.name:
+        frame.rest, frame.unit = found.unit, ""  # "The zombie's fire damage" is not all of it.
+    return frame
+
+
+def _read_chance(frame: _Frame, quantities: list[Quantity], odds: bool) -> bool:
+    """A percentage is a chance only where the clause says so."""
+    frame.rest, often = re.subn(r"\bof the time\b", "", frame.rest)
+    units = {each.unit.lower().rpartition(" ")[2] for each in quantities}
+    if not (odds or often or frame.measure == "chance" or units & {"chance", "probability"}):
+        frame.measure = frame.measure if frame.noun else ""
+        return False
+    frame.measure = "chance"
+    plain = all(each.is_share for each in quantities)
+    for quantity in quantities:
+        plain &= quantity.unit.lower() in ("", "chance", "probability", "drop chance")
+        quantity.unit = ""
+    rest = frame.rest.strip()
+    if outcome := re.search(r"\b(?:to|of) (\w+)(.*)", rest):
+        frame.verb = frame.verb or lex.deed(outcome[1])
+        rest = outcome[2]
+    if not frame.unit and not lex.CONDITION.search(rest):
+        frame.unit, preposition, _ = at_preposition(rest)
+        rest = preposition and "elsewhere"
+    frame.rest = rest
+    return plain
+
+
+def _read_rest(frame: _Frame) -> bool:
+    """Accounts for the words around the numbers, and says whether that left none."""
+    rest = " ".join(frame.rest.split())
+    if occasion := _OCCASION.search(rest):
+        if occasion[1] and not lex.is_participle(occasion[1]):
+            return False
+        frame.verb = frame.verb or occasion[1] or ""
+        rest = rest.replace(occasion[0], "")
+    nobody = not frame.subject or frame.subject.lower() in lex.PLAYERS | {"it"}
+    purpose = _PURPOSE.search(rest)
+    if purpose and purpose[1].lower() in lex.DEEDS:
+        frame.verb, target = purpose[1], bare(purpose[2])
+        if nobody and target:
+            frame.subject, target = target, ""
+        rest = f"{rest[: purpose.start()]} {target}"
+    elif nobody and (source := re.search(r"\b(?:from|for|per|by) (.+)", rest)):
+        verb, thing = leading_deed(source[1])
+        frame.subject, frame.verb, rest = bare(thing), verb, rest[: source.start()]
+    if frame.verb:  # "Burns after 30 ticks on a stove" only says where burning happens.
+        rest = _PLACE.sub("", re.sub(r"^(?:after|for|in) (?=on|in|at)", "", rest))
+    return not _EMPTY.sub("", rest).strip()
+
+
+def _same_unit(old: Quantity, new: Quantity, alone: bool) -> bool:
+    ours, theirs = ({lex.singular(word) for word in each.unit.split()} for each in (old, new))
+    if ours and theirs:
+        return ours <= theirs or theirs <= ours
+    return alone or old.follows is new or new.follows is old
+
+
+def _claim(clause: str, frame: _Frame, unit: str, old: float | None, new: float | None) -> Claim:
+    measure = _measure(frame, unit)
+    if not unit:
+        unit = frame.unit or (frame.noun if measure in ("", "damage", "health") else "")
+    step = 0 if old is None or new is None else (new > old) - (new < old)
+    claim = Claim("number", clause, frame.subject, frame.verb, unit, measure or "", old, new)
+    counted = measure or frame.noun or frame.stem in ("have", "start", "begin")
+    if measure is None or not counted or step * frame.direction < 0:
+        return replace(claim, kind="changed", direction=step or frame.direction)
+    return replace(claim, direction=frame.direction or step)
+
+
+def _measure(frame: _Frame, unit: str) -> Measure | None:
+    """None where the verb and the unit do not fit, as in "takes 3 damage"."""
+    last = lex.singular(unit.rpartition(" ")[2])
+    measure = frame.measure
+    if measure == "chance":
+        return measure
+    if last in lex.TIME_UNITS and measure != "limit":
+        return "time" if measure in ("", "time", "cost") or last == "tick" else None
+    if frame.noun:
+        return measure
+    if last in ("damage", "dmg"):
+        deals = measure == "damage" or frame.stem in ("", "have", "attack")
+        return "damage" if deals and " " not in unit else None
+    if last in lex.HEALTH_UNITS and frame.stem in ("", "have", "spawn", "start"):
+        return "health"
+    if last in lex.SCORE_UNITS and " " not in unit and measure in ("gain", "reward"):
+        return "reward"
+    if measure == "reward" and unit:
+        return None if frame.stem == "be" else "gain"
+    if measure == "damage" and unit and last not in lex.HEALTH_UNITS:
+        return None
+    if frame.stem == "have" and last in lex.ATTRIBUTES:
+        return lex.ATTRIBUTES[last]
+    if frame.stem == "take" and not unit:
+        return None
+    return "limit" if frame.stem == "have" and last in ("slot", "use") else measure
+
+
+def _for_each_subject(claims: list[Claim], frame: _Frame, sure: bool) -> list[Claim]:
+    # "Flint and steel now costs" is one thing, and "zombies and spiders now deal" are two.
+    subjects = members(frame.subject) if frame.plural else [frame.subject]
+    sure &= subjects is not None and not lex.CONDITION.search(frame.subject)
+    sure &= bool(frame.verb) or not at_preposition(frame.subject)[1]
+    sure &= not re.search(r"\b(?:not|no|never|taken|received)\b", frame.subject, re.IGNORECASE)
+    return [
+        replace(claim, subject=name, kind=claim.kind if sure and name else "changed")
+        for name in map(named, subjects or [frame.subject])
+        for claim in claims
+    ]
