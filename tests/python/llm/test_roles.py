@@ -45,6 +45,7 @@ def test_a_note_changes_only_edges_between_known_elements_it_speaks_of(server, c
         ["Wooden Pickaxe", "mines", "iron ores"],
         ["wooden_pickaxe", "mines", "mithril"],
         ["stone", "crafts", "iron_sword"],
+        ["iron_ingot", "mines", "iron_ore"],
     ]
     retract = [["wooden pickaxe", "mine", "stone"], ["wooden_pickaxe", "eats", "stone"]]
     server.script = [{"elements": ["Iron Ore", "mithril"], "claim": claim, "retract": retract}]
@@ -54,10 +55,10 @@ def test_a_note_changes_only_edges_between_known_elements_it_speaks_of(server, c
     assert reading.retracted == graph.retracted == [("wooden_pickaxe", "mines", "stone")]
 
 
-def test_a_note_in_other_words_is_shown_the_games_names(server, client, graph):
-    server.script = [{"elements": ["iron_sword"]}]
+def test_a_note_in_other_words_is_looked_up_by_the_models_words(server, client, graph):
+    server.script = [{"elements": ["sword", "dagger"]}, {"elements": ["iron_sword"]}]
     assert read_note(client, "Blades hit harder.", graph).elements == ["iron_sword"]
-    assert "iron_sword" in server.last_said()
+    assert "Names: iron_sword\n" in server.last_said()
 
 
 def test_the_model_gets_the_results_of_its_queries(server, client, graph):
@@ -90,13 +91,20 @@ def test_a_test_holds_only_the_games_actions(server, client, graph, actions):
     assert (test.objective, test.steps) == ("Mine it", ["mine tree", "mine iron_ore"])
 
 
+def test_a_shortcut_becomes_the_graphs_route(server, client, graph, actions):
+    steps = ["mine tree", "obtain wooden pickaxe", "obtain iron_ore", "mine iron_ore"]
+    server.script = [{"Test_Objective": "Mine", "Action_Steps": steps}]
+    test = write_test(client, NOTE, [], actions, graph)
+    assert test.steps == [*graph.routes["wooden_pickaxe"], "mine iron_ore"]
+
+
 def test_without_the_graph_the_prompt_has_no_related_elements_or_routes(
     server, client, graph, actions
 ):
     server.script = [{"Test_Objective": "Mine", "Action_Steps": ["mine tree"]}]
     for given in (graph, None):
         write_test(client, NOTE, ["iron_ingot"], actions, given)
-    for part in ("iron_ingot", "to get wooden_pickaxe"):
+    for part in ("iron_ingot", "obtain wooden_pickaxe"):
         assert part in server.last_said(0) and part not in server.last_said(1)
 
 
