@@ -54,6 +54,8 @@ def _read(kind: Kind, clause: str, actor: str, rest: str) -> list[Claim]:
         subject, thing = other, subject
     elif passive:
         thing = thing or other
+    elif subject.lower() in lex.PLAYERS and preposition == "to" and lex.stem(verb) == "need":
+        doing, _, subject = other.partition(" ")
     elif subject.lower() in lex.PLAYERS | {"it", ""}:
         subject, thing = (other, thing) if with_tool else (thing or other or verb, thing and other)
     elif not thing:

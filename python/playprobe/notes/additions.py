@@ -24,24 +24,29 @@ _FORMS: list[tuple[Kind, re.Pattern[str]]] = [
     ("removed", lex.pattern(r"(.+?) (?:no longer exists?|(?:is|are) no longer in the game)")),
 ]
 _END_OF_NAME = lex.pattern(
-    r" ?[,:(] ?| - | (?=(?:which|that|who|with|for|to|from|in|on|at|when|so|as|because|made"
+    r" ?[,:(] ?| - | (?=(?:which|that|who|where|with|for|to|from|in|on|at|when|so|as|because|made"
     r"|crafted|costing|dropped|sold|found|capable)\b)"
 )
 _LIST = re.compile(r"(?:[\w' -]+, )+[\w' -]+,? and [\w' -]+")
 _RULE = lex.pattern(r"(?:'s?)? ?\b(?:recipe|cost|price|drops?|loot(?: table)?|ingredients)\b")
 _PASSIVE_START = lex.pattern(r"(?:crafted|made|built|sold|bought|dropped|found|worth|capable)\b")
-_COUNT = lex.pattern(r"^(?:\d+|two|three|four|five|six|several) (?=new )")
+# "3 new swords" join swords that were there before.
+_MORE_OF_A_KIND = lex.pattern(r"(?:(?:\d+|two|three|four|five|several|some) )?(?:new|more) (\w+s)")
 
 
 def presence_claims(clause: str, section_kind: Kind | None) -> list[Claim]:
     """`section_kind` is what a bare name means under the clause's heading."""
+    if re.match(r"(?i)(?:an? )?new ", clause) and (said := split_predicate(clause)).rest:
+        is_one = clause[0] in "Aa" and " now " not in clause and "added" not in clause
+        if is_one and not _END_OF_NAME.search(said.subject):
+            return _read("added", clause, clause.replace(said.subject, f"{said.subject} which", 1))
     for kind, form in _FORMS:
         if match := form.fullmatch(clause):
             return _read(kind, clause, "".join(match.groups()))
     name = _END_OF_NAME.split(clause)[0]
     is_sentence = re.search(rf"(?i)\b(?:now|no|is|are|can|has|have|will|{lex.CHANGED})\b|\d", name)
     has_verb = split_predicate(name).rest or leading_deed(clause)[0]
-    has_verb = has_verb or re.search(r"(?i)\b(?:now|no longer)\b", clause)
+    is_sentence = is_sentence or re.search(r"(?i)\b(?:now|no longer)\b", clause)
     if section_kind and not is_sentence and not has_verb and len(name.split()) <= 6:
         return _read(section_kind, clause, clause)
     return []
@@ -56,25 +61,26 @@ def about_new_thing(clause: str, subject: str) -> list[Claim]:
 
 
 def _read(kind: Kind, clause: str, phrase: str) -> list[Claim]:
-    phrase = re.sub(r"(?i) (?:to|from) the game\b", "", _COUNT.sub("", phrase))
+    phrase = re.sub(r"(?i) (?:to|from) the game\b", "", phrase)
+    if kind == "added" and (more := _MORE_OF_A_KIND.fullmatch(phrase)):
+        return [Claim("detail", clause, named(more[1]), of_new_thing=True)]
     phrase = re.sub(r"(?i)\b(?:brand[- ])?new ", "", phrase)
     # In "a new enemy: the spider" the name comes second.
     label = re.match(r"(.+?)(?:[:,] | - | called | named | for )(.+)", phrase)
-    if label and lex.singular(label[1].rpartition(" ")[2]) in lex.CATEGORIES:
-        if len(bare(label[1]).split()) == 1:
-            phrase = label[2]
+    if label and lex.singular(bare(label[1])) in lex.CATEGORIES:
+        phrase = label[2]
     listed = _LIST.fullmatch(phrase) and not any(
         _END_OF_NAME.search(f" {part}") for part in phrase.split(", ")
     )
     head, rest = (phrase, "") if listed else [*_END_OF_NAME.split(phrase, maxsplit=1), ""][:2]
 
+    if kind == "removed" and bare(head) == "need":
+        return [Claim("changed", clause, bare(rest.removeprefix("for ")), measure="cost")]
     owned = attribute(head)
     is_property = bool(owned.name) and owned.name not in ("recipe", "recipes")
-    if target := re.match(
-        r"(?:to|from) (.+)" if not is_property else r"(?:to|from|for|on) (.+)", rest
-    ):
-        if not (kind == "added" and target[1].split()[0] in lex.DEEDS):
-            return _part_of(kind, clause, head, target[1], is_property)
+    target = re.match(r"(?:to|from|for|on) (.+)" if is_property else r"(?:to|from) (.+)", rest)
+    if target and not (kind == "added" and target[1].partition(" ")[0] in lex.DEEDS):
+        return _part_of(kind, clause, head, target[1], is_property)
     if (is_property and owned.owner) or "'s " in head:
         owner = owned.owner if is_property else head.partition("'s ")[0]
         return [Claim("changed", clause, named(owner), measure=owned.measure)]
@@ -96,11 +102,13 @@ def _read(kind: Kind, clause: str, phrase: str) -> list[Claim]:
 def _part_of(kind: Kind, clause: str, part: str, whole: str, is_property: bool) -> list[Claim]:
     """ "Added a cooldown to the sword" changes a sword that was there before."""
     whole = _END_OF_NAME.split(whole)[0]
-    thing = re.sub(r"^[\d.]+ ", "", bare(part))
+    thing = re.sub(r"^[\d.]+ ?", "", bare(part))
     owner = named(re.sub(r"(?i)^\s*(?:the )?(?:of|for) ", "", _RULE.sub("", whole)))
+    if (owned := attribute(whole)).name and owned.owner:
+        owner = named(owned.owner)
     measure = attribute(part if is_property else whole).measure
     claims = [Claim("changed", clause, owner, object=thing, measure=measure)]
-    if kind == "added" and not is_property and not _RULE.search(whole):
+    if kind == "added" and thing and not is_property and not _RULE.search(whole):
         claims.append(Claim("detail", clause, thing, of_new_thing=True))
     return claims
 

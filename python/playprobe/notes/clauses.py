@@ -11,10 +11,14 @@ _SPELLINGS = [
         r"[\u2018\u2019]": "'",
         r"[\"\u201c\u201d`*]": "",
         r"\s+": " ",
-        r" ?(?:[\u2192\u21d2\u279c\u2794\u27f6\u27a1]\ufe0f?|-{1,2}>|={1,2}>|>>|(?<=[\d%] )>(?= \d)) ?": " -> ",
+        r" ?(?:[\u2192\u21d2\u279c\u2794\u27f6\u27a1]\ufe0f?|-{1,2}>|={1,2}>|>>"
+        r"|(?<=[\d%] )>(?= \d)) ?": " -> ",
         r"[\u2013\u2212](?=\d)": "-",
         r" ?[\u2013\u2014] ?": " - ",
         r"\bcan(?:'t| not)\b": "cannot",
+        r": (?=(?:it|they) (?:now|no longer|can)\b)": ". ",
+        r"^crash ?fix: (?:when )?": "Fixed a crash when ",
+        r"^remov(?:ed?) (?=an? (?:bug|glitch|exploit|crash)\b)": "Fixed ",
         r"\bwon't\b": "will not",
         r"n't\b": " not",
         r"\b(it|there)'s\b": r"\1 is",
@@ -30,8 +34,9 @@ _OPENER = lex.pattern(
     rf"(?:now|no longer|can|cannot|added|removed|fixed|{lex.RAISED}|{lex.LOWERED})\b"
 )
 _GOES_ON = lex.pattern(
-    rf"\d|(?:up|down|{lex.CHANGED}) from|(?:it |they )?(?:was|were|used to|previously|instead|not)\b"
-    r"|which|that|rather"
+    rf"\d|(?:up|down|{lex.CHANGED}) from"
+    r"|(?:it |they )?(?:was|were|used to|previously|instead|not)\b"
+    r"|which|that|rather|from \d"
 )
 
 

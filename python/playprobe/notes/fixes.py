@@ -21,7 +21,8 @@ _PREAMBLE = lex.pattern(
 _STALL = r"(?:hang(?:s|ing)?|hung|freez(?:es?|ing)|froze|lock(?:s|ing)?[ -]?ups?)"
 # Water freezes and pictures hang, so those words count only of the game, or as nouns.
 _CRASH = lex.pattern(
-    r"\b(?:crash(?:e[sd]|ing)?(?! (?:into|through|land|site|report|log|dump|handl))|segfaults?|ctd"
+    r"\b(?:crash(?:e[sd]|ing)?(?! (?:into|through|land|site|report|message|log|dump|handl))"
+    r"|segfaults?|ctd"
     r"|segmentation fault|infinite loop|(?-i:[A-Z]\w+(?:Error|Exception))|exception|traceback"
     rf"|{_STALL}(?= the game)|(?<=game ){_STALL}"
     rf"|(?:^|(?<=^a )|(?<=rare )|(?<=causes a )|(?<=game no longer )|(?<=game would )"
@@ -35,7 +36,7 @@ _TRIGGER = lex.pattern(
 )
 _LEAD_IN = lex.pattern(
     r"(?: (?:no longer|could|would|will|can|does|not|sometimes|caus\w+|mak\w+|made|leads? to|to"
-    r"|an?|the|game))+ *$"
+    r"|raises?|throws?|an?|the|game))+ *$"
 )
 
 
@@ -50,9 +51,9 @@ def crash_claims(clause: str, is_fix: bool, topic: str) -> list[Claim]:
     ).strip()
     verb, phrase = leading_deed(trigger[1] if trigger else cause)
     first, _, rest = phrase.partition(" ")
-    if not verb and lex.stem(first) in lex.DEEDS and trigger and rest:
-        if re.search(r"\b(?:you|players?|to) $", trigger.string[: trigger.start(1)]):
-            verb, phrase = first, rest
+    by_player = trigger and re.search(r"\b(?:you|players?|to) $", trigger[0][: -len(trigger[1])])
+    if not verb and by_player and rest and lex.stem(first) in lex.DEEDS:
+        verb, phrase = first, rest
     if not verb and (said := split_predicate(phrase)).verb:
         verb, phrase = lex.deed(said.verb), f"{said.subject} {said.rest if said.passive else ''}"
     subject, _, other = at_preposition(phrase)

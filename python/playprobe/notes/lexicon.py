@@ -20,7 +20,7 @@ def _by_measure(groups: dict[Measure, str]) -> dict[str, Measure]:
 # What a number after this verb counts, unless its unit says otherwise.
 VERBS = _by_measure(
     {
-        "cost": "cost take need require use consume buy",
+        "cost": "cost take need require use consume buy call",
         "gain": "give yield drop make produce restore heal sell grant provide return get gain "
         "receive recover replenish refill fill earn",
         "damage": "deal do inflict hit hurt damage",
@@ -34,10 +34,11 @@ VERBS = _by_measure(
 LIGHT_VERBS = frozenset(VERBS) - words("buy sell drop")
 DEEDS = words(
     "attack bake block break brew build burn buy carry cast catch chop climb close collect cook "
-    "craft cut destroy dig drink drop eat enchant enter equip explode feed fight fill fire fish "
-    "forge gather grow harvest hit jump kill leave light load make melt mine move open pick place "
-    "plant pour press pull push put read reload repair respawn rest ripen save sell serve shoot "
-    "sleep smelt spawn start swim take talk throw trade unlock upgrade use walk wash water wear"
+    "craft cut destroy dig drink drop eat enchant enter equip explode feed fight fill find fish "
+    "fire forge gather grow harvest hit jump kill leave light load make melt mine move open pick "
+    "place plant pour press pull push put read reload repair respawn rest ripen save sell serve "
+    "shoot sleep smelt spawn start swim take talk throw trade unlock upgrade use walk wash water "
+    "wear"
 )
 # "Crafting table" is a thing, and "Chopping lettuce" is a deed.
 DEVICES = words(

@@ -16,6 +16,9 @@ _CHANGE_LAST = lex.pattern(
     r"(.+?):? (?:(?:has|have|is|are|was|were|now|been|got|\w+ly) )*"
     rf"({lex.CHANGED}|set|(?:went|goes|gone) (?:up|down)|goes|went|up|down|cut)(?: \w+ly)?"
 )
+_CAUSED = lex.pattern(
+    rf"(?!.* now )(?:(?:made|make) (.+?)|(?:{lex.CHANGED}) (.+?) to) ({'|'.join(lex.VERBS)})"
+)
 _UP = lex.pattern(rf"{lex.RAISED}|double|triple|(?:\w+ )?up")
 _DOWN = lex.pattern(rf"{lex.LOWERED}|cut|dropped|(?:\w+ )?down")
 _COMPARED = lex.pattern(
@@ -25,7 +28,8 @@ _COMPARED = lex.pattern(
 )
 _EMPTY = lex.pattern(
     r"\b(?:you|(?:the |a )?players?|for|after|every|in|into|at|with|from|to|of|using|out|up|only"
-    r"|just|exactly|now|an?|the|worth|total|maximum|max|each|apiece|before|than|again)\b|[(),:=]"
+    r"|just|exactly|now|an?|the|worth|total|maximum|max|each|apiece|before|than|again"
+    r"|harder|softer|tougher|stronger|weaker|cheaper|pricier)\b|[(),:=]"
 )
 _PURPOSE = lex.pattern(r"\bto (\w+)(?: (?:up|down))?(.*)")
 _OCCASION = lex.pattern(
@@ -66,7 +70,11 @@ def number_claims(clause: str, topic: str) -> list[Claim]:
     sure = all(each.role != "unclear" for each in quantities)
     if any(each.is_share and each.role != "relative" for each in quantities):
         sure &= _read_chance(frame, quantities, odds)
+    elif frame.measure == "chance":
+        sure &= all(each.value < 1 for each in quantities)  # 20 may be 20% or 1 in 20.
     sure &= _read_rest(frame)
+    if frame.measure == "limit" and frame.subject.lower() in lex.PLAYERS and quantities[0].unit:
+        frame.subject = quantities[0].unit
 
     news = [each for each in quantities if each.role == "new"]
     olds = [each for each in quantities if each.role == "old"]
@@ -112,6 +120,8 @@ def _direction_claims(clause: str, topic: str) -> list[Claim]:
 
 def _frame(head: str, topic: str) -> _Frame:
     head = re.sub(r"(?:^| )(?:(?<!up )to|->|=)(?: an?)? *$", "", head.rstrip(" (,")).strip(" :")
+    if caused := _CAUSED.fullmatch(head):
+        head = f"{caused[1] or caused[2]} now {caused[3]}"
     first, last = _CHANGE_FIRST.fullmatch(head), _CHANGE_LAST.fullmatch(head)
     said = split_predicate(head)
     if last and not (said.verb and last[2] in ("up", "down", "cut")):
@@ -127,7 +137,12 @@ def _frame(head: str, topic: str) -> _Frame:
         return frame
 
     verb, subject = leading_deed(said.subject)
-    if stem in ("cap", "limit") and (owned := attribute(subject)).name:
+    owned = attribute(subject)
+    if owned.name.startswith("recipe"):
+        subject = owned.owner
+    elif owned.name and said.verb.lower() in ("dropped", "drops", "fell", "falls", "rose", "rises"):
+        return _noun_frame(subject, topic, "up" if said.verb.lower()[0] == "r" else "down")
+    elif owned.name and stem in ("cap", "limit"):
         return _Frame(owned.owner or topic, measure="limit", unit=owned.name, rest=said.rest)
     frame = _Frame(bare(subject) or ("" if verb else topic), verb or lex.deed(said.verb), stem)
     frame.subject = frame.subject or verb
@@ -198,6 +213,8 @@ def _read_rest(frame: _Frame) -> bool:
         if nobody and target:
             frame.subject, target = target, ""
         rest = f"{rest[: purpose.start()]} {target}"
+    elif nobody and frame.stem in ("buy", "sell") and rest.endswith(" for"):
+        frame.subject, rest = bare(rest.removesuffix(" for")), ""
     elif nobody and (source := re.search(r"\b(?:from|for|per|by) (.+)", rest)):
         verb, thing = leading_deed(source[1])
         frame.subject, frame.verb, rest = bare(thing), verb, rest[: source.start()]
@@ -248,9 +265,9 @@ def _measure(frame: _Frame, unit: str) -> Measure | None:
         return None
     if frame.stem == "have" and last in lex.ATTRIBUTES:
         return lex.ATTRIBUTES[last]
-    if frame.stem == "take" and not unit:
+    if frame.stem == "take" and measure == "cost" and not unit:
         return None
-    return "limit" if frame.stem == "have" and last in ("slot", "use") else measure
+    return "limit" if frame.stem in ("have", "last") and last in ("slot", "use") else measure
 
 
 def _for_each_subject(claims: list[Claim], frame: _Frame, sure: bool) -> list[Claim]:

@@ -163,7 +163,7 @@ def _statement(reading: _Reading, clause: str) -> list[Claim]:
     bare_names = mood if (mood == "added" or mood == "removed") and not reading.claims else None
     if presence := presence_claims(clause, bare_names):
         return presence
-    if re.match(r"(?i)(?:added|removed|new) ", clause):
+    if re.match(r"(?i)(?:added|removed) ", clause):
         return []
     denied = re.search(r"(?i)\b(?:no longer|cannot|never|(?:do|does|will|is|are) not)\b", clause)
     numbers = [] if denied else number_claims(clause, topic)

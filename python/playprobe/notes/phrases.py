@@ -8,7 +8,9 @@ from playprobe.notes.claim import Measure
 
 _FILLER = lex.ARTICLES | lex.words("all any every each some your its their also now both")
 _PREPOSITION = lex.pattern(rf" ({'|'.join(sorted(lex.PREPOSITIONS - {'of', 'up', 'down'}))}) ")
-_CONJUNCTION = lex.pattern(rf"[,:(]| - | (?:{'|'.join(sorted(lex.CONJUNCTIONS - {'and'}))})\b")
+_CONJUNCTION = lex.pattern(
+    rf"[,:(]| - | (?:{'|'.join(sorted(lex.CONJUNCTIONS - {'and'}))}|instead|rather)\b"
+)
 
 
 def bare(phrase: str) -> str:
@@ -72,6 +74,7 @@ _OF = lex.pattern(
     r"|gained|produced|used) (?:by|for|to|from|per|in)|to(?= \w+ )) (.+)"
 )
 _AMOUNT_OF = lex.pattern(r"^(?:the )?(?:amount|number|quantity) of ")
+_QUALIFIERS = lex.words("base default total max maximum inventory carry")
 _PARTICIPLES: dict[str, Measure] = {
     **dict.fromkeys(("dealt", "done"), "damage"),
     **dict.fromkeys(("needed", "required", "used"), "cost"),
@@ -86,7 +89,7 @@ def attribute(phrase: str) -> Attribute:
         verb, owner = leading_deed(owner)
         first, _, rest = owner.partition(" ")
         if not verb and rest and phrase.endswith(f" to {owner}"):
-            if first.lower() not in lex.DEEDS:
+            if not lex.is_verb(first):
                 return Attribute(bare(phrase))  # "Damage to zombies" is not theirs.
             verb, owner = first, rest
         if participle:
@@ -116,7 +119,9 @@ def _last_attribute(phrase: str) -> Attribute:
         return Attribute(" ".join(tokens[1:]), "maximum", "limit")
     else:
         return Attribute(phrase)
-    while tokens and tokens[-1].lower() in ("base", "default", "total", "max", "maximum"):
+    if name.startswith("max") and measure == "health" and not tokens:
+        return Attribute("health", "maximum", "limit")
+    while tokens and tokens[-1].lower() in _QUALIFIERS:
         tokens.pop()
     verb = "sell" if measure == "gain" and name.startswith(("sel", "sale", "resale")) else ""
     # In "coal burn time" the deed stands between the owner and the attribute.

@@ -26,6 +26,8 @@ _IDIOMS = [
         r"\btwice\b(?! as| the)": "2 times",
         r"(?<=instead of )once\b|\bonce(?= instead| rather| \(|$)": "1 time",
         r"\ba single\b": "1",
+        r"^1 (?=[a-z])": "a ",
+        r"\((\d[\w .%]{0,30}) (?:before|previously)\)": r"(was \1)",
         r"\bhalf (?:of )?the time\b": "50% of the time",
         r"(?<=\d) ?(?:%|per ?cent\b)": "%",
         r"(?<=\d)(?=(?:s|ms|secs?|min|hp|g|xp|dmg)\b)": " ",
@@ -44,7 +46,8 @@ _NOT_UNIT |= lex.words("instead rather now was were previously formerly each api
 _OLD = lex.pattern(
     r"[ ,(]*\b(?:instead of|rather than|as opposed to|compared (?:to|with)|(?:up|down) from|not"
     r"|(?:it |they )?(?:was|were|used to \w+)(?: previously)?|previously(?: \w+)?|formerly|before"
-    r"|originally|old|vs\.?):?(?: (?:for|after|every|only|just|an?|the (?:old|previous|usual)))* ?$"
+    r"|originally|old|vs\.?):?"
+    r"(?: (?:for|after|every|only|just|an?|the (?:old|previous|usual|intended)))* ?$"
 )
 _FROM = lex.pattern(
     rf"[ ,(]*(?:(?<=[,(] )(?:{lex.CHANGED}) |(?<=\()(?:{lex.CHANGED}) )?\bfrom (?:an? )?$"
