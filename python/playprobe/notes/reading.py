@@ -1,5 +1,6 @@
 """Reads the notes of one update from a file."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -18,6 +19,8 @@ MAX_NOTES = 2000
 
 # Left to choose among all code pages, the library takes a short file's one bullet for a letter.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# A saved `git log --color` has these.
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def read_notes(path: str | Path, old: str, new: str) -> Notes:
@@ -67,7 +70,7 @@ def _read_text(path: Path) -> str:
     match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS).best()
     if match is None or "\0" in str(match) or content.startswith((b"%PDF", b"{\\rtf")):
         raise PlayprobeError(f"the notes {path} are not plain text. Save them as UTF-8 text")
-    text = str(match).removeprefix("\ufeff")
+    text = _COLOUR.sub("", str(match).removeprefix("\ufeff"))
     if not text.strip():
         raise PlayprobeError(
             f"the notes {path} are empty. Write one change a line, or leave --notes out"

@@ -10,7 +10,8 @@ _MOODS: dict[Mood, str] = {
     "pending": r"known (?:issues?|bugs?|problems?)|upcoming(?: \w+)?|coming (?:soon|next)|planned"
     r"(?: \w+)?|roadmap|to ?do|deprecated|deprecations",
     "fixed": r"(?:\w+ )?(?:bug ?|hot ?)?fix(?:e[sd])?(?: (?:bugs?|issues?|crashes))?"
-    r"(?: (?:in|and|&) .+)?|bugs?|crashes|(?:resolved|closed) issues|(?:bugs|issues) (?:resolved|squashed)",
+    r"(?: (?:in|and|&) .+)?|bugs?|crashes|(?:resolved|closed) issues"
+    r"|(?:bugs|issues) (?:resolved|squashed)",
     "added": r"add(?:ed|itions?)?|feat|(?:new |major |minor )?features?|new(?: \w+)?",
     "removed": r"remov(?:ed?|als?)(?: \w+)?",
     "plain": r"(?:\w+ )?(?:change[sd]?|tweaks?|improvements?|updates?|notes?|adjustments?)"

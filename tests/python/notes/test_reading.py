@@ -15,6 +15,7 @@ MUSIC, CRASH = "Menu music is quieter", "Fixed a crash when placing a plant on s
 KIN = {
     "plain.txt": f"{SWORD}\n{ZOMBIE}\n{MUSIC}\n{CRASH}\n",
     "plain.md": f"{SWORD}\n{ZOMBIE}\n{MUSIC}\n{CRASH}\n",
+    "coloured.txt": f"\x1b[33m3fa9c1e\x1b[m {SWORD}\n- {ZOMBIE}\n- {MUSIC}\n- {CRASH}\n",
     "lower.txt": f"{SWORD}\n{ZOMBIE}\n{MUSIC}\n{CRASH}\n".lower(),
     "prose.txt": f"My Game v2.1.0\n\n{SWORD}. Zombies now deal\n3 damage. It was 2. {MUSIC}.\n\n"
     f"{CRASH}.\n\nMy Game v2.0.0\n\nAdded iron swords.\n",
