@@ -28,7 +28,10 @@ set(learning_folders models agents/ppo) # These need LibTorch, and make a librar
 playprobe_layer(instrumentation)
 playprobe_layer(envs USES instrumentation)
 playprobe_layer(agents USES envs)
-playprobe_layer(verify USES agents)
+playprobe_layer(kg USES envs)
+target_link_libraries(playprobe_kg PRIVATE SQLite::SQLite3)
+target_link_libraries(playprobe PRIVATE SQLite::SQLite3)
+playprobe_layer(verify USES agents kg)
 include(cmake/learning.cmake)
 
 if(SKBUILD)

@@ -1,5 +1,5 @@
 // The form of a built-in game's answer key: what each update touched, and what was planted in it.
-// For tests and benchmarks that score an agent: nothing in the product may include an answer key.
+// For tests and benchmarks that score an agent: no agent, planner or oracle may include one.
 #pragma once
 
 #include <cstdint>

@@ -95,6 +95,8 @@ class Driver {
   const Route& route() const { return route_; }
   void mark(std::uint8_t mark) { route_.mark = mark; }
   const Outcome& now() const { return now_; }
+  // If `stepped()`, what the game showed before that step.
+  const Outcome& before() const { return before_; }
   // Whether the present state came from `step`. If not, there are no `changes()`.
   bool stepped() const { return stepped_; }
   std::span<const FactChange> changes() const { return changes_; }

@@ -10,7 +10,16 @@ file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cc)
 set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O1)
 set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
 
-install(TARGETS _core playprobe LIBRARY DESTINATION playprobe COMPONENT python)
+pybind11_add_module(_scoring NO_EXTRAS scoring/module.cc)
+target_include_directories(_scoring PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(_scoring PRIVATE playprobe playprobe_options)
+set_target_properties(_scoring PROPERTIES INSTALL_RPATH $ORIGIN)
+
+install(TARGETS _core _scoring playprobe LIBRARY DESTINATION playprobe COMPONENT python)
+foreach(game kitchen blockworld)
+  install(FILES ${PROJECT_SOURCE_DIR}/envs/${game}/CHANGELOG.md
+    DESTINATION playprobe/changelogs RENAME ${game}.md COMPONENT python)
+endforeach()
 
 if(PLAYPROBE_LEARNING)
   pybind11_add_module(_learning NO_EXTRAS learning_module.cc)

@@ -15,8 +15,6 @@ using Kind = Symptom::Kind;
 constexpr std::size_t kNamed = 3;        // In a summary.
 constexpr std::size_t kMaxExpected = 8;  // In a scenario.
 
-std::string short_id(Hash id) { return fmt::format("{:06x}", id >> 40U); }
-
 // "a, b, c and 4 more"
 std::string list(std::vector<std::string> items, std::string_view separator = ", ") {
   const std::size_t more = items.size() - std::min(items.size(), kNamed);
@@ -151,6 +149,9 @@ std::vector<std::string> other_invariants(const Symptom& symptom, const Both<Epi
 
 }  // namespace
 
+std::string short_id(Hash id) { return fmt::format("{:06x}", id >> 40U); }
+std::string list_names(const std::set<std::string>& names) { return list(quoted(names)); }
+
 Finding make_finding(const Group& group, const Sighting& sighting, const Both<Episode>& episodes) {
   const Symptom& symptom = sighting.symptom;
   Finding finding;
@@ -158,6 +159,10 @@ Finding make_finding(const Group& group, const Sighting& sighting, const Both<Ep
                                                                              : group.id);
   finding.kind = "change";
   finding.script = sighting.script;
+  finding.symptom = symptom;
+  finding.drift = group.drift;
+  finding.all_actions = group.actions;
+  finding.episodes = episodes;
   finding.after_other_change =
       symptom.apart && !sighting.symptom.in_both && !episodes[kOld].steps.empty();
   finding.other_invariants = other_invariants(symptom, episodes);
@@ -196,9 +201,12 @@ Finding make_finding(const Group& group, const Both<Episode>& resets) {
   Finding finding;
   finding.id = short_id(group.id);
   finding.kind = "change";
+  finding.symptom = group.symptom();
+  finding.all_actions = group.actions;
+  finding.episodes = resets;
   finding.other_invariants = other_invariants(group.symptom(), resets);
   finding.summary = fmt::format("{} action{} {}", added ? "New" : "Removed",
-                                group.actions.size() > 1 ? "s" : "", list(quoted(group.actions)));
+                                group.actions.size() > 1 ? "s" : "", list_names(group.actions));
   for (const std::string& action : group.actions) {
     if (finding.actions.size() < kMaxExpected) finding.actions[action] = !added;
   }

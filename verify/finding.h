@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace playprobe {
 
 struct Finding {
   std::string id;
-  std::string kind;  // "crash", "hang", "invariant" or "change"
+  std::string kind;  // "crash", "hang", "invariant", "softlock" or "change"
   std::string summary;
   std::string detail;
   bool in_both = false;  // A fault that the old version has too.
@@ -24,7 +25,14 @@ struct Finding {
   // Where the two versions' calls first part on the last step, if they do.
   std::vector<std::string> fork;
 
+  // The notes that declare it, by their place. With none it is undeclared.
+  std::set<std::size_t> notes;
+
   Script script;
+  Symptom symptom;
+  bool drift = false;                 // See Group.
+  std::set<std::string> all_actions;  // Those that show it.
+  Both<Episode> episodes;             // Of the script.
   // For a fault of both that no one script was found to give in both: the old version's way to it.
   std::optional<Script> old_script;
   // What the old version shows after the script, and the new one does not.
@@ -45,6 +53,11 @@ struct Finding {
 Finding make_finding(const Group& group, const Sighting& sighting, const Both<Episode>& episodes);
 // For a group of kLoneAction, whose scenario is a reset.
 Finding make_finding(const Group& group, const Both<Episode>& resets);
+
+// "3fa9c1"
+std::string short_id(Hash id);
+// "`a`, `b`, `c` and 4 more"
+std::string list_names(const std::set<std::string>& names);
 
 // What a suspect looked like, for one that did not replay.
 std::string describe(const Symptom& symptom);

@@ -7,6 +7,9 @@
 #include <limits>
 #include <utility>
 
+#include "playprobe/verify/rule_changes.h"
+#include "playprobe/verify/softlocks.h"
+
 namespace playprobe {
 namespace {
 
@@ -18,6 +21,10 @@ constexpr double kLastReview = 0.92;
 constexpr double kSpotChecks = 0.08;
 // Search gets this much even if loading, vetting or waiting out hangs took it all.
 constexpr double kLeastSearch = 0.35;
+
+// What a comparison leaves for soft-locks, and with notes, for their verdicts and tests.
+constexpr double kSoftlocks = 0.05;
+constexpr double kVerdicts = 0.1;
 
 constexpr double kHangsAllowedFor = 6;
 constexpr int kMaxIdleRounds = 5;
@@ -42,10 +49,14 @@ class Hunt {
       } else {
         search_by_the_clock();
       }
-      judge(options_.seconds - stopwatch_.seconds(), std::max(10.0, options_.seconds / 2));
-      if (!team_.comparing() && !options_.measuring && !control_.stop) record_episodes();
+      judge(budget_ - stopwatch_.seconds(), std::max(10.0, options_.seconds / 2));
+      result_.findings = review_.findings();
+      if (team_.comparing()) interpret();
+      const bool wanted = team_.comparing() ? options_.keep_episodes : !options_.measuring;
+      if (wanted && !control_.stop) record_episodes();
     } catch (const Aborted&) {
       control_.stop = true;
+      if (result_.findings.empty()) result_.findings = review_.findings();
     }
     return finish();
   }
@@ -76,7 +87,7 @@ class Hunt {
   }
 
   void search_by_the_clock() {
-    const double budget = options_.seconds;
+    const double budget = budget_;
     const double latest = 2 * budget + kHangsAllowedFor * options_.limits.step_seconds;
     const auto past = [&](double share) {
       const double now = stopwatch_.seconds();
@@ -115,9 +126,56 @@ class Hunt {
   }
 
   void judge(double seconds, double overtime) {
+    gather_lore();
     control_.phase = "shrinking and confirming";
     // However late it is, a long scenario is worth a moment.
     review_.judge_all(std::max({seconds, 0.5, options_.seconds / 20}), overtime);
+  }
+
+  // Before anything is replayed, since that may cost a worker its life and its lore.
+  void gather_lore() {
+    if (options_.measuring || std::exchange(rounds_mined_, rounds_played_) == rounds_played_)
+      return;
+    control_.phase = "mining rules";
+    team_.each_side([&](Side side) {
+      for (std::uint32_t lane = 0; lane < team_.lanes(); ++lane) {
+        if (team_.tenure(side, lane) == 0) continue;
+        try {
+          team_.use(side, lane, [&](Worker& worker) { result_.lore[side].merge(worker.lore()); });
+        } catch (const WorkerDied&) {
+          ++evidence_.deaths;
+        }
+      }
+    });
+  }
+
+  // Holds the findings against the notes and the rules.
+  void interpret() {
+    std::vector<Finding>& findings = result_.findings;
+    const auto append = [&](std::vector<Finding> more) {
+      std::ranges::move(more, std::back_inserter(findings));
+    };
+    const Knowledge knowledge(result_.lore);
+    const Declarations declarations(options_.notes, knowledge);
+    for (Finding& finding : findings) declarations.settle(finding);
+    if (control_.stop) return;
+
+    control_.phase = "looking for soft-locks";
+    const double seconds = std::max(kSoftlocks * options_.seconds, 0.2);
+    Prover searchers(team_, knowledge, seconds * 2);
+    const std::uint64_t effort = std::clamp<std::uint64_t>(evidence_.steps / 200, 500, 10'000);
+    append(find_softlocks(findings, team_, searchers, effort, seconds));
+
+    control_.phase = "judging the notes";
+    team_.dismiss();  // What follows is played in fresh processes.
+    Prover prover(team_, knowledge, std::max(kVerdicts * options_.seconds, 0.5));
+    if (evidence_.replayed[kApart] + evidence_.replayed[kLost] > 0) {
+      append(changed_rules(findings, declarations, prover));
+    }
+    std::vector<Verdict> verdicts;
+    for (const Note& note : options_.notes) verdicts.push_back(verdict_on(note, findings, prover));
+    result_.verdicts = std::move(verdicts);
+    result_.reaches = aim_tests(options_.notes, prover);
   }
 
   void show_progress() {
@@ -159,7 +217,7 @@ class Hunt {
       all.push_back(fmt::format(
           "The versions could not be aligned on {}% of the steps, because the same actions soon "
           "lead them to different games. Other changes may hide behind those reported. Past "
-          "that point each was searched on its own, for faults only.",
+          "that point each was searched on its own, and the amounts in their rules were compared.",
           100 * lost / (together + apart + lost)));
     }
     for (const auto& [from, to] : options_.renames) {
@@ -189,8 +247,7 @@ class Hunt {
   }
 
   HuntResult finish() {
-    HuntResult result;
-    result.findings = review_.findings();
+    HuntResult result = std::move(result_);
     result.sound_steps = evidence_.sound_steps[kNew];
     result.unjudged = review_.unjudged();
     result.unconfirmed = review_.unconfirmed();
@@ -217,10 +274,15 @@ class Hunt {
   Rounds rounds_{team_};
   Evidence& evidence_ = rounds_.evidence();
   Review review_{team_, determinism_, evidence_, control_};
+  // In seconds, for searching and judging.
+  double budget_ = options_.seconds * (1 - (team_.comparing() ? kSoftlocks : 0) -
+                                       (options_.notes.empty() ? 0 : kVerdicts));
+  HuntResult result_;
   Both<GameInfo> infos_;
   Both<bool> lone_actions_{};
   std::vector<Episode> episodes_;
   std::uint64_t rounds_played_ = 0;
+  std::uint64_t rounds_mined_ = 0;
   int idle_rounds_ = 0;
   double spot_check_seconds_ = 0;
   double rounds_seconds_ = 0;

@@ -5,20 +5,25 @@
 #include <string>
 #include <vector>
 
+#include "playprobe/verify/aimed_tests.h"
 #include "playprobe/verify/finding.h"
 #include "playprobe/verify/review.h"
+#include "playprobe/verify/verdicts.h"
 
 namespace playprobe {
 
 struct HuntResult {
   std::vector<Finding> findings;
+  std::vector<Verdict> verdicts;  // By note, as is `reaches`. Empty if the job was stopped.
+  std::vector<Reach> reaches;
+  Both<Lore> lore;
   std::vector<Unconfirmed> unconfirmed;
   std::map<std::string, std::string> masked;  // Facts, and how each was seen to vary.
   std::vector<std::string> notices;
   Both<std::string> origins;
   Both<Coverage> coverage;
   std::vector<Gain> history;
-  std::vector<Episode> episodes;  // With one version: those that first reached some code or fact.
+  std::vector<Episode> episodes;  // Those that first reached some code or fact.
   std::uint64_t steps = 0;        // Searched and replayed; vetting and shrinking are on top.
   std::uint64_t sound_steps = 0;  // Those of the new version that did not crash.
   std::uint64_t compared_steps = 0;

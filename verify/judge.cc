@@ -1,7 +1,6 @@
 #include "playprobe/verify/judge.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 namespace playprobe {
@@ -15,23 +14,6 @@ constexpr int kMaxRepeats = 10;
 constexpr double kRepeatSeconds = 0.2;
 // What a play costs beyond its steps, in steps.
 constexpr std::uint64_t kPlayOverhead = 10;
-
-// Facts that change on most steps are left out, or no state would ever come round again.
-std::vector<Hash> states_of(const Episode& episode, std::size_t steps) {
-  std::map<FactId, std::size_t> changed;
-  std::vector<FactChange> changes;
-  for (std::size_t step = 1; step <= steps; ++step) {
-    episode.steps[step].facts.changes_since(episode.steps[step - 1].facts, changes);
-    for (const FactChange& change : changes) ++changed[change.id];
-  }
-  std::vector<Hash> states(steps + 1);
-  for (std::size_t step = 0; step <= steps; ++step) {
-    for (const auto& [id, value] : episode.steps[step].facts.all()) {
-      if (id != kReward && changed[id] * 10 < steps * 9) states[step] += mix(id, value.hash());
-    }
-  }
-  return states;
-}
 
 }  // namespace
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "playprobe/envs/driver.h"
-#include "playprobe/verify/script.h"
+#include "playprobe/envs/script.h"
 
 namespace playprobe {
 

@@ -5,9 +5,11 @@
 #include <utility>
 
 #include "playprobe/agents/agent.h"
+#include "playprobe/verify/aimer.h"
 #include "playprobe/verify/child_game.h"
 #include "playprobe/verify/oracles.h"
 #include "playprobe/verify/player.h"
+#include "playprobe/verify/quest.h"
 #include "playprobe/verify/replayer.h"
 #include "playprobe/verify/survey.h"
 #include "playprobe/verify/witness.h"
@@ -38,7 +40,18 @@ class Search final : Driver::Listener {
                 {options.max_episode_steps, snapshots, options.snapshot_bytes, journal}),
         agent_(make_agent(options.agent, options.seed, options.setup)),
         survey_(game),
-        replayer_(options.side, game, driver_, suspects_, [this] { replayed(); }) {}
+        replayer_(options.side, game, driver_, suspects_, [this] { replayed(); }),
+        naming_{vocabulary, game.fact_names(),
+                [&game](ActionId id) -> const std::string& { return game.action_name(id); }} {
+    if (options_.aims) aimer_.emplace(*options_.aims, game, experience_, naming_, options.seed);
+  }
+
+  Lore lore() { return lore_of(experience_, naming_); }
+  Quest quest(const QuestRequest& request) {
+    driver_.set_limit(driver_.steps() + request.from.actions.size() + request.steps,
+                      deadline_in(request.seconds));
+    return seek_tasks(request, game_, driver_, aimer_ ? &*aimer_ : nullptr, options_.seed);
+  }
 
   Round explore(const ExploreRequest& request) {
     const std::uint64_t start = driver_.steps();
@@ -57,7 +70,11 @@ class Search final : Driver::Listener {
     driver_.shun(steer ? replayer_.ours_alone() : std::vector<bool>());
     for (int idle = 0; idle < kMaxIdleStretches && !driver_.exhausted();) {
       const std::uint64_t before = driver_.steps();
-      agent.play(driver_);
+      // Each is charged for an empty turn too, or one with nothing to play would keep the turn.
+      const bool planned = aimer_ && owed_to_aimer_ > 0;
+      planned ? aimer_->play(driver_) : agent.play(driver_);
+      const auto taken = static_cast<double>(driver_.steps() - before + 1);
+      if (aimer_) owed_to_aimer_ += taken * (aimer_->share() - (planned ? 1 : 0));
       idle = driver_.steps() == before ? idle + 1 : 0;
       if (driver_.steps() - start >= request.steps || Driver::Clock::now() >= deadline ||
           round.recording.size() > kMaxRecordingBytes) {
@@ -114,6 +131,11 @@ class Search final : Driver::Listener {
 
   std::vector<Fault> observe() {
     survey_.observe(driver_);
+    if (options_.mining && driver_.stepped() && !driver_.crash()) {
+      experience_.add(driver_.route(), driver_.before(), driver_.now(), driver_.changes(),
+                      driver_.vocabulary().code);
+    }
+    if (aimer_) aimer_->observe(driver_);
     std::vector<Fault> faults = faults_of(driver_);
     for (const Fault& fault : faults) {
       suspects_.add(
@@ -177,6 +199,10 @@ class Search final : Driver::Listener {
   Survey survey_;
   Suspects suspects_;
   Replayer replayer_;
+  Naming naming_;
+  Experience experience_;
+  std::optional<Aimer> aimer_;
+  double owed_to_aimer_ = 0;  // In steps.
   Recording* recording_ = nullptr;
   bool sharing_ = false;
   bool steered_has_seen_ = false;
@@ -217,6 +243,10 @@ class LocalWorker final : public Worker {
     return search_->explore(request);
   }
   Round replay(const ReplayRequest& request) override { return search_->replay(request); }
+  Lore lore() override { return search_ ? search_->lore() : Lore(); }
+  Quest quest(const QuestRequest& request) override {
+    return search_ ? search_->quest(request) : Quest();
+  }
 
   Lesson train(const TrainRequest& request) override {
     if (!trainer_) {

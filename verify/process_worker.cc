@@ -25,7 +25,7 @@ constexpr int kLifeline = 5;
 
 // A request is its Call, then its bytes. An answer is kFailed and a message, or kAnswered and
 // bytes.
-enum Call : char { kStart, kInfo, kPlay, kExplore, kReplay, kTrain };
+enum Call : char { kStart, kInfo, kPlay, kExplore, kReplay, kLore, kQuest, kTrain };
 enum Status : char { kAnswered, kFailed };
 
 // Importing a game may compile it, and an engine may take long to start.
@@ -119,6 +119,8 @@ class ProcessWorker final : public Worker {
   Played play(const PlayRequest& request) override { return call<Played>(kPlay, request); }
   Round explore(const ExploreRequest& request) override { return call<Round>(kExplore, request); }
   Round replay(const ReplayRequest& request) override { return call<Round>(kReplay, request); }
+  Lore lore() override { return call<Lore>(kLore, 0); }
+  Quest quest(const QuestRequest& request) override { return call<Quest>(kQuest, request); }
   Lesson train(const TrainRequest& request) override { return call<Lesson>(kTrain, request); }
 
  private:
@@ -199,6 +201,10 @@ std::string answer(Worker& worker, const std::string& message) {
       return to_bytes(worker.explore(parse<ExploreRequest>(message)));
     case kReplay:
       return to_bytes(worker.replay(parse<ReplayRequest>(message)));
+    case kLore:
+      return to_bytes(worker.lore());
+    case kQuest:
+      return to_bytes(worker.quest(parse<QuestRequest>(message)));
     case kTrain:
       return to_bytes(worker.train(parse<TrainRequest>(message)));
   }

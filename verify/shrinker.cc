@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <set>
 #include <unordered_set>
 #include <utility>
@@ -179,6 +180,23 @@ class Shrinker {
 };
 
 }  // namespace
+
+// Facts that change on most steps are left out, or no state would ever come round again.
+std::vector<Hash> states_of(const Episode& episode, std::size_t steps) {
+  std::map<FactId, std::size_t> changed;
+  std::vector<FactChange> changes;
+  for (std::size_t step = 1; step <= steps; ++step) {
+    episode.steps[step].facts.changes_since(episode.steps[step - 1].facts, changes);
+    for (const FactChange& change : changes) ++changed[change.id];
+  }
+  std::vector<Hash> states(steps + 1);
+  for (std::size_t step = 0; step <= steps; ++step) {
+    for (const auto& [id, value] : episode.steps[step].facts.all()) {
+      if (id != kReward && changed[id] * 10 < steps * 9) states[step] += mix(id, value.hash());
+    }
+  }
+  return states;
+}
 
 Script shrink(Witness witness, const ShrinkOptions& options) {
   return Shrinker(std::move(witness), options).run();

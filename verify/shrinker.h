@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "playprobe/envs/script.h"
 #include "playprobe/instrumentation/hash.h"
-#include "playprobe/verify/script.h"
 
 namespace playprobe {
 
@@ -17,6 +17,9 @@ struct Witness {
   // Stands for the state after each step, the reset included. Equal states mark a detour.
   std::vector<Hash> states;
 };
+
+// A Witness's states, for an episode's first so many steps.
+std::vector<Hash> states_of(const Episode& episode, std::size_t steps);
 
 struct ShrinkOptions {
   // Plays a candidate. It may drop steps, such as those the game does not allow.

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "playprobe/envs/error.h"
+#include "playprobe/envs/script.h"
 #include "playprobe/instrumentation/hash.h"
-#include "playprobe/verify/script.h"
 
 namespace playprobe {
 

@@ -70,6 +70,9 @@ void Team::use(Side side, std::uint32_t lane, const std::function<void(Worker&)>
         options.isolation = std::max(regimes_[side].isolation,
                                      seat.sheltered ? Isolation::kChild : Isolation::kNone);
         options.limits.hanging = seat.hanging;
+        options.mining = !options_.measuring;
+        options.aims = options_.aims;
+        if (options.aims && side == kOld) options.aims->changed_lines.clear();
         seat.worker = versions_[side].make_worker();
         seat.worker->start(options);
       }

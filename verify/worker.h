@@ -14,9 +14,11 @@
 
 #include "playprobe/agents/trainer.h"
 #include "playprobe/envs/episode.h"
+#include "playprobe/envs/script.h"
+#include "playprobe/kg/claim.h"
+#include "playprobe/kg/lore.h"
 #include "playprobe/verify/coverage.h"
 #include "playprobe/verify/recording.h"
-#include "playprobe/verify/script.h"
 #include "playprobe/verify/symptom.h"
 
 namespace playprobe {
@@ -54,10 +56,12 @@ struct WorkerOptions {
   std::map<std::string, std::string> renames;
   // Names or glob patterns of facts that the worker never shows.
   std::vector<std::string> masks;
+  bool mining = false;
+  std::optional<Aims> aims;  // With these, planned play takes turns with the agent's.
 
   void serialize(auto& archive) {
     archive(side, agent, setup, seed, max_episode_steps, snapshot_bytes, isolation, limits, renames,
-            masks);
+            masks, mining, aims);
   }
 };
 
@@ -153,6 +157,28 @@ struct Round {
   }
 };
 
+// A search for ways to finish tasks from one state.
+struct QuestRequest {
+  Script from;
+  std::set<std::string> tasks;
+  std::uint64_t steps = 0;
+  double seconds = 0;  // 0 for no limit.
+
+  void serialize(auto& archive) { archive(from, tasks, steps, seconds); }
+};
+
+struct Quest {
+  bool playable = false;  // The state could be reached, and the game went on from it.
+  // For each task that was not done at the start and was finished: from a reset, and after how much
+  // search.
+  std::map<std::string, std::pair<Script, std::uint64_t>> finished;
+  std::uint64_t steps = 0;
+  std::uint64_t last_news = 0;  // When some fact last took a new value, in steps.
+  std::uint64_t longest = 0;    // The most steps that any play went on from the state.
+
+  void serialize(auto& archive) { archive(playable, finished, steps, last_news, longest); }
+};
+
 struct TrainRequest {
   TrainingOptions options;  // The first request decides.
   bool stop = false;
@@ -203,6 +229,9 @@ class Worker {
   virtual Played play(const PlayRequest& request) = 0;
   virtual Round explore(const ExploreRequest& request) = 0;
   virtual Round replay(const ReplayRequest& request) = 0;
+  // Both need a search to have begun.
+  virtual Lore lore() = 0;
+  virtual Quest quest(const QuestRequest& request) = 0;
   virtual Lesson train(const TrainRequest& request) = 0;
 };
 

@@ -40,6 +40,7 @@ pybind11::array to_numpy(const Frame& frame);
 void bind_agents(pybind11::module_& module);
 void bind_batch(pybind11::module_& module);
 void bind_envs(pybind11::module_& module);
+void bind_graph(pybind11::module_& module);
 void bind_verify(pybind11::module_& module);
 void bind_registry(pybind11::module_& module);
 void bind_python_games(pybind11::module_& module);

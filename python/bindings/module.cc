@@ -3,6 +3,7 @@
 PYBIND11_MODULE(_core, module) {
   module.doc() = "playprobe's C++ core. The package wraps it; it is not a public interface.";
   playprobe::bind_envs(module);
+  playprobe::bind_graph(module);
   playprobe::bind_verify(module);
   playprobe::bind_agents(module);
   playprobe::bind_registry(module);

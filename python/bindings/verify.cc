@@ -79,6 +79,9 @@ void bind_options(py::module_& module) {
       .def_readwrite("setup", &JobOptions::setup)
       .def_readwrite("suspects", &JobOptions::suspects)
       .def_readwrite("measuring", &JobOptions::measuring)
+      .def_readwrite("keep_episodes", &JobOptions::keep_episodes)
+      .def_readwrite("aims", &JobOptions::aims)
+      .def_readwrite("notes", &JobOptions::notes)
       .def_readwrite("seconds", &JobOptions::seconds)
       .def_readwrite("steps", &JobOptions::steps)
       .def_readwrite("seed", &JobOptions::seed)
@@ -98,10 +101,6 @@ void bind_options(py::module_& module) {
 }
 
 void bind_findings(py::module_& module) {
-  py::class_<Script>(module, "Script")
-      .def(py::init<Seed, std::vector<std::string>>())
-      .def_readonly("seed", &Script::seed)
-      .def_readonly("actions", &Script::actions);
   py::class_<Difference>(module, "Difference")
       .def_readonly("fact", &Difference::fact)
       .def_readonly("old", &Difference::first)
@@ -111,6 +110,7 @@ void bind_findings(py::module_& module) {
       .def_readonly("kind", &Finding::kind)
       .def_property_readonly("summary", [](const Finding& f) { return lenient(f.summary); })
       .def_property_readonly("detail", [](const Finding& f) { return lenient(f.detail); })
+      .def_readonly("notes", &Finding::notes)
       .def_readonly("in_both", &Finding::in_both)
       .def_readonly("after_other_change", &Finding::after_other_change)
       .def_readonly("script", &Finding::script)
@@ -123,6 +123,22 @@ void bind_findings(py::module_& module) {
       .def_readonly("unavailable_step", &Finding::unavailable_step)
       .def_readonly("other_invariants", &Finding::other_invariants)
       .def_readonly("unshown_facts", &Finding::unshown_facts);
+  py::class_<Proof>(module, "Proof")
+      .def_readonly("script", &Proof::script)
+      .def_readonly("facts", &Proof::facts)
+      .def_readonly("text", &Proof::text)
+      .def_readonly("actions", &Proof::actions)
+      .def_readonly("other_invariants", &Proof::other_invariants);
+  py::class_<Verdict>(module, "Verdict")
+      .def_property_readonly("kind", [](const Verdict& v) { return static_cast<int>(v.kind); })
+      .def_property_readonly("reason", [](const Verdict& v) { return lenient(v.reason); })
+      .def_readonly("proofs", &Verdict::proofs);
+  py::class_<AimedTest>(module, "AimedTest")
+      .def_readonly("objective", &AimedTest::objective)
+      .def_readonly("proof", &AimedTest::proof);
+  py::class_<Reach>(module, "Reach")
+      .def_readonly("elements", &Reach::elements)
+      .def_readonly("tests", &Reach::tests);
   py::class_<Unconfirmed>(module, "Unconfirmed")
       .def_property_readonly("summary", [](const Unconfirmed& u) { return lenient(u.summary); })
       .def_readonly("reason", &Unconfirmed::reason)
@@ -155,6 +171,9 @@ void bind_results(py::module_& module) {
       .def_readonly("notices", &GameInfo::notices);
   py::class_<HuntResult>(module, "HuntResult")
       .def_readonly("findings", &HuntResult::findings)
+      .def_readonly("verdicts", &HuntResult::verdicts)
+      .def_readonly("reaches", &HuntResult::reaches)
+      .def_readonly("lore", &HuntResult::lore)
       .def_readonly("unconfirmed", &HuntResult::unconfirmed)
       .def_readonly("masked", &HuntResult::masked)
       .def_readonly("notices", &HuntResult::notices)

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from playprobe.jobs.compare import Comparison, compare_agents
     from playprobe.jobs.demo import demo
     from playprobe.jobs.doctor import Diagnosis, doctor
+    from playprobe.jobs.kg import Knowledge, kg
     from playprobe.jobs.play import Played, play
+    from playprobe.jobs.protocol import run_protocol
     from playprobe.jobs.replay import Replay, replay
     from playprobe.jobs.search import check, explore
     from playprobe.jobs.train import Training, train
@@ -25,6 +27,7 @@ __all__ = [
     "Diagnosis",
     "Finding",
     "Interrupted",
+    "Knowledge",
     "Played",
     "PlayprobeError",
     "Replay",
@@ -37,9 +40,11 @@ __all__ = [
     "demo",
     "doctor",
     "explore",
+    "kg",
     "load_episodes",
     "play",
     "replay",
+    "run_protocol",
     "train",
 ]
 
@@ -51,7 +56,9 @@ _MODULES = {
     "jobs.compare": ("Comparison", "compare_agents"),
     "jobs.demo": ("demo",),
     "jobs.doctor": ("Diagnosis", "doctor"),
+    "jobs.kg": ("Knowledge", "kg"),
     "jobs.play": ("Played", "play"),
+    "jobs.protocol": ("run_protocol",),
     "jobs.replay": ("Replay", "replay"),
     "jobs.search": ("check", "explore"),
     "jobs.train": ("Training", "train"),

@@ -78,6 +78,119 @@ class Batch:
     def finish(self) -> None: ...
     def frame(self, row: int, /) -> NDArray[np.uint8]: ...
 
+# python/bindings/graph.cc
+
+class Script:
+    seed: int
+    actions: list[str]
+    def __init__(self, seed: int, actions: list[str], /) -> None: ...
+
+class Condition:
+    fact: str
+    test: str  # ">=", "<=", "is" or "is not".
+    value: _Value
+
+class Rule:
+    action: str
+    fact: str
+    value: _Value  # A number is added to the fact, and a text replaces it.
+    amounts: list[float]
+    needs: list[Condition]
+    hits: int
+    tries: int
+    witness: Script
+
+class Lore:
+    rules: list[Rule]
+    actions: dict[str, int]
+    tasks: set[str]
+    lines: list[str]
+    def __init__(self, actions: list[str], /) -> None: ...
+
+def mine(episodes: list[Episode], /) -> Lore: ...
+def purposes(lore: Lore, /) -> list[Rule]: ...
+def ways_to(lore: Lore, name: str, /) -> list[Rule]: ...
+def key_of(text: str, /) -> str: ...
+
+class Claim:
+    def __init__(
+        self,
+        kind: int,
+        text: str,
+        subject: str,
+        verb: str,
+        object: str,
+        measure: int,
+        old: float | None,
+        new: float | None,
+        direction: int,
+        of_new_thing: bool,
+        /,
+    ) -> None: ...
+
+class Note:
+    def __init__(self, text: str, claims: list[Claim], hints: list[str], /) -> None: ...
+
+class Aims:
+    focus: dict[str, float]
+    changed_lines: dict[str, set[int]]
+    changed_functions: set[str]
+    openings: list[Script]
+    planning: bool
+    def recall(self, lore: Lore, /) -> None: ...
+
+def elements_in(lore: Lore, texts: list[str], /) -> list[str]: ...
+def claimed_edges(lore: Lore, notes: list[Note], /) -> list[Edge]: ...
+
+class Node:
+    name: str
+    kind: str
+    def __init__(self, name: str, kind: str, /) -> None: ...
+
+class Edge:
+    head: Node
+    relation: str
+    tail: Node
+    type: str
+    status: str
+    source: str
+    evidence: str
+    count: int
+    versions: list[str]
+    def __init__(
+        self,
+        head: Node,
+        relation: str,
+        tail: Node,
+        type: str,
+        status: str,
+        source: str,
+        evidence: str,
+        count: int,
+        /,
+    ) -> None: ...
+
+class Hit:
+    origin: int
+    hops: int
+    node: Node
+    relation: str
+    reversed: bool
+
+class Graph:
+    def __init__(self, file: Path, /) -> None: ...
+    def open_version(self, version: str, fingerprint: str, /) -> None: ...
+    def learn(self, version: str, lore: Lore, /) -> None: ...
+    def add(self, version: str, edges: list[Edge], /) -> None: ...
+    def versions(self) -> list[str]: ...
+    def lore(self, version: str, /) -> Lore: ...
+    def nodes(self) -> list[Node]: ...
+    def find(self, name: str, /) -> list[Node]: ...
+    def edges(self, version: str | None, name: str | None, /) -> list[Edge]: ...
+    def impact(
+        self, names: list[str], hops: int, version: str | None, causes: bool, /
+    ) -> list[Hit]: ...
+
 # python/bindings/verify.cc
 
 class Aborted(Exception): ...
@@ -95,6 +208,9 @@ class JobOptions:
     setup: AgentSetup
     suspects: list[Suspect]
     measuring: bool
+    keep_episodes: bool
+    aims: Aims | None
+    notes: list[Note]
     seconds: float
     steps: int | None
     seed: int
@@ -112,11 +228,6 @@ class Control:
     def stop(self) -> None: ...
     def abort(self) -> None: ...
 
-class Script:
-    seed: int
-    actions: list[str]
-    def __init__(self, seed: int, actions: list[str], /) -> None: ...
-
 class Difference:
     fact: str
     old: _Value
@@ -127,6 +238,7 @@ class Finding:
     kind: str
     summary: str
     detail: str
+    notes: set[int]
     in_both: bool
     after_other_change: bool
     script: Script
@@ -139,6 +251,26 @@ class Finding:
     unavailable_step: int | None
     other_invariants: list[str]
     unshown_facts: list[str]
+
+class Proof:
+    script: Script
+    facts: dict[str, _Value]
+    text: str | None
+    actions: dict[str, bool]
+    other_invariants: list[str]
+
+class Verdict:
+    kind: int
+    reason: str
+    proofs: list[Proof]
+
+class AimedTest:
+    objective: str
+    proof: Proof
+
+class Reach:
+    elements: list[str]
+    tests: list[AimedTest]
 
 class Unconfirmed:
     summary: str
@@ -167,6 +299,9 @@ class GameInfo:
 
 class HuntResult:
     findings: list[Finding]
+    verdicts: list[Verdict]
+    reaches: list[Reach]
+    lore: list[Lore]
     unconfirmed: list[Unconfirmed]
     masked: dict[str, str]
     notices: list[str]

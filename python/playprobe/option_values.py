@@ -46,6 +46,16 @@ def _path(value: object) -> Path:
     return Path(os.path.expanduser(_text(value, "a path")))  # noqa: PTH111  Keeps `~unknown`.
 
 
+def _paths(value: object) -> tuple[Path, ...]:
+    return tuple(map(_path, value if isinstance(value, list | tuple) else [value]))
+
+
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise _must_be("true or false", value)
+    return value
+
+
 def _is_number(value: object) -> TypeGuard[float]:
     return isinstance(value, Real) and not isinstance(value, bool)
 
@@ -184,6 +194,11 @@ READERS: dict[str, Callable[[object], object]] = {
     "new": _version,
     "at": _version,
     "notes": _path,
+    "graph": _switch,
+    "extractor": _paths,
+    "llm": lambda value: _text(value, "a URL, local or replay"),
+    "llm_model": lambda value: _text(value, "a model's name"),
+    "llm_timeout": _seconds,
     "agent": _agent,
     "agent_options": _agent_options,
     "curiosity": _agent_value,
@@ -193,6 +208,7 @@ READERS: dict[str, Callable[[object], object]] = {
     "agents": _agents,
     "seeds": _seeds,
     "elements": _elements,
+    "scramble": _switch,
     "budget": _seconds,
     "steps": _whole(1, 10**15),
     "seed": _whole(0, 2**32 - 1),

@@ -39,6 +39,8 @@ class Report:
     findings: list[Finding]
     known_faults: list[Finding]
     notes: list[dict[str, Any]]
+    notes_from: str
+    llm: dict[str, Any]
     masked: list[dict[str, str]]
     unconfirmed: list[dict[str, Any]]
     notices: list[str]

@@ -15,7 +15,7 @@ from playprobe.errors import PlayprobeError
 from playprobe.option_values import FAILURES, MAX_JOBS, READERS, Unfit
 
 FILE_NAME = "playprobe.toml"
-COMMANDS = ("check", "replay", "explore", "train", "doctor", "demo", "play", "bench")
+COMMANDS = ("check", "replay", "explore", "train", "doctor", "demo", "play", "bench", "kg")
 
 _MAX_FILE_BYTES = 1 << 20
 
@@ -40,6 +40,11 @@ class Settings:
     new: str | None = None
     at: str | None = None
     notes: Path | None = None
+    graph: bool = True
+    extractor: tuple[Path, ...] = ()
+    llm: str | None = None
+    llm_model: str | None = None
+    llm_timeout: float = 60.0  # Seconds.
     agent: Agent = "archive"
     agent_options: Mapping[str, str] = field(default_factory=dict)
     curiosity: str | None = None
@@ -49,6 +54,7 @@ class Settings:
     agents: Mapping[str, Agent] | None = None
     seeds: int | tuple[int, ...] = 5  # How many, from `seed` on; or which.
     elements: Mapping[str, str] = field(default_factory=dict)
+    scramble: bool = False
     budget: float | None = 60.0  # Seconds. None exactly when `steps` is set.
     steps: int | None = None
     seed: int = 0
@@ -200,6 +206,8 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
     for option, value in level.items():
         if isinstance(value, Path):
             anchored[option] = folder / value
+        elif option == "extractor":
+            anchored[option] = tuple(folder / path for path in value)
         elif is_path(option, value):
             anchored[option] = str(folder / Path(value).expanduser())
     return anchored

@@ -10,7 +10,7 @@ from typing import Any
 
 import playprobe
 from playprobe import _core
-from playprobe.cli import printing
+from playprobe.cli import kg, printing
 from playprobe.cli.arguments import parse
 from playprobe.errors import Interrupted, PlayprobeError
 
@@ -19,6 +19,7 @@ _PRINTERS: dict[str, Any] = {
     "explore": printing.show_report,
     "train": printing.show_training,
     "compare_agents": printing.show_comparison,
+    "run_protocol": printing.show_protocol,
     "replay": printing.show_replay,
     "doctor": printing.show_diagnosis,
     "demo": printing.show_demo,
@@ -49,6 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             signal.signal(stop, signal.default_int_handler)
 
     try:
+        if command == "kg":
+            return kg.run(**options)
         result = getattr(playprobe, command)(**options)
     except Interrupted as interrupted:
         printing.show_report(interrupted.report)

@@ -9,6 +9,8 @@ from playprobe import _core
 from playprobe.agents.choice import agent_names
 from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import DEVICES
+from playprobe.cli import kg
+from playprobe.option_values import FAILURES
 
 _EPILOG = """\
 GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID or gym:MODULE:ID.
@@ -53,7 +55,8 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     replay = command("replay", "run scenarios")
     doctor = command("doctor", "vet a game's adapter")
     play = command("play", "play a built-in game in the terminal, or watch a scenario")
-    bench = command("bench", "compare agents, or the built-in games' speed with others'")
+    bench = command("bench", "compare agents or ways of testing, or measure the built-ins' speed")
+    kg.add_options(command("kg", "ask what play has taught about a game, or correct it"))
     _add_play_options(play)
     _add_bench_options(bench)
     _add_train_options(train)
@@ -62,9 +65,8 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
         each.add_argument("game", nargs="?", metavar="GAME")
     check.add_argument("--old", metavar="V", help="the version before the update")
     check.add_argument("--new", metavar="V", help="the version after it")
-    check.add_argument(
-        "--notes", metavar="FILE", help="its patch notes (this release does not read them)"
-    )
+    check.add_argument("--notes", metavar="FILE", help="its patch notes (default: git log)")
+    _add_llm_options(check)
     replay.add_argument("paths", nargs="+", metavar="FILE_OR_FOLDER")
     replay.add_argument(
         "--scenario", metavar="NAME", help="run only the one with this name or file name"
@@ -81,7 +83,17 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
         each.add_argument(
             "--fail-on",
             metavar="KINDS",
-            help="which of crash,hang,invariant,change give status 1, or none (default: all)",
+            help=f"which of {','.join(FAILURES)} give status 1, or none (default: all)",
+        )
+        each.add_argument(
+            "--extractor", action="append", metavar="FILE", help="a .json or .py one; repeatable"
+        )
+        each.add_argument(
+            "--no-graph",
+            action="store_false",
+            dest="graph",
+            default=None,
+            help="neither plan with the knowledge graph nor add to it",
         )
     for each in (check, explore, train, replay, doctor, demo):
         _add_run_options(each)
@@ -92,13 +104,24 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
 
 
 def _settle_bench(options: dict[str, Any], parser: ArgumentParser) -> dict[str, Any]:
-    """With --agents it compares those; without, it measures speed."""
+    """Without --protocol or --agents, it measures speed."""
     games = options.pop("game")
+    if options.pop("protocol"):
+        return options | {"command": "run_protocol", "games": games}
+    if options["scramble"] or options["llm"]:
+        parser.error("that is for the KLPEG paper's experiment: add --protocol")
     if options["agents"] is not None:
         return options | {"command": "compare_agents", "games": games}
     if len(games) > 1 or any(options[name] is not None for name in _COMPARING_ONLY):
         parser.error("that is for comparing agents: add --agents, such as --agents random,ga,ppo")
     return options | {"game": games[0] if games else None}
+
+
+def _add_llm_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("an optional language model").add_argument
+    add("--llm", metavar="URL", help="an OpenAI-compatible server, local or replay")
+    add("--llm-model", metavar="NAME", help="default: the server's only one, or a small local one")
+    add("--llm-timeout", type=float, metavar="SECONDS", help="for each request (default: 60)")
 
 
 def _add_play_options(parser: ArgumentParser) -> None:
@@ -130,6 +153,10 @@ def _add_bench_options(parser: ArgumentParser) -> None:
     add("--max-episode-steps", type=int, metavar="N", help="default: 2000")
     add("--elements", metavar="NAMES", help="to look for in the log (default: count changed facts)")
     add("--resume", metavar="DIR", help="keep the finished runs of the comparison there")
+    add = parser.add_argument_group("the KLPEG paper's experiment").add_argument
+    add("--protocol", action="store_true", help="run it; --agents then chooses among its methods")
+    add("--scramble", action="store_true", default=None, help="with the names of things shuffled")
+    _add_llm_options(parser)
     add = parser.add_argument_group("measuring speed").add_argument
     add("--device", choices=DEVICES, help="default: auto")
     add("--peers", metavar="NAMES", help="the packages to compare with, or none (default: all)")

@@ -3,7 +3,7 @@
 import shlex
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from playprobe.jobs.bench import Bench
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.demo import Demo
     from playprobe.jobs.doctor import Diagnosis
     from playprobe.jobs.play import Played
+    from playprobe.jobs.protocol import Protocol
     from playprobe.jobs.replay import Replay, ScenarioResult
     from playprobe.jobs.train import Training
     from playprobe.report import Finding, Report
@@ -25,29 +26,41 @@ def plain(text: str) -> str:
     return printable.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _say(line: str = "") -> None:
+def say(line: str = "") -> None:
     with suppress(BrokenPipeError):  # `| head` must not change the exit status.
         print(plain(line), flush=True)
 
 
-def _count(number: float, noun: str) -> str:
+def count(number: float, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _row(label: str, finding: "Finding") -> None:
-    steps = _count(finding.steps, "step")
+    steps = count(finding.steps, "step")
     after = ", after another change" if finding.after_other_change else ""
-    _say(f"  {label:<11} {finding.id}  {finding.summary:<{_SUMMARY_WIDTH}}  {steps}{after}")
+    say(f"  {label:<12} {finding.id}  {finding.summary:<{_SUMMARY_WIDTH}}  {steps}{after}")
+
+
+def _note_row(note: dict[str, Any]) -> None:
+    verdict, text = note["verdict"].replace("_", " "), note["text"]
+    if verdict == "contradicted":
+        verdict, text = verdict.upper(), f"{text} ({note['reason']})"
+    steps = count(note["steps"], "step") if note["scenarios"] else ""
+    say(f"  {verdict:<12} {text:<{_SUMMARY_WIDTH + 8}}  {steps}".rstrip())
 
 
 def show_report(report: "Report") -> None:
-    for finding in report.findings:
+    for note in report.notes:
+        _note_row(note)
+    findings = [finding for finding in report.findings if not finding.declared]
+    for finding in findings:
         _row("UNDECLARED" if finding.kind == "change" else finding.kind.upper(), finding)
-    if not report.findings:
-        sought = "change or new fault" if report.command == "check" else "fault"
-        _say(f"  No {sought} was found{' so far' if report.interrupted else ''}.")
+    if not findings:
+        change = "undeclared change" if report.notes else "change"
+        sought = f"{change} or new fault" if report.command == "check" else "fault"
+        say(f"  No {sought} was found{' so far' if report.interrupted else ''}.")
     if report.known_faults:
-        _say("In both versions, so not counted:")
+        say("In both versions, so not counted:")
     for finding in report.known_faults:
         _row(finding.kind, finding)
 
@@ -55,103 +68,115 @@ def show_report(report: "Report") -> None:
     for mask in report.masked:
         by_reason.setdefault(mask["reason"], []).append(mask["fact"])
     for reason, facts in by_reason.items():
-        _say(f"Masked: {', '.join(facts)} ({reason})")
+        say(f"Masked: {', '.join(facts)} ({reason})")
     if report.unconfirmed:
-        suspects = _count(len(report.unconfirmed), "suspect")
-        _say(f"Not confirmed, so not counted: {suspects}; see the report.")
+        suspects = count(len(report.unconfirmed), "suspect")
+        say(f"Not confirmed, so not counted: {suspects}; see the report.")
     for notice in report.notices:
-        _say(f"Note: {notice}")
+        say(f"Note: {notice}")
 
     metrics = report.metrics
-    reached = [_count(metrics["functions_reached"], "function")]
+    reached = [count(metrics["functions_reached"], "function")]
     if metrics["lines_reached"]:
-        reached.append(_count(metrics["lines_reached"], "line"))
+        reached.append(count(metrics["lines_reached"], "line"))
+    if changed := metrics.get("changed_lines"):
+        reached.append(f"{metrics['changed_lines_reached']} of {count(changed, 'changed line')}")
     if metrics["tasks"]:
-        reached.append(f"{metrics['tasks_done']} of {_count(metrics['tasks'], 'task')}")
-    _say(
-        f"{'Interrupted. ' if report.interrupted else ''}{_count(metrics['steps'], 'step')} in "
+        reached.append(f"{metrics['tasks_done']} of {count(metrics['tasks'], 'task')}")
+    say(
+        f"{'Interrupted. ' if report.interrupted else ''}{count(metrics['steps'], 'step')} in "
         f"{metrics['seconds']:.0f} s reached {', '.join(reached)}. Report: {report.path}"
     )
-    if report.findings:
+    if findings:
         version = list(report.versions.values())[-1]["name"]
-        command = ["playprobe", "replay", str(report.path.parent / report.findings[0].scenario)]
-        _say(f"To see one again: {shlex.join(command + ['--at', version] * bool(version))}")
+        command = ["playprobe", "replay", str(report.path.parent / findings[0].scenario)]
+        say(f"To see one again: {shlex.join(command + ['--at', version] * bool(version))}")
 
 
 def show_training(training: "Training") -> None:
     show_report(training)
     marks = training.evaluation
     tasks = f", {marks['mean_tasks']:.2f} tasks done" if "mean_tasks" in marks else ""
-    _say(
-        f"On {_count(int(marks['episodes']), 'unseen seed')}: mean return "
+    say(
+        f"On {count(int(marks['episodes']), 'unseen seed')}: mean return "
         f"{marks['mean_return']:.4g} (deviation {marks['return_deviation']:.3g}){tasks}."
     )
-    _say(f"Model, TensorBoard logs and {training.curve.name}: {training.folder}")
+    say(f"Model, TensorBoard logs and {training.curve.name}: {training.folder}")
 
 
 def show_comparison(comparison: "Comparison") -> None:
     for line in str(comparison).splitlines():
-        _say(line)
-    seeds = _count(comparison.standings[0].runs, "seed")
-    _say(f"Means over {seeds}, with 95% intervals. CSV and plots: {comparison.path.parent}")
+        say(line)
+    seeds = count(comparison.standings[0].runs, "seed")
+    say(f"Means over {seeds}, with 95% intervals. CSV and plots: {comparison.path.parent}")
+
+
+def show_protocol(protocol: "Protocol") -> None:
+    for game, methods in protocol.means.items():
+        say(f"{game:<21}" + "".join(f"{method:>14}" for method in methods))
+        for measure in next(iter(methods.values())):
+            cells = (f"{means[measure]!s:>14}" for means in methods.values())
+            say(f"{measure.replace('_', ' '):<21}{''.join(cells)}")
+        say()
+    say(f"Means with 95% intervals. Each run: {protocol.path.with_suffix('.csv')}")
 
 
 def _show_result(result: "ScenarioResult", title: str) -> None:
-    _say(f"  {'passed' if result.passed else 'FAILED'}  {title}")
+    say(f"  {'passed' if result.passed else 'FAILED'}  {title}")
     for failure in result.failures:
-        _say(f"          {failure}")
+        say(f"          {failure}")
 
 
 def show_replay(replay: "Replay") -> None:
     for result in replay.results:
         _show_result(result, f"{result.name}  ({result.path})")
     passed = sum(result.passed for result in replay.results)
-    _say(f"{passed} passed, {len(replay.results) - passed} failed")
+    say(f"{passed} passed, {len(replay.results) - passed} failed")
 
 
 def show_diagnosis(diagnosis: "Diagnosis") -> None:
-    _say(
+    say(
         diagnosis.game + (f", loaded from {diagnosis.loaded_from}" if diagnosis.loaded_from else "")
     )
     for check in diagnosis.checks:
         label = check.result.upper() if check.result == "problem" else check.result
-        _say(f"  {label:<8} {check.name:<11} {check.message}")
+        say(f"  {label:<8} {check.name:<11} {check.message}")
     for notice in diagnosis.notices:
-        _say(f"Note: {notice}")
+        say(f"Note: {notice}")
 
 
 def show_demo(demo: "Demo") -> None:
     old, new = (version["name"] for version in demo.report.versions.values())
-    _say(f"$ playprobe check {demo.report.game} --old {old} --new {new}")
+    say(f"$ playprobe check {demo.report.game} --old {old} --new {new} --notes CHANGELOG.md")
     show_report(demo.report)
     for version, result in demo.replays.items():
-        _say()
-        _say(f"$ playprobe replay {shlex.quote(str(result.path))} --at {version}")
+        say()
+        say(f"$ playprobe replay {shlex.quote(str(result.path))} --at {version}")
         _show_result(result, result.name)
 
 
 def show_played(played: "Played") -> None:
     session = played.session
     for move in [] if played.on_screen or played.written else session.moves:
-        _say(f"> {move.action}")
+        say(f"> {move.action}")
         for line in move.lines:
-            _say(f"  {line}")
+            say(f"  {line}")
     if played.refusal:
-        _say(f"Stopped: {played.refusal}")
-    _say(
-        f"{_count(len(session.moves), 'step')} of {session.game} {session.version} scored "
+        say(f"Stopped: {played.refusal}")
+    say(
+        f"{count(len(session.moves), 'step')} of {session.game} {session.version} scored "
         f"{session.score:.1f}. {session.ending or ''}".rstrip()
     )
     for path in played.written:
-        _say(f"Wrote {path}")
+        say(f"Wrote {path}")
 
 
 def show_bench(bench: "Bench") -> None:
     for game in dict.fromkeys(speed.game for speed in bench.speeds):
-        _say(f"{f'{game} on {bench.device}':<72}{'steps/s':>15}")
+        say(f"{f'{game} on {bench.device}':<72}{'steps/s':>15}")
         for speed in (each for each in bench.speeds if each.game == game):
-            _say(f"  {speed.setup:<70}{speed.steps_per_second:15,.0f}")
+            say(f"  {speed.setup:<70}{speed.steps_per_second:15,.0f}")
         for ratio in (each for each in bench.ratios if each.game == game):
             pair = f"{ratio.setup} / {ratio.against}"
-            _say(f"  {pair:<70}{ratio.times:14,.{0 if ratio.times >= 100 else 2}f}x")
-    _say(f"Each figure, ratios too, is a median over rounds. Report: {bench.path}")
+            say(f"  {pair:<70}{ratio.times:14,.{0 if ratio.times >= 100 else 2}f}x")
+    say(f"Each figure, ratios too, is a median over rounds. Report: {bench.path}")

@@ -1,11 +1,11 @@
 """A comparison as text and as CSV."""
 
-import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple
 from pathlib import Path
 
 from playprobe.comparing.measures import MEASURES, Run, Standing
+from playprobe.sheets import write_csv
 
 
 def as_text(standings: Sequence[Standing]) -> str:
@@ -25,20 +25,9 @@ def write_standings(path: Path, standings: Sequence[Standing]) -> None:
         [s.game, s.agent, s.runs, *(x for name in MEASURES for x in astuple(s.measures[name]))]
         for s in standings
     )
-    _write(path, ["game", "agent", "runs", *columns], rows)
+    write_csv(path, ["game", "agent", "runs", *columns], rows)
 
 
 def write_runs(path: Path, runs: Sequence[Run]) -> None:
     columns = ["game", "agent", "seed", *MEASURES]
-    _write(path, columns, ([getattr(run, column) for column in columns] for run in runs))
-
-
-def _write(path: Path, header: list[str], rows: Iterable[list[object]]) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([header, *(map(_cell, row) for row in rows)])
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"  # Or a spreadsheet would run it as a formula.
-    return round(value, 3) if isinstance(value, float) else value
+    write_csv(path, columns, ([getattr(run, column) for column in columns] for run in runs))

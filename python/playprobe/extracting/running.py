@@ -22,14 +22,14 @@ class _Tally:
     def __init__(self, extractor: Extractor) -> None:
         self.extractor = extractor
         self.found: dict[Triple, Extracted] = {}
-        self._read: dict[tuple[Source, str], list[Triple]] = {}
+        self.texts: dict[tuple[Source, str], list[Triple]] = {}
 
     def read(self, source: Source, text: str, step: _Step | None) -> None:
         if source not in self.extractor.sources:
             return
-        if (source, text) not in self._read:
-            self._read[source, text] = self.extractor.from_text(source, text)
-        self._count(self._read[source, text], text, step)
+        if (source, text) not in self.texts:
+            self.texts[source, text] = self.extractor.from_text(source, text)
+        self._count(self.texts[source, text], text, step)
 
     def read_change(self, before: Facts, after: Facts, step: _Step) -> None:
         if self.extractor.reads_changes and (triples := self.extractor.from_change(before, after)):
@@ -46,9 +46,12 @@ class _Tally:
 
 
 def extract(
-    extractors: Sequence[Extractor], episodes: Iterable[_core.Episode], tasks: Sequence[str] = ()
+    extractors: Sequence[Extractor],
+    episodes: Iterable[_core.Episode],
+    tasks: Sequence[str] = (),
+    lines: Sequence[str] = (),
 ) -> list[Extracted]:
-    """By extractor, and then in the order of first sight."""
+    """By extractor, and then in the order of first sight. `lines` are from further play."""
     tallies = [_Tally(extractor) for extractor in extractors]
     for tally in tallies:
         for task in dict.fromkeys(tasks):
@@ -70,6 +73,10 @@ def extract(
                 if step and after != before:
                     tally.read_change(before, after, (episode, step))
             before = after
+    for tally in tallies:
+        for line in lines:
+            if ("logs", line) not in tally.texts:
+                tally.read("logs", line, None)
     return [extracted for tally in tallies for extracted in tally.found.values()]
 
 

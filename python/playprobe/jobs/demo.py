@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from playprobe.jobs.briefing import builtin_notes
 from playprobe.jobs.replay import ScenarioResult, replay
 from playprobe.jobs.search import search
 from playprobe.report import Report
@@ -23,11 +24,11 @@ def demo(**options: Any) -> Demo:
     given = {name: value for name, value in options.items() if value is not None}
     if "budget" not in given:
         given.setdefault("steps", _STEPS)
-    settings = Settings(game=GAME, **given)
-    report = search("check", settings, {"old": OLD, "new": NEW}, [])
+    settings = Settings(game=GAME, notes=builtin_notes(GAME), **given)
+    report = search("check", settings, {"old": OLD, "new": NEW})
     replays = {
         version: replay(settings.out / finding.scenario, version, state=settings.state).results[0]
-        for finding in report.findings[:1]
+        for finding in [each for each in report.findings if not each.declared][:1]
         for version in (OLD, NEW)
     }
     return Demo(report, replays)

@@ -1,5 +1,6 @@
-"""Writes each finding's scenario into the `--out` folder."""
+"""Writes the scenarios of findings, verdicts and aimed tests into the `--out` folder."""
 
+import hashlib
 import json
 import re
 from contextlib import suppress
@@ -8,14 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
-from playprobe.report import FILE_NAME, Finding
+from playprobe.report import FILE_NAME, Finding, write_json
 from playprobe.scenario import Expect, OtherWay, Scenario, Turn, write_scenario
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
 
-# Known faults lie apart, so that all of `scenarios` passes on the old version.
+TESTS_FILE = "tests.json"
+
+# All of `scenarios` passes on the old version, and all of `tests` on the new. The rest lies apart.
 _FOLDERS = {False: "scenarios", True: "known-faults"}
-_OUR_FILE = re.compile(rf"({'|'.join(_FOLDERS.values())})/[a-z]+-[0-9a-f]+\.yaml")
+_OUR_FILE = re.compile(r"(scenarios|known-faults|tests|contradicted)/[a-z]+-[0-9a-f]+\.yaml")
 
 
 class ScenarioWriter:
@@ -26,6 +29,7 @@ class ScenarioWriter:
         self._versions = {role: subject.version for role, subject in subjects.items()}
         self._game = _portable(next(reversed(subjects.values())).game, settings.out)
         self._written: set[str] = set()
+        self._tests: dict[str, dict[str, Any]] = {}  # By file, in the KLPEG paper's form.
 
     def write(self, found: _core.Finding) -> Finding:
         file = f"{_FOLDERS[found.in_both]}/{found.kind}-{found.id}.yaml"
@@ -48,7 +52,7 @@ class ScenarioWriter:
         return Finding(
             id=found.id,
             kind=found.kind,
-            declared=False,
+            declared=bool(found.notes),
             summary=found.summary,
             scenario=file,
             steps=len(found.script.actions),
@@ -57,14 +61,47 @@ class ScenarioWriter:
             after_other_change=found.after_other_change,
         )
 
-    def remove_outdated(self) -> None:
+    def write_proof(self, name: str, proof: _core.Proof, *, holds: bool = True) -> str:
+        """A test that passes on the new version, or else one that expects what a note says."""
+        actions = proof.script.actions
+        turns = [Turn(action) for action in actions] or [Turn(None)]
+        expect = Expect(facts=proof.facts, text=proof.text, actions=proof.actions)
+        key = hashlib.sha256(repr((proof.script.seed, actions, expect)).encode()).hexdigest()[:6]
+        file = f"tests/test-{key}.yaml" if holds else f"contradicted/note-{key}.yaml"
+        if file in self._written:
+            return file
+        new = self._versions["new"]
+        scenario = Scenario(
+            name=name,
+            description=f"Passes with `--at {new}`." if holds else "Fails until the note is true.",
+            game=self._game,
+            seed=proof.script.seed,
+            known_facts=tuple(fact for fact, value in proof.facts.items() if not value),
+            ignore_invariants=tuple(proof.other_invariants),
+            step_timeout=self._limit("step_timeout"),
+            memory_limit=self._limit("memory_limit"),
+            turns=(*turns[:-1], replace(turns[-1], expect=expect)),
+        )
+        write_scenario(scenario, self._out / file)
+        self._written.add(file)
+        if actions:
+            self._tests[file] = {"Test_Objective": name, "Action_Steps": actions}
+        return file
+
+    def finish(self) -> None:
         """Deletes the scenarios of the report about to be replaced, and no file of the user's."""
         with suppress(OSError, ValueError, KeyError, TypeError):
             earlier = json.loads((self._out / FILE_NAME).read_bytes())
-            for finding in (*earlier["findings"], *earlier["known_faults"]):
-                file = finding["scenario"]
+            files = [each["scenario"] for each in (*earlier["findings"], *earlier["known_faults"])]
+            for note in earlier["notes"]:
+                files += [*note["scenarios"], *note["tests"]]
+                (self._out / TESTS_FILE).unlink(missing_ok=True)
+            for file in files:
                 if _OUR_FILE.fullmatch(file) and file not in self._written:
                     (self._out / file).unlink(missing_ok=True)
+        if self._tests:
+            tests = [test | {"scenario": file} for file, test in self._tests.items()]
+            write_json(self._out / TESTS_FILE, {"tests": tests})
 
     def _limit(self, option: str) -> Any:
         """A limit that is not the default is part of what makes a scenario pass or fail."""

@@ -10,8 +10,10 @@ from playprobe.agents.choice import AgentChoice, choose_agent
 from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import choose_device, latest_clean
 from playprobe.errors import PlayprobeError
+from playprobe.jobs.briefing import Briefing
+from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import Game, Version, job_options, log, required, run_job
-from playprobe.jobs.search import check_folders, conclude, report_of
+from playprobe.jobs.search import Memory, check_folders, conclude
 from playprobe.report import Report
 from playprobe.settings import Settings, resolve_settings
 from playprobe.state import game_name
@@ -67,15 +69,17 @@ def train(
         open_subjects(target, [version], exclude=folders, say=log.info) as [subject],
         open_run(settings, subject.game, choice.name) as file,
     ):
-        logbook = Logbook(file.parent)
+        memory, logbook = Memory(settings, [subject]), Logbook(file.parent)
         progress, suspects = _learn(settings, subject, choice, file, logbook)
         play = _share(settings, playing=True)
         job = job_options(replace(play, renames={}))
         replace(choice, file=file).apply(job, subject.game)
         job.suspects = suspects
         result = run_job(lambda control: _core.hunt([subject], job, control))
+        briefing = Briefing(notices=_notices(progress, logbook))
+        memory.keep(result, briefing, choice)
 
-    report = report_of("train", settings, {"at": subject}, result, _notices(progress, logbook))
+    report = report_of("train", settings, {"at": subject}, result, briefing, memory.store)
     evaluation = {name: round(value, 4) for name, value in progress.result.items()}
     means = {name: evaluation[name] for name in ("mean_return", "mean_tasks") if name in evaluation}
     totals = {
@@ -89,7 +93,7 @@ def train(
         model=os.path.relpath(file.parent.resolve(), settings.out.resolve()),
         evaluation=evaluation,
     )
-    conclude(training, settings, subject, choice, result)
+    conclude(training)
     return training
 
 

@@ -5,6 +5,8 @@ import io
 import tokenize
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
+from inspect import CO_NEWLOCALS
+from types import CodeType
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _NOT_CODE = (tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE, tokenize.ENDMARKER)
@@ -17,6 +19,16 @@ class Source:
         self.tree = ast.parse(text)
         # By line number: the code with its depth, and without comments or spacing.
         self.code = _code_by_line(text, _docstring_lines(self.tree))
+
+    def lines_of_functions(self) -> set[int]:
+        """Those that can run in play, and so not the ones that run on import."""
+        lines: set[int] = set()
+        codes = [compile(self.tree, "", "exec", dont_inherit=True)]
+        for code in codes:
+            codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+            if code.co_flags & CO_NEWLOCALS and not code.co_name.startswith("<"):
+                lines.update(n for _, _, n in code.co_lines() if n and n > code.co_firstlineno)
+        return lines
 
     def functions_at(self, lines: set[int]) -> set[str]:
         owners: dict[int, str] = {}

@@ -32,6 +32,7 @@ _PROSE_NAMES = ("readme", "change", "news", "history", "license", "notes", "patc
 class SourceDiff:
     # By path within the new version: lines of code that are new or changed.
     lines: dict[str, set[int]] = field(default_factory=dict)
+    playable: dict[str, set[int]] = field(default_factory=dict)  # Those of them in functions.
     functions: dict[str, set[str]] = field(default_factory=dict)
     # The words that lead to each changed value, such as "make stone_sword uses stone".
     names: list[str] = field(default_factory=list)
@@ -111,6 +112,8 @@ def _add_python(diff: SourceDiff, name: str, old_content: bytes, new_content: by
         diff.lines[name] = lines
         if functions := new.functions_at(lines):
             diff.functions[name] = functions
+            with suppress(SyntaxError, RecursionError), warnings.catch_warnings(action="ignore"):
+                diff.playable[name] = lines & new.lines_of_functions()
     with suppress(RecursionError, ValueError):  # An expression too deep, or a number too long.
         diff.names += _changed_names(python_leaves(old.tree), python_leaves(new.tree))
 

@@ -24,6 +24,11 @@ class Loaded(NamedTuple):
 def load(plan_file: Path) -> Loaded:
     """Call it once, in a fresh process, before NumPy, Gymnasium or the game is imported."""
     plan, workspace = Plan.read(plan_file), Workspace(plan_file.parent)
+    if plan.tally:
+        from playprobe.benchmark.refereeing import refereed
+
+        source = refereed(plan.target, plan.version, plan.tally, plan.swaps)
+        return Loaded(source, lambda: None, [], True)
     if plan.kind == "builtin":
         return Loaded(_core.builtin_game(plan.target, plan.version), lambda: None, [], True)
 

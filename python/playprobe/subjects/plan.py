@@ -21,6 +21,9 @@ class Plan(NamedTuple):
     adapter_folder: str = ""  # Its modules belong to an outside adapter, not to any version.
     packages: tuple[str, ...] = ()  # Installed packages that count as the game's own code.
     code_files: tuple[str, ...] = ()  # So do these: the cells or script of a pickled class.
+    # For scoring a built-in game: the file to count into, and the words to swap.
+    tally: str = ""
+    swaps: dict[str, str] = {}
 
     def write(self, path: Path) -> None:
         path.write_text(json.dumps(self._asdict()))

@@ -1,5 +1,6 @@
 """Subjects, and the private workspace and environment that each worker is launched in."""
 
+import hashlib
 import os
 import shutil
 import site
@@ -60,12 +61,24 @@ class Subject:
     def __init__(self, game: str, plan: Plan, scratch: Path) -> None:
         self.game = game
         self.version = plan.version
+        self.files = Path(plan.pristine) if plan.pristine else None
+        # A folder of the user's that the versions come from.
+        self.origin = Path(plan.originals[-1]) if plan.originals else None
         self._plan = plan
         self._scratch = scratch
         self._environment = _shared_environment(scratch)
 
     def __repr__(self) -> str:
         return f"Subject({self.game!r}, {self.version!r})"
+
+    def fingerprint(self) -> str:
+        """Changes with the version's files, since a name like `.` means another game each day."""
+        digest = hashlib.sha256()
+        for file in sorted(self.files.rglob("*")) if self.files else []:
+            if file.is_file() and not file.is_symlink():
+                with file.open("rb") as stream:
+                    digest.update(hashlib.file_digest(stream, "sha256").digest())
+        return digest.hexdigest()
 
     def launch(self) -> Launch:
         """Makes a new private copy of the version and a private home. Any thread may call it."""
@@ -92,6 +105,7 @@ class Subject:
 
 def _shared_environment(scratch: Path) -> dict[str, str]:
     env = dict(os.environ) | _FIXED_VARIABLES
+    env.pop("PLAYPROBE_LLM_KEY", None)
     # With a folder per worker, Matplotlib would scan the machine's fonts at every start.
     env["MPLCONFIGDIR"] = str(scratch / "matplotlib")
 

@@ -1,4 +1,4 @@
-#include "playprobe/verify/script.h"
+#include "playprobe/envs/script.h"
 
 #include <algorithm>
 #include <tuple>

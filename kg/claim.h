@@ -1,0 +1,71 @@
+// What patch notes say, and what else is known of an update before it is played.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "playprobe/kg/rule.h"
+
+namespace playprobe {
+
+// docs/notes.md gives the meaning of each field.
+struct Claim {
+  enum class Kind : std::uint8_t {
+    kAdded,
+    kRemoved,
+    kCanNow,
+    kNoLonger,
+    kNumber,
+    kCrashFixed,
+    kChanged,
+    kDetail
+  };
+  enum class Measure : std::uint8_t {
+    kNone,
+    kCost,
+    kGain,
+    kDamage,
+    kHealth,
+    kTime,
+    kChance,
+    kLimit,
+    kPay
+  };
+
+  Kind kind = Kind::kChanged;
+  std::string text;
+  std::string subject;
+  std::string verb;
+  std::string object;
+  Measure measure = Measure::kNone;
+  std::optional<double> was;
+  std::optional<double> is;
+  int direction = 0;
+  bool of_new_thing = false;
+};
+
+struct Note {
+  std::string text;
+  std::vector<Claim> claims;
+  std::vector<std::string> hints;  // Elements that an LLM saw in it. They aim, and decide nothing.
+};
+
+// Where to look first.
+struct Aims {
+  std::map<std::string, float> focus;  // Text, and how much the things that it names matter.
+  std::map<std::string, std::set<std::uint32_t>> changed_lines;  // By file.
+  std::set<std::string> changed_functions;
+  std::vector<Rule> known;       // From earlier runs. They may no longer hold.
+  std::vector<Script> openings;  // Played first. Actions that are not legal are skipped.
+  bool planning = true;          // Otherwise the openings are all that is played.
+
+  void serialize(auto& archive) {
+    archive(focus, changed_lines, changed_functions, known, openings, planning);
+  }
+};
+
+}  // namespace playprobe

@@ -1,0 +1,331 @@
+#include "playprobe/kg/miner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "playprobe/kg/induction.h"
+#include "playprobe/kg/words.h"
+
+namespace playprobe {
+namespace {
+
+constexpr std::uint32_t kEnoughFair = 12;
+constexpr std::size_t kRefusalsKept = 4;
+constexpr std::size_t kMaxFunctions = 12;
+
+bool shorter(const Sample* a, const Sample* b) {
+  return std::pair(a->route.actions.size(), a->route.key) <
+         std::pair(b->route.actions.size(), b->route.key);
+}
+
+Script script_of(const Route& route, const Naming& naming) {
+  Script script{route.seed, {}};
+  for (const ActionId action : route.actions) script.actions.push_back(naming.action(action));
+  return script;
+}
+
+// One action's samples as the rows of a table.
+class Mining {
+ public:
+  Mining(const Experience& experience, const Naming& naming, ActionId action, ActionRecord& record)
+      : experience_(experience), naming_(naming), action_(action), record_(record) {
+    for (const std::string& word : words_of(naming.action(action))) words_.insert(key_of(word));
+    std::map<Hash, SharedSample> samples = record.fair.kept();
+    for (const EffectRecord& kept : record.effects) {
+      samples.insert(kept.some.kept().begin(), kept.some.kept().end());
+      for (const auto& [amount, sample] : kept.shortest) samples.emplace(sample->route.key, sample);
+      for (const SharedSample& sample : kept.surprises) samples.emplace(sample->route.key, sample);
+    }
+    fair_ = Rows(samples.size());
+    happened_.assign(record.effects.size(), fair_);
+    for (const auto& [key, sample] : samples) {
+      if (record.fair.kept().contains(key)) fair_.add(rows_.size());
+      for (const FactChange& change : sample->changes) {
+        const auto place = record.places.find(Effect::of(change).key());
+        if (place != record.places.end()) happened_[place->second].add(rows_.size());
+      }
+      rows_.push_back(sample.get());
+    }
+  }
+
+  // Updates the record, and adds the same by names to `rules` unless that is null.
+  void run(std::vector<Rule>* rules) {
+    mine_legality(rules);
+    const std::vector<const Facts*> states = states_of(rows_);
+    const Induction induction(states, [&](FactId fact) { return named_by_action(fact); });
+    for (std::size_t i = 0; i < record_.effects.size(); ++i) {
+      EffectRecord& kept = record_.effects[i];
+      kept.operators.clear();
+      if (rules == nullptr && kept.effect.fact <= kTruncated) continue;
+      for (const Clause& clause : induction.explain(happened_[i], costs(i))) {
+        const Rows hits = clause.covered & happened_[i];
+        Rule rule = count(clause.covered, hits);
+        const auto amounts = amounts_of(kept.effect, hits);
+        kept.operators.push_back({action_, kept.effect, std::abs(amounts.front().size),
+                                  clause.needs, static_cast<float>(rule.chance())});
+        if (rules != nullptr) rules->push_back(spell_out(std::move(rule), i, clause, amounts));
+      }
+    }
+    record_.news = 0;
+    record_.tries_when_mined = record_.tries;
+    ++record_.minings;
+  }
+
+ private:
+  struct Tally {
+    double size = 0;
+    std::uint32_t count = 0;
+    const Sample* shortest = nullptr;
+  };
+
+  static std::vector<const Facts*> states_of(const std::vector<const Sample*>& samples) {
+    std::vector<const Facts*> states;
+    states.reserve(samples.size());
+    for (const Sample* sample : samples) states.push_back(&sample->before);
+    return states;
+  }
+
+  bool named_by_action(FactId fact) const {
+    const std::vector<std::string> words = words_of(naming_.facts[fact]);
+    return !words.empty() && words_.contains(key_of(words.back()));
+  }
+
+  // What is used up every time must have been there.
+  std::vector<Need> costs(std::size_t effect) const {
+    std::vector<Need> needs;
+    const std::uint32_t count = happened_[effect].count();
+    for (std::size_t i = 0; i < record_.effects.size(); ++i) {
+      const Effect& other = record_.effects[i].effect;
+      if (other.way != Effect::Way::kDown || other.fact <= kTruncated ||
+          experience_.ranges()[other.fact].lowest < 0 ||
+          happened_[i].shared(happened_[effect]) < count) {
+        continue;
+      }
+      double least = std::numeric_limits<double>::infinity();
+      for (const Tally& tally : amounts_of(other, happened_[effect])) {
+        least = std::min(least, -tally.size);
+      }
+      needs.push_back({other.fact, Test::kAtLeast, Value::real(least)});
+    }
+    return needs;
+  }
+
+  std::vector<Tally> amounts_of(const Effect& effect, const Rows& rows) const {
+    std::vector<Tally> tallies;
+    rows.each([&](std::size_t row) {
+      for (const FactChange& change : rows_[row]->changes) {
+        if (change.id != effect.fact || Effect::of(change) != effect) continue;
+        const double size = amount_of(change);
+        auto tally = std::ranges::find_if(
+            tallies, [&](const Tally& t) { return same(Value::real(t.size), Value::real(size)); });
+        if (tally == tallies.end()) tally = tallies.insert(tally, {size, 0, rows_[row]});
+        ++tally->count;
+        tally->shortest = std::min(tally->shortest, rows_[row], shorter);
+      }
+    });
+    std::ranges::stable_sort(tallies, std::greater(), &Tally::count);
+    return tallies;
+  }
+
+  // The fair samples say how often it works, but one known exception makes a rule unsure.
+  Rule count(const Rows& covered, const Rows& hits) const {
+    Rule rule{.hits = hits.count(), .tries = covered.count()};
+    if (!rule.sure() && covered.shared(fair_) >= kEnoughFair) {
+      rule.hits = std::max(hits.shared(fair_), 1U);
+      rule.tries = std::max(covered.shared(fair_), rule.hits + 1);
+    }
+    return rule;
+  }
+
+  Literal literal(Value value, bool text) const {
+    if (!text) return value.number();
+    const auto found = experience_.spellings().find(value.bits);
+    return found == experience_.spellings().end() ? std::string() : found->second;
+  }
+
+  Change change_of(const Effect& effect, double size) const {
+    const bool text = effect.way == Effect::Way::kTo;
+    return {naming_.facts[effect.fact], literal(text ? effect.value : Value::real(size), text)};
+  }
+
+  std::vector<Condition> conditions_of(const std::vector<Need>& needs) const {
+    std::vector<Condition> conditions;
+    conditions.reserve(needs.size());
+    for (const Need& need : needs) {
+      conditions.push_back(
+          {naming_.facts[need.fact], need.test, literal(need.value, need.value.is_text()), {}});
+    }
+    return conditions;
+  }
+
+  Rule spell_out(Rule rule, std::size_t effect, const Clause& clause,
+                 const std::vector<Tally>& amounts) const {
+    const Rows hits = clause.covered & happened_[effect];
+    rule.action = naming_.action(action_);
+    rule.effect = change_of(record_.effects[effect].effect, amounts.front().size);
+    rule.needs = conditions_of(clause.needs);
+    for (std::size_t i = 0; i < std::min(amounts.size(), Rule::kMaxAmounts); ++i) {
+      rule.amounts.push_back(
+          {amounts[i].size, amounts[i].count, script_of(amounts[i].shortest->route, naming_)});
+    }
+    for (std::size_t i = 0; i < record_.effects.size(); ++i) {
+      const Effect& other = record_.effects[i].effect;
+      if (i == effect || other.fact == kReward) continue;
+      if (happened_[i].shared(hits) * 10 < hits.count() * 9) continue;
+      rule.with.push_back(change_of(other, amounts_of(other, hits).front().size));
+    }
+    for (std::size_t i = 0; rule.chance() > 0.8 && i < rule.needs.size(); ++i) {
+      clause.near_misses[i].each([&](std::size_t row) {
+        auto& refusals = rule.needs[i].refusals;
+        if (refusals.size() < kRefusalsKept)
+          refusals.push_back(script_of(rows_[row]->route, naming_));
+      });
+    }
+    rule.functions = telling_functions(hits);
+    return rule;
+  }
+
+  std::vector<std::string> telling_functions(const Rows& hits) const {
+    const auto ran = [](const Sample& sample, FunctionId function) {
+      return std::ranges::binary_search(sample.functions, function);
+    };
+    std::optional<std::vector<FunctionId>> always;
+    hits.each([&](std::size_t row) {
+      if (!always) always = rows_[row]->functions;
+      std::erase_if(*always, [&](FunctionId function) { return !ran(*rows_[row], function); });
+    });
+    const auto& anywhere = experience_.anywhere().kept();
+    std::vector<std::string> names;
+    for (const FunctionId function : always.value_or(std::vector<FunctionId>())) {
+      const std::size_t often = std::ranges::count_if(
+          anywhere, [&](const auto& entry) { return ran(*entry.second, function); });
+      if (often * 2 > anywhere.size() || names.size() == kMaxFunctions) continue;
+      names.push_back(naming_.vocabulary.code.functions()[function].name);
+    }
+    return names;
+  }
+
+  void mine_legality(std::vector<Rule>* rules) {
+    constexpr std::size_t kOwnRows = 48;
+    std::vector<const Sample*> samples(
+        rows_.begin(),
+        rows_.begin() + static_cast<std::ptrdiff_t>(std::min(rows_.size(), kOwnRows)));
+    for (const auto& [key, sample] : experience_.anywhere().kept()) samples.push_back(sample.get());
+    for (const SharedSample& sample : record_.legality_surprises) samples.push_back(sample.get());
+    Rows legal(samples.size());
+    for (std::size_t row = 0; row < samples.size(); ++row) {
+      if (samples[row]->all_legal || std::ranges::binary_search(samples[row]->legal, action_)) {
+        legal.add(row);
+      }
+    }
+    record_.legality = {{}};
+    if (legal.count() == samples.size()) return;
+    record_.legality.clear();
+    const std::vector<const Facts*> states = states_of(samples);
+    const Induction induction(states, [&](FactId fact) { return named_by_action(fact); });
+    for (const Clause& clause : induction.explain(legal, {})) {
+      record_.legality.push_back(clause.needs);
+      if (rules == nullptr) continue;
+      const Script witness = script_of((*std::ranges::min_element(rows_, shorter))->route, naming_);
+      rules->push_back({.action = naming_.action(action_),
+                        .needs = conditions_of(clause.needs),
+                        .amounts = {{0, 1, witness}},
+                        .hits = clause.covered.shared(legal),
+                        .tries = clause.covered.count()});
+    }
+  }
+
+  const Experience& experience_;
+  const Naming& naming_;
+  ActionId action_;
+  ActionRecord& record_;
+  std::set<std::string> words_;
+  std::vector<const Sample*> rows_;
+  Rows fair_;
+  std::vector<Rows> happened_;  // By effect.
+};
+
+}  // namespace
+
+bool remine(Experience& experience, const Naming& naming, bool eager) {
+  bool any = false;
+  for (auto& [action, record] : experience.actions()) {
+    // Each mining of an action waits for more news than the last, so their number stays small.
+    const bool due = record.news > (eager ? 0 : record.minings * record.minings / 2) ||
+                     record.tries >= 4 * record.tries_when_mined + 1;
+    if (!due) continue;
+    Mining(experience, naming, action, record).run(nullptr);
+    any = true;
+  }
+  return any;
+}
+
+Lore lore_of(Experience& experience, const Naming& naming) {
+  const Vocabulary& vocabulary = naming.vocabulary;
+  Lore lore;
+  for (auto& [action, record] : experience.actions()) {
+    Mining(experience, naming, action, record).run(&lore.rules);
+  }
+  std::ranges::stable_sort(lore.rules, [](const Rule& a, const Rule& b) {
+    return std::tie(a.action, a.effect.fact) < std::tie(b.action, b.effect.fact);
+  });
+  for (ActionId action = 0; action < vocabulary.actions.size(); ++action) {
+    lore.actions[naming.action(action)] = experience.tries(action);
+  }
+  for (FactId fact = 0; fact < naming.facts.size(); ++fact) {
+    lore.facts[naming.facts[fact]] =
+        fact < experience.ranges().size() ? experience.ranges()[fact] : Range();
+  }
+  for (const auto& [bits, text] : experience.spellings()) lore.values.insert(text);
+  for (const auto& [key, line] : experience.lines()) {
+    lore.lines.emplace(line.first, script_of(line.second, naming));
+  }
+  for (const std::string& task : vocabulary.tasks.all()) {
+    const auto fact = vocabulary.facts.find(task);
+    lore.tasks.insert(fact && *fact < naming.facts.size() ? naming.facts[*fact] : task);
+  }
+  for (const Function& function : vocabulary.code.functions()) lore.functions.insert(function.name);
+  return lore;
+}
+
+Lore lore_of(std::span<const Episode> episodes) {
+  Vocabulary vocabulary;
+  Experience experience;
+  const auto outcome_of = [&](const Episode& episode, const Step& step) {
+    Outcome outcome{.text = step.text, .all_legal = !step.legal};
+    for (const Fact& fact : step.facts.all()) {
+      outcome.facts.set_literal(vocabulary.facts.intern(episode.fact_names.at(fact.id)),
+                                step.facts.literal(fact.id));
+    }
+    for (const std::string& action : step.legal.value_or(std::vector<std::string>())) {
+      outcome.legal.push_back(vocabulary.actions.intern(action));
+    }
+    std::ranges::sort(outcome.legal);
+    for (const CallPathId path : step.trace.calls) {
+      const Function& function = episode.functions.at(episode.call_paths.at(path).function);
+      outcome.trace.add_call(vocabulary.code.intern_call_path(
+          kNoCaller, vocabulary.code.intern_function(function.name, function.file)));
+    }
+    return outcome;
+  };
+  std::vector<FactChange> changes;
+  for (const Episode& episode : episodes) {
+    Route route(episode.seed);
+    Outcome before;
+    for (std::size_t i = 0; i + (episode.crash ? 1 : 0) < episode.steps.size(); ++i) {
+      Outcome after = outcome_of(episode, episode.steps[i]);
+      if (i > 0) {
+        route.append(vocabulary.actions.intern(episode.steps[i].action), vocabulary.actions);
+        after.facts.changes_since(before.facts, changes);
+        experience.add(route, before, after, changes, vocabulary.code);
+      }
+      before = std::move(after);
+    }
+  }
+  return lore_of(experience,
+                 {vocabulary, vocabulary.facts.all(),
+                  [&](ActionId id) -> const std::string& { return vocabulary.actions[id]; }});
+}
+
+}  // namespace playprobe

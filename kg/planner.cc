@@ -1,0 +1,160 @@
+#include "playprobe/kg/planner.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace playprobe {
+namespace {
+
+constexpr std::size_t kMaxAchievers = 16;
+constexpr int kMaxPasses = 16;
+constexpr float kLeastChance = 0.02F;
+
+bool helps(const Effect& effect, const Need& need) {
+  switch (need.test) {
+    case Test::kAtLeast:
+      return effect.way == Effect::Way::kUp;
+    case Test::kAtMost:
+      return effect.way == Effect::Way::kDown;
+    case Test::kIs:
+    case Test::kIsNot:
+      break;
+  }
+  return effect.way == Effect::Way::kTo && passes(effect.value, need.test, need.value);
+}
+
+// A rule of chance is often a side effect, whose true cause is not among its needs.
+float effort(const Operator& step) {
+  const float chance = std::max(step.chance, kLeastChance);
+  return 1 / (chance * std::sqrt(chance));
+}
+
+}  // namespace
+
+Planner::Planner(std::vector<Operator> operators)
+    : operators_(std::move(operators)),
+      need_nodes_(operators_.size()),
+      gaps_(operators_.size()),
+      blame_(operators_.size()) {
+  std::ranges::stable_sort(operators_, {}, [](const Operator& step) {
+    return effort(step) + static_cast<float>(step.needs.size()) / 8;
+  });
+  for (std::uint32_t i = 0; i < operators_.size(); ++i) {
+    by_fact_[operators_[i].effect.fact].push_back(i);
+  }
+  for (std::size_t i = 0; i < operators_.size(); ++i) {
+    for (const Need& need : operators_[i].needs) need_nodes_[i].push_back(node_for(need));
+  }
+}
+
+std::uint32_t Planner::node_for(const Need& need) {
+  const bool text = need.test == Test::kIs || need.test == Test::kIsNot;
+  const Hash key =
+      mix(need.fact * 4U + static_cast<unsigned>(need.test), text ? need.value.bits : 0);
+  const auto [place, added] = node_ids_.try_emplace(key, nodes_.size());
+  if (added) {
+    Node& node = nodes_.emplace_back();
+    for (const std::uint32_t i : by_fact_[need.fact]) {
+      if (node.achievers.size() < kMaxAchievers && helps(operators_[i].effect, need)) {
+        node.achievers.push_back(i);
+      }
+    }
+  }
+  return place->second;
+}
+
+void Planner::find_gaps(std::span<const Need> needs, std::span<const std::uint32_t> nodes,
+                        const Facts& facts, std::vector<Gap>& gaps) const {
+  gaps.clear();
+  for (std::size_t i = 0; i < needs.size(); ++i) {
+    const Value value = facts[needs[i].fact];
+    if (passes(value, needs[i].test, needs[i].value)) continue;
+    const bool counted = !value.is_text() && !needs[i].value.is_text();
+    const double size = counted ? std::abs(needs[i].value.number() - value.number()) : 0;
+    gaps.push_back({nodes[i], static_cast<float>(size)});
+  }
+}
+
+float Planner::cost_of(const Gap& gap) const {
+  const Node& node = nodes_[gap.node];
+  if (node.cost >= kUnreachable) return kUnreachable;
+  const Operator& step = operators_[node.best];
+  if (gap.size <= step.amount) return node.cost;
+  // Later rounds find the tools at hand, and need only the materials.
+  const float again = std::min(node.cost, 2 * effort(step));
+  return node.cost + again * (std::ceil(gap.size / static_cast<float>(step.amount)) - 1);
+}
+
+std::vector<Planner::Gap> Planner::solve(std::span<const Need> goal, const Facts& facts) {
+  std::vector<std::uint32_t> goal_nodes;
+  for (const Need& need : goal) goal_nodes.push_back(node_for(need));
+  std::vector<Gap> goal_gaps;
+  find_gaps(goal, goal_nodes, facts, goal_gaps);
+
+  std::vector<std::uint32_t> open;
+  std::vector<bool> met(nodes_.size());
+  const auto meet = [&](const std::vector<Gap>& gaps) {
+    for (const Gap& gap : gaps) {
+      if (met[gap.node]) continue;
+      met[gap.node] = true;
+      open.push_back(gap.node);
+      nodes_[gap.node].cost = kUnreachable;
+    }
+  };
+  meet(goal_gaps);
+  for (std::size_t at = 0; at < open.size(); ++at) {  // NOLINT(modernize-loop-convert): it grows.
+    for (const std::uint32_t i : nodes_[open[at]].achievers) {
+      find_gaps(operators_[i].needs, need_nodes_[i], facts, gaps_[i]);
+      meet(gaps_[i]);
+      // The achievers come cheapest first, so none after one that can be played now is better.
+      if (gaps_[i].empty() && blame_[i] == 0) break;
+    }
+  }
+  bool cheaper = true;
+  for (int pass = 0; pass < kMaxPasses && std::exchange(cheaper, false); ++pass) {
+    for (auto at = open.rbegin(); at != open.rend(); ++at) {
+      Node& node = nodes_[*at];
+      for (const std::uint32_t i : node.achievers) {
+        float cost = effort(operators_[i]) + blame_[i];
+        for (const Gap& gap : gaps_[i]) cost += cost_of(gap);
+        if (cost < node.cost) {
+          node.cost = cost;
+          node.best = i;
+          cheaper = true;
+        }
+        if (gaps_[i].empty() && blame_[i] == 0) break;
+      }
+    }
+  }
+  return goal_gaps;
+}
+
+float Planner::distance(std::span<const Need> goal, const Facts& facts) {
+  float total = 0;
+  for (const Gap& gap : solve(goal, facts)) total += cost_of(gap);
+  return total;
+}
+
+// What is easy to get, such as a place or a free hand, is also easy to lose, so it comes last.
+const Operator* Planner::next(std::span<const Need> goal, const Facts& facts) {
+  std::vector<Gap> goal_gaps = solve(goal, facts);
+  std::erase_if(goal_gaps, [&](const Gap& gap) { return cost_of(gap) >= kUnreachable; });
+  const Operator* step = nullptr;
+  const std::vector<Gap>* gaps = &goal_gaps;
+  for (std::size_t depth = 0; !gaps->empty() && depth < nodes_.size(); ++depth) {
+    const Gap& hardest =
+        *std::ranges::max_element(*gaps, {}, [&](const Gap& gap) { return cost_of(gap); });
+    step = &operators_[nodes_[hardest.node].best];
+    gaps = &gaps_[nodes_[hardest.node].best];
+  }
+  return step;
+}
+
+void Planner::blame(const Operator& failed) {
+  float& blame = blame_[&failed - operators_.data()];
+  blame += 1 + blame * failed.chance;
+}
+
+void Planner::forgive() { std::ranges::fill(blame_, 0.0F); }
+
+}  // namespace playprobe

@@ -1,0 +1,103 @@
+#include "playprobe/kg/recall.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "playprobe/kg/triples.h"
+#include "playprobe/kg/words.h"
+
+namespace playprobe {
+namespace {
+
+constexpr std::size_t kMaxOpenings = 150;
+// A reset may be slow, so the openings use few seeds.
+constexpr std::size_t kMaxSeeds = 4;
+
+Glossary glossary_of(const Lore& lore) {
+  Glossary glossary;
+  glossary.add(lore);
+  return glossary;
+}
+
+}  // namespace
+
+std::vector<Rule> purposes(const Lore& lore) {
+  const std::set<std::string> restless = lore.restless_facts();
+  std::vector<Rule> rules;
+  std::ranges::copy_if(lore.rules, std::back_inserter(rules),
+                       [&](const Rule& rule) { return is_purpose(rule, restless); });
+  return rules;
+}
+
+std::vector<Rule> ways_to(const Lore& lore, const std::string& name) {
+  const std::string key = key_of(name);
+  std::vector<Rule> rules = purposes(lore);
+  std::erase_if(rules, [&](const Rule& rule) {
+    const auto& [fact, value] = rule.effect;
+    if (rule.effect.is_text()) return key_of(std::get<std::string>(value)) != key;
+    return rule.effect.amount() < 0 || (key_of(fact) != key && key_of(thing_of(fact, lore)) != key);
+  });
+  std::ranges::stable_sort(rules, simpler, &Rule::witness);
+  return rules;
+}
+
+std::vector<std::string> elements_in(const Lore& lore, const std::vector<std::string>& texts) {
+  const Glossary glossary = glossary_of(lore);
+  Keys keys;
+  for (const std::string& text : texts) keys += glossary.names_among(glossary.read(text));
+  std::vector<std::string> names;
+  for (const std::string& key : keys) names.push_back(glossary.spelling(key));
+  return names;
+}
+
+std::vector<Edge> claimed_edges(const Lore& lore, const std::vector<Note>& notes) {
+  const Glossary glossary = glossary_of(lore);
+  std::vector<Edge> edges;
+  for (const Note& note : notes) {
+    for (const Claim& claim : note.claims) {
+      std::ranges::move(triples_of(claim, glossary), std::back_inserter(edges));
+    }
+  }
+  return edges;
+}
+
+void recall(Aims& aims, const Lore& lore) {
+  const Glossary glossary = glossary_of(lore);
+  std::map<std::string, float> focus;
+  for (const auto& [text, weight] : aims.focus) {
+    for (const std::string& key : glossary.read(text)) focus[key] = std::max(focus[key], weight);
+  }
+  const std::set<std::string> restless = lore.restless_facts();
+  std::vector<std::tuple<float, std::size_t, const Script*>> ranked;
+  for (const Rule& rule : lore.rules) {
+    const bool purpose = is_purpose(rule, restless);
+    if (purpose || rule.effect.fact.empty() || rule.chance() >= 0.2) {
+      Rule& known = aims.known.emplace_back(Rule{rule.action, rule.effect, rule.needs});
+      for (Condition& need : known.needs) need.refusals.clear();
+      known.hits = rule.hits;
+      known.tries = rule.tries;
+    }
+    if (!purpose || rule.effect.amount() < 0) continue;
+    float weight = 0;
+    for (const std::string& key : glossary.shown_by(rule.action + '.' + to_string(rule.effect))) {
+      weight += focus[key];
+    }
+    const auto changed = [&](const std::string& name) {
+      return aims.changed_functions.contains(name);
+    };
+    if (std::ranges::any_of(rule.functions, changed)) weight += 1;
+    ranked.emplace_back(-weight, rule.witness().actions.size(), &rule.witness());
+  }
+  std::ranges::sort(ranked);
+  std::set<Script> opened;
+  std::set<Seed> seeds;
+  for (const auto& [weight, steps, script] : ranked) {
+    if (opened.size() == kMaxOpenings) break;
+    Script opening = *script;
+    if (seeds.size() < kMaxSeeds) seeds.insert(opening.seed);
+    if (!seeds.contains(opening.seed)) opening.seed = *seeds.begin();
+    if (opened.insert(opening).second) aims.openings.push_back(std::move(opening));
+  }
+}
+
+}  // namespace playprobe

@@ -1,0 +1,135 @@
+#include "playprobe/kg/graph.h"
+
+#include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
+
+#include "playprobe/kg/miner.h"
+#include "playprobe/kg/recall.h"
+#include "playprobe/kg/triples.h"
+#include "playprobe/kg/words.h"
+#include "python/bindings/bindings.h"
+
+namespace py = pybind11;
+
+namespace playprobe {
+namespace {
+
+using Text = std::string;
+
+void bind_rules(py::module_& module) {
+  py::class_<Script>(module, "Script")
+      .def(py::init<Seed, std::vector<Text>>())
+      .def_readonly("seed", &Script::seed)
+      .def_readonly("actions", &Script::actions);
+  py::class_<Condition>(module, "Condition")
+      .def_readonly("fact", &Condition::fact)
+      .def_property_readonly("test", [](const Condition& c) { return sign_of(c.test); })
+      .def_readonly("value", &Condition::value);
+  py::class_<Rule>(module, "Rule")
+      .def_readonly("action", &Rule::action)
+      .def_property_readonly("fact", [](const Rule& rule) { return rule.effect.fact; })
+      .def_property_readonly("value", [](const Rule& rule) { return rule.effect.value; })
+      .def_property_readonly("amounts",
+                             [](const Rule& rule) {
+                               py::list sizes;
+                               for (const Amount& amount : rule.amounts) sizes.append(amount.size);
+                               return sizes;
+                             })
+      .def_readonly("needs", &Rule::needs)
+      .def_readonly("hits", &Rule::hits)
+      .def_readonly("tries", &Rule::tries)
+      .def_property_readonly("witness", &Rule::witness)
+      .def("__str__", [](const Rule& rule) { return lenient(to_string(rule)); });
+  py::class_<Lore>(module, "Lore")
+      .def(py::init([](const std::vector<Text>& actions) {
+        Lore lore;
+        for (const Text& action : actions) lore.actions[action] = 0;
+        return lore;
+      }))
+      .def_readonly("rules", &Lore::rules)
+      .def_readonly("actions", &Lore::actions)
+      .def_readonly("tasks", &Lore::tasks)
+      .def_property_readonly("lines", [](const Lore& lore) {
+        py::list lines;
+        for (const auto& [line, witness] : lore.lines) lines.append(lenient(line));
+        return lines;
+      });
+  module.def("mine", [](const std::vector<Episode>& episodes) { return lore_of(episodes); });
+  module.def("purposes", &purposes, py::return_value_policy::copy);
+  module.def("ways_to", &ways_to, py::return_value_policy::copy);
+  module.def("key_of", py::overload_cast<std::string_view>(&key_of));
+}
+
+void bind_claims(py::module_& module) {
+  using Number = std::optional<double>;
+  py::class_<Claim>(module, "Claim")
+      .def(py::init([](int kind, Text text, Text subject, Text verb, Text object, int measure,
+                       Number was, Number is, int direction, bool of_new_thing) {
+        return Claim{static_cast<Claim::Kind>(kind),
+                     std::move(text),
+                     std::move(subject),
+                     std::move(verb),
+                     std::move(object),
+                     static_cast<Claim::Measure>(measure),
+                     was,
+                     is,
+                     direction,
+                     of_new_thing};
+      }));
+  py::class_<Note>(module, "Note").def(py::init<Text, std::vector<Claim>, std::vector<Text>>());
+  py::class_<Aims>(module, "Aims")
+      .def(py::init())
+      .def_readwrite("focus", &Aims::focus)
+      .def_readwrite("changed_lines", &Aims::changed_lines)
+      .def_readwrite("changed_functions", &Aims::changed_functions)
+      .def_readwrite("openings", &Aims::openings)
+      .def_readwrite("planning", &Aims::planning)
+      .def("recall", &recall);
+  module.def("elements_in", &elements_in);
+  module.def("claimed_edges", &claimed_edges);
+}
+
+void bind_store(py::module_& module) {
+  py::class_<Node>(module, "Node")
+      .def(py::init<Text, Text>())
+      .def_property_readonly("name", [](const Node& node) { return lenient(node.name); })
+      .def_readonly("kind", &Node::kind);
+  py::class_<Edge>(module, "Edge")
+      .def(py::init<Node, Text, Node, Text, Text, Text, Text, std::uint64_t>())
+      .def_readonly("head", &Edge::head)
+      .def_readonly("relation", &Edge::relation)
+      .def_readonly("tail", &Edge::tail)
+      .def_readonly("type", &Edge::type)
+      .def_readonly("status", &Edge::status)
+      .def_readonly("source", &Edge::source)
+      .def_property_readonly("evidence", [](const Edge& edge) { return lenient(edge.evidence); })
+      .def_readonly("count", &Edge::count)
+      .def_readonly("versions", &Edge::versions);
+  py::class_<Hit>(module, "Hit")
+      .def_readonly("origin", &Hit::from)
+      .def_readonly("hops", &Hit::hops)
+      .def_readonly("node", &Hit::node)
+      .def_readonly("relation", &Hit::relation)
+      .def_readonly("reversed", &Hit::reversed);
+  py::class_<Graph>(module, "Graph")
+      .def(py::init<std::filesystem::path>())
+      .def("open_version", &Graph::open_version)
+      .def("learn", &Graph::learn)
+      .def("add", &Graph::add)
+      .def("versions", &Graph::versions)
+      .def("lore", &Graph::lore)
+      .def("nodes", &Graph::nodes)
+      .def("find", &Graph::find)
+      .def("edges", &Graph::edges)
+      .def("impact", &Graph::impact);
+}
+
+}  // namespace
+
+void bind_graph(py::module_& module) {
+  bind_rules(module);
+  bind_store(module);
+  bind_claims(module);
+}
+
+}  // namespace playprobe

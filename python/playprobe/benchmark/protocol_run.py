@@ -1,0 +1,142 @@
+"""One run of the KLPEG paper's protocol: a method tests each of a built-in game's updates."""
+
+import json
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+
+from playprobe import _core
+from playprobe._scoring import KEYS
+from playprobe.benchmark.refereeing import Tally, swapped, word_swaps
+from playprobe.jobs.briefing import builtin_notes
+from playprobe.jobs.evidence import TESTS_FILE
+from playprobe.jobs.search import search_subjects
+from playprobe.report import Report
+from playprobe.scenario import load_scenario
+from playprobe.settings import Settings
+from playprobe.subjects import Subject
+from playprobe.subjects.plan import Plan
+
+# The paper's limits on a baseline's episode.
+_EPISODE_STEPS = {"kitchen": 100, "blockworld": 500}
+
+
+@dataclass(frozen=True)
+class Method:
+    agent: str = "archive"
+    teacher: str | None = None  # The agent whose play of the first version makes the graph.
+
+
+METHODS = {
+    "random": Method("random"),
+    "ga": Method("ga"),
+    "ppo": Method("ppo"),
+    "no-graph": Method(),
+    "ppo-graph": Method(teacher="ppo"),
+    "ours": Method(teacher="archive"),
+}
+
+
+@dataclass(frozen=True)
+class Score:
+    """docs/figures.md gives the meaning of each measure."""
+
+    game: str
+    method: str
+    seed: int
+    measures: dict[str, float]
+    missed: list[str]  # The bugs that were not reported.
+
+
+class ProtocolRun:
+    def __init__(self, game: str, method: str, settings: Settings) -> None:
+        self._game, self._name, self._method = game, method, METHODS[method]
+        self._key, self._settings = KEYS[game], settings
+        self._swaps = word_swaps(game, settings.seed) if settings.scramble else {}
+        self._tests = Tally()
+        self._sums: Counter[str] = Counter()
+        self._seconds: list[float] = []
+        self._reported: dict[int, str] = {}  # The kind of finding, by bug.
+
+    def score(self) -> Score:
+        with tempfile.TemporaryDirectory(prefix="playprobe-") as folder:
+            self._play(Path(folder))
+            triggered, elements, steps, on_elements = Tally(Path(folder, "tally")).read()
+        _, test_elements, test_steps, tests_on_elements = self._tests.read()
+        oracles, sums = Counter(self._reported.values()), self._sums
+        tests = max(sums["tests"], 1)
+        measures = {
+            "elements": len(elements),
+            "interactions_in_play": 100 * on_elements / steps,
+            "triggered": len(triggered),
+            "reported": len(self._reported),
+            **{
+                f"by_{kind}": oracles[kind] for kind in ("crash", "invariant", "softlock", "change")
+            },
+            "false_alarms": sums["false_alarms"],
+            "confirmed": sums["confirmed"],
+            "contradicted": sums["contradicted"],
+            "tests": sums["tests"],
+            "elements_in_tests": len(test_elements),
+            "interactions": 100 * tests_on_elements / max(test_steps, 1),
+            "commands": test_steps / tests,
+            "key_presses": sums["key_presses"] / tests,
+            "seconds": fmean(self._seconds),
+        }
+        bugs = enumerate(self._key.bugs)
+        missed = [text for place, (text, _) in bugs if place not in self._reported]
+        return Score(self._game, self._name, self._settings.seed, measures, missed)
+
+    def _play(self, folder: Path) -> None:
+        method = self._method
+        notes = folder / "notes.md"
+        notes.write_text(swapped(builtin_notes(self._game).read_text(), self._swaps))
+        settings = replace(
+            self._settings,
+            game=self._game,
+            agent=method.agent,
+            graph=bool(method.teacher),
+            notes=notes,
+            out=folder / "out",
+            state=folder / "state",
+        )
+        if method.agent != "archive":
+            settings = replace(settings, max_episode_steps=_EPISODE_STEPS[self._game], llm=None)
+
+        def subject(version: int, tally: str) -> Subject:
+            plan = Plan("builtin", self._game, str(version))
+            plan = plan._replace(tally=str(folder / tally), swaps=self._swaps)
+            return Subject(self._game, plan, folder)
+
+        if method.teacher:
+            teaching = replace(settings, agent=method.teacher)
+            search_subjects("explore", teaching, {"at": subject(1, "uncounted")})
+        for new in map(int, _core.builtin_versions(self._game)[1:]):
+            roles = {"old": subject(new - 1, "uncounted"), "new": subject(new, "tally")}
+            start = time.monotonic()
+            report = search_subjects("check", settings, roles)
+            self._seconds.append(time.monotonic() - start)
+            self._judge(report, new)
+
+    def _judge(self, report: Report, version: int) -> None:
+        out = report.path.parent
+        self._sums.update(note["verdict"] for note in report.notes)
+        for finding in (each for each in report.findings if not each.declared):
+            shown = self._key.bugs_shown(version, self._script(out / finding.scenario))
+            self._sums["false_alarms"] += not shown
+            for bug in (bug for bug in shown if self._key.bugs[bug][1] == version):
+                self._reported.setdefault(bug, finding.kind)
+        listed = out / TESTS_FILE
+        for test in json.loads(listed.read_text())["tests"] if listed.exists() else []:
+            script = self._script(out / test["scenario"])
+            self._sums["key_presses"] += self._key.rehearse(version, script, self._tests.memory)
+            self._sums["tests"] += 1
+
+    def _script(self, file: Path) -> _core.Script:
+        scenario, back = load_scenario(file), {new: old for old, new in self._swaps.items()}
+        return _core.Script(
+            scenario.seed, [swapped(t.input, back) for t in scenario.turns if t.input]
+        )

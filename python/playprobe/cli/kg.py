@@ -1,0 +1,109 @@
+"""The questions of `playprobe kg`: their grammar, and their answers as text."""
+
+from argparse import SUPPRESS, ArgumentParser
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import playprobe
+from playprobe import _core
+from playprobe.cli.printing import count, say
+
+if TYPE_CHECKING:
+    from playprobe.jobs.kg import Knowledge
+
+_QUESTIONS = {
+    "affects": ("what affects NAME", "name"),
+    "impact": ("what a change to NAME would affect", "name"),
+    "how": ("how to get NAME", "name"),
+    "edges": ("the edges of NAME, with their evidence", "name"),
+    "rules": ("the mined rules",),
+    "diff": ("how two versions differ", "old", "new"),
+    "add": ("state an edge by hand", "head", "relation", "tail"),
+    "remove": ("reject an edge by hand", "head", "relation", "tail"),
+    "learn": ("add stored episodes",),
+    "export": ("write a .graphml or .csv file", "file"),
+}
+_MAX_WAYS = 3
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME")
+    questions = parser.add_subparsers(dest="question", metavar="QUESTION")
+    own = {}
+    for name, (summary, *arguments) in _QUESTIONS.items():
+        own[name] = questions.add_parser(
+            name, help=summary, description=summary, allow_abbrev=False
+        )
+        for argument in arguments:
+            own[name].add_argument(argument, metavar=argument.upper())
+        if name not in ("diff", "learn"):
+            own[name].add_argument("--at", metavar="V", help="a version that has been played")
+    for name in ("affects", "impact"):
+        own[name].add_argument("--hops", type=int, default=SUPPRESS, help="default: 3")
+    own["add"].add_argument("--type", default=SUPPRESS, help="default: interaction")
+    own["learn"].add_argument("files", nargs="+", metavar="FILE.episodes")
+    own["learn"].add_argument("--extractor", action="append", metavar="FILE", help="repeatable")
+    for each in (parser, *own.values()):
+        add = each.add_argument
+        add("--state", metavar="DIR", default=SUPPRESS, help="default: .playprobe")
+        add(
+            "--config",
+            type=Path,
+            metavar="FILE",
+            default=SUPPRESS,
+            help="instead of playprobe.toml",
+        )
+
+
+def run(question: str | None, **options: Any) -> int:
+    opening = {n: options.pop(n) for n in ("game", "state", "config", "extractor") if n in options}
+    graph = playprobe.kg(**opening)
+    answer = getattr(graph, question)(**options) if question else None
+    lines = list(_lines(question, answer, options)) if question else list(_summary(graph))
+    for line in lines or ["Play has shown none so far."]:
+        say(line)
+    return 0
+
+
+def _lines(question: str, answer: Any, asked: dict[str, Any]) -> Iterator[str]:
+    match question:
+        case "affects" | "impact":
+            yield from (f"{i.kind:<9}{i.path}" for i in answer if i.kind != "event")
+        case "how":
+            for rule in answer[:_MAX_WAYS]:
+                way = rule.witness
+                yield str(rule)
+                steps = count(len(way.actions), "step")
+                yield f"  {steps} on seed {way.seed}: {', '.join(way.actions)}"
+        case "edges":
+            for edge in answer:
+                holds = f" in {', '.join(edge.versions)}" * bool(edge.versions)
+                yield f"{_arrow(edge)}  ({edge.status}{holds}; {edge.evidence})"
+        case "rules":
+            yield from map(str, answer)
+        case "diff":
+            for was, now in answer.changed:
+                yield f"~ `{now.action}`: {now.fact} {now.value:+g}, was {was.value:+g}"
+            yield from (f"+ {_arrow(edge)}" for edge in answer.added)
+            yield from (f"- {_arrow(edge)}" for edge in answer.removed)
+        case "add" | "remove":
+            yield f"{answer.status.capitalize()}: {_arrow(answer)}"
+        case "learn":
+            yield f"Learned from {count(answer, 'step')}."
+        case "export":
+            yield f"Wrote {count(answer, 'edge')} to {asked['file']}"
+
+
+def _summary(graph: "Knowledge") -> Iterator[str]:
+    for version in graph.versions():
+        edges = [edge for edge in graph.edges(at=version) if edge.versions]
+        yield f"{version}: {count(len(graph.rules(version)), 'rule')}, {count(len(edges), 'edge')}"
+        types = Counter(edge.type for edge in edges)
+        yield "  " + ", ".join(f"{number} {name}" for name, number in types.most_common())
+    yield f"Kept in {graph.path}. Questions: {', '.join(_QUESTIONS)}"
+
+
+def _arrow(edge: _core.Edge) -> str:
+    return f"{edge.head.name} -{edge.relation}-> {edge.tail.name}"

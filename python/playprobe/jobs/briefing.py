@@ -1,0 +1,90 @@
+"""Gathers what is known before play: the notes, the diff, the graph, and an LLM's advice."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, get_args
+
+from playprobe import _core
+from playprobe.knowledge.impact import impact_of
+from playprobe.knowledge.store import Store
+from playprobe.notes import Note, SourceDiff, diff_versions, notes_from_git, read_notes
+from playprobe.notes.claim import Kind, Measure
+from playprobe.settings import Settings
+from playprobe.subjects import Subject
+
+# How much a thing matters to the search, by where it was named. Each hop in the graph halves it.
+_IN_NOTES = 1.0
+_IN_DIFF = 0.8
+
+
+@dataclass
+class Briefing:
+    notes: list[Note] = field(default_factory=list)
+    source: str = ""  # Of the notes.
+    diff: SourceDiff = field(default_factory=SourceDiff)
+    notices: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)  # Notices that make the status 2.
+    # From an LLM.
+    hints: dict[int, list[str]] = field(default_factory=dict)  # Elements, by the note's place.
+    proposals: list[_core.Script] = field(default_factory=list)
+    edits: list[_core.Edge] = field(default_factory=list)
+    llm: dict[str, Any] = field(default_factory=dict)
+
+    def core_notes(self) -> list[_core.Note]:
+        return [_core_note(note, self.hints.get(at, [])) for at, note in enumerate(self.notes)]
+
+    def aims(self, store: Store, versions: list[str]) -> _core.Aims:
+        """`versions` are those whose stored rules would serve best."""
+        version, lore = store.nearest_lore(versions)
+        named = [note.text for note in self.notes]
+        named += [name for names in self.hints.values() for name in names]
+        focus = dict.fromkeys(self.diff.names, _IN_DIFF) | dict.fromkeys(named, _IN_NOTES)
+        functions = {name for names in self.diff.functions.values() for name in names}
+        changed = [*_core.elements_in(lore, list(focus)), *sorted(functions)]
+        for impact in impact_of(store.graph, changed, version):
+            if impact.kind == "element":
+                focus.setdefault(impact.name, _IN_NOTES / 2**impact.hops)
+        aims = _core.Aims()
+        aims.focus = focus
+        aims.changed_lines = self.diff.playable
+        aims.changed_functions = functions
+        aims.openings = self.proposals
+        aims.recall(lore)
+        return aims
+
+
+def brief(settings: Settings, old: Subject, new: Subject) -> Briefing:
+    briefing, notes = Briefing(), None
+    if settings.notes:
+        notes = read_notes(settings.notes, old.version, new.version)
+    elif new.origin:
+        notes = notes_from_git(new.origin, old.version, new.version)
+    if notes:
+        briefing = Briefing(notes.entries, notes.source, notices=notes.notices)
+    if old.files and new.files:
+        briefing.diff = diff_versions(old.files, new.files)
+        briefing.notices += briefing.diff.notices
+    return briefing
+
+
+def builtin_notes(game: str) -> Path:
+    return Path(_core.__file__).with_name("changelogs") / f"{game.removesuffix(':keys')}.md"
+
+
+def _core_note(note: Note, hints: list[str]) -> _core.Note:
+    claims = [
+        _core.Claim(
+            get_args(Kind).index(claim.kind),
+            claim.text,
+            claim.subject,
+            claim.verb,
+            claim.object,
+            get_args(Measure).index(claim.measure),
+            claim.old,
+            claim.new,
+            claim.direction,
+            claim.of_new_thing,
+        )
+        for claim in note.claims
+    ]
+    return _core.Note(note.text, claims, hints)

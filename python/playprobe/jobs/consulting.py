@@ -1,0 +1,51 @@
+"""Asks the LLM about an update, and adds what it proposes to the briefing."""
+
+from dataclasses import asdict
+
+from playprobe import _core
+from playprobe.extracting import Triple
+from playprobe.jobs.briefing import Briefing
+from playprobe.jobs.running import job_options, log, run_job
+from playprobe.knowledge.llm_tools import LlmTools
+from playprobe.knowledge.store import Store
+from playprobe.llm import advise, open_llm
+from playprobe.settings import Settings
+from playprobe.subjects import Subject
+
+
+def consult(
+    briefing: Briefing, settings: Settings, store: Store | None, old: Subject, new: Subject
+) -> None:
+    """The model gets as long again as the budget, so that a slow one takes nothing from play."""
+    assert settings.llm
+    if not briefing.notes:
+        briefing.notices.append("The LLM was not asked, because there are no notes: give --notes.")
+        return
+    reset, options = _core.Script(settings.seed, []), job_options(settings)
+    _, info = run_job(lambda control: _core.play_fresh(new, reset, options, control))
+    version, lore = None, _core.Lore([])
+    if store:
+        version, lore = store.nearest_lore([new.version, old.version])
+    tools = LlmTools(store, version, lore, info.actions) if store else None
+    settings.out.mkdir(parents=True, exist_ok=True)
+    with open_llm(
+        settings.llm,
+        model=settings.llm_model,
+        timeout=settings.llm_timeout,
+        log=settings.out / "llm.jsonl",
+        cache=settings.state / "llm-cache",
+        say=log.info,
+    ) as client:
+        texts = [note.text for note in briefing.notes]
+        prose = sorted(lore.lines, key=lambda line: -len(line.split()))
+        advice = advise(client, texts, info.actions, tools, prose=prose, seconds=settings.budget)
+        roles = {role: asdict(stats) for role, stats in client.stats().items()}
+
+    briefing.hints = advice.elements
+    briefing.proposals = [_core.Script(settings.seed, list(t.steps)) for _, t in advice.tests]
+    briefing.notices += advice.notices
+    briefing.llm = {"roles": roles, "tests_proposed": len(advice.tests)}
+    if tools:
+        for triple in advice.triples:
+            tools.propose(Triple(*triple), "claimed", "the game's text")
+        briefing.edits = tools.edits

@@ -1,0 +1,87 @@
+"""`bench --protocol`: the KLPEG paper's experiment, on the built-in games."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, astuple, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from playprobe.benchmark.protocol_run import METHODS, ProtocolRun, Score
+from playprobe.builtin import game_names
+from playprobe.comparing.measures import Estimate
+from playprobe.errors import PlayprobeError
+from playprobe.jobs.running import log
+from playprobe.jobs.search import check_folders
+from playprobe.report import write_json
+from playprobe.settings import resolve_settings
+from playprobe.sheets import write_csv
+
+FILE_NAME = "protocol.json"
+
+_STEPS = {"kitchen": 200_000, "blockworld": 200_000}  # For each update.
+_RUNS = 20
+
+
+@dataclass(frozen=True)
+class Protocol:
+    means: dict[str, dict[str, dict[str, Estimate]]]  # By game, method and measure.
+    scores: list[Score]
+    path: Path
+    status: int = 0
+
+
+def run_protocol(
+    games: Sequence[str] | str | None = None, *, config: Path | None = None, **options: Any
+) -> Protocol:
+    """`agents` chooses among the methods. With `resume`, the runs finished there are kept."""
+    settings = resolve_settings("bench", options, config, defaults={"seeds": _RUNS})
+    games = [games] if isinstance(games, str) else games or game_names()
+    methods = list(settings.agents or METHODS)
+    for names, known in ((games, game_names()), (methods, METHODS)):
+        if unknown := [name for name in names if name not in known]:
+            raise PlayprobeError(
+                f"the protocol has no {unknown[0]}: choose from {', '.join(known)}"
+            )
+    if options.get("budget") is not None:
+        raise PlayprobeError("the protocol gives each method the same steps: use --steps")
+    if settings.resume and options.get("out") is None:
+        settings = replace(settings, out=settings.resume)
+    check_folders(settings)
+    path = settings.out / FILE_NAME
+    terms = {name: getattr(settings, name) for name in ("steps", "jobs", "scramble", "llm_model")}
+    terms["llm"] = bool(settings.llm)
+    scores = _finished(settings.resume / FILE_NAME, terms) if settings.resume else []
+
+    wanted = [(g, m, seed) for seed in settings.seed_list() for g in games for m in methods]
+    for game, method, seed in wanted:
+        if any(astuple(score)[:3] == (game, method, seed) for score in scores):
+            continue
+        own = replace(settings, seed=seed, steps=settings.steps or _STEPS[game])
+        scores.append(ProtocolRun(game, method, own).score())
+        write_json(path, {"command": "bench", "terms": terms, "runs": list(map(asdict, scores))})
+        log.info("%s on %s, seed %d: done", method, game, seed)
+
+    scores = [score for score in scores if astuple(score)[:3] in wanted]
+    means = {
+        game: {m: _means([s for s in scores if (s.game, s.method) == (game, m)]) for m in methods}
+        for game in games
+    }
+    rows: list[list[object]] = [[s.game, s.method, s.seed, *s.measures.values()] for s in scores]
+    write_csv(path.with_suffix(".csv"), ["game", "method", "seed", *scores[0].measures], rows)
+    return Protocol(means, scores, path)
+
+
+def _means(scores: list[Score]) -> dict[str, Estimate]:
+    return {name: Estimate.of([s.measures[name] for s in scores]) for name in scores[0].measures}
+
+
+def _finished(path: Path, terms: dict[str, Any]) -> list[Score]:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["terms"] == terms:
+            return [Score(**run) for run in stored["runs"]]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise PlayprobeError(
+            f"{path} is missing or damaged: give --resume the --out of an earlier protocol"
+        ) from None
+    raise PlayprobeError(f"{path} was run with {stored['terms']}: give the same, or no --resume")

@@ -1,0 +1,118 @@
+"""Turns what a search returned into a report, with its scenarios and its exit status."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from playprobe import _core
+from playprobe.jobs.briefing import Briefing
+from playprobe.jobs.evidence import ScenarioWriter
+from playprobe.jobs.verdicts import note_entries
+from playprobe.knowledge.store import Store
+from playprobe.report import FILE_NAME, Report
+from playprobe.settings import Settings
+from playprobe.subjects import Subject
+
+
+def report_of(
+    command: str,
+    settings: Settings,
+    subjects: dict[str, Subject],
+    result: _core.HuntResult,
+    briefing: Briefing,
+    store: Store | None,
+) -> Report:
+    played = next(reversed(subjects.values()))
+    writer = ScenarioWriter(settings, subjects)
+    findings = [writer.write(found) for found in result.findings if not found.in_both]
+    known_faults = [writer.write(found) for found in result.findings if found.in_both]
+    notes = note_entries(briefing, result, writer, store, played.version)
+    writer.finish()
+    shortfall = _shortfall(settings, result)
+    problems = {finding.kind for finding in findings if not finding.declared}
+    failed = settings.fail_on & problems.union(note["verdict"] for note in notes)
+    origins = result.origins[-len(subjects) :]
+    shown = {"<text>"}.union(*(coverage.facts for coverage in result.coverage))
+    masked = {
+        mask: "masked in the settings" + ", but matches no fact" * (not _matches(shown, [mask]))
+        for mask in settings.mask
+    } | {fact: f"it varies between two plays: {how}" for fact, how in result.masked.items()}
+    coverage = result.coverage[-1]
+    # A file that play never entered may be a test or a tool, and no part of the game.
+    lines = coverage.lines
+    changed = {file: own for file, own in briefing.diff.playable.items() if file in lines}
+    missed = {file: sorted(own - lines[file]) for file, own in changed.items() if own - lines[file]}
+    metrics = _metrics(result, comparing=len(subjects) == 2)
+    if total := sum(map(len, changed.values())):
+        metrics["changed_lines"] = total
+        metrics["changed_lines_reached"] = total - sum(map(len, missed.values()))
+    return Report(
+        command=command,
+        game=played.game,
+        versions={
+            role: {"name": subject.version, "loaded_from": origin}
+            for (role, subject), origin in zip(subjects.items(), origins, strict=True)
+        },
+        status=1 if failed else 2 if result.interrupted or shortfall or briefing.failures else 0,
+        interrupted=result.interrupted,
+        findings=findings,
+        known_faults=known_faults,
+        notes=notes,
+        notes_from=briefing.source,
+        llm=briefing.llm,
+        masked=[{"fact": fact, "reason": reason} for fact, reason in masked.items()],
+        unconfirmed=[
+            {
+                "summary": u.summary,
+                "reason": u.reason,
+                "seed": u.script.seed,
+                "actions": u.script.actions,
+            }
+            for u in result.unconfirmed
+        ],
+        notices=[
+            *briefing.failures,
+            *briefing.notices,
+            *result.notices,
+            *filter(None, [shortfall]),
+        ],
+        metrics=metrics,
+        coverage={
+            "functions": {file: sorted(names) for file, names in coverage.functions.items()},
+            "lines": {file: sorted(numbers) for file, numbers in coverage.lines.items()},
+            "tasks": coverage.tasks,
+            "changed_lines_missed": missed,
+        },
+        path=settings.out / FILE_NAME,
+    )
+
+
+def _matches(names: set[str], masks: Sequence[str]) -> set[str]:
+    return {n for n in names if any(n == mask or fnmatchcase(n, mask) for mask in masks)}
+
+
+def _shortfall(settings: Settings, result: _core.HuntResult) -> str | None:
+    """Why this run cannot say that there is nothing to fix."""
+    if result.interrupted:
+        return None
+    if not result.sound_steps:
+        return "Nothing was tested: after every reset the game is over, or fails, or is stuck."
+    shown = result.coverage[-1].facts - {"done", "truncated"} | {"<text>"}
+    if _matches(shown, settings.mask) == shown:
+        return "Nothing was compared: the masks cover every fact and the text."
+    if result.unjudged:
+        return f"{result.unjudged} suspected causes were left unjudged. Raise --budget."
+    return None
+
+
+def _metrics(result: _core.HuntResult, *, comparing: bool) -> dict[str, int | float]:
+    coverage = result.coverage[-1]
+    return {
+        "steps": result.steps,
+        **({"steps_compared": result.compared_steps} if comparing else {}),
+        "functions_reached": sum(map(len, coverage.functions.values())),
+        "lines_reached": sum(map(len, coverage.lines.values())),
+        "tasks": len(coverage.tasks),
+        "tasks_done": sum(coverage.tasks.values()),
+        "worker_deaths": result.worker_deaths,
+        "seconds": round(result.seconds, 2),
+    }

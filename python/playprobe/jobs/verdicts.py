@@ -1,0 +1,47 @@
+"""Puts each note's verdict, impact and tests into the report and the `--out` folder."""
+
+from dataclasses import asdict
+from typing import Any
+
+from playprobe import _core
+from playprobe.jobs.briefing import Briefing
+from playprobe.jobs.evidence import ScenarioWriter
+from playprobe.knowledge.impact import impact_of
+from playprobe.knowledge.store import Store
+
+_VERDICTS = ("not_testable", "not_reached", "exercised", "confirmed", "contradicted")
+_MAX_IMPACTS = 40
+
+
+def note_entries(
+    briefing: Briefing,
+    result: _core.HuntResult,
+    writer: ScenarioWriter,
+    store: Store | None,
+    version: str,
+) -> list[dict[str, Any]]:
+    entries = []
+    verdicts, reaches, findings = result.verdicts, result.reaches, result.findings
+    for place, note in enumerate(briefing.notes):
+        verdict, reason, proofs = "not_reached", "the run was stopped", []
+        if verdicts:
+            own = verdicts[place]
+            verdict, reason, proofs = _VERDICTS[own.kind], own.reason, own.proofs
+        elements, tests = (reaches[place].elements, reaches[place].tests) if reaches else ([], [])
+        impact = impact_of(store.graph, elements, version) if store else []
+        holds = verdict != "contradicted"
+        entries.append(
+            {
+                "text": note.text,
+                "verdict": verdict,
+                "reason": reason,
+                "scenarios": [writer.write_proof(note.text, p, holds=holds) for p in proofs],
+                "steps": max((len(proof.script.actions) for proof in proofs), default=0),
+                "declares": [finding.id for finding in findings if place in finding.notes],
+                "elements": elements,
+                "affected_tasks": [each.name for each in impact if each.kind == "task"],
+                "impact": [asdict(i) for i in impact if i.kind != "event"][:_MAX_IMPACTS],
+                "tests": [writer.write_proof(test.objective, test.proof) for test in tests],
+            }
+        )
+    return entries

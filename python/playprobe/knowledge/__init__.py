@@ -1,0 +1,1 @@
+"""The knowledge graph as jobs and users meet it. See docs/graph.md."""

@@ -1,0 +1,56 @@
+"""The graph as GraphML and as CSV."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+
+from playprobe import _core
+from playprobe.errors import PlayprobeError
+from playprobe.sheets import write_csv
+
+_FIELDS = ("relation", "type", "status", "source", "evidence", "count", "versions")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def export(edges: Sequence[_core.Edge], path: Path) -> None:
+    writer = {".graphml": _write_graphml, ".csv": _write_csv}.get(path.suffix.lower())
+    if not writer:
+        raise PlayprobeError(f"cannot tell a format from {path}: end the name in .graphml or .csv")
+    try:
+        writer(edges, path)
+    except OSError as error:
+        raise PlayprobeError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _values(edge: _core.Edge) -> list[object]:
+    return [*(getattr(edge, name) for name in _FIELDS[:-1]), "; ".join(edge.versions)]
+
+
+def _write_csv(edges: Sequence[_core.Edge], path: Path) -> None:
+    rows = ([e.head.name, e.head.kind, e.tail.name, e.tail.kind, *_values(e)] for e in edges)
+    write_csv(path, ["head", "head_kind", "tail", "tail_kind", *_FIELDS], rows)
+
+
+def _write_graphml(edges: Sequence[_core.Edge], path: Path) -> None:
+    root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
+    for owner, names in (("node", ("label", "kind")), ("edge", _FIELDS)):
+        for name in names:
+            kind = "long" if name == "count" else "string"
+            SubElement(root, "key", {"for": owner, "attr.name": name, "attr.type": kind}, id=name)
+    graph = SubElement(root, "graph", edgedefault="directed")
+
+    def add(tag: str, data: dict[str, object], **attributes: str) -> None:
+        element = SubElement(graph, tag, attributes)
+        for key, value in data.items():
+            SubElement(element, "data", key=key).text = _NOT_IN_XML.sub("\ufffd", str(value))
+
+    ends = [((e.head.name, e.head.kind), (e.tail.name, e.tail.kind)) for e in edges]
+    ids = {node: f"n{at}" for at, node in enumerate(dict.fromkeys(n for e in ends for n in e))}
+    for (name, kind), identifier in ids.items():
+        add("node", {"label": name, "kind": kind}, id=identifier)
+    for edge, (head, tail) in zip(edges, ends, strict=True):
+        data = dict(zip(_FIELDS, _values(edge), strict=True))
+        add("edge", data, source=ids[head], target=ids[tail])
+    indent(root)
+    ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)

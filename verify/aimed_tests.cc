@@ -1,0 +1,100 @@
+#include "playprobe/verify/aimed_tests.h"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+
+#include "playprobe/kg/triples.h"
+#include "playprobe/verify/relevance.h"
+
+namespace playprobe {
+namespace {
+
+constexpr std::size_t kDeedsPerNote = 8;
+constexpr std::size_t kTasksPerNote = 2;
+constexpr std::uint32_t kHops = 3;
+
+Keys elements_of(const Note& note, const Knowledge& knowledge) {
+  const Glossary& words = knowledge.words();
+  Keys keys;
+  for (const Claim& claim : note.claims) {
+    const Relevance about(claim, knowledge);
+    if (!about.testable()) continue;
+    keys += about.subject();
+    for (const std::string& key : about.names()) {
+      if (!words.is_verb(key) || about.object().contains(key)) keys.insert(key);
+    }
+  }
+  for (const std::string& hint : note.hints) keys += words.read(hint);
+  return keys;
+}
+
+// For each action that concerns the elements, the rule that shows that best. The closest come
+// first.
+std::vector<const Rule*> deeds_on(const Keys& elements, const Knowledge& knowledge) {
+  const auto shared = [&](const Keys& keys) {
+    return std::ranges::count_if(keys,
+                                 [&](const std::string& key) { return elements.contains(key); });
+  };
+  std::vector<std::tuple<std::ptrdiff_t, std::size_t, const Rule*>> ranked;
+  for (const Rule& rule : knowledge.lore(kNew).rules) {
+    if (!is_purpose(rule, knowledge.restless(kNew)) || rule.chance() < 0.8) continue;
+    const auto score = shared(knowledge.words().shown_by(rule.action)) +
+                       shared(knowledge.keys_of(rule.effect.fact, rule.effect.value));
+    if (score > 0) ranked.emplace_back(-score, rule.witness().actions.size(), &rule);
+  }
+  std::ranges::sort(ranked);
+  std::vector<const Rule*> rules;
+  std::set<std::string> actions;
+  for (const auto& [score, steps, rule] : ranked) {
+    if (rules.size() < kDeedsPerNote && actions.insert(rule->action).second) rules.push_back(rule);
+  }
+  return rules;
+}
+
+const Rule* shortest_way(const std::string& task, const Lore& lore) {
+  const Rule* best = nullptr;
+  for (const Rule& rule : lore.rules) {
+    if (rule.effect.fact != task || rule.effect.amount() <= 0) continue;
+    if (best == nullptr || simpler(rule.witness(), best->witness())) best = &rule;
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<Reach> aim_tests(const std::vector<Note>& notes, Prover& prover) {
+  if (notes.empty()) return {};
+  const Knowledge& knowledge = prover.knowledge();
+  Graph graph(":memory:");
+  graph.add("new", triples_of(knowledge.lore(kNew)));
+  std::vector<Reach> all;
+  std::set<const Rule*> tested;
+  for (const Note& note : notes) {
+    Reach& reach = all.emplace_back();
+    const Keys elements = elements_of(note, knowledge);
+    for (const std::string& key : elements)
+      reach.elements.push_back(knowledge.words().spelling(key));
+
+    std::vector<const Rule*> rules = deeds_on(elements, knowledge);
+    const std::size_t deeds = rules.size();
+    for (const Hit& hit : graph.impact(reach.elements, kHops, std::nullopt)) {
+      if (hit.node.kind != "task" || rules.size() == deeds + kTasksPerNote) continue;
+      if (const Rule* rule = shortest_way(hit.node.name, knowledge.lore(kNew)))
+        rules.push_back(rule);
+    }
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+      const Rule& rule = *rules[i];
+      if (!tested.insert(&rule).second || (prover.out_of_time() && i > 0)) continue;
+      const auto episode = prover.shorten(kNew, rule, rule.amounts.front());
+      if (!episode) continue;
+      reach.tests.push_back(
+          {i < deeds ? fmt::format("Check that `{}` works: {}", rule.action, to_string(rule.effect))
+                     : fmt::format("Check that {} can still be finished", rule.effect.fact),
+           proof_of(*episode, {rule.effect.fact})});
+    }
+  }
+  return all;
+}
+
+}  // namespace playprobe

@@ -1,0 +1,54 @@
+// Planned play: picks a goal, follows the mined rules to it, and tries things from there.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "playprobe/verify/goals.h"
+#include "playprobe/verify/lens.h"
+
+namespace playprobe {
+
+class Aimer {
+ public:
+  Aimer(const Aims& aims, Lens& game, Experience& experience, const Naming& naming,
+        std::uint64_t seed);
+
+  void play(Driver& driver);
+  // Shows it each state that any play reaches.
+  void observe(const Driver& driver);
+  // Plays from the present state until the needs are met. Says whether they are.
+  bool pursue(const std::vector<Need>& needs, Driver& driver);
+
+  // The share of the steps that it deserves. That is small where plans keep failing, as when most
+  // actions are moves, and search does better.
+  double share() const;
+
+ private:
+  void refresh(const Driver& driver);
+  void open(const Script& script, Driver& driver);
+  bool begin(Driver& driver, bool aimed);
+  bool achieve(const Goal& goal, Driver& driver);
+  void probe(Driver& driver);
+  void wander(Driver& driver, std::uint32_t steps);
+  std::vector<ActionId> playable(const Driver& driver);
+
+  const Aims& aims_;
+  Lens& game_;
+  Experience& experience_;
+  const Naming& naming_;
+  Dice dice_;
+  Goals goals_{aims_, experience_, naming_, dice_};
+  Planner planner_;
+
+  std::size_t opened_ = 0;
+  std::deque<Seed> seeds_;      // Lately played, so their resets are likely to be cached.
+  std::vector<Route> changed_;  // Each ran a changed line for the first time, on its last step.
+  std::vector<bool> lines_seen_;
+  std::uint64_t next_refresh_ = 0;
+  double planned_ = 4;  // Steps, fading.
+  double as_foreseen_ = 3;
+};
+
+}  // namespace playprobe

@@ -1,0 +1,258 @@
+#include "playprobe/verify/declaring.h"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+
+#include "playprobe/kg/triples.h"
+#include "playprobe/kg/words.h"
+
+namespace playprobe {
+namespace {
+
+using Kind = Claim::Kind;
+
+Contrast contrast_at(const Finding& finding, std::size_t step, const Knowledge& knowledge) {
+  return Contrast({knowledge.moment(kOld, finding.episodes[kOld], step),
+                   knowledge.moment(kNew, finding.episodes[kNew], step)});
+}
+
+}  // namespace
+
+std::optional<Contrast> contrast_of(const Finding& finding, const Knowledge& knowledge) {
+  const std::size_t step = finding.script.actions.size();
+  const auto& [was, is] = finding.episodes;
+  if (finding.kind != "change" || was.steps.size() <= step || is.steps.size() <= step ||
+      !finding.actions.empty() || !finding.legal.empty() || was.crash || is.crash) {
+    return std::nullopt;
+  }
+  return contrast_at(finding, step, knowledge);
+}
+
+Keys keys_of_fault(const Finding& finding, const Knowledge& knowledge) {
+  Keys keys = knowledge.words().shown_by(finding.symptom.fault.summary);
+  const std::size_t step = finding.script.actions.size();
+  for (const Side side : {kOld, kNew}) {
+    if (finding.episodes[side].steps.size() <= step) continue;
+    const Moment moment = knowledge.moment(side, finding.episodes[side], step);
+    keys += moment.named;
+    keys += moment.around;
+  }
+  return keys;
+}
+
+Declarations::Declarations(const std::vector<Note>& notes, const Knowledge& knowledge)
+    : knowledge_(knowledge) {
+  for (std::size_t place = 0; place < notes.size(); ++place) {
+    for (const Claim& claim : notes[place].claims)
+      claims_.emplace_back(place, Relevance(claim, knowledge));
+  }
+}
+
+Declarations::Places Declarations::where(auto wanted) const {
+  Places places;
+  for (const auto& [place, relevance] : claims_) {
+    if (wanted(relevance)) places.insert(place);
+  }
+  return places;
+}
+
+Declarations::Places Declarations::covering(const Contrast& step, const std::string& fact) const {
+  return where([&](const Relevance& claim) { return claim.covers(step, fact); });
+}
+
+// The notes that name one of these things, which only that side has.
+Declarations::Places Declarations::introducing(Side side, const Keys& keys) const {
+  return where([&](const Relevance& relevance) {
+    const Claim& claim = relevance.claim();
+    const bool adds =
+        claim.kind == Kind::kAdded || claim.kind == Kind::kCanNow || claim.of_new_thing;
+    const bool removes = claim.kind == Kind::kRemoved || claim.kind == Kind::kNoLonger;
+    if (claim.kind != Kind::kChanged && !(side == kNew ? adds : removes)) return false;
+    return std::ranges::any_of(keys, [&](const std::string& key) {
+      const bool named = relevance.names().contains(key) || relevance.subject().contains(key);
+      // "Added fish" also brings raw fish and cooked fish.
+      const std::string& sort = knowledge_.words().sort_of(key);
+      return knowledge_.only_in(side, key) &&
+             (named || (knowledge_.only_in(side, sort) &&
+                        knowledge_.words().shown_by(claim.text).contains(sort)));
+    });
+  });
+}
+
+Declarations::Places Declarations::of_action(Side side, const std::string& action) const {
+  const Keys own = knowledge_.words().shown_by(action);
+  Keys keys = own;
+  for (const Rule& rule : knowledge_.lore(side).rules_of(action)) {
+    if (rule.effect.fact.empty() || is_purpose(rule, knowledge_.restless(side))) {
+      keys += knowledge_.keys_of(rule, true);
+    }
+  }
+  Places places = introducing(side, keys);
+  // "Sand can now be smelted" has no new word, but has all of `smelt sand`.
+  places.merge(where([&](const Relevance& relevance) {
+    const Kind kind = relevance.claim().kind;
+    const bool fits = side == kNew ? kind == Kind::kAdded || kind == Kind::kCanNow
+                                   : kind == Kind::kRemoved || kind == Kind::kNoLonger;
+    return fits && all_in(knowledge_.words().read(action), relevance.names());
+  }));
+  return places;
+}
+
+void Declarations::settle_actions(Finding& finding) const {
+  const Side side = finding.symptom.side;
+  const Lore& lore = knowledge_.lore(side);
+  std::map<std::string, Places> by_verb;
+  std::set<std::string> rest;
+  const auto verb = [](const std::string& action) {
+    return action.substr(0, action.find_first_of(" _"));
+  };
+  for (const auto& [action, tries] : lore.actions) {
+    if (knowledge_.lore(other(side)).actions.contains(action)) continue;
+    const Places places = of_action(side, action);
+    by_verb[verb(action)].insert(places.begin(), places.end());
+    if (!finding.all_actions.contains(action)) continue;
+    finding.notes.insert(places.begin(), places.end());
+    if (places.empty()) rest.insert(action);
+  }
+  // Of a new verb, play may not have reached every use. One that it did speaks for the others.
+  std::erase_if(rest, [&](const std::string& action) {
+    const Places& kin = by_verb[verb(action)];
+    const bool speaks = lore.actions.at(action) == 0 && !kin.empty() &&
+                        knowledge_.only_in(side, key_of(verb(action)));
+    if (speaks) finding.notes.insert(kin.begin(), kin.end());
+    return speaks;
+  });
+  if (rest.empty() || finding.notes.empty()) return;
+  finding.notes.clear();
+  finding.summary = fmt::format("{} action{} {}", side == kNew ? "New" : "Removed",
+                                rest.size() > 1 ? "s" : "", list_names(rest));
+  finding.actions = {{*rest.begin(), side == kOld}};
+}
+
+// Not what the versions would do anyway, given that they already differ.
+bool Declarations::is_own_change(const Contrast& step, const std::string& fact) const {
+  const auto& [was, is] = step.moments;
+  if (fact == "reward")
+    return step.gaps.size() == 1 && was.calls == is.calls && was.text == is.text;
+  if (is_signal(fact)) return false;
+  if (!knowledge_.lore(kOld).facts.contains(fact) || !knowledge_.lore(kNew).facts.contains(fact)) {
+    return true;
+  }
+  return knowledge_.surprises(kOld, is, fact) || knowledge_.surprises(kNew, was, fact);
+}
+
+Declarations::Ruling Declarations::rule_on(const Contrast& step) const {
+  Ruling ruling;
+  if (step.gaps.empty()) {
+    ruling.notes = where([&](const Relevance& claim) { return claim.covers_text(step); });
+  }
+  for (const Side side : {kOld, kNew}) {
+    if (!step.gaps.empty()) continue;
+    ruling.notes.merge(introducing(side, knowledge_.words().shown_by(step.odd_lines)));
+  }
+  bool both_did_it = false;
+  std::vector<std::string> rest;
+  for (const std::string& fact : step.gaps) {
+    Places places = covering(step, fact);
+    both_did_it |= !places.empty() && step.both_move(fact) && step.moments[kNew].delta(fact) != 0;
+    for (const Side side : {kOld, kNew}) {
+      const Moment& moment = step.moments[side];
+      const auto value = moment.after.find(fact);
+      places.merge(introducing(
+          side, knowledge_.keys_of(fact, value == moment.after.end() ? Literal() : value->second)));
+    }
+    if (places.empty()) rest.push_back(fact);
+    ruling.notes.merge(places);
+  }
+  // What else differs follows from what is declared, unless the deed was done in both versions.
+  for (const std::string& fact : rest) {
+    const bool amount = step.both_move(fact) && step.moments[kNew].delta(fact) != 0;
+    const bool start = step.moments[kNew].action.empty();
+    if (start ? !is_signal(fact) && !knowledge_.restless(kNew).contains(fact)
+              : (ruling.notes.empty() || both_did_it || amount) && is_own_change(step, fact)) {
+      ruling.undeclared.insert(fact);
+    }
+  }
+  return ruling;
+}
+
+// The notes that declare something that has parted the versions within so many steps.
+Declarations::Places Declarations::earlier_causes(const Finding& finding, std::size_t steps) const {
+  Places places;
+  const auto& [was, is] = finding.episodes;
+  for (std::size_t step = 0; step < std::min({steps + 1, was.steps.size(), is.steps.size()});
+       ++step) {
+    const Contrast contrast = contrast_at(finding, step, knowledge_);
+    if (step < steps && (!contrast.gaps.empty() || !contrast.odd_lines.empty())) {
+      places.merge(rule_on(contrast).notes);
+    }
+    for (const Side side : {kOld, kNew}) {
+      Keys keys = contrast.moments[side].held;
+      places.merge(introducing(side, keys += contrast.moments[side].named));
+    }
+    if (!places.empty()) break;
+  }
+  return places;
+}
+
+void Declarations::settle_step(Finding& finding) const {
+  const std::optional<Contrast> step = contrast_of(finding, knowledge_);
+  if (!step) return;
+  Ruling ruling = rule_on(*step);
+  const auto& [was, is] = step->moments;
+  const bool reworded = step->gaps.empty() && was.calls == is.calls &&
+                        wording_of(was.text).form != wording_of(is.text).form;
+  if (ruling.undeclared.empty() && ruling.notes.empty() && !reworded) {
+    ruling.notes = earlier_causes(finding, finding.script.actions.size());
+    finding.after_other_change |= !ruling.notes.empty();
+  }
+  // A new creature, or other odds, shift every later draw.
+  if (ruling.undeclared.empty() && ruling.notes.empty() && finding.drift) {
+    ruling.notes = where([&](const Relevance& claim) {
+      return claim.testable() && claim.claim().measure == Claim::Measure::kChance;
+    });
+    for (const auto& [place, claim] : claims_) {
+      if (claim.claim().kind == Kind::kAdded)
+        ruling.notes.merge(introducing(kNew, claim.subject()));
+    }
+  }
+  if (ruling.undeclared.empty()) {
+    finding.notes = std::move(ruling.notes);
+  } else if (!ruling.notes.empty()) {
+    finding.summary += fmt::format(" (no note covers {})", fmt::join(ruling.undeclared, ", "));
+  }
+}
+
+void Declarations::settle(Finding& finding) const {
+  if (finding.kind != "change" || claims_.empty()) return;
+  const Symptom& symptom = finding.symptom;
+  if (symptom.kind == Symptom::Kind::kLoneAction) {
+    settle_actions(finding);
+  } else if (symptom.kind == Symptom::Kind::kFault) {  // The old version's, and gone.
+    const Keys keys = keys_of_fault(finding, knowledge_);
+    finding.notes = where([&](const Relevance& claim) {
+      const Kind kind = claim.claim().kind;
+      const bool law = symptom.fault.kind == FaultKind::kInvariant;
+      return (kind == Kind::kCrashFixed ||
+              (law && (kind == Kind::kChanged || kind == Kind::kNoLonger))) &&
+             claim.is_about(keys);
+    });
+    if (finding.notes.empty() && symptom.apart) {
+      finding.notes = earlier_causes(finding, finding.script.actions.size());
+    }
+  } else if (symptom.kind == Symptom::Kind::kLegal) {
+    Keys keys = knowledge_.words().shown_by(symptom.action);
+    for (const Side side : {kOld, kNew}) {
+      for (const Rule& rule : knowledge_.lore(side).rules_of(symptom.action)) {
+        if (rule.sure()) keys += knowledge_.keys_of(rule, true);
+      }
+    }
+    finding.notes = where([&](const Relevance& claim) { return claim.covers_legality(keys); });
+    if (finding.notes.empty()) finding.notes = introducing(symptom.side, keys);
+  } else {
+    settle_step(finding);
+  }
+}
+
+}  // namespace playprobe

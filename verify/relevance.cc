@@ -1,0 +1,252 @@
+#include "playprobe/verify/relevance.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "playprobe/kg/words.h"
+
+namespace playprobe {
+namespace {
+
+using Kind = Claim::Kind;
+using Measure = Claim::Measure;
+
+Keys keys_in(std::string_view text) {
+  Keys keys;
+  for (const std::string& word : words_of(text)) keys.insert(key_of(word));
+  return keys;
+}
+
+bool is_health(const std::string& fact) {
+  static const Keys kWords = keys_in("health hp life hitpoints hearts damage");
+  return overlap(keys_in(fact), kWords);
+}
+
+bool speaks_of_score(const Keys& words) {
+  static const Keys kWords = keys_in("reward score points pay paid");
+  return overlap(words, kWords);
+}
+
+bool speaks_of_wording(const Keys& words) {
+  static const Keys kWords =
+      keys_in("typo message text wording reworded spelling description tooltip translation");
+  return overlap(words, kWords);
+}
+
+bool speaks_of_looks(const Keys& words) {
+  static const Keys kWords = keys_in(
+      "icon sound music audio texture sprite animation model visual graphics colour color font "
+      "volume quieter louder artwork particle");
+  return overlap(words, kWords);
+}
+
+}  // namespace
+
+Relevance::Relevance(const Claim& claim, const Knowledge& knowledge)
+    : claim_(claim),
+      knowledge_(knowledge),
+      subject_(knowledge.subject(claim.subject)),
+      object_(knowledge.subject(claim.object)),
+      verb_(knowledge.words().read(claim.verb)),
+      names_(knowledge.words().names_among(knowledge.words().read(claim.text))),
+      words_(keys_in(claim.text)) {
+  Keys own = words_;
+  std::erase_if(own, [&](const std::string& key) { return knowledge.words().is_name(key); });
+  cosmetic_ =
+      claim.kind != Kind::kCrashFixed && claim.measure == Measure::kNone && speaks_of_looks(own);
+}
+
+bool Relevance::is_about(const Keys& keys) const {
+  const auto found = static_cast<std::size_t>(
+      std::ranges::count_if(names_, [&](const std::string& key) { return keys.contains(key); }));
+  return names_.empty() ? all_in(subject_, keys) : found * 3 >= names_.size() * 2;
+}
+
+bool Relevance::names_unit_of(const std::string& fact) const {
+  return all_in(object_, knowledge_.words().shown_by(fact));
+}
+
+bool Relevance::says(double was, double is) const {
+  return claim_.is && about_equal(*claim_.is, is) && (!claim_.was || about_equal(*claim_.was, was));
+}
+
+bool Relevance::measures(const std::string& fact, double amount) const {
+  const Measure measure = claim_.measure;
+  if (fact == "reward") return measure == Measure::kPay || speaks_of_score(keys_in(claim_.object));
+  if (is_signal(fact) || amount == 0) return false;
+  if ((measure == Measure::kCost || measure == Measure::kDamage) && amount > 0) return false;
+  if ((measure == Measure::kGain || measure == Measure::kPay) && amount < 0) return false;
+  if (names_unit_of(fact)) return true;
+  // A unit that is another fact rules this one out. One that the game lacks may be a synonym.
+  for (const auto& [other, range] : knowledge_.lore(kNew).facts) {
+    if (!object_.empty() && names_unit_of(other)) return false;
+  }
+  const bool own = all_in(subject_, knowledge_.words().shown_by(fact));
+  switch (measure) {
+    case Measure::kCost:
+      return !own;
+    case Measure::kGain:
+      return true;
+    case Measure::kDamage:
+    case Measure::kHealth:
+      return is_health(fact);
+    case Measure::kPay:
+      return speaks_of_score(keys_in(fact));
+    default:
+      return own;
+  }
+}
+
+bool Relevance::has_verb(const Contrast& step) const {
+  if (verb_.empty()) return true;
+  Keys keys = knowledge_.words().shown_by(step.odd_lines + step.moments[kNew].action);
+  for (const Moment& moment : step.moments) {
+    for (const std::string& fact : step.gaps) {
+      const auto value = moment.after.find(fact);
+      keys += knowledge_.keys_of(fact, value == moment.after.end() ? Literal() : value->second);
+    }
+  }
+  return overlap(verb_, keys);
+}
+
+// Many games charge a little for each tick, so a quicker deed pays a few of those more.
+bool Relevance::is_time_lost(const Contrast& step) const {
+  double tick = 0;
+  for (const Rule& rule : knowledge_.lore(kNew).rules) {
+    for (const Amount& amount : rule.amounts) {
+      if (rule.effect.fact == "reward" && amount.size < 0 && (tick == 0 || -amount.size < tick)) {
+        tick = -amount.size;
+      }
+    }
+  }
+  const double ticks = claim_.was && claim_.is ? std::abs(*claim_.is - *claim_.was) : 10;
+  const double gap = step.moments[kNew].delta("reward") - step.moments[kOld].delta("reward");
+  return std::abs(gap) <= 1.001 * tick * ticks;
+}
+
+// A price explains a refusal only where there was too little to pay it.
+bool Relevance::explains_refusal(const Contrast& step, const std::string& fact) const {
+  const Side side = step.moments[kOld].moves(fact) ? kNew : kOld;
+  const Moment& refused = step.moments[side];
+  const bool idle = std::ranges::none_of(
+      step.gaps, [&](const std::string& gap) { return !is_signal(gap) && refused.moves(gap); });
+  const Value stock = value_in(refused.before, fact);
+  double price = 0;
+  for (const Rule& rule : knowledge_.lore(side).rules_of(refused.action)) {
+    if (rule.effect.fact == fact && rule.sure()) price = std::max(price, -rule.effect.amount());
+  }
+  return !idle || price == 0 || stock.is_text() || stock.number() < price;
+}
+
+bool Relevance::number_covers(const Contrast& step, const std::string& fact) const {
+  const auto& [was, is] = step.moments;
+  const bool exact = claim_.was && says(std::abs(was.delta(fact)), std::abs(is.delta(fact)));
+  const bool measured = measures(fact, was.delta(fact)) || measures(fact, is.delta(fact));
+  switch (claim_.measure) {
+    case Measure::kCost:
+      return measured && (step.both_move(fact) || explains_refusal(step, fact));
+    case Measure::kGain:
+    case Measure::kPay:
+      return measured;
+    case Measure::kTime:
+      return has_verb(step) && (fact != "reward" || is_time_lost(step));
+    case Measure::kChance:
+    case Measure::kNone:
+      return measured || (exact && object_.empty());
+    case Measure::kDamage:
+    case Measure::kHealth:
+    case Measure::kLimit:
+      break;
+  }
+  // These decide when a fight ends or a store is full, and so whether other things happen.
+  if (measured || is_signal(fact)) return measured || fact == "done";
+  const Side actor = was.moves(fact) ? kOld : kNew;
+  const bool makes_it =
+      all_in(subject_, knowledge_.words().shown_by(fact)) && step.moments[actor].delta(fact) > 0;
+  if (claim_.measure == Measure::kLimit) return !step.both_move(fact) || is.delta(fact) == 0;
+  const bool is_made = std::ranges::any_of(step.gaps, [&](const std::string& gap) {
+    return overlap(subject_, knowledge_.words().shown_by(gap)) &&
+           step.moments[actor].delta(gap) > 0 &&
+           overlap(subject_, knowledge_.words().shown_by(is.action)) && !is_health(gap) &&
+           !knowledge_.lore(kNew).tasks.contains(gap);
+  });
+  return !step.both_move(fact) && !makes_it && !is_made;
+}
+
+bool Relevance::covers(const Contrast& step, const std::string& fact) const {
+  if (cosmetic_ || claim_.of_new_thing) return false;
+  Keys held = step.context;
+  held += step.moments[kNew].held;
+  Keys gap;
+  for (const Moment& moment : step.moments) {
+    for (const NamedFacts* facts : {&moment.before, &moment.after}) {
+      const auto value = facts->find(fact);
+      gap += knowledge_.keys_of(fact, value == facts->end() ? Literal() : value->second);
+    }
+  }
+  const bool amount = step.both_move(fact) && step.moments[kNew].delta(fact) != 0;
+  switch (claim_.kind) {
+    case Kind::kNumber:
+      return all_in(subject_, step.context) && number_covers(step, fact);
+    case Kind::kCanNow:
+    case Kind::kNoLonger: {
+      // What an action no longer needs is missing from the step, but is in the old rules.
+      for (const Rule& rule : knowledge_.lore(kOld).rules_of(step.moments[kOld].action)) {
+        if (rule.sure() && rule.effect.fact == fact) held += knowledge_.keys_of(rule, true);
+      }
+      const Keys& topic = object_.empty() ? subject_ : object_;
+      const bool about = (subject_.empty() || all_in(subject_, held)) && all_in(topic, held);
+      const bool direct = overlap(topic, gap) ||
+                          (overlap(subject_, gap) && step.moments[kNew].delta(fact) >= 0) ||
+                          overlap(topic, knowledge_.words().shown_by(step.moments[kNew].action));
+      return about && direct && !amount && (fact != "reward" || speaks_of_score(words_));
+    }
+    case Kind::kRemoved:
+      return all_in(subject_, gap) && !step.moments[kNew].moves(fact);
+    case Kind::kChanged:
+      if (speaks_of_wording(words_) || !is_about(held)) return false;
+      if (claim_.measure != Measure::kNone) return number_covers(step, fact);
+      if (fact == "reward") return speaks_of_score(words_);
+      return overlap(names_, gap) && (is_about(step.context) || names_.size() > 1);
+    default:
+      return false;
+  }
+}
+
+bool Relevance::covers_text(const Contrast& step) const {
+  if (cosmetic_ || claim_.of_new_thing) return false;
+  const Keys said = knowledge_.words().shown_by(step.odd_lines);
+  const bool numbers_only =
+      wording_of(step.moments[kOld].text).form == wording_of(step.moments[kNew].text).form;
+  switch (claim_.kind) {
+    case Kind::kNumber:
+      if (!all_in(subject_, step.context)) return false;
+      if (claim_.measure == Measure::kTime) return has_verb(step);
+      return numbers_only || overlap(subject_, said) || overlap(object_, said);
+    case Kind::kCanNow:
+    case Kind::kNoLonger:
+    case Kind::kRemoved:
+    case Kind::kChanged:
+      return is_about(step.context) && (speaks_of_wording(words_) || overlap(names_, said));
+    default:
+      return false;
+  }
+}
+
+bool Relevance::covers_legality(const Keys& keys) const {
+  if (cosmetic_ || claim_.of_new_thing || speaks_of_wording(words_)) return false;
+  switch (claim_.kind) {
+    case Kind::kNumber:
+      return (claim_.measure == Measure::kCost || claim_.measure == Measure::kLimit) &&
+             all_in(subject_, keys);
+    case Kind::kCanNow:
+    case Kind::kNoLonger:
+    case Kind::kRemoved:
+    case Kind::kChanged:
+      return is_about(keys);
+    default:
+      return false;
+  }
+}
+
+}  // namespace playprobe

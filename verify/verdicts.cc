@@ -1,0 +1,335 @@
+#include "playprobe/verify/verdicts.h"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+
+#include "playprobe/kg/triples.h"
+#include "playprobe/kg/words.h"
+#include "playprobe/verify/declaring.h"
+
+namespace playprobe {
+namespace {
+
+using enum Verdict::Kind;
+using Kind = Claim::Kind;
+
+class Trial {
+ public:
+  Trial(const Claim& claim, const std::vector<Finding>& findings, Prover& prover)
+      : claim_(claim), findings_(findings), prover_(prover) {}
+
+  Verdict run() {
+    if (!about_.testable()) return {kNotTestable, "it names nothing that play shows"};
+    if (auto verdict = decide()) return *std::move(verdict);
+    Keys topic = about_.subject().empty() ? about_.names() : about_.subject();
+    if (auto proof = show(kNew, topic)) {
+      return {kExercised, "play reached it, but cannot judge the claim", {*std::move(proof)}};
+    }
+    for (const Finding& finding : findings_) {
+      const auto step = contrast_of(finding, knowledge_);
+      if (!step || !all_in(topic, step->context)) continue;
+      return {kExercised,
+              "play reached it, but cannot judge the claim",
+              {proof_of(finding.episodes[kNew], {step->gaps.begin(), step->gaps.end()})}};
+    }
+    return {kNotReached, "play did not get there; raise --budget"};
+  }
+
+ private:
+  std::optional<Verdict> decide() {
+    // A word that the game lacks may be what tells this thing from another.
+    const bool clear = words_.knows_all(claim_.subject) || words_.read(claim_.subject).empty();
+    switch (claim_.kind) {
+      case Kind::kCrashFixed:
+        return crash_fixed();
+      case Kind::kAdded:
+        return clear ? added() : std::nullopt;
+      case Kind::kRemoved:
+        return clear ? removed() : std::nullopt;
+      case Kind::kCanNow:
+      case Kind::kNoLonger:
+        return clear ? ability() : std::nullopt;
+      case Kind::kNumber:
+        return clear ? verdict_on_number(about_, findings_, prover_) : std::nullopt;
+      default:
+        return std::nullopt;
+    }
+  }
+
+  // The rules that are about all these things, the likeliest to show them first.
+  std::vector<const Rule*> rules_about(Side side, const Keys& topic) const {
+    std::vector<std::tuple<bool, bool, std::size_t, const Rule*>> found;
+    for (const Rule& rule : knowledge_.lore(side).rules) {
+      if (!is_purpose(rule, knowledge_.restless(side))) continue;
+      if (!all_in(topic, knowledge_.keys_of(rule, true))) continue;
+      const bool makes = rule.effect.amount() >= 0 &&
+                         overlap(topic, knowledge_.keys_of(rule.effect.fact, rule.effect.value));
+      found.emplace_back(!makes, !overlap(topic, words_.shown_by(rule.action)),
+                         rule.witness().actions.size(), &rule);
+    }
+    std::ranges::sort(found);
+    std::vector<const Rule*> rules;
+    rules.reserve(found.size());
+    for (const auto& entry : found) rules.push_back(std::get<3>(entry));
+    return rules;
+  }
+
+  std::optional<Proof> show(Side side, const Keys& topic) {
+    for (const Rule* rule : rules_about(side, topic)) {
+      if (const auto episode = prover_.shorten(side, *rule, rule->amounts.front())) {
+        return proof_of(*episode, {rule->effect.fact});
+      }
+    }
+    for (const auto& [line, witness] : knowledge_.lore(side).lines) {
+      if (!all_in(topic, words_.shown_by(line))) continue;
+      const auto episode =
+          prover_.shorten(side, witness, [&, &wanted = line](const Episode& played) {
+            return played.steps.back().text.find(wanted) != std::string::npos;
+          });
+      if (!episode) continue;
+      Proof proof = proof_of(*episode, {});
+      proof.text = episode->steps.back().text;
+      return proof;
+    }
+    return std::nullopt;
+  }
+
+  std::set<std::string> actions_naming(Side side, const Keys& topic) const {
+    std::set<std::string> actions;
+    for (const auto& [action, tries] : knowledge_.lore(side).actions) {
+      if (all_in(topic, words_.shown_by(action))) actions.insert(action);
+    }
+    return actions;
+  }
+
+  // That the other version never showed it is not enough: play may just not have got there.
+  bool belongs_to(Side side) const {
+    const Keys& topic = about_.subject();
+    if (!actions_naming(other(side), topic).empty()) return false;
+    if (!actions_naming(side, topic).empty()) return true;
+    const auto alone = [&](const std::string& key) { return knowledge_.only_in(side, key); };
+    return std::ranges::any_of(topic, alone) &&
+           std::ranges::any_of(findings_, [&](const Finding& f) {
+             const auto step = contrast_of(f, knowledge_);
+             return step && all_in(topic, step->moments[side].named);
+           });
+  }
+
+  std::optional<Verdict> added() {
+    if (!belongs_to(kNew)) return std::nullopt;
+    // A refusal names it too, so only a rule shows that it works.
+    const auto rules = rules_about(kNew, about_.subject());
+    if (rules.empty())
+      return Verdict{kNotReached, "the new version names it, but play never got it to work"};
+    auto proof = show(kNew, about_.subject());
+    if (!proof) return std::nullopt;
+    return Verdict{kConfirmed, "only the new version has it", {*std::move(proof)}};
+  }
+
+  std::optional<Verdict> removed() {
+    const Keys& topic = about_.subject();
+    const std::set<std::string> was = actions_naming(kOld, topic);
+    const std::set<std::string> is = actions_naming(kNew, topic);
+    if (was.empty()) return std::nullopt;
+    if (is.empty() && rules_about(kNew, topic).empty()) {
+      const auto reset = prover_.play(kNew, {});
+      if (!reset) return std::nullopt;
+      Proof proof = proof_of(*reset, {});
+      for (const std::string& action : was) proof.actions[action] = false;
+      return Verdict{kConfirmed, "the new version lacks " + list_names(was), {std::move(proof)}};
+    }
+    // "Removed the sword from the shop" may leave other ways to it.
+    if (was != is || about_.names() != words_.names_among(topic)) return std::nullopt;
+    for (const Rule* rule : rules_about(kNew, topic)) {
+      if (!is.contains(rule->action) || rule->effect.amount() <= 0) continue;
+      const auto episode = prover_.shorten(kNew, *rule, rule->amounts.front());
+      if (!episode) continue;
+      Proof proof = proof_of(*episode, {});
+      proof.actions[rule->action] = false;
+      return Verdict{
+          kContradicted, fmt::format("`{}` still works", rule->action), {std::move(proof)}};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Verdict> crash_fixed() {
+    std::optional<Verdict> fixed;
+    std::optional<Verdict> left;
+    for (const Finding& finding : findings_) {
+      const Symptom& symptom = finding.symptom;
+      if (symptom.kind != Symptom::Kind::kFault || symptom.fault.kind == FaultKind::kInvariant)
+        continue;
+      const Keys keys = keys_of_fault(finding, knowledge_);
+      if (finding.kind == "change" && !symptom.apart && about_.is_about(keys) &&
+          prover_.play(kNew, finding.script)) {
+        fixed = {kConfirmed,
+                 "the old version fails there: " + symptom.fault.summary,
+                 {proof_of(finding.episodes[kNew], {})}};
+      } else if (finding.kind != "change" && all_in(about_.names(), keys)) {
+        left = {kContradicted,
+                "it still fails: " + symptom.fault.summary,
+                {proof_of(finding.episodes[kNew], {})}};
+      }
+    }
+    if (fixed && left)
+      return Verdict{kExercised, "one such fault is gone, but " + left->reason, fixed->proofs};
+    return fixed ? fixed : left;
+  }
+
+  // Whether the step could be owed to the subject alone, and not to another of its sort.
+  bool by_subject(const Moment& moment) const {
+    const Keys& subject = about_.subject();
+    if (subject.empty() || all_in(subject, moment.named)) return true;
+    return all_in(subject, moment.held) &&
+           std::ranges::none_of(moment.held, [&](const std::string& key) {
+             return !subject.contains(key) && words_.is_name(key) && is_rival(key);
+           });
+  }
+
+  bool is_rival(const std::string& key) const {
+    return std::ranges::any_of(about_.subject(), [&](const std::string& own) {
+      return words_.sort_of(own) == words_.sort_of(key) && words_.sort_of(key) != key;
+    });
+  }
+
+  // Something other than a clock or a hazard rose, or took another text.
+  std::optional<std::string> gain_of(const Contrast& step, Side side) const {
+    for (const std::string& fact : step.gaps) {
+      if (!is_signal(fact) && !knowledge_.restless(side).contains(fact) &&
+          step.moments[side].moves(fact) && step.moments[side].delta(fact) >= 0 &&
+          !step.moments[other(side)].moves(fact) && about_.covers(step, fact)) {
+        return fact;
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Verdict> ability() {
+    const bool can = claim_.kind == Kind::kCanNow;
+    static const Keys kNeeding = {key_of("need"), key_of("require"), key_of("cost"), key_of("use")};
+    const bool of_need = std::ranges::any_of(words_of(claim_.text), [](const std::string& word) {
+      return kNeeding.contains(key_of(word));
+    });
+    if (!claim_.object.empty() && !words_.knows_all(claim_.object)) return std::nullopt;
+    if (can && of_need) return std::nullopt;
+    for (const Finding& finding : findings_) {
+      const auto step = contrast_of(finding, knowledge_);
+      if (!step || step->moments[kOld].before != step->moments[kNew].before) continue;
+      const Side able = can || of_need ? kNew : kOld;
+      const auto gain = gain_of(*step, able);
+      const Moment& moment = step->moments[able];
+      if (!gain || !by_subject(moment)) continue;
+      Keys context = moment.named;
+      const bool fits = of_need ? !about_.object().empty() && !overlap(about_.object(), moment.held)
+                                : all_in(about_.object().empty() ? about_.verb() : about_.object(),
+                                         context += moment.around);
+      if (!fits) continue;
+      return Verdict{kConfirmed,
+                     fmt::format("`{}` changes {} only in the {} version", moment.action, *gain,
+                                 able == kNew ? "new" : "old"),
+                     {proof_of(finding.episodes[kNew], {*gain})}};
+    }
+    if (can && about_.subject().empty()) return std::nullopt;
+    if (can) {
+      if (auto verdict = by_new_action()) return verdict;
+    }
+    return can || of_need ? still_refused(can) : std::nullopt;
+  }
+
+  std::optional<Verdict> by_new_action() {
+    for (const Rule* rule : rules_about(kNew, about_.names())) {
+      if (knowledge_.lore(kOld).actions.contains(rule->action)) continue;
+      if (const auto episode = prover_.shorten(kNew, *rule, rule->amounts.front())) {
+        return Verdict{kConfirmed,
+                       fmt::format("`{}` is new, and works", rule->action),
+                       {proof_of(*episode, {rule->effect.fact})}};
+      }
+    }
+    return std::nullopt;
+  }
+
+  // The new version refused where all else was there, and the note says that it should not have.
+  std::optional<Verdict> still_refused(bool can) {
+    const Keys& result = can ? about_.object() : about_.subject();
+    const auto makes = [&](const Rule& rule) {
+      return rule.effect.amount() > 0 && all_in(result, knowledge_.keys_of(rule, false));
+    };
+    const auto rules = rules_about(kNew, result);
+    const auto needs = [&](const Condition& need, const auto& wanted) {
+      return need.test == Test::kAtLeast && std::ranges::any_of(words_.shown_by(need.fact), wanted);
+    };
+    const auto is_subject = [&](const std::string& key) { return about_.subject().contains(key); };
+    const auto is_obstacle = [&](const std::string& key) {
+      return can ? !is_subject(key) && is_rival(key) : about_.object().contains(key);
+    };
+    for (const Rule* rule : rules) {
+      if (!makes(*rule) || rule->chance() < 0.8) continue;
+      // If some way to it works without the obstacle, the refusal had another cause.
+      const bool other_way = std::ranges::any_of(rules, [&](const Rule* way) {
+        return way->action == rule->action && way->effect.like(rule->effect) &&
+               way->chance() >= 0.8 && std::ranges::none_of(way->needs, [&](const Condition& c) {
+                 return needs(c, is_obstacle);
+               });
+      });
+      for (const Condition& need : rule->needs) {
+        if (other_way || !needs(need, is_obstacle)) continue;
+        for (const Script& refusal : need.refusals) {
+          const auto episode = prover_.shorten(kNew, refusal, [&](const Episode& played) {
+            if (played.length() == 0 || played.steps.back().action != rule->action) return false;
+            const Moment moment = prover_.last(kNew, played);
+            const auto met = [&](const Condition& c) {
+              return c.holds(moment.before) == (&c != &need);
+            };
+            return !moment.moves(rule->effect.fact) && std::ranges::all_of(rule->needs, met) &&
+                   (!can || all_in(about_.subject(), moment.held));
+          });
+          if (!episode) continue;
+          Proof proof = proof_of(*episode, {rule->effect.fact});
+          Literal& expected = proof.facts[rule->effect.fact];
+          expected = Value::of(expected).number() + rule->effect.amount();
+          return Verdict{kContradicted,
+                         fmt::format("`{}` still needs {}", rule->action, to_string(need)),
+                         {std::move(proof)}};
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  const Claim& claim_;
+  const std::vector<Finding>& findings_;
+  Prover& prover_;
+  const Knowledge& knowledge_ = prover_.knowledge();
+  const Glossary& words_ = knowledge_.words();
+  Relevance about_{claim_, knowledge_};
+};
+
+}  // namespace
+
+Verdict verdict_on(const Note& note, const std::vector<Finding>& findings, Prover& prover) {
+  std::vector<std::pair<const Claim*, Verdict>> parts;
+  for (const Claim& claim : note.claims)
+    parts.emplace_back(&claim, Trial(claim, findings, prover).run());
+  if (parts.empty()) return {kNotTestable, "it names nothing that play shows"};
+  const auto kind_of = [](const auto& part) { return part.second.kind; };
+  const auto& [best_claim, best] = *std::ranges::max_element(parts, {}, kind_of);
+  if (best.kind != kConfirmed) return best;
+
+  // A note is confirmed only if all that can be tested of it is.
+  Verdict whole{kConfirmed};
+  for (const auto& [claim, part] : parts) {
+    if (part.kind == kNotTestable) continue;
+    if (part.kind != kConfirmed) whole.kind = kExercised;
+    whole.reason += (whole.reason.empty() ? "" : "; ") +
+                    (part.kind == kConfirmed ? part.reason : "cannot judge \"" + claim->text + '"');
+    for (const Proof& proof : part.proofs) {
+      auto own = std::ranges::find(whole.proofs, proof.script, &Proof::script);
+      if (own == whole.proofs.end()) own = whole.proofs.insert(own, proof);
+      own->facts.insert(proof.facts.begin(), proof.facts.end());
+    }
+  }
+  return whole;
+}
+
+}  // namespace playprobe

@@ -1,0 +1,37 @@
+// Says of each note whether it is true, from play alone. When unsure, it says `exercised`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "playprobe/verify/finding.h"
+#include "playprobe/verify/prover.h"
+#include "playprobe/verify/relevance.h"
+
+namespace playprobe {
+
+struct Verdict {
+  enum class Kind : std::uint8_t {
+    kNotTestable,
+    kNotReached,
+    kExercised,
+    kConfirmed,
+    kContradicted
+  };
+
+  Kind kind = Kind::kNotTestable;
+  std::string reason;
+  // Those of a contradicted note expect what it says. The others pass on the new version.
+  std::vector<Proof> proofs;
+};
+
+// The findings include the faults that both versions have.
+Verdict verdict_on(const Note& note, const std::vector<Finding>& findings, Prover& prover);
+
+// Nothing if play does not settle it.
+std::optional<Verdict> verdict_on_number(const Relevance& claim,
+                                         const std::vector<Finding>& findings, Prover& prover);
+
+}  // namespace playprobe
