@@ -15,6 +15,7 @@ constexpr std::size_t kMaxEffects = 96;  // Of one action.
 constexpr std::size_t kMaxChanges = 32;  // Of one step. More are a view of the world.
 constexpr std::size_t kMaxSurprises = 24;
 constexpr std::size_t kMaxSpellings = 20'000;
+constexpr std::size_t kMaxWords = 40;
 constexpr std::size_t kMaxLines = 3000;
 constexpr std::size_t kMaxLineBytes = 300;
 // Past this many steps, only one in kSeldom is held against the rules.
@@ -22,6 +23,14 @@ constexpr std::uint64_t kEarly = 2000;
 constexpr std::uint64_t kSeldom = 16;
 // A rule that holds less often than this is a matter of chance, and cannot be surprised.
 constexpr float kReliable = 0.9F;
+
+std::vector<FunctionId> functions_of(const Trace& trace, const CodeMap& code) {
+  std::vector<FunctionId> functions;
+  functions.reserve(trace.calls.size());
+  for (const CallPathId path : trace.calls) functions.push_back(code.call_paths()[path].function);
+  std::ranges::sort(functions);
+  return {functions.begin(), std::unique(functions.begin(), functions.end())};
+}
 
 }  // namespace
 
@@ -75,6 +84,10 @@ void Experience::add(const Route& route, const Outcome& before, const Outcome& a
     }
     if (changes_.size() < kMaxChanges) changes_.push_back(change);
   }
+  // A step that the end of the episode cut short says nothing of what its action needs.
+  const Value reward = after.facts[kReward];
+  const bool paid = !reward.is_text() && reward.number() > 0;
+  if (after.facts[kTruncated] || (after.facts[kDone] && !paid)) return;
   // In a game of very many actions, most never do anything, and get no record.
   auto record = actions_.find(action);
   if (record == actions_.end() && (changes_.empty() || actions_.size() == kMaxActionsKept) &&
@@ -82,20 +95,16 @@ void Experience::add(const Route& route, const Outcome& before, const Outcome& a
     return;
   }
   if (*bytes_ > kMaxBytes) return;
+  const bool refused = changes_.empty();
   if (record == actions_.end()) record = actions_.try_emplace(action).first;
-  const Value reward = after.facts[kReward];
   if (reward && !reward.is_text() && std::isfinite(reward.number())) {
     changes_.push_back({kReward, {}, reward});
   }
 
   const auto make = [&] {
-    Sample sample{route, before.facts, changes_, {}, before.all_legal, before.legal};
-    for (const CallPathId path : after.trace.calls) {
-      sample.functions.push_back(code.call_paths()[path].function);
-    }
-    std::ranges::sort(sample.functions);
-    sample.functions = {sample.functions.begin(),
-                        std::unique(sample.functions.begin(), sample.functions.end())};
+    Sample sample{
+        route,       before.facts, changes_, functions_of(after.trace, code), before.all_legal,
+        before.legal};
     spell(before.facts);
     spell(after.facts);
     const std::size_t size = sizeof(Sample) + before.facts.all().size_bytes() +
@@ -108,11 +117,28 @@ void Experience::add(const Route& route, const Outcome& before, const Outcome& a
   };
   Offer offer(route, std::ref(make));
   ++record->second.tries;
+  if (refused && tries < kEarly && record->second.words.size() < kMaxWords) {
+    for (const auto word : split_at(after.text, " .,:!\n"))
+      record->second.words.insert(hash_text(word));
+  }
   offer.to(record->second.fair);
   offer.to(anywhere_);
   note_effects(record->second, offer);
   if (tries < kEarly || often) note_surprises(record->second, offer, before.facts);
   if (!before.all_legal && (steps_ < kEarly || often)) note_legality(offer, before);
+}
+
+std::vector<FunctionId> Experience::seldom_run(const Trace& trace, const CodeMap& code) const {
+  std::map<FunctionId, std::size_t> runs;
+  std::vector<FunctionId> functions = functions_of(trace, code);
+  std::erase_if(functions, [&](FunctionId function) {
+    runs[function] = std::ranges::count_if(anywhere_.kept(), [&](const auto& entry) {
+      return std::ranges::binary_search(entry.second->functions, function);
+    });
+    return runs[function] * 3 > anywhere_.kept().size();
+  });
+  std::ranges::stable_sort(functions, {}, [&](FunctionId function) { return runs[function]; });
+  return functions;
 }
 
 void Experience::note_effects(ActionRecord& record, Offer& offer) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "playprobe/envs/driver.h"
@@ -61,6 +62,8 @@ struct ActionRecord {
   Reservoir fair{128};
   std::vector<EffectRecord> effects;
   std::unordered_map<Hash, std::size_t> places;  // In `effects`, by key.
+  // Printed on the steps on which it did nothing.
+  std::unordered_set<Hash> words;
   std::vector<SharedSample> legality_surprises;
   std::vector<std::vector<Need>> legality;  // As last mined: any one of these will do.
 
@@ -78,6 +81,8 @@ class Experience {
   std::map<ActionId, ActionRecord>& actions() { return actions_; }
   const std::map<ActionId, ActionRecord>& actions() const { return actions_; }
   const Reservoir& anywhere() const { return anywhere_; }
+  // Those of a trace's functions that few steps run, the rarest first.
+  std::vector<FunctionId> seldom_run(const Trace& trace, const CodeMap& code) const;
   std::uint64_t tries(ActionId action) const { return action < tries_.size() ? tries_[action] : 0; }
   const std::vector<Range>& ranges() const { return ranges_; }
   const std::unordered_map<std::int64_t, std::string>& spellings() const { return spellings_; }

@@ -14,39 +14,40 @@ constexpr std::size_t kMaxNeeds = 6;
 constexpr std::size_t kMaxClauses = 6;
 constexpr std::uint32_t kFewRefusals = 3;
 
-// How much a test must explain, in nats. One that leaves some cases for another clause is chosen
-// from many that could fit by luck, so it needs more.
-constexpr double kEvidence = 2;
-constexpr double kEvidenceToSplit = 7;
+// How much a test must explain, in nats. Any one is chosen from hundreds that could fit by luck.
+constexpr double kEvidence = 8;
+constexpr double kEvidenceIfLikely = 2.5;
+constexpr double kMoreToSplit = 3;  // For one that leaves some cases to another clause.
 
-double share(std::uint32_t hits, std::uint32_t misses) {
-  return static_cast<double>(hits) / (hits + misses);
+// Of so many hits and misses, at the one chance that fits them best.
+double log_likelihood(double hits, double misses) {
+  const auto term = [&](double count) { return count * std::log(count / (hits + misses)); };
+  return hits == 0 || misses == 0 ? 0 : term(hits) + term(misses);
 }
 
 }  // namespace
 
-Induction::Induction(std::span<const Facts* const> states,
-                     const std::function<bool(FactId)>& likely)
-    : states_(states), all_(states.size()) {
-  std::map<FactId, std::vector<std::pair<Value, std::size_t>>> columns;
+Induction::Induction(std::span<const Facts* const> states, std::span<const Hash> lineages)
+    : states_(states), lineages_(lineages), all_(states.size()) {
+  std::vector<std::vector<std::pair<Value, std::size_t>>> columns;
   for (std::size_t row = 0; row < states.size(); ++row) {
     all_.add(row);
     for (const auto& [id, value] : states[row]->all()) {
-      if (id > kTruncated) columns[id].emplace_back(value, row);
+      if (id >= columns.size()) columns.resize(id + 1);
+      columns[id].emplace_back(value, row);
     }
   }
-  for (const auto& [fact, values] : columns) {
-    if (candidates_.size() < kMaxCandidates) add_candidates(fact, values, likely(fact));
+  for (FactId id = kTruncated + 1; id < columns.size(); ++id) {
+    if (candidates_.size() < kMaxCandidates) add_candidates(id, columns[id]);
   }
 }
 
 void Induction::add_candidates(FactId fact,
-                               const std::vector<std::pair<Value, std::size_t>>& values,
-                               bool likely) {
-  const auto add = [&](Test test, Value value, const Rows& rows, float prior) {
+                               const std::vector<std::pair<Value, std::size_t>>& values) {
+  const auto add = [&](Test test, Value value, const Rows& rows, double oddity) {
     const std::uint32_t count = rows.count();
     if (count == 0 || count == states_.size()) return;
-    candidates_.push_back({{fact, test, value}, rows, likely ? prior * 1.3F : prior});
+    candidates_.push_back({{fact, test, value}, rows, oddity});
   };
   std::map<std::int64_t, Rows> texts;
   std::vector<double> levels;
@@ -58,8 +59,8 @@ void Induction::add_candidates(FactId fact,
     }
   }
   for (const auto& [bits, rows] : texts) {
-    add(Test::kIs, {Value::Kind::kText, bits}, rows, 1.1F);
-    add(Test::kIsNot, {Value::Kind::kText, bits}, all_ - rows, 0.8F);
+    add(Test::kIs, {Value::Kind::kText, bits}, rows, 0);
+    add(Test::kIsNot, {Value::Kind::kText, bits}, all_ - rows, 3);
   }
   if (!texts.empty()) return;
 
@@ -77,16 +78,29 @@ void Induction::add_candidates(FactId fact,
     }
     const Rows rows = level > 0 ? unlike_zero : all_ - unlike_zero;
     // Having a thing at all, or being full of it, is the likeliest test.
-    add(Test::kAtLeast, Value::real(level), rows, i == 1 ? 1 : 0.9F);
+    add(Test::kAtLeast, Value::real(level), rows, i == 1 ? 0 : 6);
     add(Test::kAtMost, Value::real(levels[i - 1]), all_ - rows,
-        i == 1 || i + 1 == levels.size() ? 0.8F : 0.7F);
+        i == 1 || i + 1 == levels.size() ? 5 : 10);
   }
 }
 
+bool Induction::is_varied(const Rows& rows) const {
+  constexpr std::size_t kEnough = 3;
+  std::vector<Hash> seen;
+  rows.each([&](std::size_t row) {
+    if (seen.size() < kEnough && std::ranges::find(seen, lineages_[row]) == seen.end()) {
+      seen.push_back(lineages_[row]);
+    }
+  });
+  return seen.size() == kEnough;
+}
+
 const Induction::Candidate* Induction::best_next(const Rows& happened, const Rows& others,
-                                                 bool may_split) const {
+                                                 bool may_split,
+                                                 const Expectation& expect) const {
   const std::uint32_t hits = happened.count();
   const std::uint32_t misses = others.count();
+  const double unexplained = log_likelihood(hits, misses);
   const Candidate* best = nullptr;
   double best_score = 0;
   for (const Candidate& candidate : candidates_) {
@@ -94,12 +108,22 @@ const Induction::Candidate* Induction::best_next(const Rows& happened, const Row
     const bool splits = kept < hits;
     if (splits && (!may_split || kept < 3)) continue;
     const std::uint32_t left = candidate.rows.shared(others);
-    if (left == misses) continue;
-    const double gain = kept * std::log(share(kept, left) / share(hits, misses));
-    const bool settles = !splits && left == 0;
-    if (!settles && gain * candidate.prior < (splits ? kEvidenceToSplit : kEvidence)) continue;
-    const double score = gain * candidate.prior * (splits ? 1 : 3);
-    if (score > best_score) {
+    if (left * hits >= misses * kept) continue;
+    const Prior prior = expect(candidate.need);
+    if (prior == Prior::kAbsurd) continue;
+    const bool expected = prior == Prior::kLikely;
+    // A second way is to have or face another thing, and is of use only if it parts the cases well.
+    const bool parts = left * 9 <= kept && misses * 3 >= hits;
+    if (splits && (candidate.oddity > 0 || !(expected || parts))) continue;
+    const double gain =
+        log_likelihood(kept, left) + log_likelihood(hits - kept, misses - left) - unexplained;
+    const double price =
+        (expected ? kEvidenceIfLikely + candidate.oddity / 2 : kEvidence + candidate.oddity) +
+        (splits ? kMoreToSplit : 0);
+    // Where there is much evidence, luck is no rival, but a fact that goes with the true one is.
+    const double score = (gain - price) * (expected ? 1.5 : 1) / (1 + candidate.oddity / 10);
+    if (score <= best_score) continue;
+    if (expected || (is_varied(candidate.rows & happened) && is_varied(others - candidate.rows))) {
       best = &candidate;
       best_score = score;
     }
@@ -121,13 +145,22 @@ Clause Induction::finish(std::vector<const Candidate*> chosen, std::size_t given
     return static_cast<double>(rows.shared(happened)) / rows.count();
   };
   std::stable_sort(chosen.begin() + static_cast<std::ptrdiff_t>(given), chosen.end(),
-                   [](const Candidate* a, const Candidate* b) { return a->prior < b->prior; });
+                   [](const Candidate* a, const Candidate* b) { return a->oddity > b->oddity; });
   for (std::size_t i = given; i < chosen.size();) {
     const double with = precision(without(nullptr));
     if (precision(without(chosen[i])) >= (with == 1 ? 1 : with * 0.97)) {
       chosen.erase(chosen.begin() + static_cast<std::ptrdiff_t>(i));
     } else {
       ++i;
+    }
+  }
+  for (std::size_t i = given; i-- > 0;) {
+    const auto stricter = [&, &need = chosen[i]->need](const Candidate* other) {
+      return other != chosen[i] && other->need.fact == need.fact && other->need.test == need.test;
+    };
+    if (std::ranges::any_of(chosen, stricter)) {
+      chosen.erase(chosen.begin() + static_cast<std::ptrdiff_t>(i));
+      --given;
     }
   }
   Clause clause{{}, without(nullptr), {}};
@@ -140,7 +173,8 @@ Clause Induction::finish(std::vector<const Candidate*> chosen, std::size_t given
   return clause;
 }
 
-std::vector<Clause> Induction::explain(const Rows& happened, const std::vector<Need>& given) const {
+std::vector<Clause> Induction::explain(const Rows& happened, const std::vector<Need>& given,
+                                       const Expectation& expect) const {
   std::vector<Candidate> fixed;
   for (const Need& need : given) {
     Rows& rows = fixed.emplace_back(Candidate{need, Rows(states_.size())}).rows;
@@ -159,7 +193,7 @@ std::vector<Clause> Induction::explain(const Rows& happened, const std::vector<N
     std::for_each(fixed.begin(), fixed.end(), choose);
     while (chosen.size() < fixed.size() + kMaxNeeds && (rows - happened).count() > 0) {
       const bool may_split = clauses.size() + 1 < kMaxClauses;
-      const Candidate* next = best_next(rows & unexplained, rows - happened, may_split);
+      const Candidate* next = best_next(rows & unexplained, rows - happened, may_split, expect);
       if (next == nullptr) break;
       choose(*next);
     }

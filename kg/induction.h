@@ -52,28 +52,36 @@ struct Clause {
   std::vector<Rows> near_misses;  // For each need: where it alone was unmet, and nothing happened.
 };
 
+// A likely need, such as for a thing that the action names, takes less evidence.
+enum class Prior : std::uint8_t { kAbsurd, kUnlikely, kLikely };
+using Expectation = std::function<Prior(const Need&)>;
+
 class Induction {
  public:
-  // A `likely` fact, such as one that the action names, needs less evidence.
-  Induction(std::span<const Facts* const> states, const std::function<bool(FactId)>& likely);
+  // States of one lineage come from much the same play, and are poor evidence for each other.
+  Induction(std::span<const Facts* const> states, std::span<const Hash> lineages);
 
-  // Every clause has the needs that are `given`. Each row of `happened` is covered by some clause.
-  std::vector<Clause> explain(const Rows& happened, const std::vector<Need>& given) const;
+  // Every clause has the needs that are `given`. Each row of `happened` that meets those is covered
+  // by some clause.
+  std::vector<Clause> explain(const Rows& happened, const std::vector<Need>& given,
+                              const Expectation& expect) const;
 
  private:
   struct Candidate {
     Need need;
     Rows rows;
-    float prior = 1;
+    double oddity = 0;  // How unlike a game's usual conditions it is, in nats.
   };
 
-  void add_candidates(FactId fact, const std::vector<std::pair<Value, std::size_t>>& values,
-                      bool likely);
-  const Candidate* best_next(const Rows& happened, const Rows& others, bool may_split) const;
+  void add_candidates(FactId fact, const std::vector<std::pair<Value, std::size_t>>& values);
+  bool is_varied(const Rows& rows) const;
+  const Candidate* best_next(const Rows& happened, const Rows& others, bool may_split,
+                             const Expectation& expect) const;
   Clause finish(std::vector<const Candidate*> chosen, std::size_t given,
                 const Rows& happened) const;
 
   std::span<const Facts* const> states_;
+  std::span<const Hash> lineages_;
   Rows all_;
   std::vector<Candidate> candidates_;
 };

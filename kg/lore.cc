@@ -39,6 +39,7 @@ void Lore::merge(Lore more) {
   values.merge(more.values);
   tasks.merge(more.tasks);
   functions.merge(more.functions);
+  restless.merge(more.restless);
 }
 
 std::span<const Rule> Lore::rules_of(const std::string& action) const {
@@ -46,22 +47,6 @@ std::span<const Rule> Lore::rules_of(const std::string& action) const {
                                           [&](const Rule& rule) { return rule.action < action; });
   return {first, std::partition_point(first, rules.end(),
                                       [&](const Rule& rule) { return rule.action == action; })};
-}
-
-std::set<std::string> Lore::restless_facts() const {
-  constexpr std::size_t kFewest = 4;
-  constexpr double kByChance = 0.7;
-  std::set<std::string> acting;
-  std::map<std::string, std::set<std::string>> movers;
-  for (const Rule& rule : rules) {
-    acting.insert(rule.action);
-    if (rule.chance() < kByChance) movers[rule.effect.fact].insert(rule.action);
-  }
-  std::set<std::string> restless;
-  for (const auto& [fact, by] : movers) {
-    if (by.size() >= std::max(kFewest, acting.size() / 4)) restless.insert(fact);
-  }
-  return restless;
 }
 
 }  // namespace playprobe

@@ -27,15 +27,17 @@ struct Lore {
   std::map<std::string, Script> lines;  // Of the log, each with the shortest way to print it.
   std::set<std::string> tasks;
   std::set<std::string> functions;
+  // The facts that move whatever is played, such as health in a game with monsters.
+  std::set<std::string> restless;
 
   // For each action, keeps the rules of whichever has played it more, and any effect they lack.
   void merge(Lore more);
 
   std::span<const Rule> rules_of(const std::string& action) const;
-  // The facts that many actions move by chance, such as health in a game with monsters.
-  std::set<std::string> restless_facts() const;
 
-  void serialize(auto& archive) { archive(rules, actions, facts, values, lines, tasks, functions); }
+  void serialize(auto& archive) {
+    archive(rules, actions, facts, values, lines, tasks, functions, restless);
+  }
 };
 
 }  // namespace playprobe

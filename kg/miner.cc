@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "playprobe/kg/background.h"
 #include "playprobe/kg/induction.h"
 #include "playprobe/kg/words.h"
 
@@ -25,14 +26,52 @@ Script script_of(const Route& route, const Naming& naming) {
   return script;
 }
 
+Prior prior_of(const Need& need, bool likely) {
+  return likely ? Prior::kLikely : need.test == Test::kAtMost ? Prior::kAbsurd : Prior::kUnlikely;
+}
+
+Hash lineage_of(const Route& route) {
+  constexpr std::size_t kOpening = 8;
+  Hash lineage = route.seed;
+  for (std::size_t i = 0; i < std::min(route.actions.size(), kOpening); ++i) {
+    lineage = mix(lineage, route.actions[i]);
+  }
+  return lineage;
+}
+
+// What each fact is about: `stone_axe` for both `inventory.stone_axe` and `wear.stone_axe`.
+struct Topics {
+  explicit Topics(const Naming& naming) {
+    for (const std::string& fact : naming.facts) {
+      const std::string_view last = std::string_view(fact).substr(fact.rfind('.') + 1);
+      hashes.push_back(hash_text(words_of(last).empty() ? fact : last));
+      keys.push_back(key_of(last));
+    }
+  }
+
+  std::vector<Hash> hashes;
+  std::vector<std::string> keys;
+};
+
 // One action's samples as the rows of a table.
 class Mining {
  public:
-  Mining(const Experience& experience, const Naming& naming, ActionId action, ActionRecord& record)
-      : experience_(experience), naming_(naming), action_(action), record_(record) {
-    for (const std::string& word : words_of(naming.action(action))) words_.insert(key_of(word));
+  Mining(const Experience& experience, const Naming& naming, const Background& background,
+         const Topics& topics, ActionId action, ActionRecord& record)
+      : experience_(experience),
+        naming_(naming),
+        background_(background),
+        topics_(topics),
+        action_(action),
+        record_(record) {
+    const std::vector<std::string> words = words_of(naming.action(action));
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      words_.insert({key_of(words[i]), key_of(std::span(words).subspan(i))});
+    }
     std::map<Hash, SharedSample> samples = record.fair.kept();
     for (const EffectRecord& kept : record.effects) {
+      own_.push_back(background.stands_out(kept, record) || named_by_action(kept.effect.fact));
+      if (!own_.back()) continue;
       samples.insert(kept.some.kept().begin(), kept.some.kept().end());
       for (const auto& [amount, sample] : kept.shortest) samples.emplace(sample->route.key, sample);
       for (const SharedSample& sample : kept.surprises) samples.emplace(sample->route.key, sample);
@@ -53,14 +92,26 @@ class Mining {
   void run(std::vector<Rule>* rules) {
     mine_legality(rules);
     const std::vector<const Facts*> states = states_of(rows_);
-    const Induction induction(states, [&](FactId fact) { return named_by_action(fact); });
+    const std::vector<Hash> lineages = lineages_of(rows_);
+    const Induction induction(states, lineages);
     for (std::size_t i = 0; i < record_.effects.size(); ++i) {
       EffectRecord& kept = record_.effects[i];
       kept.operators.clear();
-      if (rules == nullptr && kept.effect.fact <= kTruncated) continue;
-      for (const Clause& clause : induction.explain(happened_[i], costs(i))) {
+      if (kept.effect.fact <= kTruncated ? rules == nullptr : !own_[i]) continue;
+      const std::vector<bool> likely = likely_facts(i);
+      const auto expect = [&](const Need& need) {
+        // Whoever has a thing has often got all that it takes, but it does not take itself.
+        const bool circular = need.fact == kept.effect.fact && need.test == Test::kAtLeast &&
+                              kept.effect.way == Effect::Way::kUp;
+        return circular ? Prior::kAbsurd : prior_of(need, likely[need.fact]);
+      };
+      Rows explained(rows_.size());
+      for (const Clause& clause : induction.explain(happened_[i], costs(i), expect)) {
         const Rows hits = clause.covered & happened_[i];
-        Rule rule = count(clause.covered, hits);
+        // A way gets no credit for what an earlier one explains.
+        Rule rule = count(clause.covered - explained, hits - explained);
+        clause.covered.each([&](std::size_t row) { explained.add(row); });
+        if (rule.hits == 0) continue;
         const auto amounts = amounts_of(kept.effect, hits);
         kept.operators.push_back({action_, kept.effect, std::abs(amounts.front().size),
                                   clause.needs, static_cast<float>(rule.chance())});
@@ -86,25 +137,55 @@ class Mining {
     return states;
   }
 
-  bool named_by_action(FactId fact) const {
-    const std::vector<std::string> words = words_of(naming_.facts[fact]);
-    return !words.empty() && words_.contains(key_of(words.back()));
+  static std::vector<Hash> lineages_of(const std::vector<const Sample*>& samples) {
+    std::vector<Hash> lineages;
+    lineages.reserve(samples.size());
+    for (const Sample* sample : samples) lineages.push_back(lineage_of(sample->route));
+    return lineages;
   }
 
-  // What is used up every time must have been there.
-  std::vector<Need> costs(std::size_t effect) const {
-    std::vector<Need> needs;
+  bool named_by_action(FactId fact) const { return words_.contains(topics_.keys[fact]); }
+
+  // Those that the action names or prints, and those about the things that change with the effect.
+  std::vector<bool> likely_facts(std::size_t effect) const {
+    std::unordered_set<Hash> topics = record_.words;
     const std::uint32_t count = happened_[effect].count();
     for (std::size_t i = 0; i < record_.effects.size(); ++i) {
       const Effect& other = record_.effects[i].effect;
-      if (other.way != Effect::Way::kDown || other.fact <= kTruncated ||
-          experience_.ranges()[other.fact].lowest < 0 ||
-          happened_[i].shared(happened_[effect]) < count) {
+      const std::uint32_t shared = happened_[i].shared(happened_[effect]);
+      const bool rare = !background_.is_restless(other);
+      if (i == effect || (shared * 8 >= count && (rare || own_[i]))) {
+        topics.insert(topics_.hashes[other.fact]);
+      }
+    }
+    std::vector<bool> likely(naming_.facts.size());
+    for (FactId fact = 0; fact < likely.size(); ++fact) {
+      likely[fact] = topics.contains(topics_.hashes[fact]) || named_by_action(fact);
+    }
+    return likely;
+  }
+
+  // What is in the background may come along by luck, unless it does so again and again.
+  bool comes_with(std::size_t effect, const Rows& hits) const {
+    constexpr std::uint32_t kBeyondLuck = 6;
+    const std::uint32_t shared = happened_[effect].shared(hits);
+    return shared * 10 >= hits.count() * 9 && (own_[effect] || shared >= kBeyondLuck);
+  }
+
+  // What is used up must have been there.
+  std::vector<Need> costs(std::size_t effect) const {
+    std::vector<Need> needs;
+    for (std::size_t i = 0; i < record_.effects.size(); ++i) {
+      const Effect& other = record_.effects[i].effect;
+      if (other.way != Effect::Way::kDown || other.fact <= kTruncated || (i != effect && background_.is_restless(other)) ||
+          experience_.ranges()[other.fact].lowest < 0 || !comes_with(i, happened_[effect])) {
         continue;
       }
+      // The least that is usual. A rare amount may have had a gain set against it.
+      const std::vector<Tally> tallies = amounts_of(other, happened_[effect]);
       double least = std::numeric_limits<double>::infinity();
-      for (const Tally& tally : amounts_of(other, happened_[effect])) {
-        least = std::min(least, -tally.size);
+      for (const Tally& tally : tallies) {
+        if (tally.count * 5 >= tallies.front().count) least = std::min(least, -tally.size);
       }
       needs.push_back({other.fact, Test::kAtLeast, Value::real(least)});
     }
@@ -165,14 +246,14 @@ class Mining {
     rule.action = naming_.action(action_);
     rule.effect = change_of(record_.effects[effect].effect, amounts.front().size);
     rule.needs = conditions_of(clause.needs);
-    for (std::size_t i = 0; i < std::min(amounts.size(), Rule::kMaxAmounts); ++i) {
-      rule.amounts.push_back(
-          {amounts[i].size, amounts[i].count, script_of(amounts[i].shortest->route, naming_)});
+    rule.amounts.resize(std::min(amounts.size(), Rule::kMaxAmounts));
+    for (std::size_t i = 0; i < rule.amounts.size(); ++i) {
+      rule.amounts[i] = {amounts[i].size, amounts[i].count,
+                         script_of(amounts[i].shortest->route, naming_)};
     }
     for (std::size_t i = 0; i < record_.effects.size(); ++i) {
       const Effect& other = record_.effects[i].effect;
-      if (i == effect || other.fact == kReward) continue;
-      if (happened_[i].shared(hits) * 10 < hits.count() * 9) continue;
+      if (i == effect || other.fact == kReward || !comes_with(i, hits)) continue;
       rule.with.push_back(change_of(other, amounts_of(other, hits).front().size));
     }
     for (std::size_t i = 0; rule.chance() > 0.8 && i < rule.needs.size(); ++i) {
@@ -190,16 +271,17 @@ class Mining {
     const auto ran = [](const Sample& sample, FunctionId function) {
       return std::ranges::binary_search(sample.functions, function);
     };
-    std::optional<std::vector<FunctionId>> always;
+    std::map<FunctionId, std::uint32_t> runs;
     hits.each([&](std::size_t row) {
-      if (!always) always = rows_[row]->functions;
-      std::erase_if(*always, [&](FunctionId function) { return !ran(*rows_[row], function); });
+      for (const FunctionId function : rows_[row]->functions) ++runs[function];
     });
     const auto& anywhere = experience_.anywhere().kept();
     std::vector<std::string> names;
-    for (const FunctionId function : always.value_or(std::vector<FunctionId>())) {
+    for (const auto& entry : runs) {
+      const FunctionId function = entry.first;
+      if (entry.second < hits.count()) continue;
       const std::size_t often = std::ranges::count_if(
-          anywhere, [&](const auto& entry) { return ran(*entry.second, function); });
+          anywhere, [&](const auto& kept) { return ran(*kept.second, function); });
       if (often * 2 > anywhere.size() || names.size() == kMaxFunctions) continue;
       names.push_back(naming_.vocabulary.code.functions()[function].name);
     }
@@ -223,8 +305,11 @@ class Mining {
     if (legal.count() == samples.size()) return;
     record_.legality.clear();
     const std::vector<const Facts*> states = states_of(samples);
-    const Induction induction(states, [&](FactId fact) { return named_by_action(fact); });
-    for (const Clause& clause : induction.explain(legal, {})) {
+    const std::vector<Hash> lineages = lineages_of(samples);
+    const auto expect = [&](const Need& need) {
+      return named_by_action(need.fact) ? Prior::kLikely : Prior::kUnlikely;
+    };
+    for (const Clause& clause : Induction(states, lineages).explain(legal, {}, expect)) {
       record_.legality.push_back(clause.needs);
       if (rules == nullptr) continue;
       const Script witness = script_of((*std::ranges::min_element(rows_, shorter))->route, naming_);
@@ -238,34 +323,45 @@ class Mining {
 
   const Experience& experience_;
   const Naming& naming_;
+  const Background& background_;
+  const Topics& topics_;
   ActionId action_;
   ActionRecord& record_;
   std::set<std::string> words_;
   std::vector<const Sample*> rows_;
   Rows fair_;
-  std::vector<Rows> happened_;  // By effect.
+  // By effect.
+  std::vector<Rows> happened_;
+  std::vector<bool> own_;  // Not just in the background.
 };
 
 }  // namespace
 
-bool remine(Experience& experience, const Naming& naming, bool eager) {
-  bool any = false;
+void remine(Experience& experience, const Naming& naming) {
+  const Background background(experience);
+  const Topics topics(naming);
   for (auto& [action, record] : experience.actions()) {
     // Each mining of an action waits for more news than the last, so their number stays small.
-    const bool due = record.news > (eager ? 0 : record.minings * record.minings / 2) ||
+    const bool due = record.news > record.minings * record.minings / 2 ||
                      record.tries >= 4 * record.tries_when_mined + 1;
     if (!due) continue;
-    Mining(experience, naming, action, record).run(nullptr);
-    any = true;
+    Mining(experience, naming, background, topics, action, record).run(nullptr);
   }
-  return any;
 }
 
 Lore lore_of(Experience& experience, const Naming& naming) {
   const Vocabulary& vocabulary = naming.vocabulary;
   Lore lore;
+  const Background background(experience);
+  const Topics topics(naming);
   for (auto& [action, record] : experience.actions()) {
-    Mining(experience, naming, action, record).run(&lore.rules);
+    Mining(experience, naming, background, topics, action, record).run(&lore.rules);
+    for (const EffectRecord& kept : record.effects) {
+      const FactId fact = kept.effect.fact;
+      if (fact > kTruncated && background.is_restless(kept.effect)) {
+        lore.restless.insert(naming.facts[fact]);
+      }
+    }
   }
   std::ranges::stable_sort(lore.rules, [](const Rule& a, const Rule& b) {
     return std::tie(a.action, a.effect.fact) < std::tie(b.action, b.effect.fact);

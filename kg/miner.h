@@ -17,9 +17,8 @@ struct Naming {
   std::function<const std::string&(ActionId)> action;
 };
 
-// Brings the operators of those actions up to date that have enough news to be worth it, or that
-// have any if `eager`. Says whether there were some.
-bool remine(Experience& experience, const Naming& naming, bool eager = false);
+// Brings the operators of those actions up to date that have enough news to be worth it.
+void remine(Experience& experience, const Naming& naming);
 
 // Mines every action afresh.
 Lore lore_of(Experience& experience, const Naming& naming);

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace playprobe {
 namespace {
 
 constexpr std::size_t kMaxAchievers = 16;
 constexpr int kMaxPasses = 16;
+constexpr std::uint32_t kStepsPerPlan = 12;
 constexpr float kLeastChance = 0.02F;
 
 bool helps(const Effect& effect, const Need& need) {
@@ -41,6 +43,7 @@ Planner::Planner(std::vector<Operator> operators)
   });
   for (std::uint32_t i = 0; i < operators_.size(); ++i) {
     by_fact_[operators_[i].effect.fact].push_back(i);
+    efforts_.push_back(effort(operators_[i]));
   }
   for (std::size_t i = 0; i < operators_.size(); ++i) {
     for (const Need& need : operators_[i].needs) need_nodes_[i].push_back(node_for(need));
@@ -81,27 +84,22 @@ float Planner::cost_of(const Gap& gap) const {
   const Operator& step = operators_[node.best];
   if (gap.size <= step.amount) return node.cost;
   // Later rounds find the tools at hand, and need only the materials.
-  const float again = std::min(node.cost, 2 * effort(step));
+  const float again = std::min(node.cost, 2 * efforts_[node.best]);
   return node.cost + again * (std::ceil(gap.size / static_cast<float>(step.amount)) - 1);
 }
 
-std::vector<Planner::Gap> Planner::solve(std::span<const Need> goal, const Facts& facts) {
-  std::vector<std::uint32_t> goal_nodes;
-  for (const Need& need : goal) goal_nodes.push_back(node_for(need));
-  std::vector<Gap> goal_gaps;
-  find_gaps(goal, goal_nodes, facts, goal_gaps);
-
+void Planner::solve(const std::vector<Gap>& goal, const Facts& facts) {
+  ++plan_;
+  steps_left_ = kStepsPerPlan;
   std::vector<std::uint32_t> open;
-  std::vector<bool> met(nodes_.size());
   const auto meet = [&](const std::vector<Gap>& gaps) {
     for (const Gap& gap : gaps) {
-      if (met[gap.node]) continue;
-      met[gap.node] = true;
+      if (std::exchange(nodes_[gap.node].plan, plan_) == plan_) continue;
       open.push_back(gap.node);
       nodes_[gap.node].cost = kUnreachable;
     }
   };
-  meet(goal_gaps);
+  meet(goal);
   for (std::size_t at = 0; at < open.size(); ++at) {  // NOLINT(modernize-loop-convert): it grows.
     for (const std::uint32_t i : nodes_[open[at]].achievers) {
       find_gaps(operators_[i].needs, need_nodes_[i], facts, gaps_[i]);
@@ -115,8 +113,12 @@ std::vector<Planner::Gap> Planner::solve(std::span<const Need> goal, const Facts
     for (auto at = open.rbegin(); at != open.rend(); ++at) {
       Node& node = nodes_[*at];
       for (const std::uint32_t i : node.achievers) {
-        float cost = effort(operators_[i]) + blame_[i];
-        for (const Gap& gap : gaps_[i]) cost += cost_of(gap);
+        if (efforts_[i] >= node.cost) break;
+        float cost = efforts_[i] + blame_[i];
+        for (const Gap& gap : gaps_[i]) {
+          cost += cost_of(gap);
+          if (cost >= node.cost) break;
+        }
         if (cost < node.cost) {
           node.cost = cost;
           node.best = i;
@@ -126,35 +128,51 @@ std::vector<Planner::Gap> Planner::solve(std::span<const Need> goal, const Facts
       }
     }
   }
-  return goal_gaps;
-}
-
-float Planner::distance(std::span<const Need> goal, const Facts& facts) {
-  float total = 0;
-  for (const Gap& gap : solve(goal, facts)) total += cost_of(gap);
-  return total;
 }
 
 // What is easy to get, such as a place or a free hand, is also easy to lose, so it comes last.
-const Operator* Planner::next(std::span<const Need> goal, const Facts& facts) {
-  std::vector<Gap> goal_gaps = solve(goal, facts);
-  std::erase_if(goal_gaps, [&](const Gap& gap) { return cost_of(gap) >= kUnreachable; });
+// Nothing if the plan does not cover these facts.
+std::optional<const Operator*> Planner::follow(std::vector<Gap> gaps, const Facts& facts) const {
+  constexpr int kMaxDepth = 64;
   const Operator* step = nullptr;
-  const std::vector<Gap>* gaps = &goal_gaps;
-  for (std::size_t depth = 0; !gaps->empty() && depth < nodes_.size(); ++depth) {
-    const Gap& hardest =
-        *std::ranges::max_element(*gaps, {}, [&](const Gap& gap) { return cost_of(gap); });
-    step = &operators_[nodes_[hardest.node].best];
-    gaps = &gaps_[nodes_[hardest.node].best];
+  for (int depth = 0; depth < kMaxDepth; ++depth) {
+    for (const Gap& gap : gaps) {
+      if (nodes_[gap.node].plan != plan_) return std::nullopt;
+    }
+    const auto lost = std::erase_if(gaps, [&](auto& gap) { return cost_of(gap) >= kUnreachable; });
+    if (lost > 0 && step != nullptr) return std::nullopt;
+    if (gaps.empty()) return step;
+    const Gap hardest =
+        *std::ranges::max_element(gaps, {}, [&](const Gap& gap) { return cost_of(gap); });
+    const std::uint32_t best = nodes_[hardest.node].best;
+    step = &operators_[best];
+    find_gaps(step->needs, need_nodes_[best], facts, gaps);
   }
-  return step;
+  return std::nullopt;
+}
+
+const Operator* Planner::next(std::span<const Need> goal, const Facts& facts) {
+  std::vector<std::uint32_t> nodes;
+  for (const Need& need : goal) nodes.push_back(node_for(need));
+  std::vector<Gap> gaps;
+  find_gaps(goal, nodes, facts, gaps);
+  if (steps_left_ > 0) {
+    --steps_left_;
+    if (const auto step = follow(gaps, facts)) return *step;
+  }
+  solve(gaps, facts);
+  return follow(gaps, facts).value_or(nullptr);
 }
 
 void Planner::blame(const Operator& failed) {
   float& blame = blame_[&failed - operators_.data()];
-  blame += 1 + blame * failed.chance;
+  blame += 1 + 2 * blame * failed.chance;
+  steps_left_ = 0;
 }
 
-void Planner::forgive() { std::ranges::fill(blame_, 0.0F); }
+void Planner::forgive() {
+  std::ranges::fill(blame_, 0.0F);
+  steps_left_ = 0;
+}
 
 }  // namespace playprobe

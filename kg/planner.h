@@ -1,9 +1,10 @@
-// Chains learned rules backwards from a goal to the next action to play. It plans again at every
-// step, so chance and rules that are slightly wrong cost a detour and not the plan.
+// Chains learned rules backwards from a goal to the next action to play. It plans again whenever a
+// step fails, so chance and rules that are slightly wrong cost a detour and not the plan.
 #pragma once
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -20,8 +21,6 @@ class Planner {
   explicit Planner(std::vector<Operator> operators = {});
 
   const std::vector<Operator>& operators() const { return operators_; }
-  // About how many steps the needs are from these facts.
-  float distance(std::span<const Need> goal, const Facts& facts);
   // What to play for the hardest need that is unmet. Null if no rule leads there.
   const Operator* next(std::span<const Need> goal, const Facts& facts);
 
@@ -35,6 +34,7 @@ class Planner {
     std::vector<std::uint32_t> achievers;
     float cost = kUnreachable;
     std::uint32_t best = 0;
+    std::uint32_t plan = 0;  // The last that priced it.
   };
   struct Gap {
     std::uint32_t node = 0;
@@ -45,7 +45,8 @@ class Planner {
   void find_gaps(std::span<const Need> needs, std::span<const std::uint32_t> nodes,
                  const Facts& facts, std::vector<Gap>& gaps) const;
   float cost_of(const Gap& gap) const;
-  std::vector<Gap> solve(std::span<const Need> goal, const Facts& facts);
+  void solve(const std::vector<Gap>& goal, const Facts& facts);
+  std::optional<const Operator*> follow(std::vector<Gap> gaps, const Facts& facts) const;
 
   std::vector<Operator> operators_;
   std::unordered_map<FactId, std::vector<std::uint32_t>> by_fact_;
@@ -54,7 +55,10 @@ class Planner {
   // By operator.
   std::vector<std::vector<std::uint32_t>> need_nodes_;
   std::vector<std::vector<Gap>> gaps_;
+  std::vector<float> efforts_;
   std::vector<float> blame_;
+  std::uint32_t plan_ = 1;
+  std::uint32_t steps_left_ = 0;  // Until the plan is made again.
 };
 
 }  // namespace playprobe

@@ -22,10 +22,9 @@ Glossary glossary_of(const Lore& lore) {
 }  // namespace
 
 std::vector<Rule> purposes(const Lore& lore) {
-  const std::set<std::string> restless = lore.restless_facts();
   std::vector<Rule> rules;
   std::ranges::copy_if(lore.rules, std::back_inserter(rules),
-                       [&](const Rule& rule) { return is_purpose(rule, restless); });
+                       [&](const Rule& rule) { return is_purpose(rule, lore.restless); });
   return rules;
 }
 
@@ -67,10 +66,9 @@ void recall(Aims& aims, const Lore& lore) {
   for (const auto& [text, weight] : aims.focus) {
     for (const std::string& key : glossary.read(text)) focus[key] = std::max(focus[key], weight);
   }
-  const std::set<std::string> restless = lore.restless_facts();
   std::vector<std::tuple<float, std::size_t, const Script*>> ranked;
   for (const Rule& rule : lore.rules) {
-    const bool purpose = is_purpose(rule, restless);
+    const bool purpose = is_purpose(rule, lore.restless);
     if (purpose || rule.effect.fact.empty() || rule.chance() >= 0.2) {
       Rule& known = aims.known.emplace_back(Rule{rule.action, rule.effect, rule.needs});
       for (Condition& need : known.needs) need.refusals.clear();

@@ -35,10 +35,10 @@ bool names_a_control(const std::string& action) {
 
 class Triples {
  public:
-  explicit Triples(const Lore& lore) : lore_(lore), restless_(lore.restless_facts()) {
+  explicit Triples(const Lore& lore) : lore_(lore) {
     glossary_.add(lore);
     for (const Rule& rule : lore.rules) {
-      if (is_purpose(rule, restless_)) add_rule(rule);
+      if (is_purpose(rule, lore_.restless)) add_rule(rule);
     }
     add_events();
   }
@@ -111,7 +111,7 @@ class Triples {
       }
     }
     for (const Change& change : rule.with) {
-      if (task && change.amount() > 0 && !restless_.contains(change.fact)) {
+      if (task && change.amount() > 0 && !lore_.restless.contains(change.fact)) {
         add(result, "depends_on", node_of(change.fact, change.value), "task_dependency");
       }
     }
@@ -144,7 +144,6 @@ class Triples {
   }
 
   const Lore& lore_;
-  std::set<std::string> restless_;
   Glossary glossary_;
   std::map<std::string, std::string> things_;  // By fact.
   std::map<std::tuple<std::string, std::string, std::string>, Edge> edges_;
@@ -157,7 +156,7 @@ class Triples {
 bool is_purpose(const Rule& rule, const std::set<std::string>& restless) {
   const std::string& fact = rule.effect.fact;
   if (fact.empty() || fact == "reward" || fact == "done" || fact == "truncated") return false;
-  return rule.chance() >= (restless.contains(fact) ? 0.9 : 0.4);
+  return rule.chance() >= (restless.contains(fact) ? 0.7 : 0.4);
 }
 
 std::string thing_of(const std::string& fact, const Lore& lore) {

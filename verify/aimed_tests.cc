@@ -11,8 +11,8 @@ namespace playprobe {
 namespace {
 
 constexpr std::size_t kDeedsPerNote = 8;
-constexpr std::size_t kTasksPerNote = 2;
-constexpr std::uint32_t kHops = 3;
+constexpr std::size_t kTasksPerNote = 1;
+constexpr std::uint32_t kHops = 2;
 
 Keys elements_of(const Note& note, const Knowledge& knowledge) {
   const Glossary& words = knowledge.words();
@@ -29,25 +29,35 @@ Keys elements_of(const Note& note, const Knowledge& knowledge) {
   return keys;
 }
 
-// For each action that concerns the elements, the rule that shows that best. The closest come
-// first.
+// The rules that show best what each action on the elements does, and a way to each element that no
+// such action gives. The closest come first.
 std::vector<const Rule*> deeds_on(const Keys& elements, const Knowledge& knowledge) {
-  const auto shared = [&](const Keys& keys) {
-    return std::ranges::count_if(keys,
-                                 [&](const std::string& key) { return elements.contains(key); });
+  const auto among = [&](Keys keys) {
+    std::erase_if(keys, [&](const std::string& key) { return !elements.contains(key); });
+    return keys;
   };
-  std::vector<std::tuple<std::ptrdiff_t, std::size_t, const Rule*>> ranked;
+  const auto given_by = [&](const Rule& rule) {
+    return rule.effect.amount() < 0 ? Keys()
+                                    : among(knowledge.keys_of(rule.effect.fact, rule.effect.value));
+  };
+  std::vector<std::tuple<bool, bool, std::size_t, const Rule*>> ranked;
   for (const Rule& rule : knowledge.lore(kNew).rules) {
     if (!is_purpose(rule, knowledge.restless(kNew)) || rule.chance() < 0.8) continue;
-    const auto score = shared(knowledge.words().shown_by(rule.action)) +
-                       shared(knowledge.keys_of(rule.effect.fact, rule.effect.value));
-    if (score > 0) ranked.emplace_back(-score, rule.witness().actions.size(), &rule);
+    const bool named = !among(knowledge.words().shown_by(rule.action)).empty();
+    const bool gives = !given_by(rule).empty();
+    if (gives || (named && !knowledge.restless(kNew).contains(rule.effect.fact))) {
+      ranked.emplace_back(!named, rule.effect.amount() < 0, rule.witness().actions.size(), &rule);
+    }
   }
   std::ranges::sort(ranked);
   std::vector<const Rule*> rules;
   std::set<std::string> actions;
-  for (const auto& [score, steps, rule] : ranked) {
-    if (rules.size() < kDeedsPerNote && actions.insert(rule->action).second) rules.push_back(rule);
+  Keys given;
+  for (const auto& [unnamed, spends, steps, rule] : ranked) {
+    if (rules.size() == kDeedsPerNote || (unnamed && all_in(given_by(*rule), given))) continue;
+    if (!actions.insert(rule->action).second) continue;
+    rules.push_back(rule);
+    given += given_by(*rule);
   }
   return rules;
 }

@@ -122,6 +122,7 @@ bool Aimer::pursue(const std::vector<Need>& needs, Driver& driver) {
     const Operator* step = planner_.next(needs, driver.now().facts);
     if (step == nullptr) break;
     bool worked = can_play(driver, step->action);
+    bool refused = !worked;
     if (worked) {
       // The same step from the same amount is a circle.
       const int circles = uses[mix(mix(step->action, step->effect.key()),
@@ -129,11 +130,13 @@ bool Aimer::pursue(const std::vector<Need>& needs, Driver& driver) {
       if (circles >= 4) planner_.blame(*step);
       driver.step(step->action);
       worked = had(driver, step->effect);
+      refused = std::ranges::all_of(driver.changes(), [](auto& c) { return c.id <= kTruncated; });
       planned_ = planned_ * kFading + 1;
       as_foreseen_ = as_foreseen_ * kFading + (worked && circles < 8 ? 1 : 0);
     }
     setbacks = worked ? 0 : setbacks + 1;
-    if (!worked) planner_.blame(*step);
+    // Bad luck is worth another try, and a refusal is not.
+    for (int blame = refused ? 4 : worked ? 0 : 1; blame > 0; --blame) planner_.blame(*step);
   }
   return !driver.crash() && all_met(needs, driver.now().facts);
 }

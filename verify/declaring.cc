@@ -88,6 +88,14 @@ Declarations::Places Declarations::of_action(Side side, const std::string& actio
       keys += knowledge_.keys_of(rule, true);
     }
   }
+  // What the shortest way to it leads through may be what it needs.
+  const auto rules = knowledge_.lore(side).rules_of(action);
+  if (!rules.empty()) {
+    const Script& way = std::ranges::min_element(rules, simpler, &Rule::witness)->witness();
+    for (const std::string& step : way.actions) {
+      keys += knowledge_.words().shown_by(step);
+    }
+  }
   Places places = introducing(side, keys);
   // "Sand can now be smelted" has no new word, but has all of `smelt sand`.
   places.merge(where([&](const Relevance& relevance) {
@@ -115,11 +123,15 @@ void Declarations::settle_actions(Finding& finding) const {
     finding.notes.insert(places.begin(), places.end());
     if (places.empty()) rest.insert(action);
   }
+  Places additions;
+  for (const auto& [place, claim] : claims_) additions.merge(introducing(side, claim.subject()));
   // Of a new verb, play may not have reached every use. One that it did speaks for the others.
   std::erase_if(rest, [&](const std::string& action) {
-    const Places& kin = by_verb[verb(action)];
-    const bool speaks = lore.actions.at(action) == 0 && !kin.empty() &&
-                        knowledge_.only_in(side, key_of(verb(action)));
+    // With none, it may well come with a new thing that play did not reach either.
+    const Places& kin = by_verb[verb(action)].empty() ? additions : by_verb[verb(action)];
+    const bool speaks = lore.rules_of(action).empty() && !kin.empty() &&
+                        knowledge_.only_in(side, key_of(verb(action))) &&
+                        (&kin != &additions || lore.actions.at(action) == 0);
     if (speaks) finding.notes.insert(kin.begin(), kin.end());
     return speaks;
   });
@@ -139,7 +151,8 @@ bool Declarations::is_own_change(const Contrast& step, const std::string& fact) 
   if (!knowledge_.lore(kOld).facts.contains(fact) || !knowledge_.lore(kNew).facts.contains(fact)) {
     return true;
   }
-  return knowledge_.surprises(kOld, is, fact) || knowledge_.surprises(kNew, was, fact);
+  return (knowledge_.surprises(kOld, is, fact) && knowledge_.is_usual(kNew, is, fact)) ||
+         (knowledge_.surprises(kNew, was, fact) && knowledge_.is_usual(kOld, was, fact));
 }
 
 Declarations::Ruling Declarations::rule_on(const Contrast& step) const {
@@ -206,6 +219,16 @@ void Declarations::settle_step(Finding& finding) const {
   if (ruling.undeclared.empty() && ruling.notes.empty() && !reworded) {
     ruling.notes = earlier_causes(finding, finding.script.actions.size());
     finding.after_other_change |= !ruling.notes.empty();
+  }
+  // Other blows or other odds change how much wear, healing and loot there is on the way.
+  if (ruling.undeclared.empty() && ruling.notes.empty() &&
+      !std::ranges::all_of(step->gaps, is_signal)) {
+    ruling.notes = where([&](const Relevance& claim) {
+      using enum Claim::Measure;
+      const Claim::Measure measure = claim.claim().measure;
+      return (measure == kDamage || measure == kHealth || measure == kChance) &&
+             !claim.claim().of_new_thing && all_in(claim.subject(), step->context);
+    });
   }
   // A new creature, or other odds, shift every later draw.
   if (ruling.undeclared.empty() && ruling.notes.empty() && finding.drift) {

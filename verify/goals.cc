@@ -9,6 +9,7 @@ namespace playprobe {
 namespace {
 
 constexpr std::uint32_t kMaxActionsWeighed = 4000;
+constexpr std::size_t kMaxGuesses = 8;
 constexpr float kReliable = 0.4F;
 constexpr float kUnaimed = 0.02F;  // The weight of what the update is not about, in an aimed draw.
 constexpr float kChangedCode = 1;
@@ -51,8 +52,9 @@ void Goals::read_names() {
 
   focus_.clear();
   effect_focus_.clear();
+  mentions_.clear();
   for (const auto& [text, weight] : aims_.focus) {
-    for (const std::string& key : glossary_.read(text)) {
+    for (const std::string& key : mentions_.emplace_back(glossary_.read(text))) {
       // A verb alone would aim at a whole family of actions.
       focus_[key] = std::max(focus_[key], glossary_.is_verb(key) ? weight / 3 : weight);
     }
@@ -110,7 +112,8 @@ std::optional<Operator> Goals::operator_of(const Rule& rule) const {
 void Goals::add(const Operator& step, const std::vector<std::vector<Need>>& legality,
                 std::vector<Operator>& operators) {
   constexpr std::size_t kMaxWays = 3;
-  if (step.effect.fact <= kTruncated || step.action >= deeds_.size()) return;
+  constexpr float kHopeless = 0.04F;
+  if (step.effect.fact <= kTruncated || step.action >= deeds_.size() || step.chance < kHopeless) return;
   for (std::size_t way = 0; way < std::clamp<std::size_t>(legality.size(), 1, kMaxWays); ++way) {
     Operator& added = operators.emplace_back(step);
     for (const Need& need : way < legality.size() ? legality[way] : std::vector<Need>()) {
@@ -230,6 +233,21 @@ std::vector<Need> Goals::guess(ActionId action) {
       return 0.002 + std::pow(share, 3) + focus_of(fact_keys_[stocks_[i]]) / 50;
     })];
     needs.push_back({fact, Test::kAtLeast, Value::integer(1)});
+  }
+  // A note that brings a thing often says what it takes.
+  Keys mentioned;
+  for (const Keys& keys : mentions_) {
+    const auto names_it = [&](const std::string& key) {
+      return deeds_[action].keys.contains(key) && !glossary_.is_verb(key);
+    };
+    if (std::ranges::any_of(keys, names_it)) mentioned += keys;
+  }
+  for (const FactId fact : stocks_) {
+    const Keys words = words_in(naming_.facts[fact]);
+    const bool akin = overlap(fact_keys_[fact], mentioned) || shared(words) > 0;
+    if (akin && needs.size() < kMaxGuesses && dice_.chance(0.5F)) {
+      needs.push_back({fact, Test::kAtLeast, Value::integer(1)});
+    }
   }
   constexpr std::size_t kMaxKin = 400;
   const Deeds& kin = deeds_[draw(std::min(deeds_.size(), kMaxKin), [&](std::size_t i) {

@@ -73,6 +73,7 @@ class Goals {
 
   Glossary glossary_;
   std::map<std::string, float> focus_;
+  std::vector<Keys> mentions_;  // By text in focus.
   Names actions_;
   Names facts_;
   std::size_t spellings_ = 0;

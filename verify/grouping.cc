@@ -51,6 +51,38 @@ std::vector<Group> group_by_name(const std::vector<Suspect>& suspects, const aut
   return group_by(suspects, [](const Symptom& s) { return s.side; });
 }
 
+// A law like "nothing vanishes" can be broken by several bugs. The step that breaks it with the
+// least code stands for one, and takes in all steps that also run the rarest of that code.
+std::vector<Group> split_by_code(Group fault) {
+  constexpr std::size_t kMaxCauses = 6;
+  std::vector<const Suspect*> traced;
+  for (const Suspect& suspect : fault.suspects) {
+    if (!suspect.symptom.context.empty()) traced.push_back(&suspect);
+  }
+  std::ranges::stable_sort(traced, {}, [](const Suspect* s) { return s->symptom.context.size(); });
+  std::vector<std::string> marks;
+  std::map<Script, std::size_t> places;
+  for (const Suspect* suspect : traced) {
+    const auto& functions = suspect->symptom.context;
+    const auto mark = std::ranges::find_first_of(marks, functions);
+    const std::size_t place = mark - marks.begin();
+    if (place == kMaxCauses) continue;
+    if (mark == marks.end()) marks.push_back(functions.front());
+    places.emplace(suspect->script, place);
+  }
+  if (marks.size() < 2) return {std::move(fault)};
+  std::vector<Group> causes;
+  for (const std::string& mark : marks) {
+    causes.push_back({.actions = fault.actions, .id = mix(fault.id, hash_text(mark))});
+  }
+  for (Suspect& suspect : fault.suspects) {
+    const auto place = places.find(suspect.script);
+    if (place != places.end()) causes[place->second].suspects.push_back(std::move(suspect));
+  }
+  std::erase_if(causes, [](const Group& cause) { return cause.suspects.empty(); });
+  return causes;
+}
+
 std::uint64_t sightings(const Group& group) {
   std::uint64_t count = 0;
   for (const Suspect& suspect : group.suspects) count += suspect.count;
@@ -183,8 +215,11 @@ std::vector<Group> group_suspects(const Evidence& evidence) {
   };
   const auto action = [](const Symptom& s) { return s.action; };
 
-  std::vector<Group> groups = group_by(
-      of_kind(Kind::kFault), [](const Symptom& s) { return hash_text(s.fault.signature); });
+  std::vector<Group> groups;
+  const auto signature = [](const Symptom& s) { return hash_text(s.fault.signature); };
+  for (Group& fault : group_by(of_kind(Kind::kFault), signature)) {
+    append(groups, split_by_code(std::move(fault)));
+  }
   append(groups, group_by_name(of_kind(Kind::kLoneAction), action));
   std::vector<Suspect> lone_facts = of_kind(Kind::kLoneFact);
   std::vector<Suspect> legality = of_kind(Kind::kLegal);

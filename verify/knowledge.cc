@@ -83,7 +83,6 @@ Knowledge::Knowledge(Both<Lore> both) : lore_(std::move(both)) {
   for (const Lore& lore : lore_) words_.add(lore);
   for (const Side side : {kOld, kNew}) {
     const Lore& lore = lore_[side];
-    restless_[side] = lore.restless_facts();
     for (const auto& [action, tries] : lore.actions) shown_[side] += words_.read(action);
     for (const auto& [fact, range] : lore.facts) shown_[side] += words_.shown_by(fact);
     for (const std::string& value : lore.values) shown_[side] += words_.shown_by(value);
@@ -133,7 +132,8 @@ Moment Knowledge::moment(Side side, const Episode& episode, std::size_t step) co
     for (const auto& [fact, value] : *facts) {
       const bool text = std::holds_alternative<std::string>(value);
       if (moment.moves(fact)) {
-        (restless_[side].contains(fact) ? moment.around : moment.named) += keys_of(fact, value);
+        (lore_[side].restless.contains(fact) ? moment.around : moment.named) +=
+            keys_of(fact, value);
       }
       if (facts == &moment.after) continue;
       moment.held += keys_of(fact, value);
@@ -141,7 +141,7 @@ Moment Knowledge::moment(Side side, const Episode& episode, std::size_t step) co
     }
   }
   for (const Rule& rule : lore_[side].rules_of(moment.action)) {
-    if (is_purpose(rule, restless_[side]) && moment.moves(rule.effect.fact) &&
+    if (is_purpose(rule, lore_[side].restless) && moment.moves(rule.effect.fact) &&
         rule.applies(moment.before)) {
       moment.around += keys_of(rule, true);
     }
@@ -159,7 +159,7 @@ bool Knowledge::surprises(Side side, const Moment& moment, const std::string& fa
   const Change change{fact, !text                         ? Literal(moment.delta(fact))
                             : after == moment.after.end() ? Literal("")
                                                           : after->second};
-  const bool restless = restless_[side].contains(fact);
+  const bool restless = lore_[side].restless.contains(fact);
   bool foreseen = false;
   bool ruled_out = false;
   for (const Rule& rule : lore_[side].rules_of(moment.action)) {
@@ -175,6 +175,19 @@ bool Knowledge::surprises(Side side, const Moment& moment, const std::string& fa
     }
   }
   return !foreseen && (ruled_out || (moment.moves(fact) && !restless));
+}
+
+bool Knowledge::is_usual(Side side, const Moment& moment, const std::string& fact) const {
+  bool expected = false;
+  for (const Rule& rule : lore_[side].rules_of(moment.action)) {
+    if (rule.effect.fact != fact || !rule.applies(moment.before) || rule.chance() < 0.8) continue;
+    expected = true;
+    const bool done = rule.effect.is_text()
+                          ? value_in(moment.after, fact) == rule_value(rule.effect.value)
+                          : about_equal(rule.effect.amount(), moment.delta(fact));
+    if (done) return true;
+  }
+  return !expected && !moment.moves(fact);
 }
 
 bool Knowledge::capped(Side side, const Moment& moment, const std::string& fact) const {

@@ -47,7 +47,7 @@ class Knowledge {
 
   const Lore& lore(Side side) const { return lore_[side]; }
   const Glossary& words() const { return words_; }
-  const std::set<std::string>& restless(Side side) const { return restless_[side]; }
+  const std::set<std::string>& restless(Side side) const { return lore_[side].restless; }
   // Whether no name or line of the other version speaks of it.
   bool only_in(Side side, const std::string& key) const;
 
@@ -60,6 +60,8 @@ class Knowledge {
 
   // Whether the rules of `side` rule out what `moment`, of either version, did to a fact.
   bool surprises(Side side, const Moment& moment, const std::string& fact) const;
+  // Whether some rule of `side` has that as what the action mostly does to the fact.
+  bool is_usual(Side side, const Moment& moment, const std::string& fact) const;
   // Whether a fact ended at the edge of its range, which may have cut the amount short.
   bool capped(Side side, const Moment& moment, const std::string& fact) const;
 
@@ -67,7 +69,6 @@ class Knowledge {
   Both<Lore> lore_;
   Glossary words_;
   Both<Keys> shown_;
-  Both<std::set<std::string>> restless_;
 };
 
 bool is_signal(const std::string& fact);  // The reward, or the end of the episode.

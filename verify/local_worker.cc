@@ -138,9 +138,16 @@ class Search final : Driver::Listener {
     if (aimer_) aimer_->observe(driver_);
     std::vector<Fault> faults = faults_of(driver_);
     for (const Fault& fault : faults) {
-      suspects_.add(
-          {.kind = Symptom::Kind::kFault, .side = options_.side, .fault = fault, .apart = true},
-          driver_.route().actions.size(), [&] { return game_.script(driver_.route()); });
+      Symptom symptom{
+          .kind = Symptom::Kind::kFault, .side = options_.side, .fault = fault, .apart = true};
+      if (fault.kind == FaultKind::kInvariant && options_.mining && !driver_.crash()) {
+        const CodeMap& code = driver_.vocabulary().code;
+        for (const FunctionId id : experience_.seldom_run(driver_.now().trace, code)) {
+          symptom.context.push_back(code.functions()[id].name);
+        }
+      }
+      suspects_.add(symptom, driver_.route().actions.size(),
+                    [&] { return game_.script(driver_.route()); });
     }
     return faults;
   }

@@ -251,7 +251,8 @@ class NumberTrial {
           prover_.shorten(kNew, knowledge_.lore(kNew).lines.at(line), [&](const Episode& played) {
             return played.steps.back().text.find(line) != std::string::npos;
           });
-      if (!episode || is_made(prover_.last(kNew, *episode))) continue;
+      // If the action names the subject, the blow is one that it takes.
+      if (!episode || all_in(about_.subject(), words_.shown_by(episode->steps.back().action))) continue;
       Proof proof = proof_of(*episode, {});
       proof.text = episode->steps.back().text;
       return Verdict{kConfirmed,

@@ -18,8 +18,9 @@ constexpr int kMaxReconsidered = 12;
 constexpr int kMaxPasses = 4;
 
 // What shrinking one finding may play under a budget of steps.
-std::uint64_t shrink_steps(std::uint64_t budget) {
-  return std::clamp<std::uint64_t>(budget / 2, 30'000, 400'000);
+std::uint64_t shrink_steps(std::uint64_t budget, std::size_t findings) {
+  constexpr std::size_t kFew = 4;
+  return std::clamp<std::uint64_t>(budget / 2, 30'000, 400'000) * kFew / std::max(findings, kFew);
 }
 
 // What could change a ruling: for a fault, which versions show it; else the actions in the summary.
@@ -56,6 +57,45 @@ bool same_fork(const Judged& earlier, const Judged& later) {
   const bool same_action = earlier.group->actions == later.group->actions;
   return earlier.group->actions.size() >= kManyActions ||
          std::any_of(facts.begin(), facts.end(), in_earlier) || (same_action && later.finding.text);
+}
+
+std::set<std::string> last_functions(const Finding& finding) {
+  const Episode& episode = finding.episodes[finding.symptom.side];
+  std::set<std::string> names;
+  for (const CallPathId path : episode.steps.back().trace.calls) {
+    names.insert(episode.functions[episode.call_paths[path].function].name);
+  }
+  return names;
+}
+
+// Two ways to break one invariant, which shrinking has shown to end in the same deed.
+bool same_breach(const Judged& earlier, const Judged& later) {
+  const Finding& a = earlier.finding;
+  const Finding& b = later.finding;
+  if (a.symptom.kind != Kind::kFault || a.symptom.fault.signature != b.symptom.fault.signature ||
+      a.kind != b.kind || a.script.actions.empty() || b.script.actions.empty()) {
+    return false;
+  }
+  const auto& marks = earlier.group->symptom().context;
+  return a.in_both == b.in_both && (a.script.actions.back() == b.script.actions.back() ||
+                                    (!marks.empty() && last_functions(b).contains(marks.front())));
+}
+
+// An invariant's first finding has the same id whether or not the search found others.
+void name_breaches(std::vector<Finding>& findings) {
+  std::set<std::string> ids;
+  for (const bool in_both : {false, true}) {
+    for (Finding& finding : findings) {
+      if (finding.kind != "invariant" || finding.in_both != in_both) continue;
+      const Hash id =
+          mix(static_cast<Hash>(Kind::kFault), hash_text(finding.symptom.fault.signature));
+      const std::string last = finding.script.actions.empty() ? "" : finding.script.actions.back();
+      finding.id = short_id(id);
+      if (ids.insert(finding.id).second) continue;
+      finding.id = short_id(mix(id, hash_text(last)));
+      finding.summary += fmt::format(" (by `{}`)", last);
+    }
+  }
 }
 
 }  // namespace
@@ -147,8 +187,8 @@ void Review::judge_all(double seconds, double overtime) {
       judge(
           groups[i],
           [&](std::uint64_t steps) {
-            return control_.stop ||
-                   (step_budget ? steps > shrink_steps(*step_budget) : stopwatch.seconds() > until);
+            return control_.stop || (step_budget ? steps > shrink_steps(*step_budget, groups.size())
+                                                 : stopwatch.seconds() > until);
           },
           true);
       if (cases_.contains(groups[i].id)) done.insert(groups[i].id);
@@ -205,7 +245,8 @@ std::vector<Finding> Review::findings() const {
     if (!finding) continue;
     const Judged judged{&group, *finding};
     const auto cause = std::find_if(causes.begin(), causes.end(), [&](const Judged& earlier) {
-      return same_step(earlier, judged) || (calls_tell && same_fork(earlier, judged));
+      return same_step(earlier, judged) || same_breach(earlier, judged) ||
+             (calls_tell && same_fork(earlier, judged));
     });
     if (cause == causes.end()) {
       causes.push_back(judged);
@@ -216,6 +257,7 @@ std::vector<Finding> Review::findings() const {
   std::vector<Finding> findings;
   findings.reserve(causes.size());
   for (Judged& cause : causes) findings.push_back(std::move(cause.finding));
+  name_breaches(findings);
   return findings;
 }
 

@@ -30,7 +30,7 @@ Hash Symptom::shape() const {
 }
 
 Hash Symptom::size() const {
-  Hash hash = 0;
+  Hash hash = kind == Kind::kFault && !context.empty() ? hash_text(context.front()) : 0;
   for (const Gap& gap : gaps) hash = mix(hash, gap.size);
   return hash;
 }

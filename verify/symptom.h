@@ -44,9 +44,11 @@ struct Symptom {
 
   Kind kind = Kind::kFacts;
   Side side = kNew;
-  std::string action;                // Empty at the reset, and where it does not matter.
-  std::vector<Gap> gaps;             // In order of family.
-  std::vector<std::string> context;  // Rarely changing families that both changed alike, in order.
+  std::string action;     // Empty at the reset, and where it does not matter.
+  std::vector<Gap> gaps;  // In order of family.
+  // Rarely changing families that both changed alike, in order. For a broken invariant: the step's
+  // functions that seldom run, the rarest first.
+  std::vector<std::string> context;
   Fault fault;
   // The versions already differed before this step, or are not known not to have.
   bool apart = false;

@@ -53,8 +53,33 @@ class Trial {
       case Kind::kNumber:
         return clear ? verdict_on_number(about_, findings_, prover_) : std::nullopt;
       default:
-        return std::nullopt;
+        return claim_.of_new_thing ? yield() : std::nullopt;
     }
+  }
+
+  // "The spider drops string", and nothing besides.
+  std::optional<Verdict> yield() {
+    for (const std::string_view verb : {" drops ", " gives ", " yields ", " catches "}) {
+      const std::size_t at = claim_.text.find(verb);
+      if (at == std::string::npos) continue;
+      const std::string source = claim_.text.substr(0, at);
+      const std::string thing = claim_.text.substr(at + verb.size());
+      const auto is_plain = [&](const std::string& phrase) {
+        return words_.is_name(key_of(phrase)) && wording_of(phrase).numbers.empty();
+      };
+      if (!is_plain(source) || !is_plain(thing)) continue;
+      for (const Rule* rule : rules_about(kNew, {key_of(source), key_of(thing)})) {
+        if (rule->effect.amount() <= 0 || rule->chance() < 0.7 ||
+            !words_.shown_by(rule->effect.fact).contains(key_of(thing))) {
+          continue;
+        }
+        const auto episode = prover_.shorten(kNew, *rule, rule->amounts.front());
+        if (!episode || !prover_.last(kNew, *episode).named.contains(key_of(source))) continue;
+        return Verdict{kConfirmed, fmt::format("`{}`: {}", rule->action, to_string(rule->effect)),
+                       {proof_of(*episode, {rule->effect.fact})}};
+      }
+    }
+    return std::nullopt;
   }
 
   // The rules that are about all these things, the likeliest to show them first.
@@ -196,9 +221,11 @@ class Trial {
   // Something other than a clock or a hazard rose, or took another text.
   std::optional<std::string> gain_of(const Contrast& step, Side side) const {
     for (const std::string& fact : step.gaps) {
-      if (!is_signal(fact) && !knowledge_.restless(side).contains(fact) &&
-          step.moments[side].moves(fact) && step.moments[side].delta(fact) >= 0 &&
-          !step.moments[other(side)].moves(fact) && about_.covers(step, fact)) {
+      const bool meant = !knowledge_.restless(side).contains(fact) ||
+                         overlap(words_.shown_by(fact), words_.read(step.moments[side].action));
+      if (!is_signal(fact) && meant && step.moments[side].moves(fact) &&
+          step.moments[side].delta(fact) >= 0 && !step.moments[other(side)].moves(fact) &&
+          about_.covers(step, fact)) {
         return fact;
       }
     }
@@ -321,8 +348,11 @@ Verdict verdict_on(const Note& note, const std::vector<Finding>& findings, Prove
   for (const auto& [claim, part] : parts) {
     if (part.kind == kNotTestable) continue;
     if (part.kind != kConfirmed) whole.kind = kExercised;
-    whole.reason += (whole.reason.empty() ? "" : "; ") +
-                    (part.kind == kConfirmed ? part.reason : "cannot judge \"" + claim->text + '"');
+    const std::string reason =
+        part.kind == kConfirmed ? part.reason : "cannot judge \"" + claim->text + '"';
+    if (whole.reason.find(reason) == std::string::npos) {
+      whole.reason += (whole.reason.empty() ? "" : "; ") + reason;
+    }
     for (const Proof& proof : part.proofs) {
       auto own = std::ranges::find(whole.proofs, proof.script, &Proof::script);
       if (own == whole.proofs.end()) own = whole.proofs.insert(own, proof);
