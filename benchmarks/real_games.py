@@ -12,7 +12,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import playprobe
@@ -31,6 +31,10 @@ def mentions(*phrases: str) -> Callable[[playprobe.Report], bool]:
     return lambda report: all(any(p in f.summary for f in report.findings) for p in phrases)
 
 
+def only_undeclared(phrase: str) -> Callable[[playprobe.Report], bool]:
+    return lambda report: {phrase in f.summary for f in report.findings if not f.declared} == {True}
+
+
 def short_crash(report: playprobe.Report) -> bool:
     return any(finding.kind == "crash" and finding.steps <= 3 for finding in report.findings)
 
@@ -43,6 +47,7 @@ class Case:
     expected: Callable[[playprobe.Report], bool]
     # Replacements in a file of the new version, which is then a copy of the release.
     edits: tuple[tuple[str, str, str], ...] = ()
+    notes: dict[str, str] = field(default_factory=dict)  # Each with the verdict that it deserves.
 
 
 MINIGRID = ("pip:minigrid==2.1.1", "pip:minigrid==2.2.0")
@@ -71,6 +76,23 @@ CASES = {
             ),
         ),
     ),
+    "crafter-notes": Case(
+        CRAFTER,
+        *CRAFTER_TWICE,
+        only_undeclared("inventory.drink"),
+        edits=(
+            ("crafter/data.yaml", "table: {uses: {wood: 2}", "table: {uses: {wood: 3}"),
+            ("crafter/data.yaml", "wood_sword: {uses: {wood: 1}", "wood_sword: {uses: {wood: 3}"),
+            ("crafter/data.yaml", "receive: {stone: 1}", "receive: {stone: 2}"),
+            ("crafter/data.yaml", "receive: {drink: 1}", "receive: {drink: 2}"),
+        ),
+        notes={
+            "A table now takes 3 wood instead of 2.": "confirmed",
+            "Mining stone now gives 2 stone.": "confirmed",
+            "A wood sword now costs 2 wood.": "contradicted",
+            "The menu music is quieter.": "not_testable",
+        },
+    ),
 }
 
 
@@ -87,16 +109,25 @@ def edited_copy(case: Case, folder: Path) -> Path:
 
 def run(case: Case, out: Path, budget: float) -> dict[str, object]:
     new = edited_copy(case, out / "edited") if case.edits else case.new
-    report = playprobe.check(case.game, case.old, new, budget=budget, out=out, state=out / "state")
+    options = {"budget": budget, "out": out, "state": out / "state"}
+    if case.notes:
+        options["notes"] = out / "notes.md"
+        options["notes"].write_text("".join(f"- {note}\n" for note in case.notes))
+    report = playprobe.check(case.game, case.old, new, **options)
+    verdicts = {note["text"]: note["verdict"] for note in report.notes}
     statuses = [
         ([playprobe.replay(out / found.scenario, at).status for at in (case.old, new)], promised)
         for findings, promised in ((report.findings, [0, 1]), (report.known_faults, [1, 1]))
         for found in findings
     ]
     return {
-        "as expected": case.expected(report),
+        "as expected": case.expected(report) and verdicts == case.notes,
         "scenarios hold": all(status == promised for status, promised in statuses),
-        "findings": [f"{found.summary} ({found.steps} steps)" for found in report.findings],
+        "findings": [
+            f"{found.summary} ({found.steps} steps{', declared' * found.declared})"
+            for found in report.findings
+        ],
+        "notes": [f"{note['verdict']}: {note['text']} ({note['reason']})" for note in report.notes],
         "known faults": len(report.known_faults),
         "masked": len(report.masked),
         "steps": report.metrics["steps"],

@@ -61,6 +61,12 @@ Declarations::Places Declarations::covering(const Contrast& step, const std::str
   return where([&](const Relevance& claim) { return claim.covers(step, fact); });
 }
 
+bool Declarations::declares(const Contrast& step, const std::string& fact) const {
+  const Ruling ruling = rule_on(step);
+  return !covering(step, fact).empty() ||
+         (!ruling.notes.empty() && !ruling.undeclared.contains(fact));
+}
+
 // The notes that name one of these things, which only that side has.
 Declarations::Places Declarations::introducing(Side side, const Keys& keys) const {
   return where([&](const Relevance& relevance) {

@@ -18,8 +18,8 @@ class Declarations {
 
   // Sets the finding's notes. If they declare only a part, it stays undeclared, and names the rest.
   void settle(Finding& finding) const;
-  // The notes that declare what a step did to one fact.
-  Places covering(const Contrast& step, const std::string& fact) const;
+  // Whether the notes account for what the versions did differently to one fact.
+  bool declares(const Contrast& step, const std::string& fact) const;
 
  private:
   struct Ruling {
@@ -28,6 +28,7 @@ class Declarations {
   };
 
   Places where(auto wanted) const;
+  Places covering(const Contrast& step, const std::string& fact) const;
   Places introducing(Side side, const Keys& keys) const;
   Places of_action(Side side, const std::string& action) const;
   Ruling rule_on(const Contrast& step) const;

@@ -1,6 +1,6 @@
 #include "playprobe/verify/hunt.h"
 
-#include <spdlog/fmt/fmt.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <bit>
@@ -22,8 +22,9 @@ constexpr double kSpotChecks = 0.08;
 // Search gets this much even if loading, vetting or waiting out hangs took it all.
 constexpr double kLeastSearch = 0.35;
 
-// What a comparison leaves for soft-locks, and with notes, for their verdicts and tests.
+// What a comparison leaves for soft-locks and rules, and with notes, for their verdicts and tests.
 constexpr double kSoftlocks = 0.05;
+constexpr double kRules = 0.05;
 constexpr double kVerdicts = 0.1;
 
 constexpr double kHangsAllowedFor = 6;
@@ -62,6 +63,11 @@ class Hunt {
   }
 
  private:
+  void enter(const char* phase) {
+    spdlog::debug("{:.2f} s: {}", stopwatch_.seconds(), phase);
+    control_.phase = phase;
+  }
+
   void introduce() {
     team_.each_side([&](Side side) { infos_[side] = team_.info(side); });
     review_.set_actions(infos_[kNew].actions);
@@ -127,7 +133,7 @@ class Hunt {
 
   void judge(double seconds, double overtime) {
     gather_lore();
-    control_.phase = "shrinking and confirming";
+    enter("shrinking and confirming");
     // However late it is, a long scenario is worth a moment.
     review_.judge_all(std::max({seconds, 0.5, options_.seconds / 20}), overtime);
   }
@@ -136,7 +142,7 @@ class Hunt {
   void gather_lore() {
     if (options_.measuring || std::exchange(rounds_mined_, rounds_played_) == rounds_played_)
       return;
-    control_.phase = "mining rules";
+    enter("mining rules");
     team_.each_side([&](Side side) {
       for (std::uint32_t lane = 0; lane < team_.lanes(); ++lane) {
         if (team_.tenure(side, lane) == 0) continue;
@@ -160,21 +166,24 @@ class Hunt {
     for (Finding& finding : findings) declarations.settle(finding);
     if (control_.stop) return;
 
-    control_.phase = "looking for soft-locks";
+    enter("looking for soft-locks");
     const double seconds = std::max(kSoftlocks * options_.seconds, 0.2);
     Prover searchers(team_, knowledge, seconds * 2);
     const std::uint64_t effort = std::clamp<std::uint64_t>(evidence_.steps / 200, 500, 10'000);
     append(find_softlocks(findings, team_, searchers, effort, seconds));
 
-    control_.phase = "judging the notes";
     team_.dismiss();  // What follows is played in fresh processes.
-    Prover prover(team_, knowledge, std::max(kVerdicts * options_.seconds, 0.5));
-    if (evidence_.replayed[kApart] + evidence_.replayed[kLost] > 0) {
-      append(changed_rules(findings, declarations, prover));
+    if (evidence_.replayed[kApart] + evidence_.replayed[kLost] > 0 && !findings.empty()) {
+      enter("comparing rules");
+      Prover experimenter(team_, knowledge, std::max(kRules * options_.seconds, 0.2));
+      append(changed_rules(findings, declarations, experimenter));
     }
+    enter("judging the notes");
+    Prover prover(team_, knowledge, std::max(kVerdicts * options_.seconds, 0.3));
     std::vector<Verdict> verdicts;
     for (const Note& note : options_.notes) verdicts.push_back(verdict_on(note, findings, prover));
     result_.verdicts = std::move(verdicts);
+    enter("writing tests");
     result_.reaches = aim_tests(options_.notes, prover);
   }
 
@@ -275,7 +284,7 @@ class Hunt {
   Evidence& evidence_ = rounds_.evidence();
   Review review_{team_, determinism_, evidence_, control_};
   // In seconds, for searching and judging.
-  double budget_ = options_.seconds * (1 - (team_.comparing() ? kSoftlocks : 0) -
+  double budget_ = options_.seconds * (1 - (team_.comparing() ? kSoftlocks + kRules : 0) -
                                        (options_.notes.empty() ? 0 : kVerdicts));
   HuntResult result_;
   Both<GameInfo> infos_;

@@ -72,8 +72,12 @@ class Search final : Driver::Listener {
       const std::uint64_t before = driver_.steps();
       // Each is charged for an empty turn too, or one with nothing to play would keep the turn.
       const bool planned = aimer_ && owed_to_aimer_ > 0;
+      const auto began = Driver::Clock::now();
       planned ? aimer_->play(driver_) : agent.play(driver_);
-      const auto taken = static_cast<double>(driver_.steps() - before + 1);
+      // In a fast game, planning costs far more than its steps.
+      const auto taken = request.seconds > 0
+                             ? std::chrono::duration<double>(Driver::Clock::now() - began).count()
+                             : static_cast<double>(driver_.steps() - before + 1);
       if (aimer_) owed_to_aimer_ += taken * (aimer_->share() - (planned ? 1 : 0));
       idle = driver_.steps() == before ? idle + 1 : 0;
       if (driver_.steps() - start >= request.steps || Driver::Clock::now() >= deadline ||
@@ -209,7 +213,7 @@ class Search final : Driver::Listener {
   Naming naming_;
   Experience experience_;
   std::optional<Aimer> aimer_;
-  double owed_to_aimer_ = 0;  // In steps.
+  double owed_to_aimer_ = 0;  // In seconds, or under a budget of steps, in steps.
   Recording* recording_ = nullptr;
   bool sharing_ = false;
   bool steered_has_seen_ = false;

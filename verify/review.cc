@@ -17,10 +17,11 @@ constexpr std::size_t kMaxCases = 100;
 constexpr int kMaxReconsidered = 12;
 constexpr int kMaxPasses = 4;
 
-// What shrinking one finding may play under a budget of steps.
-std::uint64_t shrink_steps(std::uint64_t budget, std::size_t findings) {
-  constexpr std::size_t kFew = 4;
-  return std::clamp<std::uint64_t>(budget / 2, 30'000, 400'000) * kFew / std::max(findings, kFew);
+// What shrinking one finding may play under a budget of steps. Where there are many, most are
+// changes that follow from each other, and faults matter more.
+std::uint64_t shrink_steps(std::uint64_t budget, const Group& group, std::size_t groups) {
+  const std::size_t few = group.symptom().kind == Kind::kFault ? 8 : group.symptom().apart ? 1 : 3;
+  return std::clamp<std::uint64_t>(budget / 4, 30'000, 400'000) * few / std::max(groups, few);
 }
 
 // What could change a ruling: for a fault, which versions show it; else the actions in the summary.
@@ -187,8 +188,9 @@ void Review::judge_all(double seconds, double overtime) {
       judge(
           groups[i],
           [&](std::uint64_t steps) {
-            return control_.stop || (step_budget ? steps > shrink_steps(*step_budget, groups.size())
-                                                 : stopwatch.seconds() > until);
+            return control_.stop ||
+                   (step_budget ? steps > shrink_steps(*step_budget, groups[i], groups.size())
+                                : stopwatch.seconds() > until);
           },
           true);
       if (cases_.contains(groups[i].id)) done.insert(groups[i].id);

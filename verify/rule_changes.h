@@ -8,7 +8,7 @@
 
 namespace playprobe {
 
-// The amounts that differ, are undeclared, and are not among the `known` findings.
+// The rules that differ, are undeclared, and are not among the `known` findings.
 std::vector<Finding> changed_rules(const std::vector<Finding>& known,
                                    const Declarations& declarations, Prover& prover);
 

@@ -75,7 +75,8 @@ class Trial {
         }
         const auto episode = prover_.shorten(kNew, *rule, rule->amounts.front());
         if (!episode || !prover_.last(kNew, *episode).named.contains(key_of(source))) continue;
-        return Verdict{kConfirmed, fmt::format("`{}`: {}", rule->action, to_string(rule->effect)),
+        return Verdict{kConfirmed,
+                       fmt::format("`{}`: {}", rule->action, to_string(rule->effect)),
                        {proof_of(*episode, {rule->effect.fact})}};
       }
     }
@@ -341,6 +342,8 @@ Verdict verdict_on(const Note& note, const std::vector<Finding>& findings, Prove
   if (parts.empty()) return {kNotTestable, "it names nothing that play shows"};
   const auto kind_of = [](const auto& part) { return part.second.kind; };
   const auto& [best_claim, best] = *std::ranges::max_element(parts, {}, kind_of);
+  if (best.kind == kExercised && parts.front().second.kind == kNotReached)
+    return parts.front().second;
   if (best.kind != kConfirmed) return best;
 
   // A note is confirmed only if all that can be tested of it is.

@@ -49,12 +49,18 @@ py::object bind_key(py::module_& module, const char* name, const Key& answers) {
                            const py::buffer& memory) {
     return key.rehearse(version, script, tally_in(memory));
   };
+  const auto bugs_shown = [](const Key& key, int version, const Script& script,
+                             const std::string& kind, const std::vector<std::string>& facts) {
+    const Showing fault = kind == "crash" ? Showing::kCrash : Showing::kInvariant;
+    return key.bugs_shown(version, script,
+                          kind == "crash" || kind == "invariant" ? fault : Showing::kChange, facts);
+  };
   py::class_<Key>(module, name)
       .def_property_readonly("elements", elements)
       .def_property_readonly("bugs", bugs)
       .def("source", source, py::keep_alive<0, 3>())
       .def("rehearse", rehearse)
-      .def("bugs_shown", &Key::bugs_shown);
+      .def("bugs_shown", bugs_shown);
   return py::cast(answers);
 }
 
@@ -65,11 +71,11 @@ PYBIND11_MODULE(_scoring, module) {
   using namespace playprobe;
   py::module_::import("playprobe._core");
   py::dict keys;
-  keys["kitchen"] = bind_key(
-      module, "KitchenKey",
-      AnswerKey<Kitchen, kitchen::Bug>{kitchen::kUpdatedElements, kitchen::kPlantedBugs});
+  keys["kitchen"] =
+      bind_key(module, "KitchenKey",
+               AnswerKey<Kitchen, kitchen::Bug>{kitchen::kUpdatedElements, kitchen::kPlantedBugs});
   keys["blockworld"] = bind_key(module, "BlockworldKey",
-                                AnswerKey<Blockworld, blockworld::Bug>{
-                                    blockworld::kUpdatedElements, blockworld::kPlantedBugs});
+                                AnswerKey<Blockworld, blockworld::Bug>{blockworld::kUpdatedElements,
+                                                                       blockworld::kPlantedBugs});
   module.attr("KEYS") = keys;
 }

@@ -83,19 +83,27 @@ struct AnswerKey {
     std::unordered_map<Hash, std::uint64_t> lines_;
   };
 
-  // The places of the bugs without which the script's last step would show something else.
-  std::vector<std::size_t> bugs_shown(int version, const Script& script) const {
+  // The places of the bugs of that symptom without which a finding's scenario would end otherwise.
+  // Any bug can show as a change, in one of the facts that the finding names, or else in the text.
+  std::vector<std::size_t> bugs_shown(int version, const Script& script, Showing symptom,
+                                      const std::vector<std::string>& facts) const {
     const auto ending = [&](BugSet planted) {
       Vocabulary names;
       const auto game = game_with<Spec>(version, planted, Controls::kCommands, names);
       Outcome last;
-      const bool survived = play(*game, names, script, last);
-      return survived ? std::optional(std::tuple(last.facts, last.text, last.broken, last.legal))
-                      : std::nullopt;
+      if (!play(*game, names, script, last)) return std::vector<std::string>{"crash"};
+      if (symptom == Showing::kCrash) return std::vector<std::string>();
+      if (symptom == Showing::kInvariant) return last.broken;
+      std::vector<std::string> shown{facts.empty() ? last.text : ""};
+      for (const std::string& fact : facts) {
+        shown.push_back(to_string(last.facts.literal(names.facts.intern(fact))));
+      }
+      return shown;
     };
     const auto with_all = ending(kAllBugs);
     std::vector<std::size_t> shown;
     for (std::size_t i = 0; i < bugs.size(); ++i) {
+      if (symptom != Showing::kChange && symptom != bugs[i].symptom) continue;
       if (ending(kAllBugs & ~bit_of(bugs[i].bug)) != with_all) shown.push_back(i);
     }
     return shown;

@@ -56,6 +56,7 @@ class ProtocolRun:
         self._game, self._name, self._method = game, method, METHODS[method]
         self._key, self._settings = KEYS[game], settings
         self._swaps = word_swaps(game, settings.seed) if settings.scramble else {}
+        self._back = {new: old for old, new in self._swaps.items()}
         self._tests = Tally()
         self._sums: Counter[str] = Counter()
         self._seconds: list[float] = []
@@ -125,7 +126,9 @@ class ProtocolRun:
         out = report.path.parent
         self._sums.update(note["verdict"] for note in report.notes)
         for finding in (each for each in report.findings if not each.declared):
-            shown = self._key.bugs_shown(version, self._script(out / finding.scenario))
+            script = self._script(out / finding.scenario)
+            facts = [swapped(each["fact"], self._back) for each in finding.differences]
+            shown = self._key.bugs_shown(version, script, finding.kind, facts)
             self._sums["false_alarms"] += not shown
             for bug in (bug for bug in shown if self._key.bugs[bug][1] == version):
                 self._reported.setdefault(bug, finding.kind)
@@ -136,7 +139,7 @@ class ProtocolRun:
             self._sums["tests"] += 1
 
     def _script(self, file: Path) -> _core.Script:
-        scenario, back = load_scenario(file), {new: old for old, new in self._swaps.items()}
+        scenario = load_scenario(file)
         return _core.Script(
-            scenario.seed, [swapped(t.input, back) for t in scenario.turns if t.input]
+            scenario.seed, [swapped(t.input, self._back) for t in scenario.turns if t.input]
         )

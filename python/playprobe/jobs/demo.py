@@ -10,7 +10,7 @@ from playprobe.report import Report
 from playprobe.settings import Settings
 
 GAME, OLD, NEW = "kitchen", "1", "2"
-_STEPS = 2_000_000
+_STEPS = 400_000
 
 
 @dataclass(frozen=True)
