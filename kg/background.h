@@ -18,10 +18,10 @@ class Background {
       steps_ += record.tries;
       for (const EffectRecord& kept : record.effects) {
         Spread& spread = spreads_[kept.effect.key()];
-        spread.highest = std::max(spread.highest, rate_of(kept, record));
         if (rate_of(kept, record) >= kOften) continue;
         ++spread.actions;
         spread.count += kept.count;
+        spread.tries += record.tries;
       }
     }
     many_ = std::max(kFewestActions, acting / 10);
@@ -34,18 +34,24 @@ class Background {
   }
   // Whether the action has the effect often enough to count as a way to it.
   bool stands_out(const EffectRecord& kept, const ActionRecord& record) const {
-    return !has(kept.effect) ||
-           rate_of(kept, record) >= std::min(spreads_.at(kept.effect.key()).highest, kOften);
+    const double rate = rate_of(kept, record);
+    if (!has(kept.effect) || rate >= kOften) return true;
+    const Spread& all = spreads_.at(kept.effect.key());
+    const double elsewhere =
+        static_cast<double>(all.count - kept.count) / static_cast<double>(all.tries - record.tries);
+    return kept.count >= kFewestSightings && rate >= kTimesMoreOften * elsewhere;
   }
 
  private:
   static constexpr std::size_t kFewestActions = 4;
+  static constexpr std::uint64_t kFewestSightings = 5;
+  static constexpr double kTimesMoreOften = 10;
   static constexpr double kOften = 0.3;
 
   struct Spread {
-    std::size_t actions = 0;  // That have it now and then, as `count` is of their steps.
+    std::size_t actions = 0;  // That have it now and then, and their steps with it and in all.
     std::uint64_t count = 0;
-    double highest = 0;  // Any action's rate.
+    std::uint64_t tries = 0;
   };
 
   // The few steps added keep one lucky try from standing out.

@@ -16,6 +16,7 @@ constexpr std::uint32_t kFewRefusals = 3;
 
 // How much a test must explain, in nats. Any one is chosen from hundreds that could fit by luck.
 constexpr double kEvidence = 8;
+constexpr double kEvidenceForMode = 5;
 constexpr double kEvidenceIfLikely = 2.5;
 constexpr double kMoreToSplit = 3;  // For one that leaves some cases to another clause.
 
@@ -96,8 +97,7 @@ bool Induction::is_varied(const Rows& rows) const {
 }
 
 const Induction::Candidate* Induction::best_next(const Rows& happened, const Rows& others,
-                                                 bool may_split,
-                                                 const Expectation& expect) const {
+                                                 bool may_split, const Expectation& expect) const {
   const std::uint32_t hits = happened.count();
   const std::uint32_t misses = others.count();
   const double unexplained = log_likelihood(hits, misses);
@@ -117,13 +117,15 @@ const Induction::Candidate* Induction::best_next(const Rows& happened, const Row
     if (splits && (candidate.oddity > 0 || !(expected || parts))) continue;
     const double gain =
         log_likelihood(kept, left) + log_likelihood(hits - kept, misses - left) - unexplained;
-    const double price =
-        (expected ? kEvidenceIfLikely + candidate.oddity / 2 : kEvidence + candidate.oddity) +
-        (splits ? kMoreToSplit : 0);
+    const bool mode = candidate.need.test == Test::kIs;  // What is faced or held, or where.
+    const double price = (expected ? kEvidenceIfLikely + candidate.oddity / 2
+                                   : (mode ? kEvidenceForMode : kEvidence) + candidate.oddity) +
+                         (splits ? kMoreToSplit : 0);
     // Where there is much evidence, luck is no rival, but a fact that goes with the true one is.
     const double score = (gain - price) * (expected ? 1.5 : 1) / (1 + candidate.oddity / 10);
     if (score <= best_score) continue;
-    if (expected || (is_varied(candidate.rows & happened) && is_varied(others - candidate.rows))) {
+    if (expected || (mode && kept > 1) ||
+        (is_varied(candidate.rows & happened) && is_varied(others - candidate.rows))) {
       best = &candidate;
       best_score = score;
     }

@@ -31,9 +31,8 @@ Prior prior_of(const Need& need, bool likely) {
 }
 
 Hash lineage_of(const Route& route) {
-  constexpr std::size_t kOpening = 8;
   Hash lineage = route.seed;
-  for (std::size_t i = 0; i < std::min(route.actions.size(), kOpening); ++i) {
+  for (std::size_t i = 0; i < route.actions.size() / 2; ++i) {
     lineage = mix(lineage, route.actions[i]);
   }
   return lineage;
@@ -177,7 +176,8 @@ class Mining {
     std::vector<Need> needs;
     for (std::size_t i = 0; i < record_.effects.size(); ++i) {
       const Effect& other = record_.effects[i].effect;
-      if (other.way != Effect::Way::kDown || other.fact <= kTruncated || (i != effect && background_.is_restless(other)) ||
+      if (other.way != Effect::Way::kDown || other.fact <= kTruncated ||
+          (i != effect && background_.is_restless(other)) ||
           experience_.ranges()[other.fact].lowest < 0 || !comes_with(i, happened_[effect])) {
         continue;
       }

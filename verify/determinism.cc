@@ -99,6 +99,10 @@ bool Determinism::act_on(Side side, const Vetting& vetting, bool first) {
       notices_.push_back(notice);
   }
   if (first) regime.snapshots = exact;
+  const Played& played = vetting.played;
+  if (first && exact && played.reset_seconds > kSlowReset && !team_.options().steps) {
+    costly_starts_[side] = {.script = {played.episode.seed, {}}};
+  }
   return !first && vetting.inexact && std::exchange(regime.snapshots, false);
 }
 

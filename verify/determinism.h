@@ -9,6 +9,8 @@
 
 namespace playprobe {
 
+inline constexpr double kSlowReset = 0.3;  // Seconds.
+
 class Determinism {
  public:
   explicit Determinism(Team& team) : team_(team) {}
@@ -21,6 +23,8 @@ class Determinism {
 
   // Each masked fact, and how it was seen to vary.
   const std::map<std::string, std::string>& masked() const { return masked_; }
+  // The state from which vetting played, if resets are so slow that search should begin there.
+  const std::optional<SharedState>& costly_start(Side side) const { return costly_starts_[side]; }
   const std::vector<std::string>& notices() const { return notices_; }
 
  private:
@@ -31,6 +35,7 @@ class Determinism {
   Team& team_;
   std::map<std::string, std::string> masked_;
   std::vector<std::string> notices_;
+  Both<std::optional<SharedState>> costly_starts_;
   int unexplained_ = 0;
 };
 

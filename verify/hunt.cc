@@ -18,6 +18,7 @@ namespace {
 constexpr double kFirstReview = 0.5;
 constexpr double kFirstReviewLength = 0.3;
 constexpr double kLastReview = 0.92;
+constexpr double kOnlyReview = 0.65;
 constexpr double kSpotChecks = 0.08;
 // Search gets this much even if loading, vetting or waiting out hangs took it all.
 constexpr double kLeastSearch = 0.35;
@@ -41,6 +42,9 @@ class Hunt {
       control_.phase = "checking that play repeats";
       determinism_.establish();
       introduce();
+      for (const Side side : team_.sides()) {
+        if (const auto& start = determinism_.costly_start(side)) rounds_.begin_at(side, *start);
+      }
       for (const Suspect& suspect : options_.suspects) evidence_.suspects.add(suspect);
       if (options_.measuring) rounds_.play(0);  // Which loads the agent, off its clock.
       if (options_.steps) {
@@ -92,6 +96,9 @@ class Hunt {
     }
   }
 
+  // Then each replay in a fresh process is dear, and suspects are judged only once.
+  bool slow_to_reset() const { return determinism_.costly_start(kNew).has_value(); }
+
   void search_by_the_clock() {
     const double budget = budget_;
     const double latest = 2 * budget + kHangsAllowedFor * options_.limits.step_seconds;
@@ -99,6 +106,11 @@ class Hunt {
       const double now = stopwatch_.seconds();
       return now >= latest || (now >= share * budget && searched_seconds_ >= kLeastSearch * budget);
     };
+    if (slow_to_reset()) {
+      search([&] { return past(kOnlyReview); });
+      search([&] { return past(1) || review_.pending(); });
+      return;
+    }
     search([&] { return past(kFirstReview); });
     judge(kFirstReviewLength * budget, 0);
     search([&] { return past(kLastReview); });
@@ -125,7 +137,7 @@ class Hunt {
   void spot_check() {
     const bool due = options_.steps ? std::has_single_bit(rounds_played_)
                                     : spot_check_seconds_ <= kSpotChecks * stopwatch_.seconds();
-    if (!due || evidence_.suspects.empty() || control_.stop) return;
+    if (!due || evidence_.suspects.empty() || control_.stop || slow_to_reset()) return;
     const Stopwatch stopwatch;
     review_.spot_check();
     spot_check_seconds_ += stopwatch.seconds();
@@ -155,6 +167,12 @@ class Hunt {
     });
   }
 
+  // A share of the budget, or of what is left of it if that is less.
+  double time_for(double of_budget, double of_rest) const {
+    const double rest = options_.seconds - stopwatch_.seconds();
+    return std::max(std::min(of_budget * options_.seconds, of_rest * rest), 0.2);
+  }
+
   // Holds the findings against the notes and the rules.
   void interpret() {
     std::vector<Finding>& findings = result_.findings;
@@ -167,19 +185,18 @@ class Hunt {
     if (control_.stop) return;
 
     enter("looking for soft-locks");
-    const double seconds = std::max(kSoftlocks * options_.seconds, 0.2);
-    Prover searchers(team_, knowledge, seconds * 2);
+    const double seconds = time_for(kSoftlocks, 0.2);
+    Prover searchers(team_, knowledge, seconds * 1.5);
     const std::uint64_t effort = std::clamp<std::uint64_t>(evidence_.steps / 200, 500, 10'000);
     append(find_softlocks(findings, team_, searchers, effort, seconds));
 
-    team_.dismiss();  // What follows is played in fresh processes.
     if (evidence_.replayed[kApart] + evidence_.replayed[kLost] > 0 && !findings.empty()) {
       enter("comparing rules");
-      Prover experimenter(team_, knowledge, std::max(kRules * options_.seconds, 0.2));
+      Prover experimenter(team_, knowledge, time_for(kRules, options_.notes.empty() ? 0.8 : 0.3));
       append(changed_rules(findings, declarations, experimenter));
     }
     enter("judging the notes");
-    Prover prover(team_, knowledge, std::max(kVerdicts * options_.seconds, 0.3));
+    Prover prover(team_, knowledge, time_for(kVerdicts, 0.6));
     std::vector<Verdict> verdicts;
     for (const Note& note : options_.notes) verdicts.push_back(verdict_on(note, findings, prover));
     result_.verdicts = std::move(verdicts);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "playprobe/verify/determinism.h"
+
 namespace playprobe {
 namespace {
 
@@ -121,11 +123,15 @@ std::optional<Judge::Trial> Judge::choose(const Group& group, Ruling& ruling) {
 }
 
 std::optional<Finding> Judge::confirm(const Group& group, const Sighting& sighting) {
-  const PlayRequest request{.script = sighting.script};
   Both<Episode> episodes;
   Both<bool> repeats{true, true};
   team_.each_side([&](Side side) {
-    episodes[side] = team_.play_fresh(side, {.script = sighting.script, .detailed = true}).episode;
+    Played fresh = team_.play_fresh(side, {.script = sighting.script, .detailed = true});
+    episodes[side] = std::move(fresh.episode);
+    const PlayRequest request{.script = sighting.script,
+                              .reuse_reset = fresh.reset_seconds > kSlowReset &&
+                                             team_.regime(side).snapshots &&
+                                             !team_.options().steps};
     // A hang has shown in the worker already, and costs the whole wait each time.
     if (const auto& crash = episodes[side].crash; crash && crash->kind == FaultKind::kHang) return;
     const Stopwatch stopwatch;

@@ -46,6 +46,7 @@ class Search final : Driver::Listener {
     if (options_.aims) aimer_.emplace(*options_.aims, game, experience_, naming_, options.seed);
   }
 
+  const std::string* snapshot_of_reset(Seed seed) { return driver_.snapshot_of(Route(seed)); }
   Lore lore() { return lore_of(experience_, naming_); }
   Quest quest(const QuestRequest& request) {
     driver_.set_limit(driver_.steps() + request.from.actions.size() + request.steps,
@@ -244,7 +245,14 @@ class LocalWorker final : public Worker {
     player_ = std::make_unique<Player>(*game_, journal_);
   }
 
-  Played play(const PlayRequest& request) override { return player_->play(request); }
+  Played play(const PlayRequest& request) override {
+    const bool spared = request.reuse_reset && !request.snapshot && search_;
+    const std::string* start = spared ? search_->snapshot_of_reset(request.script.seed) : nullptr;
+    if (start == nullptr) return player_->play(request);
+    PlayRequest quicker = request;
+    quicker.snapshot = *start;
+    return player_->play(quicker);
+  }
   Round explore(const ExploreRequest& request) override {
     if (!search_) {
       host_.load_agent(options_.agent, options_.setup);

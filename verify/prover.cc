@@ -1,5 +1,6 @@
 #include "playprobe/verify/prover.h"
 
+#include <algorithm>
 #include <set>
 
 #include "playprobe/verify/shrinker.h"
@@ -19,6 +20,12 @@ std::optional<Episode> Prover::play(Side side, const Script& script) {
   const PlayRequest request{
       .script = script, .reuse_reset = team_.regime(side).snapshots, .detailed = true};
   Episode episode = team_.play(side, request).episode;
+  if (episode.crash || episode.length() < script.actions.size()) return std::nullopt;
+  return episode;
+}
+
+std::optional<Episode> Prover::play_fresh(Side side, const Script& script) {
+  Episode episode = team_.play_fresh(side, {.script = script}).episode;
   if (episode.crash || episode.length() < script.actions.size()) return std::nullopt;
   return episode;
 }
@@ -59,6 +66,17 @@ std::optional<Episode> Prover::shorten(Side side, const Rule& rule, const Amount
            (!rule.effect.is_text() ||
             value_in(moment.after, fact) == rule_value(rule.effect.value));
   });
+}
+
+bool replays(const Finding& finding, Prover& prover) {
+  const auto holds = [&](Side side) {
+    const auto episode = prover.play_fresh(side, finding.script);
+    return episode && std::ranges::all_of(finding.facts, [&](const Difference& expected) {
+             const NamedFacts last = named_facts(*episode, episode->length());
+             return same(value_in(last, expected.fact), rule_value(expected.first));
+           });
+  };
+  return holds(kOld) && !holds(kNew);
 }
 
 Proof proof_of(const Episode& episode, const std::vector<std::string>& facts) {

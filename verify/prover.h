@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "playprobe/verify/finding.h"
 #include "playprobe/verify/knowledge.h"
 #include "playprobe/verify/team.h"
 
@@ -30,6 +31,8 @@ class Prover {
 
   // Nothing if the version does not play it to its end.
   std::optional<Episode> play(Side side, const Script& script);
+  // The same in a new process, for what is to be reported as a finding.
+  std::optional<Episode> play_fresh(Side side, const Script& script);
   // The shortest play that it finds to show the same. Nothing if `script` does not.
   std::optional<Episode> shorten(Side side, const Script& script, const Shows& shows);
   // The same for one amount of a rule.
@@ -47,6 +50,9 @@ class Prover {
   double seconds_;
   Stopwatch stopwatch_;
 };
+
+// Whether fresh processes agree that the finding's facts end so on the old version alone.
+bool replays(const Finding& finding, Prover& prover);
 
 // Expects these facts to be as they are at the episode's end.
 Proof proof_of(const Episode& episode, const std::vector<std::string>& facts);

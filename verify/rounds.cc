@@ -100,6 +100,8 @@ ExploreRequest Rounds::request_for(const Seat& taker, std::uint64_t share) {
     }
   }
   if (taker.tenure != team_.tenure(taker.side, taker.lane) || taker.tenure == 0) {
+    if (request.snapshots)
+      std::ranges::copy(beginnings_[taker.side], std::back_inserter(request.adopt));
     const auto& landmarks = evidence_.landmarks[taker.side];
     const std::size_t count = std::min(landmarks.size(), kLandmarksForNewcomer);
     for (std::size_t i = 1; i <= count; ++i)

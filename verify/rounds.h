@@ -39,6 +39,8 @@ class Rounds {
 
   // Under a budget of steps, takes no more than `steps_left` to explore.
   void play(std::uint64_t steps_left, bool tally_actions = false);
+  // Each worker of that side takes in this state before its first play.
+  void begin_at(Side side, const SharedState& state) { beginnings_[side] = {state}; }
   Evidence& evidence() { return evidence_; }
 
  private:
@@ -67,6 +69,7 @@ class Rounds {
   Team& team_;
   std::vector<Seat> seats_;
   Evidence evidence_;
+  Both<std::vector<SharedState>> beginnings_;
   std::uint64_t round_ = 0;
   std::uint64_t round_steps_;
   bool steering_ = false;

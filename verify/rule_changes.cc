@@ -23,7 +23,7 @@ bool has_one_amount(const Rule& rule) {
 
 bool is_steady(const Rule& rule, const std::set<std::string>& restless) {
   return is_purpose(rule, restless) && rule.chance() >= 0.7 && rule.hits >= kFewestHits &&
-         has_one_amount(rule) && !rule.effect.is_text();
+         !rule.effect.is_text();
 }
 
 // Not something that the action does only in a corner of the game.
@@ -42,8 +42,8 @@ bool ever_gives(const Lore& lore, const Rule& rule) {
 // Whether some rule of `lore` would have the action do the same from these facts.
 bool foresees(const Lore& lore, const Rule& rule, const NamedFacts& before) {
   return std::ranges::any_of(lore.rules_of(rule.action), [&](const Rule& own) {
-    return own.effect.like(rule.effect) && own.gives(rule.effect.amount()) && own.chance() >= 0.3 &&
-           own.applies(before);
+    return own.effect.like(rule.effect) && own.chance() >= 0.3 && own.applies(before) &&
+           (own.gives(rule.effect.amount()) || !has_one_amount(rule));
   });
 }
 
@@ -235,7 +235,7 @@ std::vector<Finding> changed_rules(const std::vector<Finding>& known,
     }
     spdlog::debug("only the {} version has {}: {}", side == kOld ? "old" : "new", to_string(*rule),
                   finding ? "a change" : "declared, or not borne out");
-    if (!finding) continue;
+    if (!finding || !replays(*finding, prover)) continue;
     reported.insert(rule->action);
     found.push_back(*std::move(finding));
   }

@@ -71,8 +71,6 @@ class Search {
     });
     if (!episode) return std::nullopt;
     const Proof proof = proof_of(*episode, {task});
-    const auto again = prover_.play(kNew, proof.script);
-    if (again && done(*again)) return std::nullopt;
 
     Finding found;
     found.id = short_id(mix(hash_text("softlock"), hash_text(task)));
@@ -88,7 +86,7 @@ class Search {
     found.script = proof.script;
     found.other_invariants = proof.other_invariants;
     found.facts = {{task, proof.facts.at(task), std::int64_t{0}}};
-    return found;
+    return replays(found, prover_) ? std::optional(found) : std::nullopt;
   }
 
   Team& team_;

@@ -1,8 +1,8 @@
 """One run of the KLPEG paper's protocol: a method tests each of a built-in game's updates."""
 
 import json
+import os
 import tempfile
-import time
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -51,6 +51,11 @@ class Score:
     missed: list[str]  # The bugs that were not reported.
 
 
+def _cpu_seconds() -> float:
+    """With those of the workers that have ended."""
+    return sum(os.times()[:4])
+
+
 class ProtocolRun:
     def __init__(self, game: str, method: str, settings: Settings) -> None:
         self._game, self._name, self._method = game, method, METHODS[method]
@@ -85,7 +90,7 @@ class ProtocolRun:
             "interactions": 100 * tests_on_elements / max(test_steps, 1),
             "commands": test_steps / tests,
             "key_presses": sums["key_presses"] / tests,
-            "seconds": fmean(self._seconds),
+            "cpu_seconds": fmean(self._seconds),
         }
         bugs = enumerate(self._key.bugs)
         missed = [text for place, (text, _) in bugs if place not in self._reported]
@@ -117,9 +122,9 @@ class ProtocolRun:
             search_subjects("explore", teaching, {"at": subject(1, "uncounted")})
         for new in map(int, _core.builtin_versions(self._game)[1:]):
             roles = {"old": subject(new - 1, "uncounted"), "new": subject(new, "tally")}
-            start = time.monotonic()
+            start = _cpu_seconds()
             report = search_subjects("check", settings, roles)
-            self._seconds.append(time.monotonic() - start)
+            self._seconds.append(_cpu_seconds() - start)
             self._judge(report, new)
 
     def _judge(self, report: Report, version: int) -> None:
