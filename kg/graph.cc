@@ -163,6 +163,7 @@ std::vector<Edge> Graph::edges(const std::optional<std::string>& version,
                                const std::optional<std::string>& name) const {
   std::vector<Edge> edges;
   std::int64_t last = 0;
+  std::set<std::string> rejected;  // The versions in which the last edge is.
   const auto read = [&](const Row& row) {
     Edge edge{{row.text(1), row.text(2)},
               row.text(3),
@@ -175,17 +176,22 @@ std::vector<Edge> Graph::edges(const std::optional<std::string>& version,
               {}};
     if (std::exchange(last, row.number(0)) != row.number(0)) {
       edges.push_back(edge);
-    } else if (strength(edge.status) > strength(edges.back().status) &&
-               (version || edge.status != "rejected")) {
-      edge.versions = edges.back().versions;
-      edges.back() = edge;
+      rejected.clear();
     }
-    auto& versions = edges.back().versions;
-    const bool holds = edge.status != "denied" && edge.status != "rejected";
-    if (holds && std::ranges::find(versions, row.text(11)) == versions.end()) {
-      versions.push_back(row.text(11));
+    const std::string where = row.text(11);
+    std::vector<std::string> versions = std::move(edges.back().versions);
+    if (edge.status == "rejected") {
+      rejected.insert(where);
+    } else if (edge.status != "denied" && std::ranges::find(versions, where) == versions.end()) {
+      versions.push_back(where);
     }
-    if (edge.status == "rejected" && row.text(11) == "*") edges.back().status = edge.status;
+    std::erase_if(versions, [&](const std::string& own) {
+      return rejected.contains(own) || rejected.contains("*") || (version && !rejected.empty());
+    });
+    // Over all versions, a rejection in one does not speak for the others.
+    const bool speaks = edge.status != "rejected" || version || where == "*";
+    if (speaks && strength(edge.status) > strength(edges.back().status)) edges.back() = edge;
+    edges.back().versions = std::move(versions);
   };
 #define PLAYPROBE_EDGES                                                                            \
   "SELECT e.id, h.name, h.kind, relation, t.name, t.kind, type, status, source, evidence, count, " \

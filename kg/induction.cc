@@ -124,8 +124,9 @@ const Induction::Candidate* Induction::best_next(const Rows& happened, const Row
     // Where there is much evidence, luck is no rival, but a fact that goes with the true one is.
     const double score = (gain - price) * (expected ? 1.5 : 1) / (1 + candidate.oddity / 10);
     if (score <= best_score) continue;
+    const bool settles = !splits && left == 0 && candidate.oddity == 0;
     if (expected || (mode && kept > 1) ||
-        (is_varied(candidate.rows & happened) && is_varied(others - candidate.rows))) {
+        (is_varied(candidate.rows & happened) && (settles || is_varied(others - candidate.rows)))) {
       best = &candidate;
       best_score = score;
     }

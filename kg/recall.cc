@@ -19,12 +19,38 @@ Glossary glossary_of(const Lore& lore) {
   return glossary;
 }
 
+// Another rule has the same effect about as surely, from fewer of the same needs.
+bool is_special_case(const Rule& rule, const Lore& lore) {
+  const auto is_shared = [&](const Condition& need) {
+    return std::ranges::find(rule.needs, need.fact, &Condition::fact) != rule.needs.end();
+  };
+  return std::ranges::any_of(lore.rules_of(rule.action), [&](const Rule& own) {
+    return own.effect.like(rule.effect) && own.effect.value == rule.effect.value &&
+           own.chance() >= 0.7 && own.needs.size() < rule.needs.size() &&
+           std::ranges::all_of(own.needs, is_shared);
+  });
+}
+
+// If the action is legal in one way only, the rule needs that too.
+void add_legality(Rule& rule, const Lore& lore) {
+  const auto rules = lore.rules_of(rule.action);
+  const auto of_legality = [](const Rule& own) { return own.effect.fact.empty(); };
+  if (std::ranges::count_if(rules, of_legality) != 1) return;
+  for (const Condition& need : std::ranges::find_if(rules, of_legality)->needs) {
+    if (std::ranges::find(rule.needs, need.fact, &Condition::fact) == rule.needs.end()) {
+      rule.needs.push_back(need);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Rule> purposes(const Lore& lore) {
   std::vector<Rule> rules;
-  std::ranges::copy_if(lore.rules, std::back_inserter(rules),
-                       [&](const Rule& rule) { return is_purpose(rule, lore.restless); });
+  std::ranges::copy_if(lore.rules, std::back_inserter(rules), [&](const Rule& rule) {
+    return is_purpose(rule, lore.restless) && !is_special_case(rule, lore);
+  });
+  for (Rule& rule : rules) add_legality(rule, lore);
   return rules;
 }
 
@@ -34,7 +60,13 @@ std::vector<Rule> ways_to(const Lore& lore, const std::string& name) {
   std::erase_if(rules, [&](const Rule& rule) {
     const auto& [fact, value] = rule.effect;
     if (rule.effect.is_text()) return key_of(std::get<std::string>(value)) != key;
-    return rule.effect.amount() < 0 || (key_of(fact) != key && key_of(thing_of(fact, lore)) != key);
+    // `wear.axe` is about the axe, but no way to get one.
+    const bool worn = std::ranges::any_of(rule.needs, [&, &own = fact](const Condition& need) {
+      return need.test == Test::kAtLeast && key_of(thing_of(need.fact, lore)) == key &&
+             key_of(own) != key;
+    });
+    return rule.effect.amount() < 0 || worn ||
+           (key_of(fact) != key && key_of(thing_of(fact, lore)) != key);
   });
   std::ranges::stable_sort(rules, simpler, &Rule::witness);
   return rules;

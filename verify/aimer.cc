@@ -10,6 +10,7 @@ constexpr std::size_t kSeedsKept = 16;
 constexpr int kMaxPlanSteps = 150;
 constexpr int kMaxSetbacks = 16;  // In a row.
 constexpr int kMaxRemedies = 10;
+constexpr std::size_t kEarlySteps = 24;
 constexpr std::size_t kMaxProbes = 12;
 constexpr std::size_t kMaxPlayable = 200;
 constexpr double kFading = 0.999;
@@ -119,6 +120,9 @@ bool Aimer::pursue(const std::vector<Need>& needs, Driver& driver) {
   int setbacks = 0;
   for (int steps = 0; steps < kMaxPlanSteps && setbacks < kMaxSetbacks && driver.can_step();
        ++steps) {
+    // Only while little is at hand can play show what an action cannot do without.
+    if (driver.route().actions.size() < kEarlySteps && dice_.chance(0.1F)) probe(driver);
+    if (!driver.can_step()) break;
     const Operator* step = planner_.next(needs, driver.now().facts);
     if (step == nullptr) break;
     bool worked = can_play(driver, step->action);

@@ -192,13 +192,15 @@ bool Relevance::covers(const Contrast& step, const std::string& fact) const {
     case Kind::kNoLonger: {
       // What an action no longer needs is missing from the step, but is in the old rules.
       for (const Rule& rule : knowledge_.lore(kOld).rules_of(step.moments[kOld].action)) {
-        if (rule.sure() && rule.effect.fact == fact) held += knowledge_.keys_of(rule, true);
+        if (rule.chance() >= 0.8 && rule.effect.fact == fact)
+          held += knowledge_.keys_of(rule, true);
       }
       const Keys& topic = object_.empty() ? subject_ : object_;
       const bool about = (subject_.empty() || all_in(subject_, held)) && all_in(topic, held);
-      const bool direct = overlap(topic, gap) ||
-                          (overlap(subject_, gap) && step.moments[kNew].delta(fact) >= 0) ||
-                          overlap(topic, knowledge_.words().shown_by(step.moments[kNew].action));
+      const Keys action = knowledge_.words().shown_by(step.moments[kNew].action);
+      const bool direct =
+          overlap(topic, gap) || (claim_.measure == Measure::kCost && all_in(subject_, action)) ||
+          (overlap(subject_, gap) && step.moments[kNew].delta(fact) >= 0) || overlap(topic, action);
       return about && direct && !amount && (fact != "reward" || speaks_of_score(words_));
     }
     case Kind::kRemoved:

@@ -196,8 +196,10 @@ std::vector<Finding> changed_rules(const std::vector<Finding>& known,
   const Knowledge& knowledge = prover.knowledge();
   std::set<std::string> reported;
   for (const Finding& finding : known) {
-    if (finding.notes.empty() && finding.kind == "change") {
-      reported.insert(finding.all_actions.begin(), finding.all_actions.end());
+    if (!finding.notes.empty() || finding.in_both) continue;
+    reported.insert(finding.all_actions.begin(), finding.all_actions.end());
+    if (!finding.script.actions.empty() && finding.kind != "softlock") {
+      reported.insert(finding.script.actions.back());
     }
   }
   std::vector<std::pair<Side, const Rule*>> steady;
@@ -206,7 +208,8 @@ std::vector<Finding> changed_rules(const std::vector<Finding>& known,
     for (const Rule& rule : knowledge.lore(side).rules) {
       const auto tries = theirs.actions.find(rule.action);
       if (is_steady(rule, knowledge.restless(side)) && is_main(rule, knowledge.lore(side)) &&
-          tries != theirs.actions.end() && tries->second >= kFewestTries) {
+          tries != theirs.actions.end() && tries->second >= kFewestTries &&
+          theirs.facts.contains(rule.effect.fact)) {
         steady.emplace_back(side, &rule);
       }
     }

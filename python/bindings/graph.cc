@@ -35,6 +35,12 @@ void bind_rules(py::module_& module) {
                                for (const Amount& amount : rule.amounts) sizes.append(amount.size);
                                return sizes;
                              })
+      .def_property_readonly("changes",
+                             [](const Rule& rule) {
+                               std::map<Text, Literal> all{{rule.effect.fact, rule.effect.value}};
+                               for (const auto& [fact, value] : rule.with) all[fact] = value;
+                               return all;
+                             })
       .def_readonly("needs", &Rule::needs)
       .def_readonly("hits", &Rule::hits)
       .def_readonly("tries", &Rule::tries)

@@ -95,6 +95,7 @@ class Rule:
     fact: str
     value: _Value  # A number is added to the fact, and a text replaces it.
     amounts: list[float]
+    changes: dict[str, _Value]  # That, and what comes with it.
     needs: list[Condition]
     hits: int
     tries: int

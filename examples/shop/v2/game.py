@@ -1,6 +1,6 @@
 """A very small game: buy fruit, bake it into pies, and sell those."""
 
-PRICES = {"apple": 2, "plum": 3}
+PRICES = {"apple": 2, "plum": 4}
 PIE_PRICES = {"apple": 6, "plums": 9}
 FRUIT_PER_PIE = 2
 

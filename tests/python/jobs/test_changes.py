@@ -1,6 +1,7 @@
 """`check` on updates that change the rules."""
 
 import json
+import shutil
 
 import playprobe
 
@@ -149,6 +150,7 @@ def test_versions_that_cannot_be_aligned_say_so(project):
 
 def test_the_same_steps_seed_and_jobs_give_the_same_report(project):
     def report(**options):
+        shutil.rmtree(".playprobe", ignore_errors=True)
         path = project.check(
             new={"SWORD_ORE = 2": "SWORD_ORE = 3", "Sold.": "Gone."}, **options
         ).path

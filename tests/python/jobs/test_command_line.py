@@ -91,7 +91,7 @@ def test_a_games_text_cannot_drive_the_terminal(project):
         (("check", "game.py", "--old", "older", "--new", "new"), {}, "older"),
         (("check", "game.py", "--new", "new"), {}, "--old is missing"),
         (("check", "kitchen", "--old", "1", "--new", "9"), {}, "9"),
-        ((*CHECK, "--notes", "gone.md"), {}, "there is no notes file gone.md"),
+        ((*CHECK, "--notes", "gone.md"), {}, "cannot read the notes gone.md"),
         ((*CHECK, "--out", "new/game.py"), {}, "give another --out"),
         ((*CHECK, "--budget", "0"), {}, "--budget"),
         (CHECK, {"def facts": "def state"}, "version new: Game() returned a Game without facts"),
