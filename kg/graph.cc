@@ -70,25 +70,21 @@ Graph::Graph(const std::filesystem::path& file) : database_(std::make_unique<Dat
 
 Graph::~Graph() = default;
 
-void Graph::open_version(const std::string& version, const std::string& fingerprint) {
+void Graph::learn(const std::string& version, const std::string& fingerprint, Lore lore) {
   database_->transaction([&] {
-    if (database_->run("DELETE FROM versions WHERE name = ?1 AND fingerprint != ?2 RETURNING 1",
+    if (database_->run("DELETE FROM versions WHERE name = ?1 AND fingerprint NOT IN (?2, '') AND "
+                       "?2 != '' RETURNING 1",
                        version, fingerprint)) {
       database_->run("DELETE FROM holds WHERE version = ?1 AND source != 'hand'", version);
     }
-    database_->run(
-        "INSERT INTO versions VALUES(?1, ?2, (SELECT ifnull(max(opened), 0) + 1 FROM versions), "
-        "NULL) "
-        "ON CONFLICT DO UPDATE SET opened = excluded.opened",
-        version, fingerprint);
-  });
-}
-
-void Graph::learn(const std::string& version, Lore lore) {
-  database_->transaction([&] {
     Lore known = this->lore(version);
     known.merge(std::move(lore));
-    database_->run("UPDATE versions SET lore = ?2 WHERE name = ?1", version, Blob{to_bytes(known)});
+    database_->run(
+        "INSERT INTO versions VALUES(?1, ?2, (SELECT ifnull(max(opened), 0) + 1 FROM versions), "
+        "?3) "
+        "ON CONFLICT DO UPDATE SET fingerprint = max(fingerprint, ?2), opened = excluded.opened, "
+        "lore = ?3",
+        version, fingerprint, Blob{to_bytes(known)});
     database_->run("DELETE FROM holds WHERE version = ?1 AND source = 'mined'", version);
     insert(version, triples_of(known));
   });

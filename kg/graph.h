@@ -52,14 +52,13 @@ class Graph {
   ~Graph();
 
   // Each of these writes is all or nothing, and waits for other processes that are writing.
-  // A version whose `fingerprint` has changed is another game, and loses what was learned of it.
-  void open_version(const std::string& version, const std::string& fingerprint);
-  // Merges `lore` into the version's, and renews the triples that follow from that.
-  void learn(const std::string& version, Lore lore);
+  // Merges `lore` into the version's, and renews the triples that follow from that. A version whose
+  // `fingerprint` has changed is another game, and starts afresh. An empty one matches any.
+  void learn(const std::string& version, const std::string& fingerprint, Lore lore);
   // A claim that play has borne out, or does later, is simply seen.
   void add(const std::string& version, const std::vector<Edge>& edges);
 
-  std::vector<std::string> versions() const;  // The one last opened comes last.
+  std::vector<std::string> versions() const;  // The one last learned of comes last.
   Lore lore(const std::string& version) const;
   std::vector<Node> nodes() const;
   // The nodes of that name despite case, number and spacing, of whatever kind.

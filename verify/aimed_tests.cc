@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kDeedsPerNote = 8;
 constexpr std::size_t kTasksPerNote = 1;
+constexpr std::size_t kLongestTest = 100;
 constexpr std::uint32_t kHops = 2;
 
 Keys elements_of(const Note& note, const Knowledge& knowledge) {
@@ -97,7 +98,8 @@ std::vector<Reach> aim_tests(const std::vector<Note>& notes, Prover& prover) {
       const Rule& rule = *rules[i];
       if (!tested.insert(&rule).second || (prover.out_of_time() && i > 0)) continue;
       const auto episode = prover.shorten(kNew, rule, rule.amounts.front());
-      if (!episode) continue;
+      // A test is for reading. Only a note's first may be one that would not shrink.
+      if (!episode || (episode->length() > kLongestTest && !reach.tests.empty())) continue;
       reach.tests.push_back(
           {i < deeds ? fmt::format("Check that `{}` works: {}", rule.action, to_string(rule.effect))
                      : fmt::format("Check that {} can still be finished", rule.effect.fact),

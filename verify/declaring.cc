@@ -203,13 +203,16 @@ Declarations::Places Declarations::earlier_causes(const Finding& finding, std::s
   for (std::size_t step = 0; step < std::min({steps + 1, was.steps.size(), is.steps.size()});
        ++step) {
     const Contrast contrast = contrast_at(finding, step, knowledge_);
+    // A new fact that is merely there from the start has caused nothing yet.
+    if (step == 0) {
+      for (const std::string& fact : contrast.gaps) places.merge(covering(contrast, fact));
+      continue;
+    }
     if (step < steps && (!contrast.gaps.empty() || !contrast.odd_lines.empty())) {
       places.merge(rule_on(contrast).notes);
     }
-    for (const Side side : {kOld, kNew}) {
-      Keys keys = contrast.moments[side].held;
-      places.merge(introducing(side, keys += contrast.moments[side].named));
-    }
+    for (const Side side : {kOld, kNew})
+      places.merge(introducing(side, contrast.moments[side].named));
     if (!places.empty()) break;
   }
   return places;

@@ -179,6 +179,9 @@ class Hunt {
     const auto append = [&](std::vector<Finding> more) {
       std::ranges::move(more, std::back_inserter(findings));
     };
+    // What a version has no rules for would look like what it lacks.
+    unmined_ = result_.lore[kOld].actions.empty() || result_.lore[kNew].actions.empty();
+    if (unmined_) return;
     const Knowledge knowledge(result_.lore);
     const Declarations declarations(options_.notes, knowledge);
     for (Finding& finding : findings) declarations.settle(finding);
@@ -246,6 +249,11 @@ class Hunt {
           "that point each was searched on its own, and the amounts in their rules were compared.",
           100 * lost / (together + apart + lost)));
     }
+    if (unmined_ && !options_.notes.empty()) {
+      all.emplace_back(
+          "The notes were not judged, because a version's workers ended before giving their rules. "
+          "Fix its crashes first.");
+    }
     for (const auto& [from, to] : options_.renames) {
       const auto knows = [&, &name = to](Side side) {
         const auto& actions = infos_[side].actions;
@@ -309,6 +317,7 @@ class Hunt {
   std::vector<Episode> episodes_;
   std::uint64_t rounds_played_ = 0;
   std::uint64_t rounds_mined_ = 0;
+  bool unmined_ = false;
   int idle_rounds_ = 0;
   double spot_check_seconds_ = 0;
   double rounds_seconds_ = 0;

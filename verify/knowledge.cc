@@ -11,6 +11,7 @@ namespace {
 
 // An effect with so many amounts has no amount to speak of.
 constexpr std::size_t kManyAmounts = 5;
+constexpr std::uint32_t kFewestToRuleOut = 6;
 
 // The functions with a line, or else a call, that ran on this step and on few before it.
 std::set<std::string> seldom_run(const Episode& episode, std::size_t step) {
@@ -166,7 +167,7 @@ bool Knowledge::surprises(Side side, const Moment& moment, const std::string& fa
     if (rule.effect.fact != fact) continue;
     const bool applies = rule.applies(moment.before);
     if (!moment.moves(fact) || !rule.effect.like(change)) {
-      ruled_out |= applies && rule.sure();
+      ruled_out |= applies && rule.sure() && rule.hits >= kFewestToRuleOut;
     } else if (applies || rule.chance() < 0.9) {
       foreseen |= rule.gives(change.amount()) || rule.amounts.size() >= kManyAmounts ||
                   (restless && !rule.sure()) ||

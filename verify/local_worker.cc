@@ -254,17 +254,12 @@ class LocalWorker final : public Worker {
     return player_->play(quicker);
   }
   Round explore(const ExploreRequest& request) override {
-    if (!search_) {
-      host_.load_agent(options_.agent, options_.setup);
-      search_ =
-          std::make_unique<Search>(*game_, vocabulary_, options_, request.snapshots, journal_);
-    }
-    return search_->explore(request);
+    return search(request.snapshots).explore(request);
   }
   Round replay(const ReplayRequest& request) override { return search_->replay(request); }
   Lore lore() override { return search_ ? search_->lore() : Lore(); }
   Quest quest(const QuestRequest& request) override {
-    return search_ ? search_->quest(request) : Quest();
+    return search(/*snapshots=*/false).quest(request);
   }
 
   Lesson train(const TrainRequest& request) override {
@@ -303,6 +298,14 @@ class LocalWorker final : public Worker {
       game = std::make_unique<Lens>(std::move(game), vocabulary, options_.renames, options_.masks);
     }
     return witness_.watch(std::move(game), vocabulary);
+  }
+
+  Search& search(bool snapshots) {
+    if (!search_) {
+      host_.load_agent(options_.agent, options_.setup);
+      search_ = std::make_unique<Search>(*game_, vocabulary_, options_, snapshots, journal_);
+    }
+    return *search_;
   }
 
   std::function<Host()> load_;

@@ -30,7 +30,7 @@ class NumberTrial {
   NumberTrial(const Relevance& about, Prover& prover) : about_(about), prover_(prover) {}
 
   std::optional<Verdict> run(const std::vector<Finding>& findings) {
-    if (about_.subject().empty()) return std::nullopt;
+    if (about_.subject().empty() || claim_.measure == Measure::kTime) return std::nullopt;
     if (claim_.measure == Measure::kChance) return by_chances();
     std::vector<Reading> readings = from_findings(findings);
     if (is_an_amount()) {
@@ -83,10 +83,10 @@ class NumberTrial {
     }
     const bool wrong = to_is ? claim_.was && was && !from_was : true;
     if (!wrong || level || !(sure || (reading.whole && from_was && changed))) return std::nullopt;
-    if (claim_.is) {
-      proof.facts[reading.fact] =
-          value_in(moment.before, reading.fact).number() + std::copysign(*claim_.is, delta);
-    }
+    // Only a wrong new amount gives a scenario something to expect.
+    if (!claim_.is || to_is) return Verdict{kContradicted, reason};
+    proof.facts[reading.fact] =
+        value_in(moment.before, reading.fact).number() + std::copysign(*claim_.is, delta);
     return Verdict{kContradicted, reason, {std::move(proof)}};
   }
 
@@ -104,6 +104,12 @@ class NumberTrial {
         if (!about_.measures(fact, is.delta(fact)) && !about_.measures(fact, was.delta(fact)))
           continue;
         if (claim_.measure == Measure::kCost && !is_made(is)) continue;
+        if (level && !(knowledge_.capped(kOld, was, fact) && knowledge_.capped(kNew, is, fact)))
+          continue;
+        // Who deals a blow may show only in the code that runs, but other subjects are named.
+        if (claim_.measure != Measure::kDamage && !all_in(about_.subject(), step->named) &&
+            !is_made(is))
+          continue;
         // Two blows in one step add up, so an amount of damage is never certain.
         const bool certain = (start || is_an_amount()) && all_in(about_.subject(), step->named) &&
                              (about_.names_unit_of(fact) || step->gaps.size() == 1);
@@ -252,7 +258,8 @@ class NumberTrial {
             return played.steps.back().text.find(line) != std::string::npos;
           });
       // If the action names the subject, the blow is one that it takes.
-      if (!episode || all_in(about_.subject(), words_.shown_by(episode->steps.back().action))) continue;
+      if (!episode || all_in(about_.subject(), words_.shown_by(episode->steps.back().action)))
+        continue;
       Proof proof = proof_of(*episode, {});
       proof.text = episode->steps.back().text;
       return Verdict{kConfirmed,

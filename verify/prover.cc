@@ -4,6 +4,7 @@
 #include <set>
 
 #include "playprobe/verify/shrinker.h"
+#include "playprobe/verify/slicing.h"
 
 namespace playprobe {
 namespace {
@@ -50,7 +51,9 @@ std::optional<Episode> Prover::shorten(Side side, const Script& script, const Sh
     if (episode.crash || !shows(episode)) return std::nullopt;
     return Witness{script_of(episode), states_of(episode, episode.length())};
   };
-  const Script shortest = shrink({script, states_of(*first, first->length())}, options);
+  Witness start{script, states_of(*first, first->length())};
+  if (auto sliced = options.test(slice(*first, knowledge_.lore(side)))) start = *std::move(sliced);
+  const Script shortest = shrink(std::move(start), options);
   return shortest == script ? first : play(side, shortest);
 }
 

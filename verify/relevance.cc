@@ -149,7 +149,9 @@ bool Relevance::number_covers(const Contrast& step, const std::string& fact) con
     case Measure::kPay:
       return measured;
     case Measure::kTime:
-      return has_verb(step) && (fact != "reward" || is_time_lost(step));
+      if (fact == "reward") return has_verb(step) && is_time_lost(step);
+      return has_verb(step) && (measured || !step.both_move(fact) || is.delta(fact) == 0 ||
+                                knowledge_.restless(kNew).contains(fact));
     case Measure::kChance:
     case Measure::kNone:
       return measured || (exact && object_.empty());

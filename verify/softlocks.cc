@@ -103,7 +103,7 @@ std::vector<Finding> find_softlocks(const std::vector<Finding>& known, Team& tea
   std::set<std::string> tasks;
   std::ranges::set_intersection(knowledge.lore(kOld).tasks, knowledge.lore(kNew).tasks,
                                 std::inserter(tasks, tasks.end()));
-  std::vector<Script> states;
+  std::vector<Script> states{{}};
   for (const Finding& finding : known) {
     if (finding.in_both || finding.episodes[kNew].crash || finding.episodes[kOld].crash) continue;
     for (const Script& state : {prefix(finding.script, 0), finding.script}) {

@@ -133,8 +133,8 @@ class Trial {
   bool belongs_to(Side side) const {
     const Keys& topic = about_.subject();
     if (!actions_naming(other(side), topic).empty()) return false;
-    if (!actions_naming(side, topic).empty()) return true;
     const auto alone = [&](const std::string& key) { return knowledge_.only_in(side, key); };
+    if (!actions_naming(side, topic).empty()) return std::ranges::any_of(topic, alone);
     return std::ranges::any_of(topic, alone) &&
            std::ranges::any_of(findings_, [&](const Finding& f) {
              const auto step = contrast_of(f, knowledge_);
@@ -240,7 +240,8 @@ class Trial {
       return kNeeding.contains(key_of(word));
     });
     if (!claim_.object.empty() && !words_.knows_all(claim_.object)) return std::nullopt;
-    if (can && of_need) return std::nullopt;
+    const bool anyone = std::ranges::all_of(words_of(claim_.subject), is_filler);
+    if ((can && of_need) || (about_.subject().empty() && !anyone)) return std::nullopt;
     for (const Finding& finding : findings_) {
       const auto step = contrast_of(finding, knowledge_);
       if (!step || step->moments[kOld].before != step->moments[kNew].before) continue;
@@ -252,7 +253,7 @@ class Trial {
       const bool fits = of_need ? !about_.object().empty() && !overlap(about_.object(), moment.held)
                                 : all_in(about_.object().empty() ? about_.verb() : about_.object(),
                                          context += moment.around);
-      if (!fits) continue;
+      if (!fits || (!about_.verb().empty() && !overlap(about_.verb(), context))) continue;
       return Verdict{kConfirmed,
                      fmt::format("`{}` changes {} only in the {} version", moment.action, *gain,
                                  able == kNew ? "new" : "old"),

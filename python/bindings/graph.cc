@@ -119,7 +119,6 @@ void bind_store(py::module_& module) {
       .def_readonly("reversed", &Hit::reversed);
   py::class_<Graph>(module, "Graph")
       .def(py::init<std::filesystem::path>())
-      .def("open_version", &Graph::open_version)
       .def("learn", &Graph::learn)
       .def("add", &Graph::add)
       .def("versions", &Graph::versions)

@@ -114,8 +114,8 @@ def show_comparison(comparison: "Comparison") -> None:
 def show_protocol(protocol: "Protocol") -> None:
     for game, methods in protocol.means.items():
         say(f"{game:<21}" + "".join(f"{method:>14}" for method in methods))
-        for measure in next(iter(methods.values())):
-            cells = (f"{means[measure]!s:>14}" for means in methods.values())
+        for measure in max(methods.values(), key=len):
+            cells = (f"{means.get(measure, '')!s:>14}" for means in methods.values())
             say(f"{measure.replace('_', ' '):<21}{''.join(cells)}")
         say()
     say(f"Means with 95% intervals. Each run: {protocol.path.with_suffix('.csv')}")

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from playprobe.errors import PlayprobeError
 from playprobe.extracting.extractor import Extractor
-from playprobe.extracting.patterns import PatternExtractor
 from playprobe.extracting.scripts import ScriptExtractor
 
 MAX_BYTES = 2 << 20
@@ -26,4 +25,8 @@ def load_extractor(path: str | Path) -> Extractor:
         raise PlayprobeError(
             f"{path} is over the {MAX_BYTES >> 20} MB that an extractor may be: split it"
         )
-    return PatternExtractor(path, content) if suffix == ".json" else ScriptExtractor(path, content)
+    if suffix == ".py":
+        return ScriptExtractor(path, content)
+    from playprobe.extracting.patterns import PatternExtractor  # Its library is slow to import.
+
+    return PatternExtractor(path, content)

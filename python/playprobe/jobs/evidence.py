@@ -84,7 +84,7 @@ class ScenarioWriter:
         )
         write_scenario(scenario, self._out / file)
         self._written.add(file)
-        if actions:
+        if actions and holds:
             self._tests[file] = {"Test_Objective": name, "Action_Steps": actions}
         return file
 

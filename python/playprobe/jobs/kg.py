@@ -125,9 +125,7 @@ class Knowledge:
         store = Store(self._state)
         for each in stored:
             lore = _core.mine(each.episodes)
-            if each.version not in store.graph.versions():
-                store.graph.open_version(each.version, "")
-            store.graph.learn(each.version, lore)
+            store.graph.learn(each.version, "", lore)
             store.extract(each.version, extractors, each.episodes, lore)
         return sum(episode.length for each in stored for episode in each.episodes)
 

@@ -6,10 +6,10 @@ from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from playprobe.benchmark.protocol_run import METHODS, ProtocolRun, Score
 from playprobe.builtin import game_names
 from playprobe.comparing.measures import Estimate
 from playprobe.errors import PlayprobeError
+from playprobe.jobs.protocol_run import METHODS, ProtocolRun, Score
 from playprobe.jobs.running import log
 from playprobe.jobs.search import check_folders
 from playprobe.report import write_json
@@ -43,7 +43,7 @@ def run_protocol(
                 f"the protocol has no {unknown[0]}: choose from {', '.join(known)}"
             )
     if options.get("budget") is not None:
-        raise PlayprobeError("the protocol gives each method the same steps: use --steps")
+        raise PlayprobeError("the protocol gives each update the same steps: use --steps")
     if settings.resume and options.get("out") is None:
         settings = replace(settings, out=settings.resume)
     check_folders(settings)
@@ -66,8 +66,11 @@ def run_protocol(
         game: {m: _means([s for s in scores if (s.game, s.method) == (game, m)]) for m in methods}
         for game in games
     }
-    rows: list[list[object]] = [[s.game, s.method, s.seed, *s.measures.values()] for s in scores]
-    write_csv(path.with_suffix(".csv"), ["game", "method", "seed", *scores[0].measures], rows)
+    names = list(dict.fromkeys(name for score in scores for name in score.measures))
+    rows: list[list[object]] = [
+        [s.game, s.method, s.seed, *map(s.measures.get, names)] for s in scores
+    ]
+    write_csv(path.with_suffix(".csv"), ["game", "method", "seed", *names], rows)
     return Protocol(means, scores, path)
 
 

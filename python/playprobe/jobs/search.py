@@ -109,18 +109,20 @@ class Memory:
         self._state.add_shown_facts({fact for each in result.coverage for fact in each.facts})
         if episodes and len(self._subjects) == 1:
             self._state.save_episodes(version, agent.label, self._seed, episodes)
-        if not self.store:
-            return
-        lores = result.lore[-len(self._subjects) :]
+        try:
+            if self.store:
+                self._learn(self.store, result, briefing)
+        except PlayprobeError as error:  # What play found must not be lost with it.
+            briefing.failures.append(str(error))
+
+    def _learn(self, store: Store, result: _core.HuntResult, briefing: Briefing) -> None:
+        version, lores = self._subjects[-1].version, result.lore[-len(self._subjects) :]
         for subject, lore in zip(self._subjects, lores, strict=True):
-            self.store.learn(subject.version, subject.fingerprint(), lore)
+            store.graph.learn(subject.version, subject.fingerprint(), lore)
         claims = _core.claimed_edges(lores[-1], briefing.core_notes())
-        self.store.graph.add(version, [*claims, *briefing.edits])
+        store.graph.add(version, [*claims, *briefing.edits])
         for extractor in self._extractors:
-            try:
-                self.store.extract(version, [extractor], episodes, lores[-1])
-            except PlayprobeError as error:  # What play found must not be lost with it.
-                briefing.failures.append(str(error))
+            store.extract(version, [extractor], result.episodes, lores[-1])
 
 
 def conclude(report: Report) -> Report:

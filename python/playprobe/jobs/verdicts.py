@@ -23,7 +23,7 @@ def note_entries(
     entries = []
     verdicts, reaches, findings = result.verdicts, result.reaches, result.findings
     for place, note in enumerate(briefing.notes):
-        verdict, reason, proofs = "not_reached", "the run was stopped", []
+        verdict, reason, proofs = "not_reached", "the run ended before it was judged", []
         if verdicts:
             own = verdicts[place]
             verdict, reason, proofs = _VERDICTS[own.kind], own.reason, own.proofs

@@ -23,10 +23,6 @@ class Store:
                 return version, lore
         return None, _core.Lore([])
 
-    def learn(self, version: str, fingerprint: str, lore: _core.Lore) -> None:
-        self.graph.open_version(version, fingerprint)
-        self.graph.learn(version, lore)
-
     def extract(
         self,
         version: str,

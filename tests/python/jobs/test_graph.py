@@ -161,6 +161,8 @@ def test_an_extractor_gives_all_seven_types_and_episodes_can_be_learned_again(pr
     other = playprobe.kg("blockworld", state="other")
     assert other.learn(list(Path(".playprobe").rglob("*.episodes"))) > 0
     assert other.how("planks")[0].changes["inventory.log"] == -1
+    playprobe.explore("blockworld", "1-clean", steps=5, state="other")
+    assert other.how("wooden pickaxe")
 
 
 def test_a_raising_extractor_is_status_2_and_loses_no_finding(project):

@@ -87,6 +87,24 @@ def test_a_note_that_play_does_not_bear_out_is_not_confirmed(project, note):
 
 
 @pytest.mark.parametrize(
+    ("note", "edits"),
+    [
+        ("A drill can now mine ore.", NO_PICK),
+        ("You can now sell ore.", NO_PICK),
+        ("Added gold.", {'"rest"]': '"rest", "pan gold"]', "step": 'self.gold += "pan" in action'}),
+        ("The most wood is now 2, was 1.", {"WOOD_PER_CHOP = 1": "WOOD_PER_CHOP = 2"}),
+    ],
+)
+def test_a_change_that_only_resembles_a_note_does_not_confirm_it(project, note, edits):
+    assert verdicts(check(project, [note], new=edits)) != ["confirmed"]
+
+
+def test_a_quicker_deed_may_not_also_give_more(project):
+    report = check(project, ["Chopping is now faster."], new={"PER_CHOP = 1": "PER_CHOP = 2"})
+    assert undeclared(report) == ["`chop`: wood 2, was 1"]
+
+
+@pytest.mark.parametrize(
     "note",
     [
         "Added the shield.",

@@ -27,7 +27,7 @@ _EPISODE_STEPS = {"kitchen": 100, "blockworld": 500}
 @dataclass(frozen=True)
 class Method:
     agent: str = "archive"
-    teacher: str | None = None  # The agent whose play of the first version makes the graph.
+    teacher: str | None = None  # The agent whose play of the old version makes the graph.
 
 
 METHODS = {
@@ -49,6 +49,7 @@ class Score:
     seed: int
     measures: dict[str, float]
     missed: list[str]  # The bugs that were not reported.
+    doubtful: list[str]  # Findings that show no planted bug, and contradicted notes.
 
 
 def _cpu_seconds() -> float:
@@ -64,6 +65,7 @@ class ProtocolRun:
         self._back = {new: old for old, new in self._swaps.items()}
         self._tests = Tally()
         self._sums: Counter[str] = Counter()
+        self._doubtful: list[str] = []
         self._seconds: list[float] = []
         self._reported: dict[int, str] = {}  # The kind of finding, by bug.
 
@@ -85,16 +87,20 @@ class ProtocolRun:
             "false_alarms": sums["false_alarms"],
             "confirmed": sums["confirmed"],
             "contradicted": sums["contradicted"],
+            "cpu_seconds": fmean(self._seconds),
+        }
+        of_tests = {
             "tests": sums["tests"],
             "elements_in_tests": len(test_elements),
             "interactions": 100 * tests_on_elements / max(test_steps, 1),
             "commands": test_steps / tests,
             "key_presses": sums["key_presses"] / tests,
-            "cpu_seconds": fmean(self._seconds),
         }
+        if self._method.agent == "archive":  # A baseline's tests are its play.
+            measures |= of_tests
         bugs = enumerate(self._key.bugs)
         missed = [text for place, (text, _) in bugs if place not in self._reported]
-        return Score(self._game, self._name, self._settings.seed, measures, missed)
+        return Score(self._game, self._name, self._settings.seed, measures, missed, self._doubtful)
 
     def _play(self, folder: Path) -> None:
         method = self._method
@@ -107,7 +113,6 @@ class ProtocolRun:
             graph=bool(method.teacher),
             notes=notes,
             out=folder / "out",
-            state=folder / "state",
         )
         if method.agent != "archive":
             settings = replace(settings, max_episode_steps=_EPISODE_STEPS[self._game], llm=None)
@@ -117,10 +122,12 @@ class ProtocolRun:
             plan = plan._replace(tally=str(folder / tally), swaps=self._swaps)
             return Subject(self._game, plan, folder)
 
-        if method.teacher:
-            teaching = replace(settings, agent=method.teacher)
-            search_subjects("explore", teaching, {"at": subject(1, "uncounted")})
         for new in map(int, _core.builtin_versions(self._game)[1:]):
+            # Each update starts from a graph that holds the teacher's play alone.
+            settings = replace(settings, state=folder / f"state-{new}")
+            if method.teacher:
+                teaching = replace(settings, agent=method.teacher)
+                search_subjects("explore", teaching, {"at": subject(new - 1, "uncounted")})
             roles = {"old": subject(new - 1, "uncounted"), "new": subject(new, "tally")}
             start = _cpu_seconds()
             report = search_subjects("check", settings, roles)
@@ -130,11 +137,13 @@ class ProtocolRun:
     def _judge(self, report: Report, version: int) -> None:
         out = report.path.parent
         self._sums.update(note["verdict"] for note in report.notes)
+        self._doubtful += [n["reason"] for n in report.notes if n["verdict"] == "contradicted"]
         for finding in (each for each in report.findings if not each.declared):
             script = self._script(out / finding.scenario)
             facts = [swapped(each["fact"], self._back) for each in finding.differences]
             shown = self._key.bugs_shown(version, script, finding.kind, facts)
             self._sums["false_alarms"] += not shown
+            self._doubtful += [f"{version}: {finding.summary}"] * (not shown)
             for bug in (bug for bug in shown if self._key.bugs[bug][1] == version):
                 self._reported.setdefault(bug, finding.kind)
         listed = out / TESTS_FILE
