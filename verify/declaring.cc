@@ -37,6 +37,12 @@ Keys keys_of_fault(const Finding& finding, const Knowledge& knowledge) {
     const Moment moment = knowledge.moment(side, finding.episodes[side], step);
     keys += moment.named;
     keys += moment.around;
+    // A step that crashed changed nothing, but its rules say what it was about.
+    for (const Rule& rule : knowledge.lore(side).rules_of(moment.action)) {
+      if (is_purpose(rule, knowledge.restless(side)) && rule.applies(moment.before)) {
+        keys += knowledge.keys_of(rule, true);
+      }
+    }
   }
   return keys;
 }
@@ -156,6 +162,10 @@ bool Declarations::is_own_change(const Contrast& step, const std::string& fact) 
   if (is_signal(fact)) return false;
   if (!knowledge_.lore(kOld).facts.contains(fact) || !knowledge_.lore(kNew).facts.contains(fact)) {
     return true;
+  }
+  if (value_in(was.before, fact) != value_in(is.before, fact) && step.both_move(fact) &&
+      (knowledge_.capped(kOld, was, fact) || knowledge_.capped(kNew, is, fact))) {
+    return false;
   }
   return (knowledge_.surprises(kOld, is, fact) && knowledge_.is_usual(kNew, is, fact)) ||
          (knowledge_.surprises(kNew, was, fact) && knowledge_.is_usual(kOld, was, fact));

@@ -126,7 +126,7 @@ bool fold_drift(std::vector<Group>& groups, const std::set<std::string>& restles
     for (const Gap& gap : group.symptom().gaps) families.insert(gap.family);
     drift.suspects.insert(drift.suspects.end(), group.suspects.begin(), group.suspects.end());
   }
-  if (std::min(folded, families.size()) < kDriftFamilies) return false;
+  if (evident ? folded == 0 : std::min(folded, families.size()) < kDriftFamilies) return false;
   std::erase_if(groups, by_chance);
   std::stable_sort(drift.suspects.begin(), drift.suspects.end(),
                    [](const Suspect& a, const Suspect& b) { return simpler(a.script, b.script); });

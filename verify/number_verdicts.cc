@@ -85,8 +85,10 @@ class NumberTrial {
     if (!wrong || level || !(sure || (reading.whole && from_was && changed))) return std::nullopt;
     // Only a wrong new amount gives a scenario something to expect.
     if (!claim_.is || to_is) return Verdict{kContradicted, reason};
-    proof.facts[reading.fact] =
-        value_in(moment.before, reading.fact).number() + std::copysign(*claim_.is, delta);
+    // A price that is more than there was would have been refused.
+    const double start = value_in(moment.before, reading.fact).number();
+    const bool refused = claim_.measure == Measure::kCost && start >= 0 && start < *claim_.is;
+    proof.facts[reading.fact] = refused ? start : start + std::copysign(*claim_.is, delta);
     return Verdict{kContradicted, reason, {std::move(proof)}};
   }
 
@@ -104,6 +106,7 @@ class NumberTrial {
         if (!about_.measures(fact, is.delta(fact)) && !about_.measures(fact, was.delta(fact)))
           continue;
         if (claim_.measure == Measure::kCost && !is_made(is)) continue;
+        if (is_anothers(fact)) continue;
         if (level && !(knowledge_.capped(kOld, was, fact) && knowledge_.capped(kNew, is, fact)))
           continue;
         // Who deals a blow may show only in the code that runs, but other subjects are named.
@@ -122,6 +125,20 @@ class NumberTrial {
       }
     }
     return readings;
+  }
+
+  // The player's health says nothing of a wolf's, nor of what a sword deals.
+  bool is_anothers(const std::string& fact) const {
+    if (claim_.measure == Measure::kHealth) return !all_in(about_.subject(), words_.shown_by(fact));
+    const auto gets_it = [&](const Rule& rule) {
+      return rule.effect.amount() > 0 && is_purpose(rule, knowledge_.restless(kNew)) &&
+             !knowledge_.lore(kNew).tasks.contains(rule.effect.fact) &&
+             all_in(about_.subject(), words_.shown_by(rule.action)) &&
+             all_in(about_.subject(), words_.shown_by(rule.effect.fact));
+    };
+    // A fact like `wolf.health` names whose it is.
+    return claim_.measure == Measure::kDamage && words_.read(fact).size() < 2 &&
+           std::ranges::any_of(knowledge_.lore(kNew).rules, gets_it);
   }
 
   // A thing's cost is what making it takes, not what is spent along with it.

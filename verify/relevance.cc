@@ -36,7 +36,7 @@ bool speaks_of_wording(const Keys& words) {
 bool speaks_of_looks(const Keys& words) {
   static const Keys kWords = keys_in(
       "icon sound music audio texture sprite animation model visual graphics colour color font "
-      "volume quieter louder artwork particle");
+      "volume quieter louder artwork particle glow shadow sparkle");
   return overlap(words, kWords);
 }
 
@@ -138,13 +138,45 @@ bool Relevance::explains_refusal(const Contrast& step, const std::string& fact) 
   return !idle || price == 0 || stock.is_text() || stock.number() < price;
 }
 
+// The new version did nothing, and had less than the note's price of the note's unit.
+bool Relevance::is_unaffordable(const Contrast& step) const {
+  const Moment& is = step.moments[kNew];
+  if (!claim_.is || object_.empty() || !all_in(subject_, step.moments[kOld].named) ||
+      std::ranges::any_of(step.gaps, [&](auto& gap) { return !is_signal(gap) && is.moves(gap); })) {
+    return false;
+  }
+  return std::ranges::none_of(is.before, [&](const auto& entry) {
+    const Value stock = Value::of(entry.second);
+    return names_unit_of(entry.first) && !stock.is_text() && stock.number() >= *claim_.is;
+  });
+}
+
+// For a note that does not say what kind of change it is.
+bool Relevance::covers_vaguely(const Contrast& step, const std::string& fact,
+                               const Keys& gap) const {
+  if (fact == "reward") return speaks_of_score(words_);
+  // "Wheat now sways in the wind" is about nothing that the game's facts or actions know.
+  if (!claim_.verb.empty() && verb_.empty() && knowledge_.words().read(claim_.text).size() == 1)
+    return false;
+  static const Keys kOfSpeed = keys_in("faster quicker slower sooner speed");
+  if (overlap(words_, kOfSpeed) && step.both_move(fact) && step.moments[kNew].delta(fact) != 0 &&
+      !knowledge_.restless(kNew).contains(fact)) {
+    return false;
+  }
+  const Keys action = knowledge_.words().read(step.moments[kNew].action);
+  if (action.size() > 1 && action == names_) return true;
+  if (names_.size() == 1 && all_in(names_, step.named)) return true;
+  return overlap(names_, gap) && (is_about(step.context) || names_.size() > 1);
+}
+
 bool Relevance::number_covers(const Contrast& step, const std::string& fact) const {
   const auto& [was, is] = step.moments;
   const bool exact = claim_.was && says(std::abs(was.delta(fact)), std::abs(is.delta(fact)));
   const bool measured = measures(fact, was.delta(fact)) || measures(fact, is.delta(fact));
   switch (claim_.measure) {
     case Measure::kCost:
-      return measured && (step.both_move(fact) || explains_refusal(step, fact));
+      return (measured && (step.both_move(fact) || explains_refusal(step, fact))) ||
+             is_unaffordable(step);
     case Measure::kGain:
     case Measure::kPay:
       return measured;
@@ -188,8 +220,13 @@ bool Relevance::covers(const Contrast& step, const std::string& fact) const {
   }
   const bool amount = step.both_move(fact) && step.moments[kNew].delta(fact) != 0;
   switch (claim_.kind) {
-    case Kind::kNumber:
-      return all_in(subject_, step.context) && number_covers(step, fact);
+    case Kind::kNumber: {
+      // "Chopping with an axe": a tool may show nowhere in the step.
+      const bool with_it =
+          overlap(verb_, knowledge_.words().read(step.moments[kNew].action)) && claim_.was &&
+          says(std::abs(step.moments[kOld].delta(fact)), std::abs(step.moments[kNew].delta(fact)));
+      return all_in(subject_, with_it ? held : step.context) && number_covers(step, fact);
+    }
     case Kind::kCanNow:
     case Kind::kNoLonger: {
       // What an action no longer needs is missing from the step, but is in the old rules.
@@ -210,8 +247,7 @@ bool Relevance::covers(const Contrast& step, const std::string& fact) const {
     case Kind::kChanged:
       if (speaks_of_wording(words_) || !is_about(held)) return false;
       if (claim_.measure != Measure::kNone) return number_covers(step, fact);
-      if (fact == "reward") return speaks_of_score(words_);
-      return overlap(names_, gap) && (is_about(step.context) || names_.size() > 1);
+      return covers_vaguely(step, fact, gap);
     default:
       return false;
   }

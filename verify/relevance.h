@@ -34,6 +34,8 @@ class Relevance {
  private:
   bool number_covers(const Contrast& step, const std::string& fact) const;
   bool explains_refusal(const Contrast& step, const std::string& fact) const;
+  bool is_unaffordable(const Contrast& step) const;
+  bool covers_vaguely(const Contrast& step, const std::string& fact, const Keys& gap) const;
   bool is_time_lost(const Contrast& step) const;
   bool has_verb(const Contrast& step) const;
 

@@ -23,23 +23,39 @@ class Trial {
     if (!about_.testable()) return {kNotTestable, "it names nothing that play shows"};
     if (auto verdict = decide()) return *std::move(verdict);
     Keys topic = about_.subject().empty() ? about_.names() : about_.subject();
-    if (auto proof = show(kNew, topic)) {
-      return {kExercised, "play reached it, but cannot judge the claim", {*std::move(proof)}};
-    }
+    if (auto proof = show(kNew, topic)) return {kExercised, doubt(), {*std::move(proof)}};
     for (const Finding& finding : findings_) {
       const auto step = contrast_of(finding, knowledge_);
       if (!step || !all_in(topic, step->context)) continue;
       return {kExercised,
-              "play reached it, but cannot judge the claim",
+              doubt(),
               {proof_of(finding.episodes[kNew], {step->gaps.begin(), step->gaps.end()})}};
+    }
+    for (const std::string& key : about_.names()) {
+      if (knowledge_.only_in(kOld, key)) {
+        return {kExercised, "only the old version has " + words_.spelling(key)};
+      }
     }
     return {kNotReached, "play did not get there; raise --budget"};
   }
 
  private:
+  // A word that the game lacks may be what tells this thing from another.
+  bool is_clear() const {
+    return words_.knows_all(claim_.subject) || words_.read(claim_.subject).empty();
+  }
+
+  std::string doubt() const {
+    if (claim_.kind == Kind::kChanged || claim_.kind == Kind::kDetail) {
+      return "it is not worded as one addition, removal, ability, number or fixed crash";
+    }
+    if (!is_clear()) return "the game does not call anything \"" + claim_.subject + '"';
+    if (claim_.measure == Claim::Measure::kTime) return "times are not judged";
+    return "play reached it, but no step showed the claim to be true or false";
+  }
+
   std::optional<Verdict> decide() {
-    // A word that the game lacks may be what tells this thing from another.
-    const bool clear = words_.knows_all(claim_.subject) || words_.read(claim_.subject).empty();
+    const bool clear = is_clear();
     switch (claim_.kind) {
       case Kind::kCrashFixed:
         return crash_fixed();
@@ -242,6 +258,10 @@ class Trial {
     if (!claim_.object.empty() && !words_.knows_all(claim_.object)) return std::nullopt;
     const bool anyone = std::ranges::all_of(words_of(claim_.subject), is_filler);
     if ((can && of_need) || (about_.subject().empty() && !anyone)) return std::nullopt;
+    // One refusal may have another cause, such as a new price.
+    if (!can && !of_need) {
+      if (const Rule* rule = way_that_remains()) return still_works(*rule);
+    }
     for (const Finding& finding : findings_) {
       const auto step = contrast_of(finding, knowledge_);
       if (!step || step->moments[kOld].before != step->moments[kNew].before) continue;
@@ -264,6 +284,26 @@ class Trial {
       if (auto verdict = by_new_action()) return verdict;
     }
     return can || of_need ? still_refused(can) : std::nullopt;
+  }
+
+  const Rule* way_that_remains() const {
+    const auto rules = rules_about(kNew, about_.names());
+    const auto found =
+        std::ranges::find_if(rules, [](const Rule* rule) { return rule->effect.amount() > 0; });
+    return found == rules.end() ? nullptr : *found;
+  }
+
+  // Only where the note says no more than the action's name: "Fences can no longer be crafted".
+  std::optional<Verdict> still_works(const Rule& rule) {
+    if (!words_.knows_all(claim_.text) || words_.read(claim_.text) != words_.read(rule.action)) {
+      return std::nullopt;
+    }
+    const auto episode = prover_.shorten(kNew, rule, rule.amounts.front());
+    if (!episode) return std::nullopt;
+    Proof proof = proof_of(*episode, {});
+    proof.facts[rule.effect.fact] =
+        value_in(prover_.last(kNew, *episode).before, rule.effect.fact).number();
+    return Verdict{kContradicted, fmt::format("`{}` still works", rule.action), {std::move(proof)}};
   }
 
   std::optional<Verdict> by_new_action() {

@@ -82,7 +82,12 @@ def _lines(question: str, answer: Any, asked: dict[str, Any]) -> Iterator[str]:
                 holds = f" in {', '.join(edge.versions)}" * bool(edge.versions)
                 yield f"{_arrow(edge)}  ({edge.status}{holds}; {edge.evidence})"
         case "rules":
-            yield from map(str, answer)
+            # Effects that come together have a rule each.
+            alike = {
+                (r.action, frozenset(r.changes.items()), str(r).partition(" if ")[2]): r
+                for r in answer
+            }
+            yield from map(str, alike.values())
         case "diff":
             for was, now in answer.changed:
                 yield f"~ `{now.action}`: {now.fact} {now.value:+g}, was {was.value:+g}"

@@ -80,7 +80,9 @@ def show_report(report: "Report") -> None:
     if metrics["lines_reached"]:
         reached.append(count(metrics["lines_reached"], "line"))
     if changed := metrics.get("changed_lines"):
-        reached.append(f"{metrics['changed_lines_reached']} of {count(changed, 'changed line')}")
+        reached.append(
+            f"{metrics['changed_lines_reached']} of {count(changed, 'changed line')} in functions"
+        )
     if metrics["tasks"]:
         reached.append(f"{metrics['tasks_done']} of {count(metrics['tasks'], 'task')}")
     say(

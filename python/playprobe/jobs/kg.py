@@ -158,7 +158,10 @@ class Knowledge:
         graph = self._store().graph
         if graph.find(name):
             return name
-        near = get_close_matches(name.lower(), {node.name for node in graph.nodes()}, n=5)
+        names = {node.name for node in graph.nodes()}
+        if len(ending := [each for each in names if each.endswith(f".{name}")]) == 1:
+            return ending[0]
+        near = get_close_matches(name.lower(), sorted(names), n=5)
         hint = f"The nearest: {', '.join(map(repr, near))}" if near else "Play may not have met it"
         raise PlayprobeError(f"the graph has nothing called {name!r}. {hint}")
 

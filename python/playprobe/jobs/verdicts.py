@@ -30,12 +30,13 @@ def note_entries(
         elements, tests = (reaches[place].elements, reaches[place].tests) if reaches else ([], [])
         impact = impact_of(store.graph, elements, version) if store else []
         holds = verdict != "contradicted"
+        title = f"Reaches, without judging: {note.text}" if verdict == "exercised" else note.text
         entries.append(
             {
                 "text": note.text,
                 "verdict": verdict,
                 "reason": reason,
-                "scenarios": [writer.write_proof(note.text, p, holds=holds) for p in proofs],
+                "scenarios": [writer.write_proof(title, p, holds=holds) for p in proofs],
                 "steps": max((len(proof.script.actions) for proof in proofs), default=0),
                 "declares": [finding.id for finding in findings if place in finding.notes],
                 "elements": elements,

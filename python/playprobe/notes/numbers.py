@@ -81,8 +81,8 @@ def number_claims(clause: str, topic: str) -> list[Claim]:
     if not news:
         step = quantities[0]
         frame.direction = frame.direction or step.direction
-        claim = _claim(clause, frame, step.unit, None, None)
-        return _for_each_subject([claim], frame, sure and not olds and bool(frame.direction))
+        # A claim has no place for "by 3", and its direction alone would confirm too much.
+        return _for_each_subject([_claim(clause, frame, step.unit, None, None)], frame, False)
     claims = []
     for new in news:
         old = next((each for each in olds if _same_unit(each, new, len(news) == 1)), None)
@@ -115,6 +115,7 @@ def _direction_claims(clause: str, topic: str) -> list[Claim]:
             return []
     sure = _read_rest(frame)
     claim = _claim(clause, frame, unit, None, None)
+    sure &= not re.search(r"(?i)\b(?:doubled?|tripled?|twice|half|halved)\b", clause)
     return _for_each_subject([claim], frame, sure and bool(claim.measure))
 
 

@@ -54,7 +54,7 @@ def parse_claims(text: str, section: str = "") -> tuple[Claim, ...]:
     for heading in section.split(" / ")[-8:]:
         _take_label(reading, heading)
     note = _without_labels(reading, respell(text[:MAX_NOTE]))
-    if reading.mood == "pending":
+    if reading.mood == "pending" or (_PENDING.match(text) and " will " in note):
         return ()
     note = _WAS_AND_IS.sub(_as_change, note) if len(note) <= MAX_SENTENCE else note
     parts = [part.strip(" .!?") for each in sentences(note) for part in each.split("; ")]

@@ -91,12 +91,27 @@ def test_a_note_that_play_does_not_bear_out_is_not_confirmed(project, note):
     [
         ("A drill can now mine ore.", NO_PICK),
         ("You can now sell ore.", NO_PICK),
+        (
+            "Swords can no longer be made.",
+            {"SWORD_ORE and self.wood:": "SWORD_ORE and self.wood > 1:"},
+        ),
+        ("Swords cost 3 more ore.", DEARER),
+        ("Next update: swords will need 3 ore instead of 2.", DEARER),
         ("Added gold.", {'"rest"]': '"rest", "pan gold"]', "step": 'self.gold += "pan" in action'}),
         ("The most wood is now 2, was 1.", {"WOOD_PER_CHOP = 1": "WOOD_PER_CHOP = 2"}),
     ],
 )
 def test_a_change_that_only_resembles_a_note_does_not_confirm_it(project, note, edits):
     assert verdicts(check(project, [note], new=edits)) != ["confirmed"]
+
+
+def test_a_new_ingredient_declares_the_refusals_for_want_of_it(project):
+    edits = {
+        "SWORD_ORE and self.wood:": "SWORD_ORE and self.wood and self.gold:",
+        "self.swords += 1": "self.swords += 1; self.gold -= 1",
+    }
+    report = check(project, ["Swords now also require 1 gold."], new=edits)
+    assert report.findings and not undeclared(report)
 
 
 def test_a_quicker_deed_may_not_also_give_more(project):
@@ -110,6 +125,7 @@ def test_a_quicker_deed_may_not_also_give_more(project):
         "Added the shield.",
         "Added the shield. Minor fixes and balance changes.",
         "Added the shield. The sword has a new icon.",
+        "Added the shield. Ore now glitters in the dark.",
         "Added the shield. A pick now takes 2 wood.",
     ],
 )

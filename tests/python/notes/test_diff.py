@@ -34,7 +34,9 @@ def compare(tmp_path):
 
 def test_a_changed_line_is_found_with_its_function(compare):
     found = compare("src/game.py", GAME, GAME.replace("self.output", "None"))
-    assert found == SourceDiff({"src/game.py": {11}}, {"src/game.py": {"Furnace.take"}})
+    assert found == SourceDiff(
+        {"src/game.py": {11}}, {"src/game.py": {11}}, {"src/game.py": {"Furnace.take"}}
+    )
 
 
 def test_comments_docstrings_and_spacing_are_no_change(compare):
