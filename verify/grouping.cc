@@ -122,11 +122,11 @@ bool fold_drift(std::vector<Group>& groups, const std::set<std::string>& restles
   Group drift{.drift = true, .id = hash_text("drift")};
   for (const Group& group : groups) {
     if (!by_chance(group)) continue;
-    ++folded;
+    folded += group.actions.size() >= kManyActions ? 2 : 1;  // Luck minds no action.
     for (const Gap& gap : group.symptom().gaps) families.insert(gap.family);
     drift.suspects.insert(drift.suspects.end(), group.suspects.begin(), group.suspects.end());
   }
-  if (evident ? folded == 0 : std::min(folded, families.size()) < kDriftFamilies) return false;
+  if (std::min(folded, families.size()) < kDriftFamilies) return false;
   std::erase_if(groups, by_chance);
   std::stable_sort(drift.suspects.begin(), drift.suspects.end(),
                    [](const Suspect& a, const Suspect& b) { return simpler(a.script, b.script); });
