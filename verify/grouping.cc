@@ -72,6 +72,7 @@ std::vector<Group> split_by_code(Group fault) {
   }
   if (marks.size() < 2) return {std::move(fault)};
   std::vector<Group> causes;
+  causes.reserve(marks.size());
   for (const std::string& mark : marks) {
     causes.push_back({.actions = fault.actions, .id = mix(fault.id, hash_text(mark))});
   }

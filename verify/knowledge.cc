@@ -117,9 +117,7 @@ Keys Knowledge::keys_of(const Rule& rule, bool needs) const {
 
 Keys Knowledge::subject(const std::string& phrase) const {
   const Keys keys = words_.read(phrase);
-  const Keys names = words_.names_among(keys);
-  if (words_.knows_all(phrase)) return keys;
-  return names;
+  return words_.knows_all(phrase) ? keys : words_.names_among(keys);
 }
 
 Moment Knowledge::moment(Side side, const Episode& episode, std::size_t step) const {

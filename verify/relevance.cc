@@ -198,10 +198,12 @@ bool Relevance::number_covers(const Contrast& step, const std::string& fact) con
   const bool makes_it =
       all_in(subject_, knowledge_.words().shown_by(fact)) && step.moments[actor].delta(fact) > 0;
   if (claim_.measure == Measure::kLimit) return !step.both_move(fact) || is.delta(fact) == 0;
+  const Keys action = knowledge_.words().shown_by(is.action);
+  // A weapon that hits harder wears less.
+  if (makes_it && !overlap(subject_, action)) return true;
   const bool is_made = std::ranges::any_of(step.gaps, [&](const std::string& gap) {
     return overlap(subject_, knowledge_.words().shown_by(gap)) &&
-           step.moments[actor].delta(gap) > 0 &&
-           overlap(subject_, knowledge_.words().shown_by(is.action)) && !is_health(gap) &&
+           step.moments[actor].delta(gap) > 0 && overlap(subject_, action) && !is_health(gap) &&
            !knowledge_.lore(kNew).tasks.contains(gap);
   });
   return !step.both_move(fact) && !makes_it && !is_made;

@@ -18,7 +18,7 @@ from playprobe.sheets import write_csv
 
 FILE_NAME = "protocol.json"
 
-_STEPS = {"kitchen": 150_000, "blockworld": 60_000}  # For each update.
+_STEPS = {"kitchen": 150_000, "blockworld": 100_000}  # For each update.
 _RUNS = 20
 
 
