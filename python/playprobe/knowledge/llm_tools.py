@@ -7,6 +7,9 @@ from playprobe.extracting import Triple
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
 
+# In words. Longer ones describe a state, and a small model gets lost in listing them.
+_LONGEST_NAME = 3
+
 
 class LlmTools:
     """Edits wait in `edits`, since they are for a version that the graph has yet to meet."""
@@ -16,6 +19,7 @@ class LlmTools:
     ) -> None:
         self._store, self._version, self._lore = store, version, lore
         known = [node.name for node in store.graph.nodes() if node.kind == "element"]
+        known = [name for name in known if len(name.split()) <= _LONGEST_NAME]
         listed = _core.elements_in(_core.Lore(list(actions)), list(actions))
         self._elements = list({_core.key_of(name): name for name in (*listed, *known)}.values())
         self.edits: list[_core.Edge] = []
