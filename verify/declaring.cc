@@ -220,6 +220,9 @@ Declarations::Places Declarations::earlier_causes(const Finding& finding, std::s
     }
     if (step < steps && (!contrast.gaps.empty() || !contrast.odd_lines.empty())) {
       places.merge(rule_on(contrast).notes);
+      places.merge(where([&](const Relevance& claim) {
+        return !contrast.odd_lines.empty() && claim.covers_text(contrast);
+      }));
     }
     for (const Side side : {kOld, kNew})
       places.merge(introducing(side, contrast.moments[side].named));

@@ -113,7 +113,8 @@ void Goals::add(const Operator& step, const std::vector<std::vector<Need>>& lega
                 std::vector<Operator>& operators) {
   constexpr std::size_t kMaxWays = 3;
   constexpr float kHopeless = 0.04F;
-  if (step.effect.fact <= kTruncated || step.action >= deeds_.size() || step.chance < kHopeless) return;
+  if (step.effect.fact <= kTruncated || step.action >= deeds_.size() || step.chance < kHopeless)
+    return;
   for (std::size_t way = 0; way < std::clamp<std::size_t>(legality.size(), 1, kMaxWays); ++way) {
     Operator& added = operators.emplace_back(step);
     for (const Need& need : way < legality.size() ? legality[way] : std::vector<Need>()) {

@@ -182,6 +182,12 @@ bool Relevance::number_covers(const Contrast& step, const std::string& fact) con
       return measured;
     case Measure::kTime:
       if (fact == "reward") return has_verb(step) && is_time_lost(step);
+      // A fact that counts the time shows just the note's difference, whatever the action.
+      if (claim_.was && claim_.is && step.both_move(fact) &&
+          about_equal(is.delta(fact) - was.delta(fact), *claim_.is - *claim_.was) &&
+          std::abs(*claim_.is - *claim_.was) > 2) {
+        return true;
+      }
       return has_verb(step) && (measured || !step.both_move(fact) || is.delta(fact) == 0 ||
                                 knowledge_.restless(kNew).contains(fact));
     case Measure::kChance:

@@ -175,6 +175,14 @@ class RuleComparison {
         return std::nullopt;
       }
     }
+    // A furnace that had more fuel in it may be done where the other is not.
+    const std::string owner = rule.effect.fact.substr(0, rule.effect.fact.rfind('.') + 1);
+    for (const std::string& gap : step.gaps) {
+      if (!owner.empty() && gap.starts_with(owner) && theirs.delta(rule.effect.fact) == 0 &&
+          value_in(own.before, gap) != value_in(theirs.before, gap)) {
+        return std::nullopt;
+      }
+    }
     for (const Rule& rival : prover_.knowledge().lore(other(side)).rules_of(rule.action)) {
       for (const Condition& need : rival.needs) {
         const bool lacks = need.holds(own.before) && !need.holds(theirs.before);

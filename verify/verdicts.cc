@@ -318,6 +318,18 @@ class Trial {
     return std::nullopt;
   }
 
+  // An action may do nothing just because the way is long.
+  bool works_in_the_end(const Rule& rule, const Episode& refused) {
+    constexpr std::size_t kMoreTries = 4;
+    Script script = script_of(refused);
+    script.actions.insert(script.actions.end(), kMoreTries, rule.action);
+    const auto longer = prover_.play(kNew, script);
+    const auto amount = [&](const Episode& episode) {
+      return value_in(named_facts(episode, episode.length()), rule.effect.fact);
+    };
+    return !longer || amount(*longer) != amount(refused);
+  }
+
   // The new version refused where all else was there, and the note says that it should not have.
   std::optional<Verdict> still_refused(bool can) {
     const Keys& result = can ? about_.object() : about_.subject();
@@ -337,7 +349,7 @@ class Trial {
       // If some way to it works without the obstacle, the refusal had another cause.
       const bool other_way = std::ranges::any_of(rules, [&](const Rule* way) {
         return way->action == rule->action && way->effect.like(rule->effect) &&
-               way->chance() >= 0.8 && std::ranges::none_of(way->needs, [&](const Condition& c) {
+               way->chance() >= 0.3 && std::ranges::none_of(way->needs, [&](const Condition& c) {
                  return needs(c, is_obstacle);
                });
       });
@@ -353,7 +365,7 @@ class Trial {
             return !moment.moves(rule->effect.fact) && std::ranges::all_of(rule->needs, met) &&
                    (!can || all_in(about_.subject(), moment.held));
           });
-          if (!episode) continue;
+          if (!episode || works_in_the_end(*rule, *episode)) continue;
           Proof proof = proof_of(*episode, {rule->effect.fact});
           Literal& expected = proof.facts[rule->effect.fact];
           expected = Value::of(expected).number() + rule->effect.amount();
