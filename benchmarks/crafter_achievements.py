@@ -22,6 +22,7 @@ def achievements(agent: str, seed: int, steps: int, jobs: int) -> int:
             str(ROOT / "examples/crafter_game.py"),
             at="pip:crafter==1.8.3",
             agent=agent,
+            graph=False,
             seed=seed,
             steps=steps,
             jobs=jobs,

@@ -318,6 +318,14 @@ class Trial {
     return std::nullopt;
   }
 
+  // Not a deed that went wrong in some other way.
+  static bool is_refusal(const Moment& moment) {
+    const auto moves = [&](const auto& fact) {
+      return !is_signal(fact.first) && moment.moves(fact.first);
+    };
+    return std::ranges::none_of(moment.before, moves) && std::ranges::none_of(moment.after, moves);
+  }
+
   // An action may do nothing just because the way is long.
   bool works_in_the_end(const Rule& rule, const Episode& refused) {
     constexpr std::size_t kMoreTries = 4;
@@ -362,7 +370,7 @@ class Trial {
             const auto met = [&](const Condition& c) {
               return c.holds(moment.before) == (&c != &need);
             };
-            return !moment.moves(rule->effect.fact) && std::ranges::all_of(rule->needs, met) &&
+            return is_refusal(moment) && std::ranges::all_of(rule->needs, met) &&
                    (!can || all_in(about_.subject(), moment.held));
           });
           if (!episode || works_in_the_end(*rule, *episode)) continue;
