@@ -26,7 +26,15 @@ target_compile_features(playprobe PUBLIC cxx_std_20)
 
 set(learning_folders models agents/ppo) # These need LibTorch, and make a library of their own.
 playprobe_layer(instrumentation)
+if(TARGET playprobe_elfutils)
+  target_link_libraries(playprobe_instrumentation PRIVATE playprobe_elfutils)
+  target_link_libraries(playprobe PRIVATE playprobe_elfutils)
+endif()
 playprobe_layer(envs USES instrumentation)
+target_include_directories(playprobe_envs PRIVATE kit)
+target_link_libraries(playprobe_envs PRIVATE nlohmann_json::nlohmann_json)
+# The built-in games are compiled here, and the sampler has to name what is inlined in them.
+set_source_files_properties(envs/registry.cc PROPERTIES COMPILE_OPTIONS -g1)
 playprobe_layer(agents USES envs)
 playprobe_layer(kg USES envs)
 target_link_libraries(playprobe_kg PRIVATE SQLite::SQLite3)

@@ -25,10 +25,13 @@ bool Driver::go_to(const Route& route) {
   const Route target = route;  // The caller may have passed our own.
   std::size_t played = restore_towards(target);
   const bool regained = played < target.actions.size();
-  for (; played < target.actions.size(); ++played) {
-    const ActionId action = target.actions[played];
-    if (!can_step() || !now_.allows(action)) return false;
-    advance(action);
+  if (regained) {
+    game_.foresee(std::span(target.actions).subspan(played), /*traces_read=*/false);
+    while (played < target.actions.size() && can_step() && now_.allows(target.actions[played])) {
+      advance(target.actions[played++]);
+    }
+    foresee({});
+    if (played < target.actions.size()) return false;
   }
   if (!target.actions.empty()) {
     if (crash_) return false;

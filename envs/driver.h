@@ -60,6 +60,7 @@ class Driver {
 
   void set_listener(Listener* listener) { listener_ = listener; }
   void watch(const Watching& watching) { game_.watch(watching); }
+  void foresee(std::span<const ActionId> actions) { game_.foresee(actions, true); }
   // Play stops once `steps()` or the clock gets this far.
   void set_limit(std::uint64_t steps, Clock::time_point deadline = Clock::time_point::max());
 

@@ -10,6 +10,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +48,13 @@ struct Vocabulary {
   CodeMap code;
   std::vector<std::string> notices;  // What its user should be told about how it is played.
   std::string origin;                // Where its code was loaded from, known after the first reset.
+
+  void add_notice(const std::string& notice) {
+    constexpr std::size_t kMaxNotices = 20;
+    if (notices.size() < kMaxNotices && std::ranges::find(notices, notice) == notices.end()) {
+      notices.push_back(notice);
+    }
+  }
 };
 
 // What a game shows after a reset, a step or a restore. Every such call overwrites all of it.
@@ -93,6 +101,10 @@ class Game {
   // this state cannot be saved.
   virtual std::optional<std::string> snapshot() = 0;
   virtual void restore(std::string_view snapshot, Outcome& outcome) = 0;
+
+  // A hint, which holds until the next: the actions that will probably be played now, and whether
+  // anyone will read their traces. It changes nothing else that the game shows.
+  virtual void foresee(std::span<const ActionId> /*actions*/, bool /*traces_read*/) {}
 
   // From now on, adds to `frames` a picture of each moment: at least one for every reset, step and
   // restore. Null stops that. A game without pictures adds none.

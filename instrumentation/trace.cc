@@ -40,6 +40,7 @@ LineId CodeMap::intern_line(FunctionId function, std::uint32_t number) {
 
 Hash CodeMap::digest(const Trace& trace) const {
   Hash digest = 0;
+  if (trace.sampled) return digest;
   for (const CallPathId path : trace.calls) digest = digest * 31 + call_path_hashes_[path];
   return digest;
 }

@@ -60,7 +60,8 @@ class CodeMap {
 
   // The names on a call stack, outermost first.
   std::vector<std::string> stack(CallPathId path) const;
-  // Equal for two traces that made the same calls, in whatever process or version.
+  // Equal for two traces that made the same calls, in whatever process or version. Zero for
+  // a sampled trace, which is partly chance.
   Hash digest(const Trace& trace) const;
 
  private:
@@ -79,7 +80,7 @@ struct Trace {
   static constexpr std::size_t kMaxCalls = 2048;
   static constexpr std::size_t kMaxLines = 8192;
 
-  std::vector<CallPathId> calls;  // One entry per function entered, in order.
+  std::vector<CallPathId> calls;  // The functions entered, in order. Repeats may be left out.
   std::vector<LineId> lines;      // Each line once, in order of first use, if the source has them.
   bool overflow = false;          // Something did not fit.
   bool sampled = false;           // Taken by sampling, so calls may be missing.

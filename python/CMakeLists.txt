@@ -16,6 +16,7 @@ target_link_libraries(_scoring PRIVATE playprobe playprobe_options)
 set_target_properties(_scoring PROPERTIES INSTALL_RPATH $ORIGIN)
 
 install(TARGETS _core _scoring playprobe LIBRARY DESTINATION playprobe COMPONENT python)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/kit DESTINATION playprobe COMPONENT python)
 foreach(game kitchen blockworld)
   install(FILES ${PROJECT_SOURCE_DIR}/envs/${game}/CHANGELOG.md
     DESTINATION playprobe/changelogs RENAME ${game}.md COMPONENT python)

@@ -77,16 +77,20 @@ void add(Vocabulary& vocabulary, const Additions& additions) {
   }
   for (const auto& [function, number] : additions.lines)
     vocabulary.code.intern_line(function, number);
-  for (const auto& notice : additions.notices) {
-    auto& notices = vocabulary.notices;
-    if (std::find(notices.begin(), notices.end(), notice) == notices.end())
-      notices.push_back(notice);
-  }
+  for (const auto& notice : additions.notices) vocabulary.add_notice(notice);
   vocabulary.listed_actions = additions.listed_actions;
   vocabulary.free_text = additions.free_text;
   vocabulary.automatic_snapshots = additions.automatic_snapshots;
   if (!additions.origin.empty()) vocabulary.origin = additions.origin;
 }
+
+// It travels with the next call.
+struct Foresight {
+  std::vector<std::string> actions;
+  bool traces_read = true;
+
+  void serialize(auto& archive) { archive(actions, traces_read); }
+};
 
 struct Answer {
   Outcome outcome;
@@ -105,9 +109,16 @@ struct Answer {
     Call call{};
     Seed seed = 0;
     std::string text;
-    from_bytes(*std::move(message), call, seed, text);
+    std::optional<Foresight> foresight;
+    from_bytes(*std::move(message), call, seed, text, foresight);
     Answer answer;
     try {
+      if (foresight && game) {
+        std::vector<ActionId> actions;
+        for (const auto& name : foresight->actions)
+          actions.push_back(vocabulary.actions.intern(name));
+        game->foresee(actions, foresight->traces_read);
+      }
       switch (call) {
         case Call::kMake:
           game = host.make_game(vocabulary);
@@ -174,6 +185,12 @@ class ChildGame final : public Game {
     if (std::exchange(watching_, watching) != watching && child_) pass_on_watching();
   }
 
+  void foresee(std::span<const ActionId> actions, bool traces_read) override {
+    foresight_ = {{}, traces_read};
+    for (const ActionId action : actions)
+      foresight_->actions.push_back(vocabulary_.actions[action]);
+  }
+
  private:
   void pass_on_watching() {
     Outcome unused;
@@ -209,8 +226,9 @@ class ChildGame final : public Game {
     const auto overdue = [&] { return seconds() > limit; };
     Answer answer;
     try {
-      from_bytes(child_->ask(to_bytes(call, seed, std::string(text)), overdue, limits_.memory_mb),
-                 answer);
+      const auto foresight = call == Call::kMake ? std::nullopt : std::exchange(foresight_, {});
+      const std::string request = to_bytes(call, seed, std::string(text), foresight);
+      from_bytes(child_->ask(request, overdue, limits_.memory_mb), answer);
     } catch (const GameCrash& crash) {
       if (call == Call::kStep && crash.fault().kind == FaultKind::kHang)
         limits_.hanging.emplace(text);
@@ -246,6 +264,7 @@ class ChildGame final : public Game {
   std::optional<Process> child_;
   bool played_ = false;
   Watching watching_;
+  std::optional<Foresight> foresight_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace playprobe {
 
@@ -18,6 +19,8 @@ struct Coverage {
   std::map<std::string, bool> tasks;  // Whether each was ever done.
   // For each action tried, whether it ever changed a fact that does not change on every step.
   std::map<std::string, bool> actions;
+  // If asked for: how often traces held each call stack, with the action first. A reset's is "".
+  std::map<std::vector<std::string>, std::uint64_t> stacks;
 
   void merge(const Coverage& more) {
     for (const auto& [file, names] : more.functions)
@@ -29,6 +32,7 @@ struct Coverage {
     log.insert(more.log.begin(), more.log.end());
     for (const auto& [task, done] : more.tasks) tasks[task] |= done;
     for (const auto& [action, effective] : more.actions) actions[action] |= effective;
+    for (const auto& [stack, count] : more.stacks) stacks[stack] += count;
   }
 
   std::size_t function_count() const {
@@ -37,7 +41,9 @@ struct Coverage {
     return count;
   }
 
-  void serialize(auto& archive) { archive(functions, lines, facts, changed, log, tasks, actions); }
+  void serialize(auto& archive) {
+    archive(functions, lines, facts, changed, log, tasks, actions, stacks);
+  }
 };
 
 }  // namespace playprobe

@@ -29,6 +29,7 @@ struct JobOptions {
   // The agent is what is being measured. So `seconds` are all for its search, and the result has
   // a history, with the lines of the game's log.
   bool measuring = false;
+  bool profiling = false;      // Coverage has the stacks.
   bool keep_episodes = false;  // Of the new version. With one version they always are.
   std::optional<Aims> aims;    // With these, planned play takes turns with the agent's.
   std::vector<Note> notes;

@@ -26,6 +26,9 @@ class Lens final : public Game {
   std::optional<std::string> snapshot() override { return game_->snapshot(); }
   void restore(std::string_view snapshot, Outcome& outcome) override;
   void watch(const Watching& watching) override { game_->watch(watching); }
+  void foresee(std::span<const ActionId> actions, bool traces_read) override {
+    game_->foresee(actions, traces_read);
+  }
 
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const std::string& renamed(const std::string& name) const;

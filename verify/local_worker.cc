@@ -65,6 +65,7 @@ class Search final : Driver::Listener {
     recording_ = request.record ? &round.recording : nullptr;
     sharing_ = request.share;
     survey_.tally_log(request.tally_log);
+    survey_.tally_stacks(request.tally_stacks);
     driver_.set_listener(this);
     const bool steer = request.steer && steered_has_seen_;
     Agent& agent = steer ? *steered_ : *agent_;

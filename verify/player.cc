@@ -14,6 +14,10 @@ double seconds_of(const auto& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+bool saves_after(const PlayRequest& request, std::size_t steps) {
+  return std::ranges::find(request.save_after, steps) != request.save_after.end();
+}
+
 }  // namespace
 
 Played Player::play(const PlayRequest& request) {
@@ -32,11 +36,13 @@ Played Player::play(const PlayRequest& request) {
   episode.seed = request.script.seed;
   std::string playing;
   try {
+    game_.foresee({}, request.detailed);
     played.reset_seconds = seconds_of([&] { begin(request); });
     note_step(request, {}, played);
     const std::size_t turns =
         std::min<std::size_t>(script.size() + request.random_steps, kMaxEpisodeSteps);
     for (std::size_t turn = 0; turn < turns && !outcome_.over(); ++turn) {
+      if (turn == 0 || saves_after(request, turn)) foresee(request, turn);
       const auto action = choose(turn);
       if (!action || !outcome_.allows(*action)) {
         if (request.skip_unavailable) continue;
@@ -60,6 +66,7 @@ Played Player::play(const PlayRequest& request) {
     episode.steps.push_back(std::move(step));
   }
 
+  game_.foresee({}, true);
   episode.fact_names = game_.fact_names();
   if (request.detailed) {
     episode.functions = vocabulary.code.functions();
@@ -84,6 +91,17 @@ void Player::begin(const PlayRequest& request) {
   if (auto taken = game_.snapshot()) resets_.add(seed, *std::move(taken));
 }
 
+// As far as the next snapshot, for which the game must not have run ahead.
+void Player::foresee(const PlayRequest& request, std::size_t turn) {
+  std::vector<ActionId> actions;
+  for (; turn < request.script.actions.size(); ++turn) {
+    const auto action = game_.find_action(request.script.actions[turn]);
+    if (!action || (!actions.empty() && saves_after(request, turn))) break;
+    actions.push_back(*action);
+  }
+  game_.foresee(actions, request.detailed);
+}
+
 void Player::note_step(const PlayRequest& request, std::string action, Played& played) {
   const auto taken = static_cast<std::uint32_t>(played.episode.steps.size());
   Step& step = played.episode.steps.emplace_back();
@@ -99,8 +117,7 @@ void Player::note_step(const PlayRequest& request, std::string action, Played& p
       for (const ActionId legal : outcome_.legal) step.legal->push_back(game_.action_name(legal));
     }
   }
-  const auto& wanted = request.save_after;
-  if (outcome_.over() || std::find(wanted.begin(), wanted.end(), taken) == wanted.end()) return;
+  if (outcome_.over() || !saves_after(request, taken)) return;
   try {
     const Journal::Entry entry(journal_, Journal::Call::kOther);
     if (auto snapshot = game_.snapshot()) played.snapshots[taken] = *std::move(snapshot);

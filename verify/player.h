@@ -18,6 +18,7 @@ class Player {
   static constexpr std::size_t kResetBytes = std::size_t{16} << 20U;
 
   void begin(const PlayRequest& request);
+  void foresee(const PlayRequest& request, std::size_t turn);
   void note_step(const PlayRequest& request, std::string action, Played& played);
 
   Lens& game_;

@@ -12,9 +12,9 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
-#include <regex>
-#include <sstream>
 #include <thread>
+
+#include "playprobe/envs/last_words.h"
 
 namespace playprobe {
 namespace {
@@ -32,49 +32,7 @@ bool receive_all(int socket, void* data, std::size_t size) {
   return true;
 }
 
-std::string log_tail(const std::filesystem::path& log) {
-  constexpr std::streamoff kBytes = 16384;
-  std::ifstream stream(log, std::ios::binary | std::ios::ate);
-  stream.seekg(std::max<std::streamoff>(0, std::streamoff(stream.tellg()) - kBytes));
-  std::ostringstream tail;
-  tail << stream.rdbuf();
-  return tail.str();
-}
-
-struct Place {
-  std::string function;
-  std::string file;
-  std::string line;
-};
-
-// A dying Python process dumps its stack, innermost frame first. This is the first outside the
-// standard library and installed packages.
-std::optional<Place> place_in_dump(const std::string& log) {
-  static const std::regex frame(R"re(^  File "(.*/)?([^/]+)", line (\d+) in (.+)$)re");
-  const std::size_t dump = log.rfind("most recent call first");
-  if (dump == std::string::npos) return std::nullopt;
-  std::istringstream lines(log.substr(dump));
-  std::smatch match;
-  for (std::string line; std::getline(lines, line);) {
-    if (std::regex_match(line, match, frame) &&
-        match.str(1).find("/lib/python") == std::string::npos && match.str(2).front() != '<') {
-      return Place{match[4], match[2], match[3]};
-    }
-  }
-  return std::nullopt;
-}
-
 }  // namespace
-
-Descriptor::Descriptor(int number) : number_(number) {
-  if (number < 0) {
-    throw Error(fmt::format("cannot set up a worker: {}; try fewer --jobs", std::strerror(errno)));
-  }
-}
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
 
 std::pair<Channel, Channel> Channel::make_pair() {
   std::array ends{-1, -1};
@@ -115,7 +73,8 @@ std::string Process::ask(std::string_view message, const std::function<bool()>& 
   const auto weigh = [&] {
     if (resident_mb() <= memory_mb) return;
     end(SIGABRT);
-    throw GameCrash(fault(FaultKind::kCrash, fmt::format("Used over {} MB of memory", memory_mb)));
+    throw GameCrash(
+        fault_in_log(log_, Ending::kOutgrown, fmt::format("Used over {} MB of memory", memory_mb)));
   };
   if (++questions_ % kQuestionsPerWeighing == 0) weigh();
   channel_.send(message);
@@ -125,17 +84,13 @@ std::string Process::ask(std::string_view message, const std::function<bool()>& 
     weigh();
     if (overdue()) {
       end(SIGABRT);
-      throw GameCrash(fault(FaultKind::kHang, "Hangs"));
+      throw GameCrash(fault_in_log(log_, Ending::kOverdue, "Hangs"));
     }
   }
   if (poll(&watch, 1, 0) > 0) {
     if (auto answer = channel_.receive()) return *std::move(answer);
   }
-  const int status = end(0);
-  throw GameCrash(
-      fault(FaultKind::kCrash, WIFSIGNALED(status)
-                                   ? std::string(strsignal(WTERMSIG(status)))
-                                   : fmt::format("Exited with status {}", WEXITSTATUS(status))));
+  throw GameCrash(fault_in_log(log_, Ending::kDied, describe_exit(end(0))));
 }
 
 // Leaves the process unreaped, so that its id cannot pass to another before `end` uses it.
@@ -165,19 +120,6 @@ int Process::end(int signal) {
   }
   id_ = 0;
   return status;
-}
-
-Fault Process::fault(FaultKind kind, const std::string& what) const {
-  constexpr std::size_t kDetailBytes = 3000;
-  const std::string log = log_tail(log_);
-  Fault fault{kind, what, what, log.substr(log.size() - std::min(log.size(), kDetailBytes)), true};
-  if (const auto place = place_in_dump(log)) {
-    fault.summary += fmt::format(" in {}, {}:{}", place->function, place->file, place->line);
-    // Where a runaway loop happens to be stopped is chance.
-    const bool stopped = kind == FaultKind::kHang || what.starts_with("Used over");
-    if (!stopped) fault.signature += fmt::format(" {} {}", place->function, place->file);
-  }
-  return fault;
 }
 
 }  // namespace playprobe

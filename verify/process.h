@@ -10,30 +10,13 @@
 #include <string_view>
 #include <utility>
 
+#include "playprobe/envs/descriptor.h"
 #include "playprobe/envs/error.h"
 
 namespace playprobe {
 
 // In a worker, the file that its standard error goes to.
 inline constexpr const char* kOwnLog = "/proc/self/fd/2";
-
-class Descriptor {
- public:
-  Descriptor() = default;
-  // Throws an Error with the system's reason if `number` is negative.
-  explicit Descriptor(int number);
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int number() const { return number_; }
-
- private:
-  int number_ = -1;
-};
 
 // One end of a connection that carries whole messages.
 class Channel {
@@ -68,7 +51,6 @@ class Process {
   bool exited() const;
   std::uint64_t resident_mb() const;
   int end(int signal);
-  Fault fault(FaultKind kind, const std::string& what) const;
 
   pid_t id_;
   Channel channel_;

@@ -86,13 +86,12 @@ class ProcessWorker final : public Worker {
     const Descriptor memory(memfd_create("journal", MFD_CLOEXEC));
     if (ftruncate(memory.number(), sizeof(Journal)) != 0) throw Error("out of memory for a worker");
     journal_ = map_journal(memory.number());
-    std::array ends{-1, -1};
-    const Descriptor their_lifeline(pipe2(ends.data(), O_CLOEXEC) == 0 ? ends[0] : -1);
-    lifeline_ = Descriptor(ends[1]);
+    Pipe lifeline;
+    lifeline_ = std::move(lifeline.write_end);
     auto [ours, theirs] = Channel::make_pair();
     const pid_t id = spawn(launch, {{theirs.number(), kChannel},
                                     {memory.number(), kJournal},
-                                    {their_lifeline.number(), kLifeline}});
+                                    {lifeline.read_end.number(), kLifeline}});
     process_ = std::make_unique<Process>(id, std::move(ours), launch.log);
   }
 

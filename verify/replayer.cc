@@ -54,6 +54,9 @@ void Replayer::replay(const ReplayRequest& request, Round& round) {
     if (!arrive(branch, take(branch.facts))) alignment_ = kLost;
     for (std::uint32_t made = 1; made <= branch.moves; ++made, ++move) {
       if (driver_.exhausted()) break;
+      if (alignment_ != kLost && (made == 1 || (move - 1)->kept != 0)) {
+        foresee({move, branch.moves - made + 1});
+      }
       const auto changes = take(move->changes);
       ++round.replayed[alignment_];
       if (alignment_ != kLost && !follow(*move, changes, faults_after(branch, made))) {
@@ -65,6 +68,7 @@ void Replayer::replay(const ReplayRequest& request, Round& round) {
       if (alignment_ != kTogether) parted_[move->kept] = alignment_;
     }
   }
+  driver_.foresee({});
   round.agreed = comparison_.take_agreed();
   round.unlike_calls = std::exchange(unlike_calls_, 0);
 }
@@ -100,6 +104,18 @@ bool Replayer::arrive(const Recording::Branch& branch, std::span<const Fact> sta
   comparison_.begin(both(driver_.now().facts.all(), start), alignment_);
   alignment_ = comparison_.alignment();
   return true;
+}
+
+// As far as the next state that is kept.
+void Replayer::foresee(std::span<const Recording::Move> moves) {
+  foreseen_.clear();
+  for (const Recording::Move& move : moves) {
+    const auto& action = actions_[move.action];
+    if (!action) break;
+    foreseen_.push_back(*action);
+    if (move.kept != 0) break;
+  }
+  driver_.foresee(foreseen_);
 }
 
 bool Replayer::follow(const Recording::Move& move, std::span<const Fact> changes,

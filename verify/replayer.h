@@ -28,6 +28,7 @@ class Replayer {
 
  private:
   bool arrive(const Recording::Branch& branch, std::span<const Fact> start);
+  void foresee(std::span<const Recording::Move> moves);
   bool follow(const Recording::Move& move, std::span<const Fact> changes,
               const std::vector<Fault>& faults);
   void compare(const std::string& action, StepView ours, StepView theirs,
@@ -51,6 +52,7 @@ class Replayer {
   std::unordered_map<Hash, Alignment> parted_;
   Alignment alignment_ = kTogether;
   bool starts_apart_ = false;
+  std::vector<ActionId> foreseen_;
   std::uint64_t unlike_calls_ = 0;
   std::vector<Fact> changes_;
 };

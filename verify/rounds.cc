@@ -90,6 +90,7 @@ ExploreRequest Rounds::request_for(const Seat& taker, std::uint64_t share) {
   request.record = team_.comparing();
   request.share = team_.lanes() > 1;
   request.tally_log = team_.options().measuring;
+  request.tally_stacks = team_.options().profiling;
 
   const std::uint32_t others = team_.lanes() - 1;
   for (std::uint32_t i = 0; i < std::min(others, kSharingNeighbours); ++i) {

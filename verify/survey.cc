@@ -24,6 +24,7 @@ bool continues(const Route& route, const Route& start) {
 
 void Survey::observe(const Driver& driver) {
   bool landmark = observe_code(driver.now().trace);
+  if (tally_stacks_) observe_stacks(driver);
   if (driver.stepped()) {
     ++steps_;
     if (tally_log_) observe_log(driver.now().text);
@@ -65,6 +66,12 @@ bool Survey::observe_code(const Trace& trace) {
   return found;
 }
 
+void Survey::observe_stacks(const Driver& driver) {
+  const std::vector<ActionId>& actions = driver.route().actions;
+  const auto action = actions.empty() ? std::nullopt : std::optional(actions.back());
+  for (const CallPathId path : driver.now().trace.calls) ++stacks_[{action, path}];
+}
+
 void Survey::observe_log(std::string_view text) {
   while (!text.empty() && log_.size() < kMaxLogLines) {
     const std::string_view line = text.substr(0, text.find('\n'));
@@ -93,6 +100,11 @@ void Survey::report(Round& round) {
   round.coverage = std::exchange(news_, {});
   for (; facts_reported_ < game_.fact_names().size(); ++facts_reported_) {
     round.coverage.facts.insert(game_.fact_names()[facts_reported_]);
+  }
+  for (const auto& [where, count] : std::exchange(stacks_, {})) {
+    std::vector<std::string> stack = vocabulary.code.stack(where.second);
+    stack.insert(stack.begin(), where.first ? game_.action_name(*where.first) : "");
+    round.coverage.stacks[stack] += count;
   }
   for (const std::string& task : vocabulary.tasks.all()) {
     const auto fact = vocabulary.facts.find(task);

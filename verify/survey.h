@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
@@ -17,6 +18,7 @@ class Survey {
   explicit Survey(const Lens& game) : game_(game) {}
 
   void tally_log(bool wanted) { tally_log_ = wanted; }
+  void tally_stacks(bool wanted) { tally_stacks_ = wanted; }
   void observe(const Driver& driver);
   // Adds what is new since the last call.
   void report(Round& round);
@@ -31,6 +33,7 @@ class Survey {
   };
 
   bool observe_code(const Trace& trace);
+  void observe_stacks(const Driver& driver);
   void observe_log(std::string_view text);
   bool reach(FunctionId function);
   void tally(ActionId action, FactId fact);
@@ -45,6 +48,8 @@ class Survey {
   std::vector<std::uint8_t> changed_;
   std::unordered_set<std::size_t> log_;  // Hashes of lines.
   bool tally_log_ = false;
+  bool tally_stacks_ = false;
+  std::map<std::pair<std::optional<ActionId>, CallPathId>, std::uint64_t> stacks_;
   std::uint64_t steps_ = 0;
   std::uint64_t sound_steps_ = 0;
 

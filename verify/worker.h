@@ -122,10 +122,11 @@ struct ExploreRequest {
   bool share = false;      // With other workers of this version.
   bool tally_actions = false;
   bool tally_log = false;
+  bool tally_stacks = false;
 
   void serialize(auto& archive) {
     archive(steps, most_steps, seconds, adopt, snapshots, steer, record, share, tally_actions,
-            tally_log);
+            tally_log, tally_stacks);
   }
 };
 

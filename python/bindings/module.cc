@@ -9,4 +9,5 @@ PYBIND11_MODULE(_core, module) {
   playprobe::bind_registry(module);
   playprobe::bind_batch(module);
   playprobe::bind_python_games(module);
+  playprobe::bind_native_games(module);
 }

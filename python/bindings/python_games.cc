@@ -125,6 +125,7 @@ void bind_python_games(py::module_& module) {
       .def_property_readonly("text", [](const Console& c) { return c.outcome.text; })
       .def_property_readonly("broken", [](const Console& c) { return c.outcome.broken; })
       .def_property_readonly("overflow", [](const Console& c) { return c.outcome.trace.overflow; })
+      .def_property_readonly("sampled", [](const Console& c) { return c.outcome.trace.sampled; })
       .def_property_readonly("fact_names",
                              [](const Console& c) { return c.vocabulary.facts.all(); })
       .def_property_readonly("tasks", [](const Console& c) { return c.vocabulary.tasks.all(); })

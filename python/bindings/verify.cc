@@ -79,6 +79,7 @@ void bind_options(py::module_& module) {
       .def_readwrite("setup", &JobOptions::setup)
       .def_readwrite("suspects", &JobOptions::suspects)
       .def_readwrite("measuring", &JobOptions::measuring)
+      .def_readwrite("profiling", &JobOptions::profiling)
       .def_readwrite("keep_episodes", &JobOptions::keep_episodes)
       .def_readwrite("aims", &JobOptions::aims)
       .def_readwrite("notes", &JobOptions::notes)
@@ -158,6 +159,8 @@ void bind_results(py::module_& module) {
                                  lines.append(lenient(line));
                                return lines;
                              })
+      .def_property_readonly(
+          "stacks", [](const Coverage& c) { return std::vector(c.stacks.begin(), c.stacks.end()); })
       .def_readonly("tasks", &Coverage::tasks)
       .def_readonly("actions", &Coverage::actions);
   py::class_<Gain>(module, "Gain")

@@ -15,7 +15,6 @@ namespace playprobe {
 namespace {
 
 constexpr int kMaxDepth = 16;
-constexpr std::size_t kMaxNotices = 20;
 // Below this, two different whole numbers are never within the tolerance for floats.
 constexpr double kExactlyCompared = 1e6;
 
@@ -42,13 +41,6 @@ py::object checked(PyObject* result) {
 }
 
 }  // namespace
-
-void add_notice(Vocabulary& vocabulary, const std::string& notice) {
-  auto& notices = vocabulary.notices;
-  if (notices.size() < kMaxNotices && std::ranges::find(notices, notice) == notices.end()) {
-    notices.push_back(notice);
-  }
-}
 
 FactReader::FactReader(Vocabulary& vocabulary) : vocabulary_(vocabulary), nodes_(1) {
   const py::module_ values = py::module_::import("playprobe.adapters.values");
@@ -211,7 +203,7 @@ void FactReader::refuse(const Node& node, const std::string& problem) {
         subject + " " + problem +
         ": give a bool, a number or a string, or a list or a mapping from strings to those");
   }
-  add_notice(vocabulary_, subject + " " + problem + ", and is left out");
+  vocabulary_.add_notice(subject + " " + problem + ", and is left out");
 }
 
 }  // namespace playprobe

@@ -64,7 +64,4 @@ class FactReader {
   std::vector<std::uint64_t> last_set_;  // By FactId: the value of `reads_` at the time.
 };
 
-// Adds a notice unless the vocabulary has it.
-void add_notice(Vocabulary& vocabulary, const std::string& notice);
-
 }  // namespace playprobe

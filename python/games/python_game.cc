@@ -167,7 +167,7 @@ class Player {
   }
 
   void take_notices() {
-    for (const py::handle notice : instance_.attr("notices")) add_notice(vocabulary_, utf8(notice));
+    for (const py::handle notice : instance_.attr("notices")) vocabulary_.add_notice(utf8(notice));
   }
 
   void list_actions() {

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.doctor import Diagnosis, doctor
     from playprobe.jobs.kg import Knowledge, kg
     from playprobe.jobs.play import Played, play
+    from playprobe.jobs.profile import Profile, profile
     from playprobe.jobs.protocol import run_protocol
     from playprobe.jobs.replay import Replay, replay
     from playprobe.jobs.search import check, explore
@@ -30,6 +31,7 @@ __all__ = [
     "Knowledge",
     "Played",
     "PlayprobeError",
+    "Profile",
     "Replay",
     "Report",
     "Training",
@@ -43,6 +45,7 @@ __all__ = [
     "kg",
     "load_episodes",
     "play",
+    "profile",
     "replay",
     "run_protocol",
     "train",
@@ -58,6 +61,7 @@ _MODULES = {
     "jobs.doctor": ("Diagnosis", "doctor"),
     "jobs.kg": ("Knowledge", "kg"),
     "jobs.play": ("Played", "play"),
+    "jobs.profile": ("Profile", "profile"),
     "jobs.protocol": ("run_protocol",),
     "jobs.replay": ("Replay", "replay"),
     "jobs.search": ("check", "explore"),

@@ -208,6 +208,7 @@ class JobOptions:
     setup: AgentSetup
     suspects: list[Suspect]
     measuring: bool
+    profiling: bool
     keep_episodes: bool
     aims: Aims | None
     notes: list[Note]
@@ -283,6 +284,7 @@ class Coverage:
     facts: set[str]
     changed: set[str]
     log: list[str]
+    stacks: list[tuple[list[str], int]]
     tasks: dict[str, bool]
     actions: dict[str, bool]
 
@@ -413,6 +415,7 @@ class Console:
     origin: str
     over: bool
     overflow: bool
+    sampled: bool
     tasks: list[str]
     text: str
     def __init__(self, source: GameSource, /) -> None: ...
@@ -422,3 +425,24 @@ class Console:
     def step(self, action: str, /) -> tuple[str, str, str] | None: ...
     def restore(self, snapshot: bytes, /) -> tuple[str, str, str] | None: ...
     def snapshot(self) -> bytes | None: ...
+
+# python/bindings/native_games.cc
+
+class Sampling:
+    per_second: int
+    replay: bool
+    free_seconds: float
+
+def sampled_builtin(source: GameSource, sampling: Sampling, /) -> GameSource: ...
+def library_game(
+    library: Path,
+    folders: list[Path],
+    foreign: list[Path],
+    trace: str | None,
+    sampling: Sampling,
+    /,
+) -> GameSource: ...
+def process_game(
+    command: Sequence[str], folders: list[Path], names_version: bool, seconds: float, /
+) -> GameSource: ...
+def library_lines(library: Path, folder: Path, /) -> dict[Path, dict[int, str]]: ...

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeGuard
 
 FAILURES = ("crash", "hang", "invariant", "softlock", "change", "contradicted")
+TRACES = ("exact", "sample")
 MAX_JOBS = 1024
 
 _MAX_SECONDS = 10_000_000
@@ -32,7 +33,7 @@ def _text(value: object, wanted: str) -> str:
 
 
 def _game(value: object) -> object:
-    wanted = "a built-in game, a .py file, gym:ID or a class"
+    wanted = "a built-in game, a .py or .so file, gym:ID, exec:COMMAND or a class"
     return value if callable(value) else _text(value, wanted)
 
 
@@ -40,6 +41,12 @@ def _version(value: object) -> str:
     if isinstance(value, Integral) and not isinstance(value, bool):
         return str(value)
     return _text(value, "a whole number or, in quotes, a folder, git:REF or pip:NAME==VERSION")
+
+
+def _trace(value: object) -> object:
+    if value not in TRACES:
+        raise _must_be(" or ".join(TRACES), value)
+    return value
 
 
 def _path(value: object) -> Path:
@@ -193,6 +200,9 @@ READERS: dict[str, Callable[[object], object]] = {
     "old": _version,
     "new": _version,
     "at": _version,
+    "build": lambda value: _text(value, "a shell command"),
+    "trace": _trace,
+    "sample_rate": _whole(1, 20_000),
     "notes": _path,
     "graph": _switch,
     "extractor": _paths,

@@ -57,11 +57,12 @@ class Scenario:
     other_way: OtherWay | None = None
     step_timeout: float | None = None
     memory_limit: int | None = None
+    build: str | None = None
     path: Path | None = field(default=None, compare=False)  # The file it was loaded from.
 
 
 _SCENARIO_KEYS = (
-    *("format", "name", "description", "game", "seed"),
+    *("format", "name", "description", "game", "build", "seed"),
     *("renames", "known_facts", "ignore_invariants", "step_timeout", "memory_limit", "turns"),
     "other_way",
 )
@@ -109,6 +110,7 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
         other_way=_read_other_way(keys["other_way"]) if keys["other_way"] else None,
         step_timeout=_read_seconds(keys["step_timeout"]) if keys["step_timeout"] else None,
         memory_limit=keys["memory_limit"].integer(64, 2**20) if keys["memory_limit"] else None,
+        build=keys["build"].text() if keys["build"] else None,
         path=path,
     )
 
@@ -197,6 +199,7 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
         "name": scenario.name,
         "description": scenario.description or None,
         "game": scenario.game,
+        "build": scenario.build,
         "seed": scenario.seed,
         "renames": dict(scenario.renames) or None,
         "known_facts": _inline(list(scenario.known_facts)),

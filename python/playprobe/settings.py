@@ -11,11 +11,24 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from playprobe import kit_files
 from playprobe.errors import PlayprobeError
+from playprobe.game_kinds import is_game_file
 from playprobe.option_values import FAILURES, MAX_JOBS, READERS, Unfit
 
 FILE_NAME = "playprobe.toml"
-COMMANDS = ("check", "replay", "explore", "train", "doctor", "demo", "play", "bench", "kg")
+COMMANDS = (
+    "check",
+    "replay",
+    "explore",
+    "train",
+    "doctor",
+    "demo",
+    "play",
+    "bench",
+    "kg",
+    "profile",
+)
 
 _MAX_FILE_BYTES = 1 << 20
 
@@ -39,6 +52,9 @@ class Settings:
     old: str | None = None
     new: str | None = None
     at: str | None = None
+    build: str | None = None
+    trace: str | None = None
+    sample_rate: int = 4000  # Of `profile`, in samples a second.
     notes: Path | None = None
     graph: bool = True
     extractor: tuple[Path, ...] = ()
@@ -131,12 +147,10 @@ def _drop_what_is_for_another_agent(
 
 
 def _find_file(game: object) -> Path | None:
-    beside = [Path(game).expanduser().parent] if isinstance(game, str) and _is_file(game) else []
+    beside = (
+        [Path(game).expanduser().parent] if isinstance(game, str) and is_game_file(game) else []
+    )
     return next((f / FILE_NAME for f in (Path(), *beside) if (f / FILE_NAME).is_file()), None)
-
-
-def _is_file(game: str) -> bool:
-    return game.endswith(".py") and not game.startswith(("gym:", "exec:"))
 
 
 def _read_file(file: Path, command: str) -> list[dict[str, Any]]:
@@ -196,10 +210,12 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
 
     def is_path(option: str, value: Any) -> bool:
         if option in ("game", "agent"):
-            return _is_file(value)
+            return is_game_file(value)
         if option not in ("old", "new", "at") or value.startswith(("git:", "pip:")):
             return False
-        has_folders = callable(game) or _is_file(str(game)) or str(game).startswith("gym:")
+        has_folders = (
+            callable(game) or is_game_file(str(game)) or str(game).startswith(("gym:", "exec:"))
+        )
         return has_folders or not re.fullmatch(r"\d+(-\w+)?", value)  # A built-in's version.
 
     anchored = dict(level)
@@ -208,6 +224,8 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
             anchored[option] = folder / value
         elif option == "extractor":
             anchored[option] = tuple(folder / path for path in value)
+        elif option == "build" or (option == "game" and value.startswith("exec:")):
+            anchored[option] = kit_files.anchor(value, folder)
         elif is_path(option, value):
             anchored[option] = str(folder / Path(value).expanduser())
     return anchored

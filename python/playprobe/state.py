@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from playprobe import _core
+from playprobe.game_kinds import is_game_file
 from playprobe.report import write_json
 
 _MAX_FACTS = 100_000
@@ -15,7 +16,7 @@ _MAX_FACTS = 100_000
 
 def game_name(game: str) -> str:
     """By name alone, so that every version's own copy of a GAME file counts as one game."""
-    return Path(game).name if game.endswith(".py") else game
+    return Path(game).name if is_game_file(game) else game
 
 
 class GameState:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 import playprobe
-from playprobe import _core
+from playprobe import _core, kit_files
 from playprobe.cli import kg, printing
 from playprobe.cli.arguments import parse
 from playprobe.errors import Interrupted, PlayprobeError
@@ -22,6 +22,7 @@ _PRINTERS: dict[str, Any] = {
     "run_protocol": printing.show_protocol,
     "replay": printing.show_replay,
     "doctor": printing.show_diagnosis,
+    "profile": printing.show_profile,
     "demo": printing.show_demo,
     "play": printing.show_played,
     "bench": printing.show_bench,
@@ -50,6 +51,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             signal.signal(stop, signal.default_int_handler)
 
     try:
+        if command == "kit":
+            print(
+                kit_files.flags(options["flags"], options["trace"])
+                if options["flags"]
+                else kit_files.FOLDER
+            )
+            return 0
         if command == "kg":
             return kg.run(**options)
         result = getattr(playprobe, command)(**options)

@@ -10,15 +10,18 @@ from playprobe.agents.choice import agent_names
 from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import DEVICES
 from playprobe.cli import kg
-from playprobe.option_values import FAILURES
+from playprobe.kit_files import COMPILERS
+from playprobe.option_values import FAILURES, TRACES
 
 _EPILOG = """\
-GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID or gym:MODULE:ID.
+GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID, gym:MODULE:ID,
+a C or C++ game's .so file, or exec:COMMAND.
 A version V is a built-in's number, a folder, git:REF or pip:NAME==VERSION.
 Exit status: 0 nothing to fix, 1 something to fix, 2 could not do the job.
 A playprobe.toml can hold any option."""
 
 
+_GDB = "gdb -q -ex run"
 _COMPARING_ONLY = ("at", "steps", "seeds", "seed", "max_episode_steps", "elements", "resume")
 
 
@@ -57,11 +60,13 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     play = command("play", "play a built-in game in the terminal, or watch a scenario")
     bench = command("bench", "compare agents or ways of testing, or measure the built-ins' speed")
     kg.add_options(command("kg", "ask what play has taught about a game, or correct it"))
+    profile = command("profile", "draw where a game spends its time, and list the lines reached")
+    _add_kit_options(command("kit", "print the folder of playprobe.h and the Godot script"))
     _add_play_options(play)
     _add_bench_options(bench)
     _add_train_options(train)
 
-    for each in (check, explore, train, doctor):
+    for each in (check, explore, train, doctor, profile):
         each.add_argument("game", nargs="?", metavar="GAME")
     check.add_argument("--old", metavar="V", help="the version before the update")
     check.add_argument("--new", metavar="V", help="the version after it")
@@ -74,10 +79,10 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     replay.add_argument(
         "--game", metavar="GAME", help="play this instead of the game that each names"
     )
-    for each in (explore, train, replay, doctor):
+    for each in (explore, train, replay, doctor, profile):
         each.add_argument("--at", metavar="V", help="the version (default: the game as it is here)")
-    for each in (check, explore, train, doctor, demo):
-        _add_search_options(each, budget={doctor: 10, demo: "a few"}.get(each, 60))
+    for each in (check, explore, train, doctor, profile, demo):
+        _add_search_options(each, budget={doctor: 10, profile: 10, demo: "a few"}.get(each, 60))
         _add_agent_options(each, chosen=each is not train)
     for each in (check, explore, train):
         each.add_argument(
@@ -95,9 +100,16 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
             default=None,
             help="neither plan with the knowledge graph nor add to it",
         )
-    for each in (check, explore, train, replay, doctor, demo):
+    for each in (check, explore, train, replay, doctor, profile, demo):
         _add_run_options(each)
-    for each in (check, explore, train, replay, doctor, play, bench):
+    for each in (check, explore, train, replay, doctor, profile, bench):
+        each.add_argument("--build", metavar="COMMAND", help="builds a compiled game's version")
+        each.add_argument("--trace", metavar="SOURCE", help="exact or sample (default: the best)")
+    profile.add_argument("--sample-rate", type=int, metavar="N", help="a second (default: 4000)")
+    debuggers = replay.add_mutually_exclusive_group().add_argument
+    debuggers("--under", metavar="COMMAND", help="first play it in one process under this program")
+    debuggers("--gdb", action="store_const", const=_GDB, dest="under", help=f"--under '{_GDB}'")
+    for each in (check, explore, train, replay, doctor, profile, play, bench):
         each.add_argument("--config", type=Path, metavar="FILE", help="instead of playprobe.toml")
     options = vars(parser.parse_args(argv))
     return _settle_bench(options, bench) if options["command"] == "bench" else options
@@ -115,6 +127,12 @@ def _settle_bench(options: dict[str, Any], parser: ArgumentParser) -> dict[str, 
     if len(games) > 1 or any(options[name] is not None for name in _COMPARING_ONLY):
         parser.error("that is for comparing agents: add --agents, such as --agents random,ga,ppo")
     return options | {"game": games[0] if games else None}
+
+
+def _add_kit_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--flags", nargs="?", const="gcc", choices=COMPILERS, help="print a compiler's instead")
+    add("--trace", choices=TRACES, help="what those are for (default: exact)")
 
 
 def _add_llm_options(parser: ArgumentParser) -> None:

@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from playprobe.jobs.demo import Demo
     from playprobe.jobs.doctor import Diagnosis
     from playprobe.jobs.play import Played
+    from playprobe.jobs.profile import Profile
     from playprobe.jobs.protocol import Protocol
     from playprobe.jobs.replay import Replay, ScenarioResult
     from playprobe.jobs.train import Training
     from playprobe.report import Finding, Report
 
 _SUMMARY_WIDTH = 72
+_NAMES_SHOWN = 8
 
 
 def plain(text: str) -> str:
@@ -78,7 +80,8 @@ def show_report(report: "Report") -> None:
     metrics = report.metrics
     reached = [count(metrics["functions_reached"], "function")]
     if metrics["lines_reached"]:
-        reached.append(count(metrics["lines_reached"], "line"))
+        of_all = f"{metrics['lines_reached']:,} of " * ("lines" in metrics)
+        reached.append(of_all + count(metrics.get("lines", metrics["lines_reached"]), "line"))
     if changed := metrics.get("changed_lines"):
         reached.append(
             f"{metrics['changed_lines_reached']} of {count(changed, 'changed line')} in functions"
@@ -89,6 +92,10 @@ def show_report(report: "Report") -> None:
         f"{'Interrupted. ' if report.interrupted else ''}{count(metrics['steps'], 'step')} in "
         f"{metrics['seconds']:.0f} s reached {', '.join(reached)}. Report: {report.path}"
     )
+    if missed := report.coverage["changed_lines_missed"]:
+        places = [f"{file}:{line}" for file, lines in missed.items() for line in lines]
+        more = f" and {len(places) - _NAMES_SHOWN:,} more" * (len(places) > _NAMES_SHOWN)
+        say(f"Changed lines never reached: {', '.join(places[:_NAMES_SHOWN])}{more}")
     if findings:
         version = list(report.versions.values())[-1]["name"]
         command = ["playprobe", "replay", str(report.path.parent / findings[0].scenario)]
@@ -145,6 +152,19 @@ def show_diagnosis(diagnosis: "Diagnosis") -> None:
         say(f"  {label:<8} {check.name:<11} {check.message}")
     for notice in diagnosis.notices:
         say(f"Note: {notice}")
+
+
+def show_profile(profile: "Profile") -> None:
+    whole = profile.metrics[profile.unit]
+    for title, counts in (("action", profile.by_action()), ("function", profile.by_function())):
+        say(f"Share of {profile.unit}, by {title}:")
+        for name, amount in counts.most_common(_NAMES_SHOWN):
+            say(f"  {amount / whole:6.1%}  {name}")
+    for notice in profile.notices:
+        say(f"Note: {notice}")
+    files = ", ".join(file.name for file in profile.files)
+    steps = count(profile.metrics["steps"], "step")
+    say(f"{whole:,} {profile.unit} in {steps}. In {profile.files[0].parent}: {files}")
 
 
 def show_demo(demo: "Demo") -> None:

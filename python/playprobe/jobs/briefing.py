@@ -62,7 +62,7 @@ def brief(settings: Settings, old: Subject, new: Subject) -> Briefing:
     if notes:
         briefing = Briefing(notes.entries, notes.source, notices=notes.notices)
     if old.files and new.files:
-        briefing.diff = diff_versions(old.files, new.files)
+        briefing.diff = diff_versions(old.files, new.files, new.library_lines)
         briefing.notices += briefing.diff.notices
     return briefing
 

@@ -15,12 +15,12 @@ from playprobe.agents.learning import LEARNERS
 from playprobe.comparing import plots, tables
 from playprobe.comparing.measures import Run, Standing, measure, standings
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import Game, job_options, log, required
+from playprobe.jobs.running import Game, job_options, log, open_versions, required
 from playprobe.jobs.search import check_folders
 from playprobe.report import SCHEMA, write_json
 from playprobe.settings import Agent, Settings, resolve_settings
 from playprobe.state import game_name
-from playprobe.subjects import Subject, open_subjects
+from playprobe.subjects import Subject
 
 FILE_NAME = "comparison.json"
 
@@ -114,11 +114,9 @@ def _plan(
         label: stack.enter_context(choose_agent(_settings_of(agent, alone)))
         for label, agent in agents.items()
     }
-    folders = (settings.out, settings.state)
     jobs = {}
     for game in games:
-        opened = open_subjects(game, [settings.at], exclude=folders, say=log.info)
-        [subject] = stack.enter_context(opened)
+        [subject] = stack.enter_context(open_versions(game, [settings.at], settings))
         for label, choice in choices.items():
             for seed in settings.seed_list():
                 key = (game_name(subject.game), label, seed)

@@ -7,10 +7,9 @@ from typing import Any, Literal
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import Game, Version, job_options, log, required, run_job
+from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
 from playprobe.report import FILE_NAME, write_json
 from playprobe.settings import resolve_settings
-from playprobe.subjects import open_subjects
 
 _BUDGET_SECONDS = 10
 _SLOW_STEPS_PER_SECOND = 200
@@ -49,10 +48,9 @@ def doctor(
     given = {"game": game, "at": at, **options}
     settings = resolve_settings("doctor", given, config, defaults={"budget": _BUDGET_SECONDS})
     target = required(settings.game, "GAME", "playprobe doctor game.py")
-    folders = (settings.out, settings.state)
     with (
         choose_agent(settings) as agent,
-        open_subjects(target, [settings.at], exclude=folders, say=log.info) as [subject],
+        open_versions(target, [settings.at], settings) as [subject],
     ):
         job = job_options(settings)
         agent.apply(job, subject.game)
@@ -125,6 +123,8 @@ def _snapshots(seen: _core.Examination) -> Check:
         return Check(
             "snapshots", "warning", f"pickling misses some state ({seen.inexact}). {advice}"
         )
+    if not seen.has_snapshots and not seen.info.automatic_snapshots:
+        return Check("snapshots", "ok", "the game gives none, so states are regained by replay")
     if not seen.has_snapshots:
         return Check("snapshots", "warning", f"the game cannot be pickled. {advice}")
     if seen.unrepeatable or seen.leak:
@@ -168,7 +168,9 @@ def _code(seen: _core.Examination) -> Check:
     functions = seen.coverage.functions
     if not functions:
         return Check(
-            "tracing", "warning", "none of the game's code was traced; name its folder with --at"
+            "tracing",
+            "warning",
+            "none of the game's code was traced. A Python game needs its folder named with --at",
         )
     count = sum(map(len, functions.values()))
     return Check("tracing", "ok", f"{count:,} functions reached in {_some(sorted(functions))}")

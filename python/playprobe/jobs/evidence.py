@@ -28,6 +28,7 @@ class ScenarioWriter:
         self._renames = settings.renames if "old" in subjects else {}
         self._versions = {role: subject.version for role, subject in subjects.items()}
         self._game = _portable(next(reversed(subjects.values())).game, settings.out)
+        self._build = next(reversed(subjects.values())).build
         self._written: set[str] = set()
         self._tests: dict[str, dict[str, Any]] = {}  # By file, in the KLPEG paper's form.
 
@@ -38,6 +39,7 @@ class ScenarioWriter:
             name=found.summary,
             description=self._description(found),
             game=self._game,
+            build=self._build,
             seed=found.script.seed,
             renames=self._renames,
             known_facts=tuple(found.unshown_facts),
@@ -75,6 +77,7 @@ class ScenarioWriter:
             name=name,
             description=f"Passes with `--at {new}`." if holds else "Fails until the note is true.",
             game=self._game,
+            build=self._build,
             seed=proof.script.seed,
             known_facts=tuple(fact for fact, value in proof.facts.items() if not value),
             ignore_invariants=tuple(proof.other_invariants),

@@ -12,13 +12,14 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
+from playprobe.jobs.debugging import debug
 from playprobe.jobs.expectations import Expectations
-from playprobe.jobs.running import Game, Version, job_options, log, run_job
+from playprobe.jobs.running import Game, Version, job_options, open_versions, run_job
 from playprobe.report import FILE_NAME, write_json
 from playprobe.scenario import Scenario, Turn, find_scenarios
 from playprobe.settings import Settings, resolve_settings
 from playprobe.state import GameState
-from playprobe.subjects import Subject, open_subjects
+from playprobe.subjects import Subject
 
 # A game may leave out the facts that are zero. This long a search looks for a doubtful one.
 _FACT_SEARCH_STEPS = 3000
@@ -51,15 +52,22 @@ def replay(
     *,
     scenario: str | None = None,
     game: Game | None = None,
+    under: str | None = None,
     config: Path | None = None,
     **options: Any,
 ) -> Replay:
     """Runs the scenarios in files or folders, or just the one called `scenario`.
 
-    `game` replaces the game that they name. A report is written only if `out` is given.
+    `game` replaces the game that they name. A report is written only if `out` is given. `under` is
+    a debugger's command line, which gets to play the one scenario before it is judged.
     """
     settings = resolve_settings("replay", {"at": at, **options}, config)
     scenarios = find_scenarios([paths] if isinstance(paths, str | os.PathLike) else paths, scenario)
+    if under and len(scenarios) > 1:
+        raise PlayprobeError(
+            f"a debugger takes one scenario, and there are {len(scenarios)}: name its file, or "
+            "give --scenario"
+        )
     with ExitStack() as stack:
         opened: dict[object, Subject] = {}
         subjects = []
@@ -67,17 +75,22 @@ def replay(
             file = each.path or Path()
             # A GAME file is looked for beside the scenario, then in each folder above it.
             search = () if game else file.absolute().parents
-            key = game or (each.game, next((f for f in search if (f / each.game).exists()), None))
+            key = game or (
+                each.game,
+                next((f for f in search if os.path.lexists(f / each.game)), None),
+            )
             if key not in opened:
-                folders = (settings.out, settings.state)
-                opening = open_subjects(
-                    game or each.game, [settings.at], exclude=folders, search=search, say=log.info
-                )
+                own = replace(settings, build=settings.build or each.build)
+                opening = open_versions(game or each.game, [settings.at], own, search)
                 try:
                     [opened[key]] = stack.enter_context(opening)
                 except PlayprobeError as error:
                     raise PlayprobeError(f"{file}: {error}") from None
             subjects.append(opened[key])
+
+        if under:
+            # A debugger's game is not renamed, as a job's is.
+            debug(subjects[0], Expectations(scenarios[0], {}).script(), under)
 
         def run_all(control: _core.Control) -> list[ScenarioResult]:
             with ThreadPoolExecutor(settings.jobs) as pool:

@@ -8,6 +8,7 @@ from playprobe.jobs.briefing import Briefing
 from playprobe.jobs.evidence import ScenarioWriter
 from playprobe.jobs.verdicts import note_entries
 from playprobe.knowledge.store import Store
+from playprobe.profiling import lcov
 from playprobe.report import FILE_NAME, Report
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
@@ -37,11 +38,18 @@ def report_of(
         for mask in settings.mask
     } | {fact: f"it varies between two plays: {how}" for fact, how in result.masked.items()}
     coverage = result.coverage[-1]
-    # A file that play never entered may be a test or a tool, and no part of the game.
     lines = coverage.lines
-    changed = {file: own for file, own in briefing.diff.playable.items() if file in lines}
-    missed = {file: sorted(own - lines[file]) for file, own in changed.items() if own - lines[file]}
     metrics = _metrics(result, comparing=len(subjects) == 2)
+    playable = lcov.playable_code(played, coverage) if lines else {}
+    if lines:
+        lcov.write_lcov(settings.out / lcov.FILE_NAME, playable, coverage)
+    if lines and played.library_lines:
+        metrics["lines"] = sum(
+            len({*playable.get(f, ()), *lines.get(f, ())}) for f in {*playable, *lines}
+        )
+    changed = {file: own for file, own in briefing.diff.playable.items() if file in playable}
+    left = {file: own - lines.get(file, set()) for file, own in changed.items()}
+    missed = {file: sorted(own) for file, own in left.items() if own}
     if total := sum(map(len, changed.values())):
         metrics["changed_lines"] = total
         metrics["changed_lines_reached"] = total - sum(map(len, missed.values()))

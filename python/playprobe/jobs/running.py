@@ -4,14 +4,17 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import TypeVar
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.settings import Settings
+from playprobe.subjects import Subject, open_subjects
+from playprobe.subjects.setup import Setup
 
 Game = str | os.PathLike[str] | Callable[[], object]
 Version = str | os.PathLike[str] | int
@@ -21,6 +24,16 @@ log = logging.getLogger("playprobe")
 
 # How long a job may go on confirming its suspects after Ctrl-C.
 _GRACE_SECONDS = 4.0
+_STEPS_PER_RESET = 6  # In time allowed. A reset may build a world.
+
+
+def open_versions(
+    game: Game, versions: Sequence[Version | None], settings: Settings, search: Sequence[Path] = ()
+) -> AbstractContextManager[list[Subject]]:
+    folders = [*filter(None, (settings.out, settings.state, settings.model, settings.resume))]
+    seconds = _STEPS_PER_RESET * settings.step_timeout
+    setup = Setup(settings.build, settings.trace, greeting_seconds=seconds)
+    return open_subjects(game, versions, exclude=folders, search=search, say=log.info, setup=setup)
 
 
 def job_options(settings: Settings) -> _core.JobOptions:
@@ -31,8 +44,7 @@ def job_options(settings: Settings) -> _core.JobOptions:
     options.jobs = settings.jobs
     options.max_episode_steps = settings.max_episode_steps
     options.limits.step_seconds = settings.step_timeout
-    # A reset may build a world.
-    options.limits.other_seconds = 6 * settings.step_timeout
+    options.limits.other_seconds = _STEPS_PER_RESET * settings.step_timeout
     options.limits.memory_mb = settings.memory_limit
     options.renames = dict(settings.renames)
     options.masks = list(settings.mask)

@@ -11,12 +11,12 @@ from playprobe.errors import Interrupted, PlayprobeError
 from playprobe.extracting import load_extractor
 from playprobe.jobs.briefing import Briefing, brief
 from playprobe.jobs.reporting import report_of
-from playprobe.jobs.running import Game, Version, job_options, log, required, run_job
+from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
 from playprobe.knowledge.store import Store
 from playprobe.report import Report
 from playprobe.settings import Settings, resolve_settings
 from playprobe.state import GameState
-from playprobe.subjects import Subject, open_subjects
+from playprobe.subjects import Subject
 
 
 def check(
@@ -53,8 +53,7 @@ def explore(
 def search(command: str, settings: Settings, versions: dict[str, Any]) -> Report:
     game = required(settings.game, "GAME", f"playprobe {command} game.py")
     check_folders(settings)
-    folders = (settings.out, settings.state)
-    with open_subjects(game, list(versions.values()), exclude=folders, say=log.info) as subjects:
+    with open_versions(game, list(versions.values()), settings) as subjects:
         return search_subjects(command, settings, dict(zip(versions, subjects, strict=True)))
 
 

@@ -12,12 +12,12 @@ from playprobe.builtin import choose_device, latest_clean
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
 from playprobe.jobs.reporting import report_of
-from playprobe.jobs.running import Game, Version, job_options, log, required, run_job
+from playprobe.jobs.running import Game, Version, job_options, log, open_versions, required, run_job
 from playprobe.jobs.search import Memory, check_folders, conclude
 from playprobe.report import Report
 from playprobe.settings import Settings, resolve_settings
 from playprobe.state import game_name
-from playprobe.subjects import Subject, open_subjects
+from playprobe.subjects import Subject
 from playprobe.training.logbook import CURVE_FILE, Logbook
 from playprobe.training.run_folder import open_run
 
@@ -63,10 +63,9 @@ def train(
     if version is None and target in _core.builtin_names():
         version = latest_clean(str(target))
     check_folders(settings)
-    folders = [*filter(None, (settings.out, settings.state, settings.model, settings.resume))]
     with (
         choose_agent(replace(settings, model=settings.resume)) as choice,
-        open_subjects(target, [version], exclude=folders, say=log.info) as [subject],
+        open_versions(target, [version], settings) as [subject],
         open_run(settings, subject.game, choice.name) as file,
     ):
         memory, logbook = Memory(settings, [subject]), Logbook(file.parent)

@@ -4,6 +4,7 @@ import ast
 import io
 import tokenize
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 from inspect import CO_NEWLOCALS
 from types import CodeType
@@ -30,15 +31,20 @@ class Source:
                 lines.update(n for _, _, n in code.co_lines() if n and n > code.co_firstlineno)
         return lines
 
-    def functions_at(self, lines: set[int]) -> set[str]:
+    def owners(self) -> dict[int, str]:
         owners: dict[int, str] = {}
         _find_owners(self.tree, "", owners)
+        return owners
+
+    def functions_at(self, lines: set[int]) -> set[str]:
+        owners = self.owners()
         return {owners[line] for line in lines if line in owners}
 
 
-def changed_lines(old: Source, new: Source) -> set[int]:
-    numbers = list(new.code)
-    before, after = list(old.code.values()), list(new.code.values())
+def changed_lines(old: Mapping[int, str], new: Mapping[int, str]) -> set[int]:
+    """Both give the code of each line that has any."""
+    numbers = list(new)
+    before, after = list(old.values()), list(new.values())
     start = _common(before, after)
     end = _common(before[start:][::-1], after[start:][::-1])
     before, after = before[start : len(before) - end], after[start : len(after) - end]

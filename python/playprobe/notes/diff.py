@@ -4,7 +4,7 @@ import os
 import tokenize
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.util import decode_source
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import charset_normalizer
 
+from playprobe.notes import script_lines
 from playprobe.notes.code_lines import Source, changed_lines
 from playprobe.notes.leaves import Leaf, data_leaves, python_leaves
 
@@ -23,7 +24,8 @@ MAX_READ_BYTES = 512 << 20
 MAX_PARSED_BYTES = 4 << 20
 MAX_NAMES = 2000
 
-_SKIPPED_FOLDERS = ("__pycache__", "node_modules", "playprobe-out")
+_SKIPPED_FOLDERS = ("__pycache__", "node_modules", "playprobe-out", "CMakeFiles")
+_CODE_SUFFIXES = (".py", *script_lines.SUFFIXES)
 _PROSE_SUFFIXES = (".md", ".markdown", ".rst", ".lock", ".log", ".html", ".svg", ".ipynb", ".pyi")
 _PROSE_NAMES = ("readme", "change", "news", "history", "license", "notes", "patch", "release")
 
@@ -39,12 +41,15 @@ class SourceDiff:
     notices: list[str] = field(default_factory=list)
 
 
-def diff_versions(old_folder: Path, new_folder: Path) -> SourceDiff:
+def diff_versions(
+    old_folder: Path, new_folder: Path, compiled: Mapping[str, Mapping[int, str]] | None = None
+) -> SourceDiff:
+    """`compiled` has, for each file of the new version's library, the function of each line."""
     diff = SourceDiff()
     paths = {*islice(_files(old_folder), MAX_FILES), *islice(_files(new_folder), MAX_FILES)}
     read = parsed = 0
     skipped = []
-    for path in sorted(paths, key=lambda path: (path.suffix != ".py", path)):
+    for path in sorted(paths, key=lambda path: (path.suffix not in _CODE_SUFFIXES, path)):
         old, new = (
             (_read(old_folder / path), _read(new_folder / path))
             if read <= MAX_READ_BYTES
@@ -60,6 +65,8 @@ def diff_versions(old_folder: Path, new_folder: Path) -> SourceDiff:
         parsed += size
         if path.suffix == ".py":
             _add_python(diff, path.as_posix(), old, new)
+        elif path.suffix in script_lines.SUFFIXES:
+            _add_script(diff, path, old, new, (compiled or {}).get(path.as_posix(), {}))
         else:
             leaves = (data_leaves(path.suffix.lower(), _text(content)) for content in (old, new))
             diff.names += _changed_names(*leaves)
@@ -70,9 +77,20 @@ def diff_versions(old_folder: Path, new_folder: Path) -> SourceDiff:
     return diff
 
 
+def functions_by_line(file: Path) -> dict[int, str]:
+    """For the lines of a Python or GDScript file that can run in play."""
+    if file.suffix == ".gd":
+        return script_lines.gdscript_functions(script_lines.code_by_line(".gd", _text(_read(file))))
+    source = _source(_read(file) if file.suffix == ".py" else b"")
+    with suppress(SyntaxError, RecursionError), warnings.catch_warnings(action="ignore"):
+        owners = source.owners()
+        return {line: owners[line] for line in source.lines_of_functions() & owners.keys()}
+    return {}
+
+
 def _files(root: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(root):
-        is_foreign = "pyvenv.cfg" in names and Path(folder) != root
+        is_foreign = not {"pyvenv.cfg", "CMakeCache.txt"}.isdisjoint(names) and Path(folder) != root
         kept = (name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS)
         folders[:] = [] if is_foreign else sorted(kept)
         for name in [] if is_foreign else sorted(names):
@@ -108,7 +126,7 @@ def _source(content: bytes) -> Source:
 
 def _add_python(diff: SourceDiff, name: str, old_content: bytes, new_content: bytes) -> None:
     old, new = _source(old_content), _source(new_content)
-    if lines := changed_lines(old, new):
+    if lines := changed_lines(old.code, new.code):
         diff.lines[name] = lines
         if functions := new.functions_at(lines):
             diff.functions[name] = functions
@@ -116,6 +134,25 @@ def _add_python(diff: SourceDiff, name: str, old_content: bytes, new_content: by
                 diff.playable[name] = lines & new.lines_of_functions()
     with suppress(RecursionError, ValueError):  # An expression too deep, or a number too long.
         diff.names += _changed_names(python_leaves(old.tree), python_leaves(new.tree))
+
+
+def _add_script(
+    diff: SourceDiff, path: Path, old: bytes, new: bytes, functions: Mapping[int, str]
+) -> None:
+    before, after = (script_lines.code_by_line(path.suffix, _text(each)) for each in (old, new))
+    if path.suffix == ".gd":
+        functions = script_lines.gdscript_functions(after)
+    if lines := changed_lines(before, after):
+        name = path.as_posix()
+        diff.lines[name] = lines
+        if playable := script_lines.playable_lines(lines, functions):
+            diff.playable[name] = playable
+            diff.functions[name] = {functions[line] for line in playable}
+    diff.names += _changed_names(*(data_leaves("", _tables(code)) for code in (before, after)))
+
+
+def _tables(code: Mapping[int, str]) -> str:
+    return "\n".join(line.removeprefix("# define") for line in code.values())
 
 
 def _changed_names(old: Iterable[Leaf], new: Iterable[Leaf]) -> list[str]:

@@ -63,11 +63,15 @@ def own_copy(version: Version, typed: Path, named: Path, place: Path | None) -> 
 
 
 def _suffixes_in(version: Version, path: Path) -> list[Path]:
-    """The endings of a path that are files of the version, longest first."""
+    return suffixes_in(version.files, version.cwd, path)
+
+
+def suffixes_in(files: Path, cwd: Path, path: Path) -> list[Path]:
+    """The endings of a path that are among a version's files, longest first."""
     endings = [Path(*path.parts[start:]) for start in range(len(path.parts))]
     endings = [end for end in endings if not end.is_absolute() and ".." not in end.parts]
-    places = (folder / end for end in endings for folder in (version.cwd, Path()))
-    return [place for place in places if (version.files / place).is_file()]
+    places = (folder / end for end in endings for folder in (cwd, Path()))
+    return [place for place in places if (files / place).is_file()]
 
 
 def _imports(adapter: Path, candidate: Path, version: Version) -> bool:

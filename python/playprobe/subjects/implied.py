@@ -44,6 +44,12 @@ def project_folder(game_file: Path) -> Path:
     return folder
 
 
+def copy_whole(folder: Path, around: Surroundings) -> Version:
+    version = Version(_short(folder), around.new_folder(), folder, named=False)
+    copy_version(folder, version.files, version.name, exclude=around.exclude)
+    return version
+
+
 def copy_implied(folder: Path, starts: Iterable[Path], around: Surroundings) -> Version:
     """Copies the folder, or from a crowded one only `starts` and what their code refers to."""
     version = Version(_short(folder), around.new_folder(), folder, named=False)

@@ -1,5 +1,6 @@
 """The worker's half: loads the game that a plan describes."""
 
+import faulthandler
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -30,11 +31,37 @@ def load(plan_file: Path) -> Loaded:
         source = refereed(plan.target, plan.version, plan.tally, plan.swaps)
         return Loaded(source, lambda: None, [], True)
     if plan.kind == "builtin":
-        return Loaded(_core.builtin_game(plan.target, plan.version), lambda: None, [], True)
+        source = _core.builtin_game(plan.target, plan.version)
+        if plan.setup.trace == "sample":
+            source = _core.sampled_builtin(source, _sampling(plan))
+        return Loaded(source, lambda: None, [], True)
 
     # Importing these takes longer than all the rest of a built-in game's start.
-    from playprobe.subjects.importing import import_game
     from playprobe.subjects.wiping import Wiper
+
+    if plan.kind in ("library", "exec"):
+        return Loaded(_compiled(plan, workspace.copy), Wiper(workspace, plan.pristine), [])
+
+    from playprobe.subjects.importing import import_game
 
     source, roots = import_game(plan, workspace.copy)
     return Loaded(source, Wiper(workspace, plan.pristine), roots)
+
+
+def _sampling(plan: Plan) -> _core.Sampling:
+    sampling = _core.Sampling()
+    sampling.per_second = plan.setup.samples_per_second
+    sampling.replay = plan.setup.replay_samples
+    return sampling
+
+
+def _compiled(plan: Plan, copy: Path) -> _core.GameSource:
+    faulthandler.disable()  # Python's stack says nothing of such a game.
+    # A build may have written its own folder into what it made.
+    folders = [copy, Path(plan.pristine)]
+    if plan.kind == "exec":
+        seconds = plan.setup.greeting_seconds
+        return _core.process_game(plan.command, folders * plan.named, plan.names_version, seconds)
+    foreign = [Path(folder) for folder in plan.originals if not copy.is_relative_to(folder)]
+    library = copy / plan.target
+    return _core.library_game(library, folders, foreign, plan.setup.trace, _sampling(plan))

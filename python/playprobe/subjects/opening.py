@@ -10,15 +10,20 @@ from pathlib import Path
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
+from playprobe.game_kinds import is_library
 from playprobe.subjects import game_file, implied, layout
+from playprobe.subjects.commands import plan_command
+from playprobe.subjects.libraries import plan_library
 from playprobe.subjects.pickling import Pickled
 from playprobe.subjects.plan import Plan
+from playprobe.subjects.setup import Setup
 from playprobe.subjects.source import module_in, outline
 from playprobe.subjects.subject import Subject
-from playprobe.subjects.versions import Surroundings, Version, resolve_versions
+from playprobe.subjects.versions import Surroundings, Version, resolve_all
 from playprobe.subjects.wiping import remove
 
 _Names = Sequence[str | None]
+_NO_SETUP = Setup()
 
 
 @contextmanager
@@ -29,6 +34,7 @@ def open_subjects(
     exclude: Sequence[Path] = (),
     search: Sequence[Path] = (),
     say: Callable[[str], None] = lambda message: None,
+    setup: Setup = _NO_SETUP,
 ) -> Iterator[list[Subject]]:
     """Yields one subject per version. Leaving the context deletes all their workspaces.
 
@@ -40,10 +46,16 @@ def open_subjects(
     try:
         around = Surroundings(scratch, (scratch, *(Path(p).resolve() for p in exclude)), say)
         try:
-            name, plans = _plan(game, names, [Path(folder) for folder in search], around)
+            name, plans = _plan(game, names, [Path(folder) for folder in search], around, setup)
         except OSError as error:
             raise PlayprobeError(f"cannot open the game: {error}") from None
-        yield [Subject(name, plan, scratch) for plan in plans]
+        subjects = [Subject(name, plan._replace(setup=setup), scratch) for plan in plans]
+        if setup.trace == "sample" and not subjects[0].can_be_sampled:
+            raise PlayprobeError(
+                "--trace sample is for libraries and the built-in games. This game reports its "
+                "calls exactly: leave the option out"
+            )
+        yield subjects
     finally:
         remove(scratch)
 
@@ -55,7 +67,7 @@ def _version_name(version: str | os.PathLike[str] | int | None) -> str | None:
 
 
 def _plan(
-    game: object, names: _Names, search: Sequence[Path], around: Surroundings
+    game: object, names: _Names, search: Sequence[Path], around: Surroundings, setup: Setup
 ) -> tuple[str, list[Plan]]:
     if callable(game):
         return _plan_class(game, names, around)
@@ -67,7 +79,11 @@ def _plan(
     text = os.fspath(game)
     if text.startswith("gym:"):
         return text, _plan_gym(text.removeprefix("gym:"), names, search, around)
-    if text.endswith(".py") and not text.startswith("exec:"):
+    if text.startswith("exec:"):
+        return text, plan_command(text.removeprefix("exec:"), names, search, around, setup)
+    if is_library(text):
+        return plan_library(Path(text).expanduser(), names, search, around, setup)
+    if text.endswith(".py"):
         return _plan_file(Path(text).expanduser(), names, search, around)
     builtins = _core.builtin_names()
     if text in builtins:
@@ -78,7 +94,8 @@ def _plan(
     raise PlayprobeError(
         f"{text!r} is not a game that playprobe can play"
         f"{f' (did you mean {near[0]}?)' if near else ''}. GAME is a built-in "
-        f"({', '.join(builtins)}), a .py file that defines Game, gym:ID or gym:MODULE:ID"
+        f"({', '.join(builtins)}), a .py file that defines Game, gym:ID, gym:MODULE:ID, "
+        "a .so library or exec:COMMAND"
     )
 
 
@@ -86,13 +103,6 @@ def _plan_builtin(game: str, name: str | None) -> Plan:
     version = _core.builtin_versions(game)[-1] if name is None else name
     _core.builtin_game(game, version)  # Refuses an unknown version before any worker starts.
     return Plan("builtin", game, version)
-
-
-def _resolve(
-    names: _Names, file: Path | None, around: Surroundings, unnamed: Callable[[], Version]
-) -> list[Version]:
-    named = resolve_versions([name for name in names if name is not None], file, around)
-    return [unnamed() if name is None else named[name] for name in names]
 
 
 def _complete(
@@ -124,7 +134,7 @@ def _plan_file(
         file = found or game_file.find_in_versions(typed, [], search)
         return implied.copy_implied(implied.project_folder(file), [file], around)
 
-    versions = _resolve(names, found, around, unnamed)
+    versions = resolve_all(names, found, around, unnamed)
     named = found or game_file.find_in_versions(typed, versions, search)
     if not found and named.parts[-len(typed.parts) :] != typed.parts:
         around.say(f"There is no {typed}, so it is taken to mean {named}.")
@@ -175,7 +185,7 @@ def _plan_gym(
                 return implied.copy_implied(folder.resolve(), starts, around)
         return implied.no_folder(around)
 
-    versions = _resolve(names, None, around, unnamed)
+    versions = resolve_all(names, None, around, unnamed)
     return [_complete(Plan("gym", target, v.name), v, versions, imports) for v in versions]
 
 
@@ -198,7 +208,7 @@ def _plan_class(
             return implied.copy_implied(folder, starts, around)
         return implied.no_folder(around)
 
-    versions = _resolve(names, pickled.file, around, unnamed)
+    versions = resolve_all(names, pickled.file, around, unnamed)
     last = pickled.import_path
     plans = []
     for version in versions:

@@ -4,16 +4,19 @@ import json
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from playprobe.subjects.setup import Setup
+
 
 class Plan(NamedTuple):
     """A relative path in a plan is relative to the worker's private copy of the version."""
 
-    kind: Literal["builtin", "file", "gym", "pickle"]
+    kind: Literal["builtin", "file", "gym", "pickle", "library", "exec"]
     target: str  # A built-in's name, the GAME file, a Gymnasium id or the pickled class's file.
     version: str
     pristine: str = ""  # The files of the version, which no worker changes.
+    sources: str = ""  # The same before their build.
     cwd: str = "."
-    first: tuple[str, ...] = ()  # The version's import folders, before the interpreter's own.
+    first: tuple[str, ...] = ()  # The version's import or library folders, before the system's.
     dependencies: tuple[str, ...] = ()  # Between those two.
     last: tuple[str, ...] = ()  # After both.
     named: bool = False  # The user named this version, so the game has to come from it.
@@ -21,6 +24,10 @@ class Plan(NamedTuple):
     adapter_folder: str = ""  # Its modules belong to an outside adapter, not to any version.
     packages: tuple[str, ...] = ()  # Installed packages that count as the game's own code.
     code_files: tuple[str, ...] = ()  # So do these: the cells or script of a pickled class.
+    command: tuple[str, ...] = ()  # Of an `exec:` game.
+    names_version: bool = False  # Some word of it is a file of the version.
+    variables: dict[str, str] = {}  # For the worker's environment.
+    setup: Setup = Setup()
     # For scoring a built-in game: the file to count into, and the words to swap.
     tally: str = ""
     swaps: dict[str, str] = {}
@@ -30,7 +37,8 @@ class Plan(NamedTuple):
 
     @staticmethod
     def read(path: Path) -> "Plan":
-        return Plan(**json.loads(path.read_text()))
+        fields = json.loads(path.read_text())
+        return Plan(**fields | {"setup": Setup(*fields["setup"])})
 
 
 class Workspace:
@@ -39,6 +47,7 @@ class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.plan = root / "plan.json"
+        self.script = root / "script.json"  # For a debugger's run.
         self.log = root / "worker.log"
         self.copy = root / "game"
         self.home = root / "home"

@@ -2,14 +2,17 @@
 
 import hashlib
 import os
+import re
 import shutil
 import site
 import sys
 import tempfile
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import playprobe
+from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.subjects.plan import Plan, Workspace
 from playprobe.subjects.wiping import remove
@@ -24,6 +27,8 @@ _HOME_FOLDERS = {
     "TEMP": ".tmp",
     "TMP": ".tmp",
 }
+
+_UNTRACED = re.compile("playprobe_(?!reset|step)")  # The other members of a library.
 
 _FIXED_VARIABLES = {
     "PYTHONHASHSEED": "0",  # The order of a set of strings must be the same in every worker.
@@ -61,7 +66,9 @@ class Subject:
     def __init__(self, game: str, plan: Plan, scratch: Path) -> None:
         self.game = game
         self.version = plan.version
-        self.files = Path(plan.pristine) if plan.pristine else None
+        self.files = Path(plan.sources or plan.pristine) if plan.pristine else None
+        self.can_be_sampled = plan.kind in ("builtin", "library")
+        self.build = plan.setup.build if plan.kind in ("library", "exec") else None
         # A folder of the user's that the versions come from.
         self.origin = Path(plan.originals[-1]) if plan.originals else None
         self._plan = plan
@@ -70,6 +77,26 @@ class Subject:
 
     def __repr__(self) -> str:
         return f"Subject({self.game!r}, {self.version!r})"
+
+    @cached_property
+    def library_lines(self) -> dict[str, dict[int, str]]:
+        """For each of a library's files, the function of each line that play could reach."""
+        if self._plan.kind != "library":
+            return {}
+        folder = Path(self._plan.pristine)
+        lines = _core.library_lines(folder / self._plan.target, folder)
+        return {
+            file.as_posix(): traced
+            for file, functions in lines.items()
+            if (traced := {n: name for n, name in functions.items() if not _UNTRACED.match(name)})
+        }
+
+    def profiled(self, samples_per_second: int) -> "Subject":
+        """The same version, with traces that hold each step's own samples."""
+        setup = self._plan.setup._replace(
+            trace="sample", samples_per_second=samples_per_second, replay_samples=False
+        )
+        return Subject(self.game, self._plan._replace(setup=setup), self._scratch)
 
     def fingerprint(self) -> str:
         """Changes with the version's files, since a name like `.` means another game each day."""
@@ -80,7 +107,7 @@ class Subject:
                     digest.update(hashlib.file_digest(stream, "sha256").digest())
         return digest.hexdigest()
 
-    def launch(self) -> Launch:
+    def launch(self, program: str = "playprobe.worker") -> Launch:
         """Makes a new private copy of the version and a private home. Any thread may call it."""
         try:
             workspace = Workspace(Path(tempfile.mkdtemp(prefix="worker-", dir=self._scratch)))
@@ -99,7 +126,12 @@ class Subject:
         cwd = workspace.copy / self._plan.cwd
         env = self._environment | {"HOME": str(workspace.home), "PWD": str(cwd)}
         env |= {name: str(workspace.home / folder) for name, folder in _HOME_FOLDERS.items()}
-        argv = [sys.executable, "-P", "-m", "playprobe.worker", str(workspace.plan)]
+        env |= self._plan.variables
+        if self._plan.kind == "library":
+            folders = [str(workspace.copy / folder) for folder in self._plan.first]
+            folders += filter(None, [env.get("LD_LIBRARY_PATH")])
+            env["LD_LIBRARY_PATH"] = os.pathsep.join(folders)
+        argv = [sys.executable, "-P", "-m", program, str(workspace.plan)]
         return Launch(argv, env, cwd, workspace.log)
 
 

@@ -42,7 +42,7 @@ def folder_of(version: str) -> Path | None:
         return folder.resolve()
     problem = "is a file" if folder.is_file() else "is not a folder"
     raise PlayprobeError(
-        f"version {version!r} {problem}. A version of a Python game is a folder, git:REF or "
+        f"version {version!r} {problem}. A version of your own game is a folder, git:REF or "
         "pip:NAME==VERSION"
     )
 
@@ -64,6 +64,16 @@ def resolve_versions(
             release = pip.install(name.removeprefix("pip:"), around.say)
             versions[name] = Version(name, release.package, dependencies=release.dependencies)
     return versions
+
+
+def resolve_all(
+    names: Sequence[str | None],
+    game_file: Path | None,
+    around: Surroundings,
+    unnamed: Callable[[], Version],
+) -> list[Version]:
+    named = resolve_versions([name for name in names if name is not None], game_file, around)
+    return [unnamed() if name is None else named[name] for name in names]
 
 
 def _from_git(

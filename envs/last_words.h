@@ -1,0 +1,25 @@
+// Reads what a game's process wrote as it ended, for what went wrong and where.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "playprobe/envs/error.h"
+
+namespace playprobe {
+
+enum class Ending : std::uint8_t {
+  kDied,
+  kOverdue,   // It was stopped for taking too long,
+  kOutgrown,  // or too much memory.
+};
+
+// "Segmentation fault" or "Exited with status 3", for a status from `waitpid`.
+std::string describe_exit(int status);
+
+// `log` is its standard error, and `what` all that is known without it. It understands Python's
+// and playprobe's stack dumps, failed assertions, uncaught exceptions and sanitizers' reports.
+// Throws an Error if it was an adapter outside the version that failed.
+Fault fault_in_log(const std::filesystem::path& log, Ending ending, std::string what);
+
+}  // namespace playprobe

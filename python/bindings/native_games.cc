@@ -1,0 +1,47 @@
+// Binds games that are libraries or processes, sampling, and what a library says of its source.
+#include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
+
+#include "playprobe/envs/library_game.h"
+#include "playprobe/envs/process_game.h"
+#include "playprobe/instrumentation/blocks.h"
+#include "python/bindings/bindings.h"
+
+namespace py = pybind11;
+namespace fs = std::filesystem;
+
+namespace playprobe {
+
+void bind_native_games(py::module_& module) {
+  py::class_<Sampling>(module, "Sampling")
+      .def(py::init())
+      .def_readwrite("per_second", &Sampling::per_second)
+      .def_readwrite("replay", &Sampling::replay)
+      .def_readwrite("free_seconds", &Sampling::free_seconds);
+
+  module.def("sampled_builtin", [](const GameSource& source, const Sampling& sampling) {
+    return GameSource{sampled_builtin(source.make, sampling), /*built_in=*/true};
+  });
+  module.def("library_game", [](const fs::path& library, const std::vector<fs::path>& folders,
+                                const std::vector<fs::path>& foreign,
+                                const std::optional<std::string>& trace, const Sampling& sampling) {
+    const auto named = trace == "exact" ? TraceSource::kExact : TraceSource::kSample;
+    return GameSource{
+        library_game({library, folders, foreign, trace ? named : TraceSource::kBest, sampling})};
+  });
+  module.def("process_game", [](const std::vector<std::string>& command,
+                                const std::vector<fs::path>& folders, bool named, double seconds) {
+    return GameSource{process_game({command, folders, named, seconds})};
+  });
+
+  module.def("library_lines", [](const fs::path& library, const fs::path& folder) {
+    VersionCode own({folder});
+    std::map<fs::path, std::map<std::uint32_t, std::string>> functions;
+    for (const CodePlace& place : Blocks(library).all_lines(own)) {
+      functions[place.file].try_emplace(place.line, place.function);
+    }
+    return functions;
+  });
+}
+
+}  // namespace playprobe

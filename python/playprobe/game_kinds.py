@@ -1,0 +1,11 @@
+"""Tells from how GAME is written what kind of game it is."""
+
+import re
+
+
+def is_library(game: str) -> bool:
+    return bool(re.search(r"\.so(\.\d+)*$", game)) and not game.startswith(("gym:", "exec:"))
+
+
+def is_game_file(game: str) -> bool:
+    return is_library(game) or (game.endswith(".py") and not game.startswith(("gym:", "exec:")))

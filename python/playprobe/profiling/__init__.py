@@ -1,0 +1,1 @@
+"""What `profile` writes: flame graphs, stacks for other viewers, and line coverage."""

@@ -1,0 +1,105 @@
+"""Plans how each version of an `exec:` game is started."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from playprobe import kit_files
+from playprobe.errors import PlayprobeError
+from playprobe.subjects import implied, sanitizers
+from playprobe.subjects.building import build
+from playprobe.subjects.plan import Plan
+from playprobe.subjects.setup import Setup
+from playprobe.subjects.source import module_in
+from playprobe.subjects.versions import Surroundings, Version, resolve_all
+
+
+def plan_command(
+    command: str,
+    names: Sequence[str | None],
+    search: Sequence[Path],
+    around: Surroundings,
+    setup: Setup,
+) -> list[Plan]:
+    words = _split(command)
+    # Where the command was meant to be typed.
+    homes = [Path.cwd(), *search]
+    home = next((each for each in homes if _files_named(words, each)), homes[0])
+
+    def unnamed() -> Version:
+        if setup.build:
+            return implied.copy_whole(home, around)
+        return implied.copy_implied(home, _files_named(words, home), around)
+
+    versions = resolve_all(names, None, around, unnamed)
+    folders = {version: build(version, setup, around) for version in dict.fromkeys(versions)}
+    plans = []
+    for version in versions:
+        base = folders[version] / version.cwd
+        own = [_place(word, home, folders, version) for word in words]
+        if "/" not in words[0] and shutil.which(words[0]):
+            own[0] = words[0]
+        elif (base / own[0]).is_file():
+            own[0] = os.path.join(".", own[0])  # noqa: PTH118  A Path would drop the dot.
+        else:
+            raise PlayprobeError(
+                f"{words[0]} is neither installed nor in version {version.name}: check the "
+                "command, or say how to build it with --build"
+            )
+        plans.append(
+            Plan(
+                "exec",
+                command,
+                version.name,
+                pristine=str(folders[version]),
+                sources=str(version.files),
+                cwd=str(version.cwd),
+                named=version.named,
+                originals=tuple({str(each.original): None for each in versions if each.original}),
+                command=tuple(own),
+                names_version=any(_is_own(word, base, folders[version]) for word in own),
+                variables=sanitizers.PROCESS_VARIABLES,
+            )
+        )
+    return plans
+
+
+def _split(command: str) -> list[str]:
+    try:
+        words = shlex.split(kit_files.expand(command))
+    except ValueError as error:
+        raise PlayprobeError(f"cannot read the command in exec:{command}: {error}") from None
+    if not words:
+        raise PlayprobeError('exec: needs a command, as in "exec:node game.js"')
+    return [os.path.expanduser(word) for word in words]  # noqa: PTH111  Keeps `~unknown`.
+
+
+def _files_named(words: Sequence[str], folder: Path) -> list[Path]:
+    paths = (Path(os.path.normpath(folder / word)) for word in words)
+    return [path for path in paths if folder in path.parents and os.path.lexists(path)]
+
+
+def _place(word: str, home: Path, folders: dict[Version, Path], version: Version) -> str:
+    """A path into any of the versions means this one's copy. Any other keeps its meaning."""
+    option, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
+    base = folders[version] / version.cwd
+    path = Path(os.path.normpath(home / value))
+    if not value or _is_own(value, base, folders[version]):
+        return word
+    holders = [each for each in folders if each.original and path.is_relative_to(each.original)]
+    for holder in sorted(holders, key=lambda each: len(str(each.original)), reverse=True):
+        inner = path.relative_to(str(holder.original))
+        if os.path.lexists(folders[holder] / inner):
+            return option + equals + os.path.relpath(folders[version] / inner, base)
+    return option + equals + str(path) if os.path.lexists(path) else word
+
+
+def _is_own(word: str, base: Path, folder: Path) -> bool:
+    value = word.partition("=")[2] if word.startswith("-") else word
+    path = Path(os.path.normpath(base / value))
+    if not value or not path.is_relative_to(folder):
+        return False
+    module = value.partition(".")[0]
+    return os.path.lexists(path) or (module.isidentifier() and bool(module_in(base, module)))

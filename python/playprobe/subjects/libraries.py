@@ -1,0 +1,82 @@
+"""Plans how each version of a C or C++ game is played."""
+
+import glob
+from collections.abc import Sequence
+from pathlib import Path
+
+from playprobe.errors import PlayprobeError
+from playprobe.game_kinds import is_library
+from playprobe.subjects import game_file, implied, sanitizers
+from playprobe.subjects.building import build
+from playprobe.subjects.plan import Plan
+from playprobe.subjects.setup import Setup
+from playprobe.subjects.versions import Surroundings, Version, resolve_all
+
+_SOURCES = ("*.c", "*.cc", "*.cpp", "CMakeLists.txt", "playprobe.toml")
+_MAX_LEVELS_UP = 3
+
+
+def plan_library(
+    typed: Path,
+    names: Sequence[str | None],
+    search: Sequence[Path],
+    around: Surroundings,
+    setup: Setup,
+) -> tuple[str, list[Plan]]:
+    found = game_file.find_named(typed, search)
+
+    def unnamed() -> Version:
+        if setup.build:
+            places = (*typed.parents[:-1], *search)
+            homes = (each for each in places if (each / "playprobe.toml").is_file())
+            return implied.copy_whole(next(homes, Path()).resolve(), around)
+        if not found:
+            raise PlayprobeError(f"there is no {typed}: check the path, or give --build")
+        return implied.copy_implied(_project_of(found), [found], around)
+
+    versions = resolve_all(names, found, around, unnamed)
+    originals = tuple({str(each.original): None for each in versions if each.original})
+    plans = {}
+    for version in dict.fromkeys(versions):
+        folder = build(version, setup, around, typed.name)
+        library = _find(typed, version, folder, built=bool(setup.build))
+        libraries = [path for path in folder.rglob("*.so*") if is_library(path.name)]
+        plans[version] = Plan(
+            "library",
+            str(library.relative_to(folder)),
+            version.name,
+            pristine=str(folder),
+            sources=str(version.files),
+            cwd=str(version.cwd),
+            first=tuple({str(p.parent.relative_to(folder)): None for p in (library, *libraries)}),
+            named=version.named,
+            originals=originals,
+            variables=sanitizers.variables(library),
+        )
+    return str(found or game_file.absolute(typed)), [plans[version] for version in versions]
+
+
+def _project_of(library: Path) -> Path:
+    """The nearest folder at or above it that holds sources."""
+    for folder in library.parents[: _MAX_LEVELS_UP + 1]:
+        is_build = (folder / "CMakeCache.txt").exists() and not (folder / "CMakeLists.txt").exists()
+        if not is_build and any(next(folder.glob(pattern), None) for pattern in _SOURCES):
+            return folder
+    return library.parent
+
+
+def _find(typed: Path, version: Version, folder: Path, *, built: bool) -> Path:
+    """Each version needs a library of its own."""
+    places = game_file.suffixes_in(folder, version.cwd, typed)[:1]
+    candidates = [folder / each for each in places] or sorted(folder.rglob(glob.escape(typed.name)))
+    if len(candidates) == 1:
+        return candidates[0]
+    if candidates:
+        listed = ", ".join(str(each.relative_to(folder)) for each in candidates[:5])
+        raise PlayprobeError(f"version {version.name} has {listed}: give one of them as GAME")
+    fix = (
+        " after its build: check GAME and the build command"
+        if built
+        else ": build it there, or say how with --build or `build` in playprobe.toml"
+    )
+    raise PlayprobeError(f"version {version.name} has no {typed.name}{fix}")

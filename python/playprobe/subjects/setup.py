@@ -1,0 +1,11 @@
+"""The options that decide how a version is built and traced."""
+
+from typing import NamedTuple
+
+
+class Setup(NamedTuple):
+    build: str | None = None  # A shell command, for libraries and `exec:` games.
+    trace: str | None = None  # None is the best that the game offers.
+    samples_per_second: int = 1000
+    replay_samples: bool = True  # Otherwise a sampled trace holds the step's own samples.
+    greeting_seconds: float = 30
