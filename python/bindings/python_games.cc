@@ -9,6 +9,7 @@
 
 #include "python/bindings/bindings.h"
 #include "python/games/game_files.h"
+#include "python/games/paused_stack.h"
 #include "python/games/python_game.h"
 
 namespace py = pybind11;
@@ -23,6 +24,8 @@ class Console {
 
   // Replaces the instance by a new one over the same vocabulary.
   void reopen() { game_ = source_.make(vocabulary); }
+
+  void trace(bool on) { game_->watch({.details = on}); }
 
   std::optional<Fault> reset(Seed seed) {
     return crash_of([&] { game_->reset(seed, outcome); });
@@ -109,9 +112,14 @@ void bind_python_games(py::module_& module) {
     return GameSource{python_game(std::move(new_instance), std::move(traced_files))};
   });
 
+  module.def("resume_stack", resume_stack);
+  module.def("suspend_stack", suspend_stack);
+  module.def("unrecorded", [](const py::function& work) { unrecorded([&] { work(); }); });
+
   py::class_<Console>(module, "Console")
       .def(py::init<GameSource>())
       .def("reopen", &Console::reopen)
+      .def("trace", &Console::trace)
       .def("reset", crash_words<&Console::reset, Seed>)
       .def("step", crash_words<&Console::step, std::string>)
       .def("snapshot", &Console::snapshot)

@@ -2,6 +2,10 @@
 #include "python/games/recording.h"
 
 #include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "python/games/paused_stack.h"
 
 #if PY_VERSION_HEX < 0x030C0000
 #include <internal/pycore_frame.h>
@@ -16,6 +20,30 @@ namespace {
 
 Tracer* active_tracer = nullptr;
 PyThreadState* active_thread = nullptr;
+
+// The code of each frame on the present stack, innermost first. The frames keep it alive.
+std::vector<PyCodeObject*> running_code() {
+  std::vector<PyCodeObject*> codes;
+  for (PyFrameObject* frame = PyThreadState_GetFrame(active_thread); frame != nullptr;) {
+    codes.push_back(PyFrame_GetCode(frame));
+    Py_DECREF(codes.back());
+    PyFrameObject* const inner = std::exchange(frame, PyFrame_GetBack(frame));
+    Py_DECREF(inner);
+  }
+  return codes;
+}
+
+// While one exists, the recording in progress hears nothing.
+class Silence {
+ public:
+  Silence() = default;
+  Silence(const Silence&) = delete;
+  Silence& operator=(const Silence&) = delete;
+  ~Silence() { active_thread = thread_; }
+
+ private:
+  PyThreadState* thread_ = std::exchange(active_thread, nullptr);
+};
 
 }  // namespace
 
@@ -33,7 +61,7 @@ Py_tracefunc outer_function = nullptr;
 PyObject* outer_argument = nullptr;
 
 int on_event(PyObject* /*argument*/, PyFrameObject* frame, int event, PyObject* /*value*/) {
-  if (active_tracer == nullptr) return 0;
+  if (active_thread == nullptr) return 0;
   PyCodeObject* code = frame->f_frame->f_code;
   if (event == PyTrace_LINE) {
     active_tracer->line(code, frame->f_lineno);
@@ -63,6 +91,10 @@ void replace_evaluator(_PyFrameEvalFunction from, _PyFrameEvalFunction to) {
     _PyInterpreterState_SetEvalFrameFunc(interpreter, to);
   }
 }
+
+// Frames that began outside a recording have tracing off. A frame hands this flag to its caller as
+// it returns, which switches it on for them.
+void listen_to_running_frames() { active_thread->cframe->use_tracing = UINT8_MAX; }
 
 }  // namespace
 
@@ -102,6 +134,8 @@ int tool = -1;
 PyObject* disable = nullptr;
 // Whose code has its events left on.
 std::shared_ptr<GameFiles> watched_files;
+// Turning events on rewrites the code that is running, but not that on a paused stack.
+bool paused_code_is_stale = false;
 
 enum class Event : std::uint8_t { kEnter, kLeave, kLine };
 
@@ -156,6 +190,11 @@ void watch(const std::shared_ptr<GameFiles>& files) {
                      listen<Event::kLine>(monitoring, "LINE");
   monitoring.attr("set_events")(tool, events);
   monitoring.attr("restart_events")();
+  paused_code_is_stale = true;
+}
+
+void listen_to_running_frames() {
+  if (std::exchange(paused_code_is_stale, false)) monitoring_module().attr("restart_events")();
 }
 
 }  // namespace
@@ -183,5 +222,23 @@ void detach_from_interpreter() {
 }
 
 #endif
+
+void resume_stack() {
+  if (active_thread != PyThreadState_Get()) return;
+  for (auto codes = running_code(); !codes.empty(); codes.pop_back()) {
+    active_tracer->enter(codes.back());
+  }
+  listen_to_running_frames();
+}
+
+void suspend_stack() {
+  if (active_thread != PyThreadState_Get()) return;
+  for (PyCodeObject* code : running_code()) active_tracer->leave(code);
+}
+
+void unrecorded(const std::function<void()>& work) {
+  const Silence silence;
+  work();
+}
 
 }  // namespace playprobe
