@@ -14,6 +14,7 @@ from playprobe.adapters.blame import Blame
 from playprobe.adapters.game_file import load_game_file
 from playprobe.adapters.gym_registry import gymnasium_maker
 from playprobe.adapters.instance import Instance
+from playprobe.adapters.self_loading import OwnCode
 
 __all__ = ["GameCode", "gymnasium_maker", "load_game_file", "python_game"]
 
@@ -45,4 +46,7 @@ def python_game(
         excluded=os.fsencode(Path(__file__).parents[1]),
     )
     blame = Blame(files, make, code.folder)
-    return _core.python_game(lambda: Instance(make, blame, origin), files if traced else None)
+    own_code = OwnCode(code.folder, lambda file: files.name(os.fsencode(file)) is not None)
+    return _core.python_game(
+        lambda: Instance(make, blame, origin, own_code), files if traced else None
+    )

@@ -11,6 +11,7 @@ from playprobe import _core
 from playprobe.adapters.blame import Blame, Crash, name_assertion
 from playprobe.adapters.gym_game import GymGame, is_environment
 from playprobe.adapters.observations import Picture, as_picture, for_learner
+from playprobe.adapters.self_loading import OwnCode, SelfLoading
 from playprobe.adapters.snapshots import Snapshots
 from playprobe.errors import PlayprobeError
 
@@ -27,7 +28,11 @@ class Instance:
     name_assertion = staticmethod(name_assertion)
 
     def __init__(
-        self, make: Callable[[], object], blame: Blame, origin: Callable[[], str] | None
+        self,
+        make: Callable[[], object],
+        blame: Blame,
+        origin: Callable[[], str] | None,
+        own_code: OwnCode,
     ) -> None:
         self.free_text = False
         self.automatic_snapshots = True
@@ -37,6 +42,7 @@ class Instance:
         self._make = make
         self._blame = blame
         self._origin = origin
+        self._own_code = own_code
         self._snapshots = Snapshots(by_the_game=False)
 
     def construct(self) -> object:
@@ -46,6 +52,8 @@ class Instance:
         if isinstance(game, GymGame):
             self.is_gymnasium = True
             self.notices += game.notices
+        if isinstance(game, SelfLoading):
+            game.own_code = self._own_code
         _check_members(game)
         self._has_observation = _has(game, "observation")
         self.free_text = bool(getattr(game, "free_text", False))
