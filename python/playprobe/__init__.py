@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.replay import Replay, replay
     from playprobe.jobs.search import check, explore
     from playprobe.jobs.train import Training, train
+    from playprobe.main_loop import PygameGame
     from playprobe.report import Finding, Report
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Knowledge",
     "Played",
     "PlayprobeError",
+    "PygameGame",
     "Replay",
     "Report",
     "Training",
@@ -62,6 +64,7 @@ _MODULES = {
     "jobs.replay": ("Replay", "replay"),
     "jobs.search": ("check", "explore"),
     "jobs.train": ("Training", "train"),
+    "main_loop": ("PygameGame",),
     "report": ("Finding", "Report"),
 }
 

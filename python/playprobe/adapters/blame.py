@@ -15,7 +15,7 @@ from typing import NamedTuple
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 
-_OWN_FOLDER = f"{Path(__file__).parent}{os.sep}"
+_OWN_FOLDERS = tuple(f"{Path(__file__).parents[1] / n}{os.sep}" for n in ("adapters", "main_loop"))
 _MAX_MESSAGE = 2000
 _MAX_CAUSES = 3
 _MAX_FRAMES = 40
@@ -155,11 +155,11 @@ def name_assertion(error: AssertionError, trace: TracebackType | None) -> str:
 
 
 def _frames(trace: TracebackType | None) -> list[_Frame]:
-    """The frames of a traceback, outermost first, without those of this package."""
+    """The frames of a traceback, outermost first, without those that drive the game."""
     return [
         _Frame(frame.f_code.co_filename, _function_name(frame.f_code.co_qualname), line or 0)
         for frame, line in traceback.walk_tb(trace)
-        if not frame.f_code.co_filename.startswith(_OWN_FOLDER)
+        if not frame.f_code.co_filename.startswith(_OWN_FOLDERS)
     ]
 
 

@@ -32,6 +32,8 @@ def plain(value: Any) -> object:
         return value.hex() if len(value) <= 32 else _digest(value)
     if isinstance(value, collections.deque | array.array | ValuesView | Sequence):
         return list(value)
+    if type(value).__module__.startswith("pygame") and hasattr(value, "__getitem__"):
+        return list(value)  # A rectangle, vector or colour, which is not registered as a sequence.
     if isinstance(value, numbers.Real | decimal.Decimal):
         return float(value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):

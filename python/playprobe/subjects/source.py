@@ -2,6 +2,7 @@
 
 import ast
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,13 +41,25 @@ def outline(path: Path) -> Outline:
                 bound.update(alias.asname or alias.name for alias in names)
                 if module and not level:
                     imports.update([module], (f"{module}.{alias.name}" for alias in names))
-            case ast.ClassDef(name=name) | ast.FunctionDef(name=name):
+            case ast.ClassDef(name=name):
+                bound.add(name)
+                imports.update(_modules_run_by(node))
+            case ast.FunctionDef(name=name):
                 bound.add(name)
             case ast.Name(id=name, ctx=ast.Store()):
                 bound.add(name)
             case ast.Constant(value=str(text)):
                 strings.add(text)
     return Outline(frozenset(imports), frozenset(strings), not bound.isdisjoint({"Game", "*"}))
+
+
+def _modules_run_by(adapter: ast.ClassDef) -> Iterator[str]:
+    """A PygameGame names the game's module instead of importing it."""
+    if any(ast.unparse(base).endswith("PygameGame") for base in adapter.bases):
+        for statement in adapter.body:
+            match statement:
+                case ast.Assign(targets=[ast.Name(id="module")], value=ast.Constant(str(name))):
+                    yield name
 
 
 def module_in(folder: Path, name: str) -> Path | None:
