@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.replay import Replay, replay
     from playprobe.jobs.search import check, explore
     from playprobe.jobs.train import Training, train
+    from playprobe.main_loop import PygameGame
     from playprobe.report import Finding, Report
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "Played",
     "PlayprobeError",
     "Profile",
+    "PygameGame",
     "Replay",
     "Report",
     "Training",
@@ -66,6 +68,7 @@ _MODULES = {
     "jobs.replay": ("Replay", "replay"),
     "jobs.search": ("check", "explore"),
     "jobs.train": ("Training", "train"),
+    "main_loop": ("PygameGame",),
     "report": ("Finding", "Report"),
 }
 
