@@ -34,6 +34,8 @@ playprobe_call_apart:
   .popsection
 )");
 
+extern "C" void playprobe_call_apart(void (*function)(void*), void* argument);
+
 namespace playprobe {
 namespace {
 
@@ -42,6 +44,7 @@ constexpr int kMaxFrames = 64;
 
 // Null while no dump is wanted. It is never freed, since exit() runs destructors first.
 std::atomic<const std::string*> heading = nullptr;
+std::atomic<bool> apart = false;
 
 void say(std::string_view text) {
   [[maybe_unused]] const auto written = write(STDERR_FILENO, text.data(), text.size());
@@ -89,7 +92,9 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
 
 void dump_stack_at_death(const std::vector<std::filesystem::path>& folders) {
   static std::array<char, std::size_t{256} << 10U> spare_stack;
-  [[maybe_unused]] static const int registered = std::atexit([] { dump(kDumpStart, nullptr); });
+  [[maybe_unused]] static const int registered = std::atexit([] {
+    if (apart) dump(kDumpStart, nullptr);
+  });
   static std::string* text = new std::string;
   text->assign(1, '\n');
   for (const auto& folder : folders) text->append(kDumpFolder).append(folder).append("\n");
@@ -104,6 +109,12 @@ void dump_stack_at_death(const std::vector<std::filesystem::path>& folders) {
   action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND | SA_NODEFER);
   sigaddset(&action.sa_mask, SIGPROF);
   for (const int signal : kFatalSignals) sigaction(signal, &action, nullptr);
+}
+
+void call_apart(void (*function)(void*), void* argument) {
+  apart.store(true, std::memory_order_relaxed);
+  playprobe_call_apart(function, argument);
+  apart.store(false, std::memory_order_relaxed);
 }
 
 void stop_dumping_stack() { heading = nullptr; }

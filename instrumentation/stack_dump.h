@@ -14,17 +14,17 @@ inline constexpr std::string_view kDumpFolder = "playprobe: version in ";
 inline constexpr std::string_view kDumpStart = "playprobe: stack";
 inline constexpr std::string_view kDumpOverflow = "playprobe: stack, which overflowed";
 
-// From now on a fatal signal, or a call of exit(), leaves a dump.
+// From now on a fatal signal, or a call of exit() from within `call_apart`, leaves a dump.
 void dump_stack_at_death(const std::vector<std::filesystem::path>& folders);
 void stop_dumping_stack();
 
 // Calls `function`, and hides the caller from it. An exception that it lets out therefore ends the
 // process where it was thrown, with the stack intact.
-extern "C" void playprobe_call_apart(void (*function)(void*), void* argument);
+void call_apart(void (*function)(void*), void* argument);
 
 template <class Work>
 void call_apart(Work work) {
-  playprobe_call_apart([](void* each) { (*static_cast<Work*>(each))(); }, &work);
+  call_apart([](void* each) { (*static_cast<Work*>(each))(); }, &work);
 }
 
 }  // namespace playprobe

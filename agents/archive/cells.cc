@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <cmath>
 #include <string>
 
@@ -35,7 +36,9 @@ std::span<const Cell> CellFinder::find(const Driver& driver, const Situation& si
   }
   for (const FactChange& change : driver.changes()) {
     if (!whole || !change.after) add_value(change.id, change.after, now.facts, situation);
-    if (driver.changes().size() < kCrowd) add_record(change, situation.profiles()[change.id]);
+    if (driver.changes().size() >= kCrowd) continue;
+    add_record(change, situation.profiles()[change.id]);
+    if (change.after) add_tally(driver, change);
   }
   // Many actions are mostly synonyms, and each would get a cell for the same effect.
   if (driver.vocabulary().listed_actions <= kFewActions && driver.changes().size() < kCrowd) {
@@ -72,6 +75,28 @@ void CellFinder::add_record(const FactChange& change, const FactProfile& profile
   if (value != (up ? profile.highest : profile.lowest)) return;
   cells_.push_back({key_of(CellKind::kRecord, 2ULL * change.id + (up ? 1 : 0)), CellKind::kRecord,
                     change.id, up ? value : -value});
+}
+
+// A board that is full, or holds one thing alone, is many steps from any single square's news.
+void CellFinder::add_tally(const Driver& driver, const FactChange& change) {
+  constexpr std::uint32_t kLeastSquares = 8;
+  for (const Names& names = driver.vocabulary().facts; boards_.size() < names.size();) {
+    std::string name = names.all()[boards_.size()];
+    std::erase_if(name, [](unsigned char c) { return std::isdigit(c) != 0; });
+    ++board_sizes_[boards_.emplace_back(hash_text(name))];
+  }
+  const Hash board = boards_[change.id];
+  if (board_sizes_[board] < kLeastSquares) return;
+  std::uint64_t alike = 0;
+  bool alone = true;
+  for (const Fact& fact : driver.now().facts.all()) {
+    if (boards_[fact.id] != board) continue;
+    alike += fact.value == change.after ? 1 : 0;
+    alone &= fact.value == change.after;
+  }
+  if (alike < 2) return;
+  const Hash tally = mix(mix(board, change.after.hash()), 2 * alike + (alone ? 1 : 0));
+  cells_.push_back({key_of(CellKind::kTally, tally), CellKind::kTally});
 }
 
 void CellFinder::add_code(const Trace& trace) {

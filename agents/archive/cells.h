@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "playprobe/agents/archive/situation.h"
@@ -21,6 +22,7 @@ enum class CellKind : std::uint8_t {
   kEffect,  // This action moved this fact this way.
   kCode,    // This line or call stack ran.
   kText,    // The game said this.
+  kTally,   // This many squares of a board have this value.
   kState,   // All facts have these values.
 };
 
@@ -40,11 +42,15 @@ class CellFinder {
  private:
   void add_value(FactId id, Value value, const Facts& facts, const Situation& situation);
   void add_record(const FactChange& change, const FactProfile& profile);
+  void add_tally(const Driver& driver, const FactChange& change);
   void add_code(const Trace& trace);
   void add_text(const Driver& driver);
 
   std::vector<Cell> cells_;
   Sieve texts_{20};
+  // Facts whose names differ only in their numbers make up a board.
+  std::vector<Hash> boards_;  // By FactId.
+  std::unordered_map<Hash, std::uint32_t> board_sizes_;
 };
 
 }  // namespace playprobe

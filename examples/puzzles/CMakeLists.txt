@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(puzzle_adapter C)
 find_package(playprobe REQUIRED)
 
-set(shared combi divvy drawing dsf findloop latin malloc midend misc random sort tdq tree234)
+set(shared combi divvy drawing dsf findloop latin malloc matching midend misc random sort tdq tree234)
 list(TRANSFORM shared REPLACE .+ ${PUZZLES}/\\0.c)
 
 # Boards have at most 5 by 5 squares. Each is a game ID, as a player would type it.

@@ -11,15 +11,19 @@ static const struct {
   const char* name;
   int code;
 } keys[] = {
-    {"up", CURSOR_UP},       {"down", CURSOR_DOWN},    {"left", CURSOR_LEFT},
-    {"right", CURSOR_RIGHT}, {"enter", CURSOR_SELECT}, {"space", CURSOR_SELECT2},
-    {"type 1", '1'},         {"type 2", '2'},          {"type 3", '3'},
-    {"type 4", '4'},         {"backspace", '\b'},      {"hint", 'h'},
-    {"undo", UI_UNDO},       {"redo", UI_REDO},        {"solve", UI_SOLVE},
+    {"up", CURSOR_UP},        {"down", CURSOR_DOWN},
+    {"left", CURSOR_LEFT},    {"right", CURSOR_RIGHT},
+    {"enter", CURSOR_SELECT}, {"space", CURSOR_SELECT2},
+    {"type 1", '1'},          {"type 2", '2'},
+    {"type 3", '3'},          {"type 4", '4'},
+    {"backspace", '\b'},      {"undo", UI_UNDO},
+    {"redo", UI_REDO},        {"hint", 'h'},
+    {"solve", UI_SOLVE},
 };
 
 static midend* puzzle;
 static int columns, rows, width, height;
+static bool generated;
 
 static const char* click_name(int index) {
   static char name[32];
@@ -28,22 +32,24 @@ static const char* click_name(int index) {
   return name;
 }
 
-static void list(playprobe_out* out, int within_columns, int within_rows) {
+static void list(playprobe_out* out, int within_columns, int within_rows, bool solvers) {
   for (int i = 0; i < CLICKS; ++i) {
     if (i / 2 % SIDE < within_columns && i / 2 / SIDE < within_rows) {
       playprobe_name(out, click_name(i));
     }
   }
-  for (size_t i = 0; i < lenof(keys); ++i) playprobe_name(out, keys[i].name);
+  for (size_t i = 0; i < lenof(keys) - (solvers ? 0 : 2); ++i) playprobe_name(out, keys[i].name);
 }
 
-void playprobe_actions(playprobe_out* out) { list(out, SIDE, SIDE); }
-void playprobe_legal_actions(playprobe_out* out) { list(out, columns, rows); }
+void playprobe_actions(playprobe_out* out) { list(out, SIDE, SIDE, true); }
+/* A solver can take minutes over a board that was typed in, with no clues. */
+void playprobe_legal_actions(playprobe_out* out) { list(out, columns, rows, generated); }
 
 void playprobe_reset(uint32_t seed) {
   const char* board = boards[seed % lenof(boards)];
   char id[64];
-  snprintf(id, sizeof id, strchr(board, ':') ? "%s" : "%s#%u", board, seed);
+  generated = !strchr(board, ':');
+  snprintf(id, sizeof id, generated ? "%s#%u" : "%s", board, seed);
   sscanf(board, "%dx%d", &columns, &rows);
   if (strcmp(thegame.name, "Solo") == 0) columns = rows = columns * rows;
 

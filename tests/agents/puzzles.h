@@ -1,6 +1,7 @@
 // Small games that each hide a crash, named "goal", behind one kind of obstacle.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <vector>
@@ -21,6 +22,21 @@ struct Lock {
     if (open == 12) Screen::crash("goal");
   }
   void show(Screen /*screen*/) const {}
+};
+
+// Every square of a board has to show the second of four marks, through which a click takes it.
+struct Board {
+  Seed seed;
+  std::array<int, 9> marks{};
+
+  static auto actions() { return numbered("click ", 9); }
+  void step(ActionId action, Screen /*screen*/) {
+    marks[action] = (marks[action] + 1) % 4;
+    if (std::ranges::count(marks, 2) == 9) Screen::crash("goal");
+  }
+  void show(Screen screen) const {
+    for (int i = 0; i < 9; ++i) screen.fact("square." + std::to_string(i), marks[i]);
+  }
 };
 
 // A counter has to pass 255. Each point takes three actions in order, and most others lose it all.

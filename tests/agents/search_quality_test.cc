@@ -20,6 +20,8 @@ TEST(SearchQuality, OpensTheLockWithoutSnapshots) {
 
 TEST(SearchQuality, PushesACounterPast255) { expect_only_search_succeeds<Overflow>(120'000); }
 
+TEST(SearchQuality, FillsABoardWithOneMark) { expect_only_search_succeeds<Board>(30'000); }
+
 TEST(SearchQuality, PlaysOneActionFiftyTimesRunning) {
   expect_only_search_succeeds<Mashing>(200'000);
 }

@@ -1,0 +1,161 @@
+"""`exec:` games, and the protocol that they speak."""
+
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import playprobe
+from playprobe import PlayprobeError, _core
+
+GAME = f"exec:{shlex.quote(sys.executable)} -S game.py"
+
+WELL = """\
+import json, os, socket, sys, time
+reader, writer = sys.stdin, sys.stdout
+hello = {"playprobe": 1, "actions": ["dig", "sell", "wait"]}
+pass  # start
+def say(message):
+    print(json.dumps(message), file=writer, flush=True)
+def legal():
+    return ["dig", "wait"] + ["sell"] * (state["ore"] >= 2)
+def outcome(**more):
+    say({"facts": {"bag": state, "done": state["gold"] >= 20}, "legal": legal()} | more)
+print("Well 1.0", flush=True)
+say(hello)
+for line in reader:
+    request = json.loads(line)
+    if request["do"] == "snapshot":
+        say({"snapshot": json.dumps(state)})
+    elif request["do"] != "step":
+        state = json.loads(request.get("snapshot", '{"ore": 0, "gold": 0}'))
+        outcome()
+    for place, action in enumerate(request.get("actions", [])):
+        if place and (state["gold"] >= 20 or action not in legal()):
+            break
+        assert action in legal() and (not place or hello["batches"])
+        state["ore"] = min(state["ore"] + (action == "dig"), 9)
+        if action == "sell":
+            state["ore"] -= 2
+            state["gold"] += 5
+            pass  # sell
+        outcome(calls=[[0, "game.py", "step", [1]], [1, "game.py", action, [7, 8]]])
+"""
+TCP = """line = socket.create_connection(("127.0.0.1", int(os.environ["PLAYPROBE_PORT"])))
+line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+reader, writer = line.makefile("r"), line.makefile("w")
+hello["token"] = os.environ["PLAYPROBE_TOKEN"]"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write(version, start="pass", sell="pass"):
+    Path(version).mkdir(exist_ok=True)
+    source = WELL.replace("pass  # start", start).replace("pass  # sell", sell)
+    Path(version, "game.py").write_text(source)
+
+
+def check(start="pass", game=GAME, sell="pass", **options):
+    write("old", start)
+    write("new", start, sell)
+    report = playprobe.check(game, "old", "new", **{"steps": 3000} | options)
+    for finding in report.findings:
+        scenario = report.path.parent / finding.scenario
+        assert [playprobe.replay(scenario, at).status for at in ("old", "new")] == [0, 1]
+    return [(finding.summary, finding.steps) for finding in report.findings]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "pass",
+        TCP,
+        "hello['batches'] = True",
+        "hello['snapshots'] = True",
+        "hello['snapshots'] = hello['batches'] = True",
+    ],
+    ids=["plain", "tcp", "batches", "snapshots", "both"],
+)
+def test_a_change_is_found_however_the_game_talks(start):
+    assert check(start, sell="state['gold'] += 1") == [("`sell`: bag.gold 6, was 5", 3)]
+
+
+def test_replayed_steps_go_in_one_batch():
+    write("v", "hello['batches'] = True", "print(len(request['actions']), flush=True)")
+    turns = "- input: dig\n- input: dig\n- input: sell\n  expect: {text: '4', calls: [sell]}\n"
+    Path("s.yaml").write_text(f"game: {GAME}\nturns:\n{turns}- input: wait\n")
+    assert playprobe.replay("s.yaml", "v").status == 0
+
+
+def test_calls_lines_and_printed_text_are_read():
+    write("v", sell="print('Sold', '{cheap}', end='\\r\\n')")
+    game = _core.Console(_core.process_game([sys.executable, "v/game.py"], [], False, 30))
+    game.reset(0)
+    for action in ("dig", "dig", "sell"):
+        game.step(action)
+    assert (game.facts, game.text) == ({"bag.gold": 5}, "Sold {cheap}")
+    assert game.calls == [["step"], ["step", "sell"]]
+    assert game.lines == [("game.py", 1), ("game.py", 7), ("game.py", 8)]
+
+
+@pytest.mark.parametrize(
+    ("sell", "summary"),
+    [
+        ("os.abort()", "Aborted"),
+        ("{}['purse']", "KeyError"),
+        ("time.sleep(99)", "Hangs"),
+        (
+            "say({'crash': {'message': 'Nil', 'function': 'f', 'file': 'a/b.gd', 'line': 4}});break",
+            "Nil in f, b.gd:4",
+        ),
+    ],
+)
+def test_a_process_that_fails_in_a_step_is_a_finding(sell, summary):
+    assert check(sell=sell, steps=200, step_timeout=0.7) == [(summary, 3)]
+
+
+@pytest.mark.parametrize(
+    ("start", "sell", "message"),
+    [
+        ("sys.exit('No display')", "pass", "(?s)ended before its greeting.*status 1.*No display"),
+        ("print('Loading', flush=True); time.sleep(99)", "pass", "(?s)no greeting in 3 s.*Loading"),
+        ("hello['playprobe'] = 2", "pass", "version 2 of the protocol"),
+        ("hello['actions'] = 'dig'", "pass", 'a list of strings for "actions"'),
+        ("hello['error'] = 'No adapter'", "pass", "No adapter"),
+        ("hello['origin'] = '/elsewhere'", "pass", "loaded from /elsewhere"),
+        (TCP + "\ndel hello['token']", "pass", "lacks its .token"),
+        ("pass", "print('{\"facts\": oops', flush=True)", "is not valid JSON.*oops"),
+        ("pass", "say({'gold': 1})", 'lacks "facts"'),
+        ("pass", "outcome(calls=['sell'])", r"needs \[depth, file, name\]"),
+        ("pass", "outcome(legal=['fly'])", "'fly' legal"),
+    ],
+)
+def test_a_process_that_breaks_the_protocol_gets_the_cause(start, sell, message):
+    write("v", start, sell)
+    with pytest.raises(PlayprobeError, match=message):
+        playprobe.explore(GAME, "v", steps=100, jobs=1, step_timeout=0.5)
+
+
+def test_a_path_into_one_version_means_each_versions_own_file(tmp_path):
+    game = GAME.replace("game.py", str(tmp_path / "new/game.py"))
+    assert len(check(game=game, sell="state['gold'] += 1")) == 1
+
+
+def test_a_command_that_names_nothing_of_the_version_is_refused():
+    write("elsewhere")
+    with pytest.raises(PlayprobeError, match="names none of its files"):
+        check(game=GAME.replace("game.py", "elsewhere/game.py"))
+
+
+def test_a_missing_program_is_named():
+    with pytest.raises(PlayprobeError, match="no-such-engine is neither installed nor in version"):
+        check(game="exec:no-such-engine game.py")
+
+
+def test_a_program_is_built_in_each_version():
+    build = f"(echo '#!{sys.executable} -S'; cat game.py) > well && chmod +x well"
+    assert len(check(game="exec:./well", sell="state['gold'] += 1", build=build)) == 1
