@@ -26,6 +26,8 @@ target_compile_features(playprobe PUBLIC cxx_std_20)
 
 set(learning_folders models agents/ppo) # These need LibTorch, and make a library of their own.
 playprobe_layer(instrumentation)
+# Pairing the hooks' stores in vector registers only delays them.
+set_source_files_properties(instrumentation/hook_tracer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 if(TARGET playprobe_elfutils)
   target_link_libraries(playprobe_instrumentation PRIVATE playprobe_elfutils)
   target_link_libraries(playprobe PRIVATE playprobe_elfutils)

@@ -106,6 +106,7 @@ class LibraryGame final : public Game {
     const char* name = vocabulary_.actions[action].c_str();
     const char* printed = nullptr;
     traced(outcome.trace, [&] { printed = library_.step(index, name); });
+    if (tracer_ && tracer_->repeating()) return;
     outcome.text = valid_text(view(printed));
     observe(outcome);
   }

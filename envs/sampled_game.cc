@@ -127,19 +127,15 @@ class SampledGame final : public Game {
         2 * known.replaying > start - known.start + Seconds(sampling_.free_seconds)) {
       return none;
     }
-    const auto stacks = sample_by_replay(*game_, trail_, known.tracer, vocabulary_.code);
+    const auto paths = sample_by_replay(*game_, trail_, known.tracer, vocabulary_.code);
     known.replaying += Clock::now() - start;
-    known.failed_replays = stacks ? 0 : known.failed_replays + 1;
+    known.failed_replays = paths ? 0 : known.failed_replays + 1;
     if (known.failed_replays == kMaxFailedReplays) {
       vocabulary_.add_notice(
-          "Steps could not be replayed in a forked process, as when they need other threads, so "
+          "Steps could not be replayed in a forked process, as with threads or a sanitizer, so "
           "sampled traces miss most calls. Use --trace exact.");
     }
-    std::set<CallPathId>& paths = known.kinds[kind];
-    for (const SampledStack& stack : stacks.value_or(std::vector<SampledStack>())) {
-      paths.insert(known.tracer.path_of(stack));
-    }
-    return paths;
+    return known.kinds[kind] = paths.value_or(none);
   }
 
   Vocabulary& vocabulary_;

@@ -10,48 +10,46 @@
 
 #include "playprobe/envs/bytes.h"
 #include "playprobe/envs/descriptor.h"
+#include "playprobe/instrumentation/rewinder.h"
 #include "playprobe/instrumentation/stack_dump.h"
 
 namespace playprobe {
 namespace {
 
-constexpr std::uint32_t kPerSecond = 40'000;
+using Clock = std::chrono::steady_clock;
+using Stacks = std::vector<SampledStack>;
+
+constexpr std::uint32_t kPerSecond = 20'000;  // In a virtual machine a signal can take 25 us.
 // A trace is complete enough once it has gone without a new function for this many samples, and
 // for as many as it took to find the last.
-constexpr std::size_t kQuietSamples = 200;
-constexpr std::chrono::milliseconds kMostTime(250);
+constexpr std::size_t kQuietSamples = 400;
+constexpr std::array kRoundMilliseconds{60, 100, 200};
 constexpr itimerval kStalled{{0, 0}, {2, 0}};
 
-std::vector<SampledStack> repeat(Game& game, Trail before, SampleTracer& tracer,
-                                 const CodeMap& code) {
-  const auto deadline = std::chrono::steady_clock::now() + kMostTime;
+// Rewinding memory needs no snapshots from the game, and takes less time than most steps.
+Stacks repeat(Game& game, Trail before, SampleTracer& tracer, int milliseconds) {
   const ActionId action = before.actions.back();
   before.actions.pop_back();
-  Outcome outcome;
+  const auto outcome = std::make_unique<Outcome>();
   game.watch({.details = false});
-  before.follow(game, outcome);
-  if (auto snapshot = game.snapshot()) before.start(*snapshot);
-  tracer.set_rate(kPerSecond);
+  before.follow(game, *outcome);
 
-  std::vector<SampledStack> stacks;
-  std::unordered_set<CallPathId> paths;
-  std::unordered_set<FunctionId> functions;
-  std::size_t samples = 0;
-  std::size_t last_news = 0;
-  do {
-    before.follow(game, outcome);
-    game.step(action, outcome);
-    for (std::size_t i = 0; i < tracer.stacks().size(); ++i) {
-      ++samples;
-      CallPathId path = outcome.trace.calls[i];
-      if (!paths.insert(path).second) continue;
-      stacks.push_back(tracer.stacks()[i]);
-      for (; path != kNoCaller; path = code.call_paths()[path].caller) {
-        if (functions.insert(code.call_paths()[path].function).second) last_news = samples;
-      }
+  tracer.hand_over();
+  Sampler& sampler = Sampler::of_this_thread();
+  const std::function<void()> step = [&] { game.step(action, *outcome); };
+  const Rewinder rewinder(step, sampler.memory());
+  sampler.start(kPerSecond);
+  const auto deadline = Clock::now() + std::chrono::milliseconds(milliseconds);
+  for (int laps = 1; Clock::now() < deadline; laps += laps < 16 ? 1 : 0) {
+    for (int lap = 0; lap < laps; ++lap) {
+      step();
+      rewinder.rewind();
     }
-  } while (samples - last_news < std::max(kQuietSamples, last_news) &&
-           std::chrono::steady_clock::now() < deadline);
+  }
+  sampler.start(0);
+
+  Stacks stacks;
+  sampler.drain([&](const SampledStack& stack) { stacks.push_back(stack); });
   return stacks;
 }
 
@@ -74,17 +72,11 @@ std::vector<SampledStack> repeat(Game& game, Trail before, SampleTracer& tracer,
   _exit(0);
 }
 
-}  // namespace
-
-std::optional<std::vector<SampledStack>> sample_by_replay(Game& game, const Trail& trail,
-                                                          SampleTracer& tracer,
-                                                          const CodeMap& code) {
+std::optional<Stacks> in_fork(const auto& work) {
   Pipe pipe;
   const pid_t child = fork();
   if (child < 0) return std::nullopt;
-  if (child == 0) {
-    run_child(pipe.write_end.number(), [&] { return repeat(game, trail, tracer, code); });
-  }
+  if (child == 0) run_child(pipe.write_end.number(), work);
   pipe.write_end = {};
   std::string bytes;
   std::array<char, 16384> piece{};
@@ -94,9 +86,34 @@ std::optional<std::vector<SampledStack>> sample_by_replay(Game& game, const Trai
   int status = -1;
   waitpid(child, &status, 0);
   if (status != 0) return std::nullopt;
-  std::vector<SampledStack> stacks;
+  Stacks stacks;
   from_bytes(std::move(bytes), stacks);
   return stacks;
+}
+
+}  // namespace
+
+std::optional<std::set<CallPathId>> sample_by_replay(Game& game, const Trail& trail,
+                                                     SampleTracer& tracer, const CodeMap& code) {
+  std::set<CallPathId> paths;
+  std::unordered_set<FunctionId> functions;
+  std::size_t samples = 0;
+  std::size_t last_news = 0;
+  for (const int milliseconds : kRoundMilliseconds) {
+    const auto stacks = in_fork([&] { return repeat(game, trail, tracer, milliseconds); });
+    if (!stacks) return std::nullopt;
+    for (const SampledStack& stack : *stacks) {
+      CallPathId path = tracer.path_of(stack);
+      if (path == kNoCaller) continue;
+      ++samples;
+      if (!paths.insert(path).second) continue;
+      for (; path != kNoCaller; path = code.call_paths()[path].caller) {
+        if (functions.insert(code.call_paths()[path].function).second) last_news = samples;
+      }
+    }
+    if (samples - last_news >= std::max(kQuietSamples, last_news)) break;
+  }
+  return paths;
 }
 
 }  // namespace playprobe

@@ -5,6 +5,21 @@
 #include <limits>
 
 namespace playprobe {
+namespace {
+
+// A path is spread out, so that it can be added to an address to choose a place in a cache.
+constexpr std::uint64_t kSpread = 61 * 32;
+constexpr std::uint64_t kStep = std::uint64_t{1} << 32U;
+
+std::uint64_t context_of(CallPathId path, std::uint64_t step) {
+  return step * kStep + (path + 1U) * kSpread;
+}
+
+CallPathId path_of(std::uint64_t context) {
+  return static_cast<CallPathId>(context % kStep / kSpread) - 1U;
+}
+
+}  // namespace
 
 HookTracer::HookTracer(OwnCode& own, CodeMap& code) : own_(own), writer_(code) {
   for (const Module& module : modules_.all()) {
@@ -21,7 +36,7 @@ void HookTracer::begin(Trace& trace) {
   ++step_;
   top_ = frames_.get();
   last_ = top_ + kFrames - 1;
-  *top_ = {std::numeric_limits<Address>::max(), 0, kNoCaller};
+  *top_ = {std::numeric_limits<Address>::max(), 0, context_of(kNoCaller, step_)};
   for (Table* table : tables_) *table = {nullptr, this, enter, leave, block};
   listen(__builtin_thread_pointer());
 }
@@ -38,13 +53,14 @@ void HookTracer::enter(Address function, Address stack_pointer, HookTracer* self
   if (top == self->last_) [[unlikely]] {
     return;
   }
-  const CallPathId caller = top->path;
-  RecentCall& recent = self->recent_calls_[((function >> 4U) + caller * 61ULL) % kRecent];
-  top[1] = {stack_pointer, function, recent.path};
-  self->top_ = top + 1;
-  if (recent.function != function || recent.caller != caller || recent.step != self->step_)
-      [[unlikely]] {
-    self->record_call(recent, function, top[1]);
+  const Context caller = top->context;
+  RecentCall& recent = self->recent_calls_[((function + caller) / sizeof(RecentCall)) % kRecent];
+  self->top_ = ++top;
+  top->stack_pointer = stack_pointer;
+  top->context = recent.callee;
+  top->function = function;
+  if (recent.function != function || recent.caller != caller) [[unlikely]] {
+    record_call(function, recent, self);
   }
 }
 
@@ -63,28 +79,32 @@ void HookTracer::block(Address start, Address stack_pointer, HookTracer* self) {
     }
   RecentBlock& recent = self->recent_blocks_[(start >> 3U) % kRecent];
   if (recent.start != start || recent.step != self->step_) [[unlikely]] {
-    self->record_block(recent, start);
+    record_block(start, recent, self);
   }
 }
 
-[[gnu::noinline]] void HookTracer::record_call(RecentCall& recent, Address function, Frame& frame) {
-  listen(nullptr);  // The game may have its own allocator, with hooks in it.
-  const CallPathId caller = (&frame - 1)->path;
-  if (recent.function != function || recent.caller != caller) {
-    const auto own = function_at(function);
-    recent = {function, caller, own ? writer_.path(caller, *own) : caller};
+[[gnu::noinline]] void HookTracer::record_call(Address function, RecentCall& recent,
+                                               HookTracer* self) {
+  self->listen(nullptr);  // The game may have its own allocator, with hooks in it.
+  const Context around = (self->top_ - 1)->context;
+  const CallPathId caller = path_of(around);
+  CallPathId path = path_of(recent.callee);
+  if (recent.function != function || path_of(recent.caller) != caller) {
+    const auto own = self->function_at(function);
+    path = own ? self->writer_.path(caller, *own) : caller;
   }
-  recent.step = step_;
-  frame.path = recent.path;
-  if (recent.path != caller) writer_.call(recent.path);
-  listen(__builtin_thread_pointer());
+  recent = {function, around, context_of(path, self->step_)};
+  self->top_->context = recent.callee;
+  if (path != caller) self->writer_.call(path);
+  self->listen(__builtin_thread_pointer());
 }
 
-[[gnu::noinline]] void HookTracer::record_block(RecentBlock& recent, Address start) {
-  listen(nullptr);
-  recent = {start, step_, recent.start == start ? recent.lines : &lines_at(start)};
-  for (const LineId line : *recent.lines) writer_.line(line);
-  listen(__builtin_thread_pointer());
+[[gnu::noinline]] void HookTracer::record_block(Address start, RecentBlock& recent,
+                                                HookTracer* self) {
+  self->listen(nullptr);
+  recent = {start, self->step_, recent.start == start ? recent.lines : &self->lines_at(start)};
+  for (const LineId line : *recent.lines) self->writer_.line(line);
+  self->listen(__builtin_thread_pointer());
 }
 
 std::optional<FunctionId> HookTracer::function_at(Address address) {

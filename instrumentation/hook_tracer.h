@@ -1,6 +1,7 @@
 // Exact traces of compiled code, from the hooks in kit/playprobe_hooks.h.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -13,7 +14,7 @@
 
 namespace playprobe {
 
-// Only the thread that calls `begin` is traced.
+// Only the thread that calls `begin` is traced. It is too large for the stack.
 class HookTracer final : public StepTracer {
  public:
   // Takes the hooks of the game's libraries that are loaded now.
@@ -33,19 +34,20 @@ class HookTracer final : public StepTracer {
     Hook leave;
     Hook block;
   };
+  // A call path and the number of the step, in one word to compare.
+  using Context = std::uint64_t;
   // A jump or an exception may skip the hook that would take a frame off. Its stack pointer then
   // gives it away, by being below that of the code that runs next.
   struct Frame {
     Address stack_pointer;
     Address function;
-    CallPathId path;
+    Context context;
   };
   // Two direct-mapped caches keep all but a step's first use of a path or a block out of the maps.
-  struct RecentCall {
+  struct alignas(32) RecentCall {
     Address function = 0;
-    CallPathId caller = 0;
-    CallPathId path = 0;
-    std::uint64_t step = 0;
+    Context caller = 0;
+    Context callee = 0;
   };
   struct RecentBlock {
     Address start = 0;
@@ -58,8 +60,8 @@ class HookTracer final : public StepTracer {
   static void enter(Address function, Address stack_pointer, HookTracer* self);
   static void leave(Address function, Address stack_pointer, HookTracer* self);
   static void block(Address start, Address stack_pointer, HookTracer* self);
-  void record_call(RecentCall& recent, Address function, Frame& frame);
-  void record_block(RecentBlock& recent, Address start);
+  static void record_call(Address function, RecentCall& recent, HookTracer* self);
+  static void record_block(Address start, RecentBlock& recent, HookTracer* self);
   std::optional<FunctionId> function_at(Address address);
   const std::vector<LineId>& lines_at(Address start);
   void listen(void* thread);
@@ -68,8 +70,8 @@ class HookTracer final : public StepTracer {
   Frame* last_ = nullptr;
   std::uint64_t step_ = 0;
   std::unique_ptr<Frame[]> frames_ = std::make_unique_for_overwrite<Frame[]>(kFrames);
-  std::vector<RecentCall> recent_calls_{kRecent};
-  std::vector<RecentBlock> recent_blocks_{kRecent};
+  std::array<RecentCall, kRecent> recent_calls_;
+  std::array<RecentBlock, kRecent> recent_blocks_;
 
   OwnCode& own_;
   TraceWriter writer_;

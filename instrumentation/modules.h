@@ -8,6 +8,11 @@
 
 namespace playprobe {
 
+struct Region {
+  Address begin = 0;
+  Address end = 0;
+};
+
 struct Module {
   std::string path;
   Address bias = 0;  // What was added to the addresses in its file.

@@ -4,19 +4,19 @@ namespace playprobe {
 
 void SampleTracer::begin(Trace& trace) {
   trace_ = &trace;
-  Sampler::of_this_thread().begin(per_second_);
+  Sampler& sampler = Sampler::of_this_thread();
+  if (!handed_over_) sampler.start(per_second_);
+  sampler.open();
 }
 
 void SampleTracer::end() {
-  // Whatever else has written to the trace meanwhile, as a built-in game does, is dropped.
-  stacks_.clear();
-  trace_->clear();
+  Sampler& sampler = Sampler::of_this_thread();
+  sampler.close();
+  if (handed_over_) return;
+  trace_->clear();  // A built-in game has written its own.
   trace_->sampled = true;
-  const bool whole = Sampler::of_this_thread().end([&](const SampledStack& stack) {
-    const CallPathId path = path_of(stack);
-    if (path == kNoCaller) return;
-    trace_->add_call(path);
-    if (!trace_->overflow) stacks_.push_back(stack);
+  const bool whole = sampler.drain([&](const SampledStack& stack) {
+    if (const CallPathId path = path_of(stack); path != kNoCaller) trace_->add_call(path);
   });
   trace_->overflow |= !whole;
 }

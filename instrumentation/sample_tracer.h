@@ -15,12 +15,12 @@ class SampleTracer final : public StepTracer {
   SampleTracer(OwnCode& own, CodeMap& code, std::uint32_t per_second)
       : own_(own), writer_(code), per_second_(per_second) {}
 
-  void set_rate(std::uint32_t per_second) { per_second_ = per_second; }
   void begin(Trace& trace) override;
   void end() override;
+  bool repeating() const override { return handed_over_; }
 
-  // The last step's samples, in the order of its trace. They mean the same in a forked process.
-  const std::vector<SampledStack>& stacks() const { return stacks_; }
+  // From now on the caller starts and drains the Sampler, and traces stay empty.
+  void hand_over() { handed_over_ = true; }
   // kNoCaller if none of the stack is the game's.
   CallPathId path_of(const SampledStack& stack);
 
@@ -33,7 +33,7 @@ class SampleTracer final : public StepTracer {
   Modules modules_;
   std::unordered_map<Address, std::vector<FunctionId>> functions_;  // Outermost first.
   Trace* trace_ = nullptr;
-  std::vector<SampledStack> stacks_;
+  bool handed_over_ = false;
 };
 
 }  // namespace playprobe

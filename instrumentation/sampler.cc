@@ -13,10 +13,9 @@ namespace playprobe {
 namespace {
 
 constexpr std::size_t kWord = sizeof(std::uint64_t);
-constexpr std::size_t kBufferWords = (std::size_t{16} << 20U) / kWord;
 constexpr std::size_t kMaxStackBytes = std::size_t{256} << 10U;  // The innermost are kept.
 constexpr std::size_t kRedZone = 128;                            // In use below the stack pointer.
-constexpr std::size_t kCallerBytes = 512;  // Between `begin` and the function that plays the step.
+constexpr std::size_t kCallerBytes = 512;  // Between `open` and the function that plays the step.
 
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
@@ -47,8 +46,25 @@ struct Sampler::Sample {
 };
 
 Sampler& Sampler::of_this_thread() {
-  static thread_local Sampler sampler;
-  return sampler;
+  static thread_local const std::unique_ptr<Sampler> sampler(new Sampler);
+  return *sampler;
+}
+
+Sampler::Sampler() {
+  pthread_attr_t attributes;
+  void* lowest = nullptr;
+  std::size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+  }
+  stack_begin_ = std::bit_cast<Address>(lowest);
+  stack_end_ = stack_begin_ + size;
+}
+
+std::array<Region, 2> Sampler::memory() const {
+  const auto self = std::bit_cast<Address>(this);
+  return {{{self, self + sizeof(Sampler)}, {stack_begin_, stack_end_}}};
 }
 
 Sampler::~Sampler() {
@@ -61,19 +77,6 @@ void Sampler::make_timer() {
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigaction(SIGPROF, &action, nullptr);
-
-  if (!words_) {
-    words_ = std::make_unique_for_overwrite<std::uint64_t[]>(kBufferWords);
-    pthread_attr_t attributes;
-    void* lowest = nullptr;
-    std::size_t size = 0;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-      pthread_attr_getstack(&attributes, &lowest, &size);
-      pthread_attr_destroy(&attributes);
-    }
-    stack_begin_ = std::bit_cast<Address>(lowest);
-    stack_end_ = stack_begin_ + size;
-  }
 
   // Timers of CPU time tick only as often as the scheduler does.
   sigevent event{};
@@ -98,12 +101,13 @@ void Sampler::set_timer(std::uint32_t per_second) {
   timer_settime(*timer_, 0, &times, nullptr);
 }
 
-void Sampler::begin(std::uint32_t per_second) {
+void Sampler::start(std::uint32_t per_second) {
   if (!timer_ || forks_ != forks.load(kRelaxed)) make_timer();
-  idle_.store(0, kRelaxed);
   if (per_second_.load(kRelaxed) != per_second) set_timer(per_second);
-  used_.store(0, kRelaxed);
-  full_.store(false, kRelaxed);
+}
+
+void Sampler::open() {
+  idle_.store(0, kRelaxed);
   const Address base = std::bit_cast<Address>(__builtin_frame_address(0)) + kCallerBytes;
   base_.store(std::min(base, stack_end_), std::memory_order_release);
 }
@@ -139,8 +143,7 @@ void Sampler::take(const mcontext_t& registers) {
   used_.store(used + Sample::kOwnWords + sample.words, std::memory_order_release);
 }
 
-bool Sampler::end(const std::function<void(const SampledStack&)>& use) {
-  base_.store(0, kRelaxed);
+bool Sampler::drain(const std::function<void(const SampledStack&)>& use) {
   std::atomic_signal_fence(std::memory_order_seq_cst);
   for (std::size_t at = 0; at < used_.load(kRelaxed);) {
     const Sample& sample = *std::launder(reinterpret_cast<const Sample*>(&words_[at]));
@@ -148,7 +151,10 @@ bool Sampler::end(const std::function<void(const SampledStack&)>& use) {
     use(stack_);
     at += Sample::kOwnWords + sample.words;
   }
-  return !full_.load(kRelaxed);
+  used_.store(0, kRelaxed);
+  const bool whole = !full_.load(kRelaxed);
+  full_.store(false, kRelaxed);
+  return whole;
 }
 
 void Sampler::unwind(const Sample& sample) {

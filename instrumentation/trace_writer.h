@@ -16,6 +16,8 @@ class StepTracer {
   // Both in one function, whose callees are what is traced. `trace` is complete after `end`.
   virtual void begin(Trace& trace) = 0;
   virtual void end() = 0;
+  // The step is being played for its samples alone, so the game need not show anything after it.
+  virtual bool repeating() const { return false; }
 };
 
 class TraceWriter {

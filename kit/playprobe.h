@@ -81,8 +81,8 @@ PLAYPROBE_INLINE void playprobe_picture(playprobe_out* out, uint32_t width, uint
 
 #ifndef PLAYPROBE_HOST
 /* Tells playprobe which version of this file the library was built with. */
-PLAYPROBE_EXPORT extern const uint32_t playprobe_interface;
-__attribute__((weak)) const uint32_t playprobe_interface = PLAYPROBE_INTERFACE;
+PLAYPROBE_EXPORT extern uint32_t playprobe_interface;
+__attribute__((weak)) uint32_t playprobe_interface = PLAYPROBE_INTERFACE;
 #include "playprobe_hooks.h"
 #endif
 

@@ -36,6 +36,12 @@ class Console {
     }
     return crash_of([&] { game_->step(vocabulary.actions.intern(action), outcome); });
   }
+  // Plays steps whose traces nobody reads.
+  void pass_through(const std::vector<std::string>& actions) {
+    game_->foresee({}, /*traces_read=*/false);
+    for (const std::string& action : actions) step(action);
+    game_->foresee({}, /*traces_read=*/true);
+  }
   std::optional<py::bytes> snapshot() { return game_->snapshot(); }
   std::optional<Fault> restore(const std::string& snapshot) {
     return crash_of([&] { game_->restore(snapshot, outcome); });
@@ -122,6 +128,7 @@ void bind_python_games(py::module_& module) {
       .def("trace", &Console::trace)
       .def("reset", crash_words<&Console::reset, Seed>)
       .def("step", crash_words<&Console::step, std::string>)
+      .def("pass_through", &Console::pass_through)
       .def("snapshot", &Console::snapshot)
       .def("restore", crash_words<&Console::restore, std::string>)
       .def_property_readonly("facts", &Console::facts)

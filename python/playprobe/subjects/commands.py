@@ -22,7 +22,8 @@ def plan_command(
     search: Sequence[Path],
     around: Surroundings,
     setup: Setup,
-) -> list[Plan]:
+) -> tuple[str, list[Plan]]:
+    """The name has each path into a version as a path within it, so that it serves for any."""
     words = _split(command)
     # Where the command was meant to be typed.
     homes = [Path.cwd(), *search]
@@ -63,7 +64,10 @@ def plan_command(
                 variables=sanitizers.PROCESS_VARIABLES,
             )
         )
-    return plans
+    for word, placed in zip(words, plans[-1].command, strict=True):
+        if _is_own(placed, base, folders[versions[-1]]):
+            command = command.replace(word, placed, 1)
+    return f"exec:{command}", plans
 
 
 def _split(command: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Plans how each version of a C or C++ game is played."""
 
 import glob
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -40,20 +41,34 @@ def plan_library(
     for version in dict.fromkeys(versions):
         folder = build(version, setup, around, typed.name)
         library = _find(typed, version, folder, built=bool(setup.build))
-        libraries = [path for path in folder.rglob("*.so*") if is_library(path.name)]
+        libraries = [path.relative_to(folder) for path in _with_linked(library, folder)]
         plans[version] = Plan(
             "library",
-            str(library.relative_to(folder)),
+            str(libraries[0]),
             version.name,
             pristine=str(folder),
             sources=str(version.files),
             cwd=str(version.cwd),
-            first=tuple({str(p.parent.relative_to(folder)): None for p in (library, *libraries)}),
+            first=tuple({str(path.parent): None for path in libraries}),
+            linked=tuple(map(str, libraries[1:])),
             named=version.named,
             originals=originals,
             variables=sanitizers.variables(library),
         )
     return str(found or game_file.absolute(typed)), [plans[version] for version in versions]
+
+
+def _with_linked(library: Path, folder: Path) -> list[Path]:
+    """It, and the version's libraries that those name. Of two with one name, the nearer counts."""
+    others = [path for path in folder.rglob("*.so*") if is_library(path.name) and path.is_file()]
+    others.sort(key=lambda path: (-len(os.path.commonpath([path, library])), path))
+    found = {library.name: library}
+    for each in (waiting := [library]):
+        content = each.read_bytes()
+        for other in others:
+            if other.name not in found and os.fsencode(f"{other.name}\0") in content:
+                waiting.append(found.setdefault(other.name, other))
+    return list(found.values())
 
 
 def _project_of(library: Path) -> Path:

@@ -80,7 +80,7 @@ def _plan(
     if text.startswith("gym:"):
         return text, _plan_gym(text.removeprefix("gym:"), names, search, around)
     if text.startswith("exec:"):
-        return text, plan_command(text.removeprefix("exec:"), names, search, around, setup)
+        return plan_command(text.removeprefix("exec:"), names, search, around, setup)
     if is_library(text):
         return plan_library(Path(text).expanduser(), names, search, around, setup)
     if text.endswith(".py"):

@@ -84,12 +84,13 @@ class Subject:
         if self._plan.kind != "library":
             return {}
         folder = Path(self._plan.pristine)
-        lines = _core.library_lines(folder / self._plan.target, folder)
-        return {
-            file.as_posix(): traced
-            for file, functions in lines.items()
-            if (traced := {n: name for n, name in functions.items() if not _UNTRACED.match(name)})
-        }
+        files: dict[str, dict[int, str]] = {}
+        for library in (self._plan.target, *self._plan.linked):
+            for file, functions in _core.library_lines(folder / library, folder).items():
+                for line, name in functions.items():
+                    if not _UNTRACED.match(name):
+                        files.setdefault(file.as_posix(), {})[line] = name
+        return files
 
     def profiled(self, samples_per_second: int) -> "Subject":
         """The same version, with traces that hold each step's own samples."""

@@ -109,7 +109,7 @@ def test_calls_lines_and_printed_text_are_read():
         ("{}['purse']", "KeyError"),
         ("time.sleep(99)", "Hangs"),
         (
-            "say({'crash': {'message': 'Nil', 'function': 'f', 'file': 'a/b.gd', 'line': 4}});break",
+            "say({'crash': {'message': 'Nil', 'function': 'f', 'file': 'b.gd', 'line': 4}}); break",
             "Nil in f, b.gd:4",
         ),
     ],

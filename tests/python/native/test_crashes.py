@@ -35,7 +35,7 @@ def test_a_death_names_its_cause_and_line(workshop, body, summary):
 
 
 def test_an_optimised_build_gives_the_inlined_frames_of_its_stack(workshop):
-    source = """static int* volatile nowhere;
+    source = """static volatile int* volatile nowhere;
     static inline int peek(void) { return *nowhere; }
     static inline int fail(void) { return peek() + 1; }
     """
