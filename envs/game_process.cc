@@ -160,9 +160,12 @@ void GameProcess::send(std::string message) {
   }
 }
 
-std::string GameProcess::receive(std::string& printed) {
+std::optional<std::string> GameProcess::receive(std::string& printed, double seconds) {
+  const auto start = std::chrono::steady_clock::now();
   for (;;) {
-    if (auto message = line_->next_message(printed)) return *std::move(message);
+    if (auto message = line_->next_message(printed)) return message;
+    if (std::chrono::steady_clock::now() - start > std::chrono::duration<double>(seconds))
+      return std::nullopt;
     wait_for_bytes();
     if (line_ == &socket_) output_.start = output_.searched = output_.bytes.size();
   }

@@ -26,8 +26,8 @@ class GameProcess {
   // Does nothing if the process has ended, which the next `receive` shows.
   void send(std::string message);
   // The next message, with the other lines before it added to `printed`. Throws a fatal GameCrash
-  // if the process ends.
-  std::string receive(std::string& printed);
+  // if the process ends. Nothing if it takes longer than `seconds`.
+  std::optional<std::string> receive(std::string& printed, double seconds);
   void trim_log();
 
  private:

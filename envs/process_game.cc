@@ -3,6 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 #include <spdlog/fmt/ranges.h>
 
+#include <cmath>
 #include <deque>
 #include <utility>
 
@@ -25,11 +26,13 @@ class ProcessGame final : public Game {
   }
 
   void reset(Seed seed, Outcome& outcome) override {
+    trying_ &= seed == 0;
     begin(messages_.ask_reset(seed), outcome);
     trail_.start(seed);
   }
 
   void restore(std::string_view snapshot, Outcome& outcome) override {
+    trying_ = false;
     begin(messages_.ask_restore(snapshot), outcome);
     outcome.text.clear();
     outcome.trace.clear();
@@ -64,7 +67,8 @@ class ProcessGame final : public Game {
   void start() {
     process_.emplace(options_.command);
     greeting_ = messages_.read_greeting(process_->greeting(options_.greeting_seconds));
-    vocabulary_.origin = fmt::format("{}", fmt::join(options_.command, " "));
+    const std::string command = fmt::format("{}", fmt::join(options_.command, " "));
+    vocabulary_.origin = greeting_.origin.value_or(command);
     if (options_.folders.empty()) return;
     const auto holds = [&](const auto& folder) { return is_inside(*greeting_.origin, folder); };
     if (greeting_.origin && std::ranges::none_of(options_.folders, holds)) {
@@ -77,7 +81,7 @@ class ProcessGame final : public Game {
       throw Error(fmt::format(
           "nothing shows that `{}` plays this version, since it names none of its files. Name one "
           "by its path within the version, or have the greeting give the game's \"origin\"",
-          vocabulary_.origin));
+          command));
     }
   }
 
@@ -125,12 +129,24 @@ class ProcessGame final : public Game {
   }
 
   std::string receive(std::string& printed) {
+    // A worker gives up on a reset at `greeting_seconds`, and would call that a hang.
+    const double seconds = trying_ ? 0.9 * options_.greeting_seconds : HUGE_VAL;
+    std::optional<std::string> message;
     try {
-      return process_->receive(printed);
+      message = process_->receive(printed, seconds);
     } catch (const GameCrash&) {
       process_.reset();
       throw;
     }
+    if (!message) {
+      throw Error(
+          fmt::format("the game greeted, but did not answer its first reset in {:g} s. End each "
+                      "answer with a newline "
+                      "and flush it, or raise --step-timeout\n{}",
+                      seconds, valid_text(printed.substr(0, 1000))));
+    }
+    trying_ = false;
+    return *std::move(message);
   }
 
   // The process has run ahead, through steps that the caller does not take after all.
@@ -144,6 +160,8 @@ class ProcessGame final : public Game {
   ProcessMessages messages_;
   std::optional<GameProcess> process_;
   Greeting greeting_;
+  bool trying_ =
+      true;  // No request has been answered yet, and this is the one that every job starts with.
   Trail trail_;
   std::vector<ActionId> foreseen_;
   std::deque<ActionId> sent_;  // Whose outcomes have not been read.

@@ -123,6 +123,7 @@ def test_a_process_that_fails_in_a_step_is_a_finding(sell, summary):
     [
         ("sys.exit('No display')", "pass", "(?s)ended before its greeting.*status 1.*No display"),
         ("print('Loading', flush=True); time.sleep(99)", "pass", "(?s)no greeting in 3 s.*Loading"),
+        ("reader = iter(lambda: time.sleep(99), 0)", "pass", "did not answer its first reset"),
         ("hello['playprobe'] = 2", "pass", "version 2 of the protocol"),
         ("hello['actions'] = 'dig'", "pass", 'a list of strings for "actions"'),
         ("hello['error'] = 'No adapter'", "pass", "No adapter"),
