@@ -95,8 +95,9 @@ void CellFinder::add_tally(const Driver& driver, const FactChange& change) {
     alone &= fact.value == change.after;
   }
   if (alike < 2) return;
-  const Hash tally = mix(mix(board, change.after.hash()), 2 * alike + (alone ? 1 : 0));
-  cells_.push_back({key_of(CellKind::kTally, tally), CellKind::kTally});
+  const Hash tally = mix(mix(board, change.after.hash()), alone ? 1 : 0);
+  cells_.push_back(
+      {key_of(CellKind::kRecord, tally), CellKind::kRecord, change.id, static_cast<double>(alike)});
 }
 
 void CellFinder::add_code(const Trace& trace) {

@@ -18,11 +18,10 @@ enum class CellKind : std::uint8_t {
   kValue,   // A fact has about this value.
   kSight,   // The same for a flag or a mode, which may be tied to a place.
   kPlace,   // Two positions have about these values.
-  kRecord,  // A number is the highest or lowest yet.
+  kRecord,  // A number is the highest or lowest yet, or a board has more of one value than ever.
   kEffect,  // This action moved this fact this way.
   kCode,    // This line or call stack ran.
   kText,    // The game said this.
-  kTally,   // This many squares of a board have this value.
   kState,   // All facts have these values.
 };
 
