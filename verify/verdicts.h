@@ -30,7 +30,12 @@ struct Verdict {
 // The findings include the faults that both versions have.
 Verdict verdict_on(const Note& note, const std::vector<Finding>& findings, Prover& prover);
 
-// Nothing if play does not settle it.
+// The rules that are about all these things, the likeliest to show them first.
+std::vector<const Rule*> rules_about(const Knowledge& knowledge, Side side, const Keys& topic);
+
+// Both give nothing if play does not settle it.
+std::optional<Verdict> verdict_on_ability(const Relevance& claim,
+                                          const std::vector<Finding>& findings, Prover& prover);
 std::optional<Verdict> verdict_on_number(const Relevance& claim,
                                          const std::vector<Finding>& findings, Prover& prover);
 
