@@ -23,13 +23,8 @@ namespace {
 
 constexpr std::size_t kMaxLineBytes = std::size_t{64} << 20U;
 constexpr std::size_t kMaxPrintedBytes = std::size_t{1} << 20U;
-constexpr std::uintmax_t kMaxLogBytes = std::uintmax_t{1} << 20U;
+constexpr std::int64_t kMaxLogBytes = 1 << 20;
 constexpr int kWatchMilliseconds = 50;
-
-bool is_message(std::string_view line) {
-  const std::size_t key = line.find_first_not_of(" \t", 1);
-  return line.starts_with('{') && key != std::string_view::npos && line[key] == '"';
-}
 
 }  // namespace
 
@@ -52,7 +47,7 @@ std::optional<std::string> GameProcess::Inlet::next_message(std::string& printed
     start = searched = end + 1;
     if (line.ends_with('\r')) line.remove_suffix(1);
     if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
-    if (is_message(line)) return std::string(line);
+    if (line.starts_with('{')) return std::string(line);
     if (printed.size() < kMaxPrintedBytes) printed.append(line).push_back('\n');
   }
   searched = bytes.size();
@@ -69,6 +64,7 @@ GameProcess::GameProcess(const std::vector<std::string>& command) {
 }
 
 GameProcess::~GameProcess() {
+  kill(-id_, SIGKILL);
   if (!status_) {
     kill(id_, SIGKILL);
     waitpid(id_, nullptr, 0);
@@ -97,16 +93,23 @@ void GameProcess::start(const std::vector<std::string>& command) {
   arguments.push_back(nullptr);
   Pipe input;
   Pipe output;
-  const Descriptor log(
+  Pipe lifeline;
+  log_file_ = Descriptor(
       open(log_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR));
   id_ = fork();
   if (id_ < 0) throw Error(fmt::format("cannot fork: {}; try fewer --jobs", std::strerror(errno)));
   if (id_ == 0) {
+    // The kernel ends the game's group once the other end of the lifeline closes.
+    setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const int held = dup(lifeline.read_end.number());
+    fcntl(held, F_SETOWN, -getpid());
+    fcntl(held, F_SETSIG, SIGKILL);
+    fcntl(held, F_SETFL, O_ASYNC);
     std::signal(SIGPIPE, SIG_DFL);
     dup2(input.read_end.number(), STDIN_FILENO);
     dup2(output.write_end.number(), STDOUT_FILENO);
-    dup2(log.number(), STDERR_FILENO);
+    dup2(log_file_.number(), STDERR_FILENO);
     setenv("PLAYPROBE_PORT", port_.c_str(), 1);
     setenv("PLAYPROBE_TOKEN", token_.c_str(), 1);
     setenv("PLAYPROBE_LOG", log_.c_str(), 1);
@@ -114,6 +117,7 @@ void GameProcess::start(const std::vector<std::string>& command) {
     dprintf(STDERR_FILENO, "cannot start %s: %s\n", arguments.front(), std::strerror(errno));
     _exit(127);
   }
+  lifeline_ = std::move(lifeline.write_end);
   input_ = std::move(input.write_end);
   output_.from = std::move(output.read_end);
 }
@@ -151,6 +155,7 @@ std::string GameProcess::greeting(double seconds) {
 }
 
 void GameProcess::send(std::string message) {
+  begin_request();
   message += '\n';
   const int to = line_ == &socket_ ? socket_.from.number() : input_.number();
   for (std::string_view rest = message; !rest.empty();) {
@@ -162,10 +167,12 @@ void GameProcess::send(std::string message) {
 
 std::optional<std::string> GameProcess::receive(std::string& printed, double seconds) {
   const auto start = std::chrono::steady_clock::now();
-  for (;;) {
+  for (bool late = false;;) {
     if (auto message = line_->next_message(printed)) return message;
-    if (std::chrono::steady_clock::now() - start > std::chrono::duration<double>(seconds))
-      return std::nullopt;
+    const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+    if (waited.count() > seconds) return std::nullopt;
+    if (waited > std::chrono::milliseconds(2 * kWatchMilliseconds) && !std::exchange(late, true))
+      leave_word(printed);
     wait_for_bytes();
     if (line_ == &socket_) output_.start = output_.searched = output_.bytes.size();
   }
@@ -200,14 +207,30 @@ Fault GameProcess::end() {
     if (int status = 0; waitpid(id_, &status, WNOHANG) == id_) status_ = status;
     if (!status_) std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
-  return fault_in_log(log_, Ending::kDied, status_ ? describe_exit(*status_) : "Hung up");
+  return fault_in_log(log_, Ending::kProgramEnded, status_ ? describe_exit(*status_) : "Hung up",
+                      logged_before_);
 }
 
-void GameProcess::trim_log() {
-  std::error_code missing;
-  if (std::filesystem::file_size(log_, missing) > kMaxLogBytes) {
-    std::filesystem::resize_file(log_, 0, missing);
+// If this turns out to be a hang, our own standard error is all that will be left to go by.
+void GameProcess::leave_word(const std::string& printed) const {
+  constexpr std::size_t kShown = 1000;
+  const std::string output = printed + line_->bytes.substr(line_->start, kShown);
+  const std::string logged = fault_in_log(log_, Ending::kOverdue, "", logged_before_).detail;
+  if (output.empty() && logged.empty()) return;
+  fmt::print(stderr, "In place of an answer, the game printed:\n{}\n{}",
+             output.substr(output.size() - std::min(output.size(), kShown)), logged);
+}
+
+void GameProcess::begin_request() {
+  if (const auto rest = std::string_view(line_->bytes).substr(line_->start);
+      rest.starts_with('{')) {
+    throw Error(
+        "the game sent an answer that nothing asked for. Send one for each request, or for each "
+        "action played: " +
+        valid_text(rest.substr(0, std::min<std::size_t>(rest.find('\n'), 200))));
   }
+  logged_before_ = lseek(log_file_.number(), 0, SEEK_END);
+  if (logged_before_ > kMaxLogBytes && ftruncate(log_file_.number(), 0) == 0) logged_before_ = 0;
 }
 
 }  // namespace playprobe

@@ -15,7 +15,7 @@ namespace playprobe {
 
 class GameProcess {
  public:
-  // Starts the command, which ends with this object or this process.
+  // Starts the command, which ends with this object or this process, as do those that it starts.
   explicit GameProcess(const std::vector<std::string>& command);
   GameProcess(const GameProcess&) = delete;
   GameProcess& operator=(const GameProcess&) = delete;
@@ -23,12 +23,12 @@ class GameProcess {
 
   // The first message. Throws an Error if the process ends first, or takes longer than `seconds`.
   std::string greeting(double seconds);
-  // Does nothing if the process has ended, which the next `receive` shows.
+  // Does nothing if the process has ended, which the next `receive` shows. Throws an Error if it
+  // has sent more than it was asked for.
   void send(std::string message);
   // The next message, with the other lines before it added to `printed`. Throws a fatal GameCrash
   // if the process ends. Nothing if it takes longer than `seconds`.
   std::optional<std::string> receive(std::string& printed, double seconds);
-  void trim_log();
 
  private:
   struct Inlet {
@@ -44,7 +44,9 @@ class GameProcess {
 
   void listen_on_loopback();
   void start(const std::vector<std::string>& command);
+  void begin_request();
   void wait_for_bytes();
+  void leave_word(const std::string& printed) const;
   Fault end();
 
   pid_t id_ = 0;
@@ -52,6 +54,9 @@ class GameProcess {
   std::filesystem::path log_;
   std::string token_;
   std::string port_;
+  Descriptor log_file_;
+  std::int64_t logged_before_ = 0;  // The log's size at the last request.
+  Descriptor lifeline_;
   Descriptor listener_;
   Descriptor input_;
   Inlet output_;

@@ -24,11 +24,11 @@ using Lines = std::vector<std::string>;
 constexpr std::size_t kDetailBytes = 4000;
 constexpr std::size_t kFramesShown = 16;
 
-Lines last_lines(const fs::path& log) {
+Lines last_lines(const fs::path& log, std::streamoff from = 0) {
   constexpr std::streamoff kBytes = 65536;
   constexpr std::size_t kWidth = 1100;  // std::regex recurses on every character.
   std::ifstream stream(log, std::ios::binary | std::ios::ate);
-  stream.seekg(std::max<std::streamoff>(0, std::streamoff(stream.tellg()) - kBytes));
+  stream.seekg(std::max<std::streamoff>(from, std::streamoff(stream.tellg()) - kBytes));
   Lines lines;
   for (std::string line; std::getline(stream, line);) lines.push_back(line.substr(0, kWidth));
   return lines;
@@ -55,7 +55,7 @@ std::optional<CodePlace> python_place(const Lines& lines) {
 }
 
 // What a library said that is more telling than "Aborted".
-std::optional<std::string> stated_cause(const Lines& lines, bool exited) {
+std::optional<std::string> stated_cause(const Lines& lines) {
   static const std::pair<std::regex, const char*> kCauses[] = {
       {std::regex("Assertion [`'](.*)' failed"), "Assertion `$1` failed"},
       {std::regex("ERROR: (\\w+Sanitizer): (?:attempting )?([\\w-]+)"), "$1: $2"},
@@ -63,16 +63,45 @@ std::optional<std::string> stated_cause(const Lines& lines, bool exited) {
       {std::regex("^terminate called after throwing an instance of '(.*)'"), "Uncaught $1"},
       {std::regex("^\\*\\*\\* (.*) \\*\\*\\*: terminated"), "Aborted: $1"},
   };
-  // How Python and Node end. Before a signal, such a line is more likely an error that was handled.
-  static const std::regex exception("^([\\w.]*(Error|Exception))(:|$)");
   std::smatch match;
   for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    if (exited && std::regex_search(*line, match, exception)) return match.str(1);
     for (const auto& [pattern, format] : kCauses) {
       if (std::regex_search(*line, match, pattern)) return match.format(format);
     }
   }
   return std::nullopt;
+}
+
+// The exception that ended a Python or Node program, and its innermost frame outside libraries.
+std::optional<std::pair<std::string, CodePlace>> script_exception(const Lines& lines) {
+  static const std::regex exception("^([\\w.]*(Error|Exception))(:|$| \\[)");
+  static const std::regex python(R"re(^  File "(.*)", line (\d{1,9}), in (.+)$)re");
+  static const std::regex node(R"(^    at (?:(.+) \()?([^()]+):(\d{1,9}):\d+\)?( \{)?$)");
+  const auto number = [](const auto& digits) {
+    return static_cast<std::uint32_t>(std::stoul(digits));
+  };
+  std::string type;
+  std::optional<CodePlace> place;
+  bool node_frame_wanted = false;  // Its innermost comes first, and after the exception.
+  std::smatch match;
+  for (const std::string& line : lines) {
+    if (line.find("/lib/python") != line.npos || line.find("node:") != line.npos ||
+        line.find("/node_modules/") != line.npos) {
+      continue;
+    }
+    if (std::regex_search(line, match, exception)) {
+      type = match[1];
+      node_frame_wanted = true;
+    } else if (std::regex_match(line, match, python)) {
+      place = {match[3], fs::path(match.str(1)).filename(), number(match[2])};
+    } else if (node_frame_wanted && std::regex_match(line, match, node)) {
+      place = {match[1].matched ? match.str(1) : "<anonymous>", fs::path(match.str(2)).filename(),
+               number(match[3])};
+      node_frame_wanted = false;
+    }
+  }
+  if (type.empty() || !place) return std::nullopt;
+  return std::pair(type, *place);
 }
 
 std::string where(const CodePlace& place) {
@@ -141,18 +170,19 @@ std::string describe_exit(int status) {
                              : fmt::format("Exited with status {}", WEXITSTATUS(status));
 }
 
-Fault fault_in_log(const fs::path& log, Ending ending, std::string what) {
-  Lines lines = last_lines(log);
-  const bool died = ending == Ending::kDied;
+Fault fault_in_log(const fs::path& log, Ending ending, std::string what, std::int64_t from) {
+  Lines lines = last_lines(log, from);
+  const bool died = ending == Ending::kDied || ending == Ending::kProgramEnded;
   const std::optional<NativeStack> native = name_frames(lines);
   std::optional<CodePlace> place = python_place(lines);
+  if (auto thrown = ending == Ending::kProgramEnded ? script_exception(lines) : std::nullopt) {
+    std::tie(what, place) = *std::move(thrown);
+  }
   if (native && !native->own.empty()) {
     place = native->overflowed ? in_recursion(native->own) : native->own.front();
   }
   if (died)
-    what = native && native->overflowed
-               ? "Stack overflow"
-               : stated_cause(lines, what.starts_with("Exited")).value_or(what);
+    what = native && native->overflowed ? "Stack overflow" : stated_cause(lines).value_or(what);
   if (died && native && native->own.empty() && !native->adapter.empty()) {
     throw Error(fmt::format(
         "{} in {}, which is the adapter's code and no part of the version: fix it there\n{}", what,

@@ -10,16 +10,18 @@ namespace playprobe {
 
 enum class Ending : std::uint8_t {
   kDied,
-  kOverdue,   // It was stopped for taking too long,
-  kOutgrown,  // or too much memory.
+  kProgramEnded,  // The same for a game that is a program, in whatever language.
+  kOverdue,       // It was stopped for taking too long,
+  kOutgrown,      // or too much memory.
 };
 
 // "Segmentation fault" or "Exited with status 3", for a status from `waitpid`.
 std::string describe_exit(int status);
 
-// `log` is its standard error, and `what` all that is known without it. It understands Python's
-// and playprobe's stack dumps, failed assertions, uncaught exceptions and sanitizers' reports.
-// Throws an Error if it was an adapter outside the version that failed.
-Fault fault_in_log(const std::filesystem::path& log, Ending ending, std::string what);
+// `log` is its standard error, read `from` that byte on, and `what` all that is known without it.
+// It understands Python's and playprobe's stack dumps, failed assertions, uncaught exceptions and
+// sanitizers' reports. Throws an Error if it was an adapter outside the version that failed.
+Fault fault_in_log(const std::filesystem::path& log, Ending ending, std::string what,
+                   std::int64_t from = 0);
 
 }  // namespace playprobe

@@ -93,7 +93,6 @@ class ProcessGame final : public Game {
       sent_.clear();  // In steps that nobody took.
     }
     if (!process_) start();
-    process_->trim_log();
     process_->send(request);
     receive_outcome(outcome);
   }

@@ -127,12 +127,14 @@ class SampledGame final : public Game {
         2 * known.replaying > start - known.start + Seconds(sampling_.free_seconds)) {
       return none;
     }
-    const auto paths = sample_by_replay(*game_, trail_, known.tracer, vocabulary_.code);
+    const auto paths =
+        sample_by_replay(*game_, trail_, known.tracer, vocabulary_.code, sampling_.most_seconds);
     known.replaying += Clock::now() - start;
     known.failed_replays = paths ? 0 : known.failed_replays + 1;
     if (known.failed_replays == kMaxFailedReplays) {
       vocabulary_.add_notice(
-          "Steps could not be replayed in a forked process, as with threads or a sanitizer, so "
+          "Steps could not be replayed in a forked process, as with threads, a sanitizer or a "
+          "reset near --step-timeout, so "
           "sampled traces miss most calls. Use --trace exact.");
     }
     return known.kinds[kind] = paths.value_or(none);

@@ -20,6 +20,7 @@ struct Sampling {
   bool replay = true;
   // Beyond this many seconds, replays take at most as long as all the rest of play.
   double free_seconds = 5;
+  double most_seconds = 2.5;  // For one step, which must not come to look like a hang.
 };
 
 // Makes a game that switches the tracer on for its steps.

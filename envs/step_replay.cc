@@ -6,6 +6,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <filesystem>
 #include <unordered_set>
 
 #include "playprobe/envs/bytes.h"
@@ -24,7 +25,6 @@ constexpr std::uint32_t kPerSecond = 20'000;  // In a virtual machine a signal c
 // for as many as it took to find the last.
 constexpr std::size_t kQuietSamples = 400;
 constexpr std::array kRoundMilliseconds{60, 100, 200};
-constexpr itimerval kStalled{{0, 0}, {2, 0}};
 
 // Rewinding memory needs no snapshots from the game, and takes less time than most steps.
 Stacks repeat(Game& game, Trail before, SampleTracer& tracer, int milliseconds) {
@@ -53,13 +53,31 @@ Stacks repeat(Game& game, Trail before, SampleTracer& tracer, int milliseconds) 
   return stacks;
 }
 
-[[noreturn]] void run_child(int answer, const auto& work) {
+// A fork shares its parent's place in each open file. Reading goes on from a copy of that place,
+// and writing goes nowhere.
+void unshare_files(int spared) {
+  namespace fs = std::filesystem;
+  const std::vector<fs::path> links(fs::directory_iterator("/proc/self/fd"), {});
+  for (const fs::path& link : links) {
+    const int number = std::stoi(link.filename());
+    const int mode = fcntl(number, F_GETFL);
+    std::error_code ignored;
+    if (number == spared || mode < 0 || fs::is_directory(link, ignored)) continue;
+    const bool read = (mode & O_ACCMODE) != O_WRONLY && fs::is_regular_file(link, ignored);
+    const Descriptor own(read ? open(link.c_str(), O_RDONLY) : open("/dev/null", O_RDWR));
+    if (read) lseek(own.number(), lseek(number, 0, SEEK_CUR), SEEK_SET);
+    dup2(own.number(), number);
+  }
+}
+
+[[noreturn]] void run_child(int answer, double seconds, const auto& work) {
   stop_dumping_stack();
-  const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
-  for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere.number(), output);
   std::signal(SIGALRM, SIG_DFL);
-  setitimer(ITIMER_REAL, &kStalled, nullptr);
+  const auto micros = static_cast<long>(1e6 * seconds) + 1;
+  const itimerval limit{{0, 0}, {micros / 1'000'000, micros % 1'000'000}};
+  setitimer(ITIMER_REAL, &limit, nullptr);
   try {
+    unshare_files(answer);
     const std::string bytes = to_bytes(work());
     for (std::string_view rest = bytes; !rest.empty();) {
       const ssize_t sent = write(answer, rest.data(), rest.size());
@@ -72,11 +90,11 @@ Stacks repeat(Game& game, Trail before, SampleTracer& tracer, int milliseconds) 
   _exit(0);
 }
 
-std::optional<Stacks> in_fork(const auto& work) {
+std::optional<Stacks> in_fork(double seconds, const auto& work) {
   Pipe pipe;
   const pid_t child = fork();
   if (child < 0) return std::nullopt;
-  if (child == 0) run_child(pipe.write_end.number(), work);
+  if (child == 0) run_child(pipe.write_end.number(), seconds, work);
   pipe.write_end = {};
   std::string bytes;
   std::array<char, 16384> piece{};
@@ -94,14 +112,16 @@ std::optional<Stacks> in_fork(const auto& work) {
 }  // namespace
 
 std::optional<std::set<CallPathId>> sample_by_replay(Game& game, const Trail& trail,
-                                                     SampleTracer& tracer, const CodeMap& code) {
+                                                     SampleTracer& tracer, const CodeMap& code,
+                                                     double seconds) {
   std::set<CallPathId> paths;
   std::unordered_set<FunctionId> functions;
   std::size_t samples = 0;
   std::size_t last_news = 0;
   for (const int milliseconds : kRoundMilliseconds) {
-    const auto stacks = in_fork([&] { return repeat(game, trail, tracer, milliseconds); });
-    if (!stacks) return std::nullopt;
+    const auto start = Clock::now();
+    const auto stacks = in_fork(seconds, [&] { return repeat(game, trail, tracer, milliseconds); });
+    if (!stacks) return samples > 0 ? std::optional(paths) : std::nullopt;
     for (const SampledStack& stack : *stacks) {
       CallPathId path = tracer.path_of(stack);
       if (path == kNoCaller) continue;
@@ -112,6 +132,10 @@ std::optional<std::set<CallPathId>> sample_by_replay(Game& game, const Trail& tr
       }
     }
     if (samples - last_news >= std::max(kQuietSamples, last_news)) break;
+    // Each round has to get to the step again, which in some games is slow.
+    const double taken = std::chrono::duration<double>(Clock::now() - start).count();
+    seconds -= taken;
+    if (seconds < 2 * taken) break;
   }
   return paths;
 }

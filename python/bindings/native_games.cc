@@ -17,6 +17,7 @@ void bind_native_games(py::module_& module) {
       .def(py::init())
       .def_readwrite("per_second", &Sampling::per_second)
       .def_readwrite("replay", &Sampling::replay)
+      .def_readwrite("most_seconds", &Sampling::most_seconds)
       .def_readwrite("free_seconds", &Sampling::free_seconds);
 
   module.def("sampled_builtin", [](const GameSource& source, const Sampling& sampling) {

@@ -437,6 +437,7 @@ class Sampling:
     per_second: int
     replay: bool
     free_seconds: float
+    most_seconds: float
 
 def sampled_builtin(source: GameSource, sampling: Sampling, /) -> GameSource: ...
 def library_game(

@@ -19,7 +19,7 @@ COMPILERS = tuple(_HOOKS)
 
 def flags(compiler: str, trace: str | None = None) -> str:
     """To compile and link a game's library in one command."""
-    common = f"-shared -fPIC -g -Wl,-Bsymbolic -isystem {shlex.quote(str(FOLDER))}"
+    common = f"-shared -fPIC -g -Wl,-Bsymbolic -iquote . -isystem {shlex.quote(str(FOLDER))}"
     return common if trace == "sample" else f"{common} {_HOOKS[compiler]}"
 
 

@@ -31,8 +31,10 @@ def open_versions(
     game: Game, versions: Sequence[Version | None], settings: Settings, search: Sequence[Path] = ()
 ) -> AbstractContextManager[list[Subject]]:
     folders = [*filter(None, (settings.out, settings.state, settings.model, settings.resume))]
-    seconds = _STEPS_PER_RESET * settings.step_timeout
-    setup = Setup(settings.build, settings.trace, greeting_seconds=seconds)
+    step = settings.step_timeout
+    setup = Setup(
+        settings.build, settings.trace, step_seconds=step, reset_seconds=_STEPS_PER_RESET * step
+    )
     return open_subjects(game, versions, exclude=folders, search=search, say=log.info, setup=setup)
 
 

@@ -35,7 +35,15 @@ def plan_command(
         return implied.copy_implied(home, _files_named(words, home), around)
 
     versions = resolve_all(names, None, around, unnamed)
-    folders = {version: build(version, setup, around) for version in dict.fromkeys(versions)}
+    folders = {
+        version: build(version, versions, setup, around) for version in dict.fromkeys(versions)
+    }
+    # Copies leave it out. Node looks for it above a worker's folder too.
+    packages = (
+        each.original / each.cwd / "node_modules" for each in versions[::-1] if each.original
+    )
+    if installed := next(filter(Path.is_dir, packages), None):
+        (around.scratch / installed.name).symlink_to(installed)
     plans = []
     for version in versions:
         base = folders[version] / version.cwd
@@ -61,11 +69,11 @@ def plan_command(
                 originals=tuple({str(each.original): None for each in versions if each.original}),
                 command=tuple(own),
                 names_version=any(_is_own(word, base, folders[version]) for word in own),
-                variables=sanitizers.PROCESS_VARIABLES,
+                variables=sanitizers.process_variables(),
             )
         )
-    for word, placed in zip(words, plans[-1].command, strict=True):
-        if _is_own(placed, base, folders[versions[-1]]):
+    for word, *each in zip(words, *(plan.command for plan in plans), strict=True):
+        if len(set(each)) == 1 and _is_own(placed := each[0], base, folders[versions[-1]]):
             command = command.replace(word, placed, 1)
     return f"exec:{command}", plans
 
@@ -95,9 +103,21 @@ def _place(word: str, home: Path, folders: dict[Version, Path], version: Version
     holders = [each for each in folders if each.original and path.is_relative_to(each.original)]
     for holder in sorted(holders, key=lambda each: len(str(each.original)), reverse=True):
         inner = path.relative_to(str(holder.original))
-        if os.path.lexists(folders[holder] / inner):
-            return option + equals + os.path.relpath(folders[version] / inner, base)
+        if not os.path.lexists(folders[holder] / inner):
+            continue
+        if Path(value).is_absolute() and not os.path.lexists(folders[version] / inner):
+            return word  # An adapter that is newer than this version.
+        return option + equals + os.path.relpath(folders[version] / inner, base)
+    if holders and path.is_file() and not any(map(_holds_tools, path.parents)):
+        raise PlayprobeError(
+            f"{value} lies in a folder that copies of a version leave out, so every version would "
+            "play this one file: say how to build it with --build"
+        )
     return option + equals + str(path) if os.path.lexists(path) else word
+
+
+def _holds_tools(folder: Path) -> bool:
+    return folder.name == "node_modules" or (folder / "pyvenv.cfg").exists()
 
 
 def _is_own(word: str, base: Path, folder: Path) -> bool:

@@ -1,12 +1,15 @@
 """Plans how each version of a C or C++ game is played."""
 
+import filecmp
 import glob
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.game_kinds import is_library
+from playprobe.notes.script_lines import code_by_line
 from playprobe.subjects import game_file, implied, sanitizers
 from playprobe.subjects.building import build
 from playprobe.subjects.plan import Plan
@@ -39,7 +42,7 @@ def plan_library(
     originals = tuple({str(each.original): None for each in versions if each.original})
     plans = {}
     for version in dict.fromkeys(versions):
-        folder = build(version, setup, around, typed.name)
+        folder = build(version, versions, setup, around, typed.name)
         library = _find(typed, version, folder, built=bool(setup.build))
         libraries = [path.relative_to(folder) for path in _with_linked(library, folder)]
         plans[version] = Plan(
@@ -55,7 +58,31 @@ def plan_library(
             originals=originals,
             variables=sanitizers.variables(library),
         )
+    if len(plans) == 2 and not setup.build:
+        _refuse_if_not_rebuilt(*plans.values())
     return str(found or game_file.absolute(typed)), [plans[version] for version in versions]
+
+
+def _refuse_if_not_rebuilt(old: Plan, new: Plan) -> None:
+    """A library that is the same in both would be compared with itself."""
+    before, after = Path(old.pristine), Path(new.pristine)
+    for theirs, ours in zip((old.target, *old.linked), (new.target, *new.linked), strict=False):
+        if not filecmp.cmp(before / theirs, after / ours, shallow=False):
+            continue
+        for file in _core.library_lines(after / ours, after):
+            if (
+                (before / file).is_file()
+                and (after / file).is_file()
+                and _code(before / file) != _code(after / file)
+            ):
+                raise PlayprobeError(
+                    f"{file} differs between {old.version} and {new.version}, but their "
+                    f"{Path(ours).name} is the same: build each again, or give --build"
+                )
+
+
+def _code(file: Path) -> list[str]:
+    return list(code_by_line(".c", file.read_text("latin-1")).values())
 
 
 def _with_linked(library: Path, folder: Path) -> list[Path]:

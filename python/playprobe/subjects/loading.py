@@ -52,6 +52,7 @@ def _sampling(plan: Plan) -> _core.Sampling:
     sampling = _core.Sampling()
     sampling.per_second = plan.setup.samples_per_second
     sampling.replay = plan.setup.replay_samples
+    sampling.most_seconds = plan.setup.step_seconds / 2
     return sampling
 
 
@@ -60,7 +61,7 @@ def _compiled(plan: Plan, copy: Path) -> _core.GameSource:
     # A build may have written its own folder into what it made.
     folders = [copy, Path(plan.pristine)]
     if plan.kind == "exec":
-        seconds = plan.setup.greeting_seconds
+        seconds = plan.setup.reset_seconds
         return _core.process_game(plan.command, folders * plan.named, plan.names_version, seconds)
     foreign = [Path(folder) for folder in plan.originals if not copy.is_relative_to(folder)]
     library = copy / plan.target

@@ -13,8 +13,15 @@ _OPTIONS = {
     "ASAN_OPTIONS": "abort_on_error=1:symbolize=0:detect_leaks=0:print_legend=0",
     "UBSAN_OPTIONS": "abort_on_error=1:symbolize=0:halt_on_error=1",
 }
-# A program of its own can name its frames.
-PROCESS_VARIABLES = {"UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1"}
+
+
+def process_variables() -> dict[str, str]:
+    """A program of its own can name its frames."""
+    return _after_the_users({"UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1"})
+
+
+def _after_the_users(options: dict[str, str]) -> dict[str, str]:
+    return {name: f"{os.environ.get(name, '')}:{ours}" for name, ours in options.items()}
 
 
 def variables(library: Path) -> dict[str, str]:
@@ -22,7 +29,7 @@ def variables(library: Path) -> dict[str, str]:
     address, undefined = b"\0__asan_init\0" in content, b"\0__ubsan_handle_" in content
     if not address and not undefined:
         return {}
-    options = {name: f"{os.environ.get(name, '')}:{ours}" for name, ours in _OPTIONS.items()}
+    options = _after_the_users(_OPTIONS)
     if not address and b"\0libubsan.so" in content:
         return options
     gnu = re.search(rb"\0(libasan\.so\.\d+)\0", content)

@@ -8,4 +8,5 @@ class Setup(NamedTuple):
     trace: str | None = None  # None is the best that the game offers.
     samples_per_second: int = 1000
     replay_samples: bool = True  # Otherwise a sampled trace holds the step's own samples.
-    greeting_seconds: float = 30
+    step_seconds: float = 5
+    reset_seconds: float = 30

@@ -2,8 +2,11 @@
 
 import shlex
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 import playprobe
@@ -106,7 +109,7 @@ def test_calls_lines_and_printed_text_are_read():
     ("sell", "summary"),
     [
         ("os.abort()", "Aborted"),
-        ("{}['purse']", "KeyError"),
+        ("{}['purse']", "KeyError in <module>, game.py:28"),
         ("time.sleep(99)", "Hangs"),
         (
             "say({'crash': {'message': 'Nil', 'function': 'f', 'file': 'b.gd', 'line': 4}}); break",
@@ -130,6 +133,8 @@ def test_a_process_that_fails_in_a_step_is_a_finding(sell, summary):
         ("hello['origin'] = '/elsewhere'", "pass", "loaded from /elsewhere"),
         (TCP + "\ndel hello['token']", "pass", "lacks its .token"),
         ("pass", "print('{\"facts\": oops', flush=True)", "is not valid JSON.*oops"),
+        ("pass", "print({'facts': {}}, flush=True)", "is not valid JSON"),
+        ("pass", "print('{\"facts\": {}}\\n' * 2, end='', flush=True)", "nothing asked for"),
         ("pass", "say({'gold': 1})", 'lacks "facts"'),
         ("pass", "outcome(calls=['sell'])", r"needs \[depth, file, name\]"),
         ("pass", "outcome(legal=['fly'])", "'fly' legal"),
@@ -160,3 +165,35 @@ def test_a_missing_program_is_named():
 def test_a_program_is_built_in_each_version():
     build = f"(echo '#!{sys.executable} -S'; cat game.py) > well && chmod +x well"
     assert len(check(game="exec:./well", sell="state['gold'] += 1", build=build)) == 1
+
+
+def test_what_a_process_logged_in_earlier_steps_does_not_name_its_death():
+    start = (
+        "print('  File \"x.py\", line 1, in old\\nKeyError: handled', file=sys.stderr, flush=True)"
+    )
+    assert check(start, sell="os._exit(3)", steps=200) == [("Exited with status 3", 3)]
+
+
+def test_a_hang_shows_what_was_printed_in_place_of_an_answer():
+    write("v", sell="print('gold=5', flush=True); continue")
+    [hang] = playprobe.explore(GAME, "v", steps=50, jobs=1, step_timeout=0.7).findings
+    assert "gold=5" in hang.detail
+
+
+def test_a_games_own_children_end_with_it():
+    write(
+        "v", "import subprocess; hello['actions'] += [str(subprocess.Popen(['sleep', '99']).pid)]"
+    )
+    game = _core.Console(_core.process_game([sys.executable, "v/game.py"], [], False, 30))
+    child = psutil.Process(int(game.actions[-1]))
+    del game
+    with suppress(psutil.NoSuchProcess):
+        while child.status() != psutil.STATUS_ZOMBIE:
+            assert time.time() - child.create_time() < 60
+
+
+def test_a_program_that_copies_leave_out_is_not_played_for_both_versions():
+    write("old"), write("new"), write("new/target")
+    Path("new/target/CACHEDIR.TAG").touch()
+    with pytest.raises(PlayprobeError, match="every version would play this one file"):
+        playprobe.check(GAME.replace("game.py", "new/target/game.py ."), "old", "new")

@@ -189,3 +189,38 @@ def test_without_debug_information_functions_are_named_by_their_symbols(workshop
 def test_bytes_that_are_not_utf8_become_text(workshop):
     edits = {'playprobe_int(out, "sown", farm.sown)': r'playprobe_text(out, "caf\xe9", "\xff")'}
     assert workshop.open(workshop.farm(edits=edits)).facts["caf\ufffd"] == "\ufffd"
+
+
+def test_the_users_object_files_are_built_again(workshop):
+    for version in ("old", "new"):
+        workshop.farm(version, {"gold += 5": "gold += PRICE"}, options="-DPRICE=5")
+        Path(version, "Makefile").write_text(
+            "PRICE = 5\nlibgame.so: game.o\n\tcc $F game.o -o $@\n"
+            "game.o: game.c\n\tcc $F -DPRICE=$(PRICE) -c game.c\n"
+        )
+    subprocess.run(["make", "-B", "PRICE=50", f"F={kit_files.flags('gcc')}"], cwd="new", check=True)
+    assert (
+        playprobe.check("libgame.so", "old", "new", build='make F="{flags}"', steps=4000).status
+        == 0
+    )
+
+
+def test_an_adapter_that_the_old_version_lacks_gets_the_old_headers(workshop):
+    for version, price in (("old", 5), ("new", 6)):
+        Path(version).mkdir()
+        Path(version, "price.h").write_text(f"#define PRICE {price}\n")
+    workshop.farm(
+        "new", {"gold += 5": "gold += PRICE", "<string.h>": '<string.h>\n#include "price.h"'}
+    )
+    Path("new/playprobe.toml").write_text('build = "cc {flags} {here}/game.c -o {game}"')
+    report = playprobe.check("libgame.so", "old", "new", config="new/playprobe.toml", steps=4000)
+    assert summaries(report) == ["`sell`: gold 6, was 5"]
+    assert playprobe.replay("playprobe-out/scenarios", "old").status == 0
+
+
+def test_a_library_that_was_not_rebuilt_is_refused(workshop):
+    workshop.farm("old")
+    shutil.copytree("old", "new")
+    Path("new/game.c").write_text(Path("old/game.c").read_text().replace("+= 5", "+= 6"))
+    with pytest.raises(PlayprobeError, match=r"game\.c differs.*libgame\.so is the same"):
+        playprobe.check("libgame.so", "old", "new")

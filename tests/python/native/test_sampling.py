@@ -49,6 +49,24 @@ def test_replay_does_not_disturb_state_that_outlives_a_reset(workshop):
     assert game.facts == {"total": 1 + 2}
 
 
+def test_replay_leaves_the_games_place_in_an_open_file(workshop):
+    source = """
+    #include <fcntl.h>
+    #include <unistd.h>
+    static int file;
+    static int play(int n) {
+      unsigned char next = 0;
+      if (!file) file = open("tape", O_RDONLY);
+      return read(file, &next, 1) * next;
+    }
+    """
+    Path("tape").write_bytes(bytes([1, 2, 4]))
+    game = workshop.open(workshop.compile(source, trace="sample"))
+    for action in "abc":
+        game.step(action)
+    assert game.facts == {"total": 7}
+
+
 def test_each_sample_belongs_to_its_own_step(workshop):
     library = workshop.compile(WORK, trace="sample", options="-O2")
     game = workshop.open(library, replay=False, per_second=20_000)
