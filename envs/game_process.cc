@@ -47,8 +47,12 @@ std::optional<std::string> GameProcess::Inlet::next_message(std::string& printed
     start = searched = end + 1;
     if (line.ends_with('\r')) line.remove_suffix(1);
     if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
-    if (line.starts_with('{')) return std::string(line);
-    if (printed.size() < kMaxPrintedBytes) printed.append(line).push_back('\n');
+    // A prompt has no line end of its own.
+    const bool outcome = line.ends_with('}') && line.find("\"facts\":") != std::string_view::npos;
+    const std::size_t message = line.starts_with('{') ? 0 : outcome ? line.find("{\"") : line.npos;
+    if (message != 0 && printed.size() < kMaxPrintedBytes)
+      printed.append(line.substr(0, message)).push_back('\n');
+    if (message != line.npos) return std::string(line.substr(message));
   }
   searched = bytes.size();
   return std::nullopt;
@@ -130,7 +134,7 @@ std::string GameProcess::greeting(double seconds) {
     printed += output_.bytes.substr(output_.start);
     throw Error(fmt::format(
         "the game {}. It has to begin with a line like {{\"playprobe\": 1, \"actions\": [...]}}, "
-        "and flush it\n{}{}",
+        "all on one line with a newline after it, and flush it\n{}{}",
         what, valid_text(printed.substr(printed.size() - std::min(printed.size(), kShown))), log));
   };
   while (std::chrono::steady_clock::now() < deadline) {

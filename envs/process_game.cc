@@ -68,7 +68,7 @@ class ProcessGame final : public Game {
     process_.emplace(options_.command);
     greeting_ = messages_.read_greeting(process_->greeting(options_.greeting_seconds));
     const std::string command = fmt::format("{}", fmt::join(options_.command, " "));
-    vocabulary_.origin = greeting_.origin.value_or(command);
+    vocabulary_.origin = command;
     if (options_.folders.empty()) return;
     const auto holds = [&](const auto& folder) { return is_inside(*greeting_.origin, folder); };
     if (greeting_.origin && std::ranges::none_of(options_.folders, holds)) {

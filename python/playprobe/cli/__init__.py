@@ -15,8 +15,6 @@ from playprobe.cli.arguments import parse
 from playprobe.errors import Interrupted, PlayprobeError
 
 _PRINTERS: dict[str, Any] = {
-    "check": printing.show_report,
-    "explore": printing.show_report,
     "train": printing.show_training,
     "compare_agents": printing.show_comparison,
     "run_protocol": printing.show_protocol,
@@ -70,7 +68,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except Exception:  # Python's own status for this is 1, which would blame the game.
         return _fail(f"this is a bug in playprobe; please report it\n{traceback.format_exc()}")
-    _PRINTERS[command](result)
+    if command in ("check", "explore"):
+        printing.show_report(result, options["build"])
+    else:
+        _PRINTERS[command](result)
     return 0 if command == "demo" else int(result.status)
 
 

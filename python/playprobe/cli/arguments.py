@@ -1,5 +1,6 @@
 """The command line's grammar. Values are checked by `settings`, like those from Python."""
 
+import sys
 from argparse import SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
@@ -111,7 +112,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     debuggers("--gdb", action="store_const", const=_GDB, dest="under", help=f"--under '{_GDB}'")
     for each in (check, explore, train, replay, doctor, profile, play, bench):
         each.add_argument("--config", type=Path, metavar="FILE", help="instead of playprobe.toml")
-    options = vars(parser.parse_args(argv))
+    options = vars(parser.parse_args(kg.with_game(list(sys.argv[1:] if argv is None else argv))))
     return _settle_bench(options, bench) if options["command"] == "bench" else options
 
 

@@ -57,9 +57,15 @@ def add_options(parser: ArgumentParser) -> None:
         )
 
 
+def with_game(words: list[str]) -> list[str]:
+    """Where GAME is left to playprobe.toml, an empty word takes its place."""
+    lacks_game = words[:1] == ["kg"] and (len(words) == 1 or words[1] in _QUESTIONS)
+    return ["kg", "", *words[1:]] if lacks_game else words
+
+
 def run(question: str | None, **options: Any) -> int:
     opening = {n: options.pop(n) for n in ("game", "state", "config", "extractor") if n in options}
-    graph = playprobe.kg(**opening)
+    graph = playprobe.kg(**opening | {"game": opening["game"] or None})
     answer = getattr(graph, question)(**options) if question else None
     lines = list(_lines(question, answer, options)) if question else list(_summary(graph))
     for line in lines or ["Play has shown none so far."]:

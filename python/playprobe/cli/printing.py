@@ -51,7 +51,8 @@ def _note_row(note: dict[str, Any]) -> None:
     say(f"  {verdict:<12} {text:<{_SUMMARY_WIDTH + 8}}  {steps}".rstrip())
 
 
-def show_report(report: "Report") -> None:
+def show_report(report: "Report", build: str | None = None) -> None:
+    """`build` is one from the command line, which a replay has to be given too."""
     for note in report.notes:
         _note_row(note)
     findings = [finding for finding in report.findings if not finding.declared]
@@ -99,7 +100,8 @@ def show_report(report: "Report") -> None:
     if findings:
         version = list(report.versions.values())[-1]["name"]
         command = ["playprobe", "replay", str(report.path.parent / findings[0].scenario)]
-        say(f"To see one again: {shlex.join(command + ['--at', version] * bool(version))}")
+        command += ["--at", version] * bool(version) + (["--build", build] if build else [])
+        say(f"To see one again: {shlex.join(command)}")
 
 
 def show_training(training: "Training") -> None:

@@ -170,7 +170,8 @@ def _code(seen: _core.Examination) -> Check:
         return Check(
             "tracing",
             "warning",
-            "none of the game's code was traced. A Python game needs its folder named with --at",
+            "none of the game's code was traced. A Python game needs its folder named with --at; "
+            "an exec: game may send `calls`",
         )
     count = sum(map(len, functions.values()))
     return Check("tracing", "ok", f"{count:,} functions reached in {_some(sorted(functions))}")

@@ -19,6 +19,7 @@ from playprobe.settings import Settings, resolve_settings
 from playprobe.subjects import Subject
 
 _BUDGET_SECONDS = 10
+_FEW_SAMPLES = 500
 _RESET = "(reset)"
 
 
@@ -90,6 +91,11 @@ def profile(
         lcov.write_lcov(files[-1], playable, covered.coverage[-1])
         metrics["lines_reached"] = sum(map(len, lines.values()))
     notices = list(dict.fromkeys([*timed.notices, *covered.notices]))
+    if sampled and metrics[unit] < _FEW_SAMPLES:
+        notices.append(
+            "So few samples fell in the game's own code that the shares are mostly chance: raise "
+            "--budget or --sample-rate."
+        )
     fields = {"command": "profile", "status": 0, "findings": [], "notes": [], "notices": notices}
     names = [file.name for file in files]
     write_json(settings.out / FILE_NAME, fields | {"metrics": metrics, "files": names})

@@ -14,7 +14,7 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.debugging import debug
 from playprobe.jobs.expectations import Expectations
-from playprobe.jobs.running import Game, Version, job_options, open_versions, run_job
+from playprobe.jobs.running import Game, Version, job_options, log, open_versions, run_job
 from playprobe.report import FILE_NAME, write_json
 from playprobe.scenario import Scenario, Turn, find_scenarios
 from playprobe.settings import Settings, resolve_settings
@@ -75,12 +75,12 @@ def replay(
             file = each.path or Path()
             # A GAME file is looked for beside the scenario, then in each folder above it.
             search = () if game else file.absolute().parents
-            key = game or (
-                each.game,
-                next((f for f in search if os.path.lexists(f / each.game)), None),
-            )
+            home = next((f for f in search if os.path.lexists(f / each.game)), None)
+            key = (game or each.game, home, settings.build or each.build)
             if key not in opened:
                 own = replace(settings, build=settings.build or each.build)
+                if each.build not in (None, own.build):
+                    log.info("%s was found with another build: %s", file.name, each.build)
                 opening = open_versions(game or each.game, [settings.at], own, search)
                 try:
                     [opened[key]] = stack.enter_context(opening)

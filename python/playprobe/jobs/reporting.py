@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from playprobe import _core
 from playprobe.jobs.briefing import Briefing
@@ -48,7 +49,14 @@ def report_of(
             len({*playable.get(f, ()), *lines.get(f, ())}) for f in {*playable, *lines}
         )
     changed = {file: own for file, own in briefing.diff.playable.items() if file in playable}
-    left = {file: own - lines.get(file, set()) for file, own in changed.items()}
+    # A step that ends its process leaves no trace, but its stack.
+    stacks = "".join(f"{each.detail}\n" for each in (*findings, *known_faults))
+    left = {
+        file: {
+            n for n in own - lines.get(file, set()) if f", {Path(file).name}:{n}\n" not in stacks
+        }
+        for file, own in changed.items()
+    }
     missed = {file: sorted(own) for file, own in left.items() if own}
     if total := sum(map(len, changed.values())):
         metrics["changed_lines"] = total

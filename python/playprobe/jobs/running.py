@@ -35,6 +35,8 @@ def open_versions(
     setup = Setup(
         settings.build, settings.trace, step_seconds=step, reset_seconds=_STEPS_PER_RESET * step
     )
+    if settings.budget:
+        setup = setup._replace(free_replay_seconds=settings.budget / 20)
     return open_subjects(game, versions, exclude=folders, search=search, say=log.info, setup=setup)
 
 

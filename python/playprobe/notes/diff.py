@@ -70,6 +70,14 @@ def diff_versions(
         else:
             leaves = (data_leaves(path.suffix.lower(), _text(content)) for content in (old, new))
             diff.names += _changed_names(*leaves)
+    untraced = [
+        f for f in diff.lines if f.endswith((".c", ".cc", ".cpp")) and f not in (compiled or {})
+    ]
+    if compiled and untraced:
+        diff.notices.append(
+            f"{len(untraced)} changed source file(s), such as {untraced[0]}, have no traced code. "
+            "If they are part of the game, build them with its flags."
+        )
     diff.names = list(dict.fromkeys(diff.names))[:MAX_NAMES]
     if skipped or read > MAX_READ_BYTES or len(paths) >= MAX_FILES:
         such = f", such as {skipped[0].as_posix()}" if skipped else ""

@@ -34,7 +34,7 @@ def build(
     around: Surroundings,
     product: str = "",
 ) -> Path:
-    """The folder to play one of `versions` from. Files called `product` are left out of it first."""
+    """The folder to play one of `versions` from. No old file called `product` gets into it."""
     if not setup.build:
         return version.files
     folder = around.new_folder()
@@ -44,7 +44,7 @@ def build(
     )
     originals = [each.original for each in versions if each.original]
     command = _PATH.sub(lambda found: _own_path(found[0], folder, originals, around), setup.build)
-    around.say(f"Building {version.name}.")
+    around.say(f"Building version `{version.name}`")
     prefixes = [str(kit_files.FOLDER), *filter(None, [os.environ.get("CMAKE_PREFIX_PATH")])]
     variables = {"CMAKE_PREFIX_PATH": os.pathsep.join(prefixes), "PWD": str(folder / version.cwd)}
     run = subprocess.run(
@@ -61,7 +61,8 @@ def build(
     if run.returncode != 0:
         raise PlayprobeError(
             f"version {version.name} did not build: `{setup.build}` ended with status "
-            f"{run.returncode}\n{_excerpt(run.stdout.replace(f'{folder}{os.sep}', ''))}"
+            f"{run.returncode}, in a copy of {(version.original or Path()) / version.cwd}\n"
+            f"{_excerpt(run.stdout.replace(f'{folder}{os.sep}', ''))}"
         )
     for pattern in _BY_PRODUCTS:
         for path in list(folder.rglob(pattern)):
@@ -71,7 +72,7 @@ def build(
 
 
 def _copy_outdating(source: str, target: str) -> None:
-    """What the user has compiled is made to look old, so that it is kept only if it has no source."""
+    """What the user has compiled is made to look old, so only what has no source is kept."""
     shutil.copy2(source, target)
     with Path(target).open("rb") as file:
         if file.read(4) in _COMPILED:

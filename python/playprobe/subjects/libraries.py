@@ -3,6 +3,7 @@
 import filecmp
 import glob
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,6 +19,11 @@ from playprobe.subjects.versions import Surroundings, Version, resolve_all
 
 _SOURCES = ("*.c", "*.cc", "*.cpp", "CMakeLists.txt", "playprobe.toml")
 _MAX_LEVELS_UP = 3
+# In C++, a member with other parameters is just another function.
+_MANGLED_MEMBER = re.compile(
+    rb"\0_Z\d+(playprobe_(?:actions|reset|step|facts|legal_actions|invariants|tasks|snapshot"
+    rb"|restore|observation|frame|free_text))"
+)
 
 
 def plan_library(
@@ -44,6 +50,11 @@ def plan_library(
     for version in dict.fromkeys(versions):
         folder = build(version, versions, setup, around, typed.name)
         library = _find(typed, version, folder, built=bool(setup.build))
+        if mangled := _MANGLED_MEMBER.search(library.read_bytes()):
+            raise PlayprobeError(
+                f"{mangled[1].decode()} in {typed.name} is not as playprobe.h declares it, or "
+                "comes before that is included: give it exactly the header's parameters"
+            )
         libraries = [path.relative_to(folder) for path in _with_linked(library, folder)]
         plans[version] = Plan(
             "library",
@@ -56,6 +67,7 @@ def plan_library(
             linked=tuple(map(str, libraries[1:])),
             named=version.named,
             originals=originals,
+            reads_clock=any(b"\0time\0" in (folder / path).read_bytes() for path in libraries),
             variables=sanitizers.variables(library),
         )
     if len(plans) == 2 and not setup.build:

@@ -53,6 +53,7 @@ def _sampling(plan: Plan) -> _core.Sampling:
     sampling.per_second = plan.setup.samples_per_second
     sampling.replay = plan.setup.replay_samples
     sampling.most_seconds = plan.setup.step_seconds / 2
+    sampling.free_seconds = plan.setup.free_replay_seconds
     return sampling
 
 

@@ -25,6 +25,7 @@ class Plan(NamedTuple):
     packages: tuple[str, ...] = ()  # Installed packages that count as the game's own code.
     code_files: tuple[str, ...] = ()  # So do these: the cells or script of a pickled class.
     linked: tuple[str, ...] = ()  # The version's other libraries that `target` needs.
+    reads_clock: bool = False  # It calls time().
     command: tuple[str, ...] = ()  # Of an `exec:` game.
     names_version: bool = False  # Some word of it is a file of the version.
     variables: dict[str, str] = {}  # For the worker's environment.

@@ -8,5 +8,6 @@ class Setup(NamedTuple):
     trace: str | None = None  # None is the best that the game offers.
     samples_per_second: int = 1000
     replay_samples: bool = True  # Otherwise a sampled trace holds the step's own samples.
+    free_replay_seconds: float = 2  # For each worker, before replays have to share its time.
     step_seconds: float = 5
     reset_seconds: float = 30

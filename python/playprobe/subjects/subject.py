@@ -1,12 +1,14 @@
 """Subjects, and the private workspace and environment that each worker is launched in."""
 
 import hashlib
+import itertools
 import os
 import re
 import shutil
 import site
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -73,6 +75,7 @@ class Subject:
         self.origin = Path(plan.originals[-1]) if plan.originals else None
         self._plan = plan
         self._scratch = scratch
+        self._launches = itertools.count(1)
         self._environment = _shared_environment(scratch)
 
     def __repr__(self) -> str:
@@ -110,6 +113,9 @@ class Subject:
 
     def launch(self, program: str = "playprobe.worker") -> Launch:
         """Makes a new private copy of the version and a private home. Any thread may call it."""
+        if self._plan.reads_clock and next(self._launches) in (2, 3):
+            # These show whether play repeats. Within one second, srand(time(0)) would seem to.
+            time.sleep(1.02 - time.time() % 1)
         try:
             workspace = Workspace(Path(tempfile.mkdtemp(prefix="worker-", dir=self._scratch)))
             if self._plan.pristine:

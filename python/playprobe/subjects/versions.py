@@ -1,5 +1,6 @@
 """Turns each V that the user typed into a folder of files that stays fixed for the run."""
 
+import re
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -41,6 +42,8 @@ def folder_of(version: str) -> Path | None:
     if version and folder.is_dir():
         return folder.resolve()
     problem = "is a file" if folder.is_file() else "is not a folder"
+    if re.fullmatch(r"v?\d[\w.-]*|HEAD.*|main|master", version):
+        problem += f" (did you mean git:{version}?)"
     raise PlayprobeError(
         f"version {version!r} {problem}. A version of your own game is a folder, git:REF or "
         "pip:NAME==VERSION"

@@ -95,12 +95,12 @@ def test_replayed_steps_go_in_one_batch():
 
 
 def test_calls_lines_and_printed_text_are_read():
-    write("v", sell="print('Sold', '{cheap}', end='\\r\\n')")
+    write("v", sell="print('Sold', '{cheap}', end='\\r\\n'); print('More?', end='')")
     game = _core.Console(_core.process_game([sys.executable, "v/game.py"], [], False, 30))
     game.reset(0)
     for action in ("dig", "dig", "sell"):
         game.step(action)
-    assert (game.facts, game.text) == ({"bag.gold": 5}, "Sold {cheap}")
+    assert (game.facts, game.text) == ({"bag.gold": 5}, "Sold {cheap}\nMore?")
     assert game.calls == [["step"], ["step", "sell"]]
     assert game.lines == [("game.py", 1), ("game.py", 7), ("game.py", 8)]
 

@@ -170,3 +170,9 @@ def test_a_raising_extractor_is_status_2_and_loses_no_finding(project):
     report = project.check(extractor="bad.py")
     assert report.status == 2 and "ZeroDivisionError" in report.notices[0]
     assert len(project.check(new={"PRICE = 20": "PRICE = 9"}, extractor="bad.py").findings) == 1
+
+
+def test_kg_takes_its_game_from_the_settings(project):
+    (project.folder / "playprobe.toml").write_text('game = "kitchen"')
+    project.run("explore", "--steps", 3000)
+    assert "take tomato" in project.run("kg", "rules").stdout

@@ -224,3 +224,24 @@ def test_a_library_that_was_not_rebuilt_is_refused(workshop):
     Path("new/game.c").write_text(Path("old/game.c").read_text().replace("+= 5", "+= 6"))
     with pytest.raises(PlayprobeError, match=r"game\.c differs.*libgame\.so is the same"):
         playprobe.check("libgame.so", "old", "new")
+
+
+def test_a_changed_line_that_always_crashes_counts_as_reached(workshop):
+    workshop.farm("old")
+    workshop.farm("new", {"farm.gold += 5": "*(volatile int*)0 = 5"})
+    report = playprobe.check("libgame.so", "old", "new", steps=2000)
+    assert (report.metrics["changed_lines"], report.coverage["changed_lines_missed"]) == (1, {})
+
+
+def test_a_game_seeded_from_the_clock_is_not_repeatable(workshop):
+    edits = {"<string.h>": "<string.h>\n#include <time.h>", "1 + (int)(seed % 2)": "time(0) % 1000"}
+    workshop.farm(edits=edits)
+    diagnosis = playprobe.doctor("v/libgame.so", steps=100)
+    assert diagnosis.checks[0].result == "problem"
+
+
+def test_a_cxx_member_with_other_parameters_is_refused(workshop):
+    wrong = "void playprobe_invariants(const playprobe_out*) {}\nvoid playprobe_facts("
+    workshop.farm(edits={"void playprobe_facts(": wrong}, compiler="g++")
+    with pytest.raises(PlayprobeError, match=r"playprobe_invariants in libgame\.so is not as"):
+        playprobe.explore("v/libgame.so", steps=10)

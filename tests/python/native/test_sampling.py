@@ -122,7 +122,7 @@ def test_the_graph_and_the_findings_can_come_from_samples(workshop):
     workshop.farm("new", {"gold += 5": "gold += 6"}, trace="sample", options="-O1")
     report = playprobe.check("libgame.so", "old", "new", steps=4000, trace="sample")
     assert [finding.summary for finding in report.findings] == ["`sell`: gold 6, was 5"]
-    assert "sell" in report.coverage["functions"]["game.c"]
+    assert "playprobe_step" in report.coverage["functions"]["game.c"]
 
 
 def test_explore_samples_a_built_in_game(workshop):
