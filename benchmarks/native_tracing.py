@@ -182,7 +182,9 @@ def measure(folder: Path, depth: int) -> list[str]:
         return f"{1e6 * lost / HIGH_RATE:.0f} µs"
 
     def slowdown(name: str, base: str) -> str:
-        return f"{median(lambda each: each[name] / each[base]) - 1:.1%}"
+        """It is small beside the noise, so it gets many more rounds."""
+        ratios = [setups[name]() / setups[base]() for _ in range(5 * ROUNDS)]
+        return f"{statistics.median(ratios) - 1:.1%}"
 
     return [
         *map(per_call, ("scopes", "calls", "lines", "uftrace")),

@@ -45,7 +45,8 @@ void HookTracer::listen(void* thread) {
   for (Table* table : tables_) table->thread = thread;
 }
 
-void HookTracer::enter(Address function, Address stack_pointer, HookTracer* self) {
+[[gnu::aligned(64)]] void HookTracer::enter(Address function, Address stack_pointer,
+                                            HookTracer* self) {
   Frame* top = self->top_;
   while (top->stack_pointer < stack_pointer) [[unlikely]] {
       --top;
@@ -64,7 +65,8 @@ void HookTracer::enter(Address function, Address stack_pointer, HookTracer* self
   }
 }
 
-void HookTracer::leave(Address function, Address stack_pointer, HookTracer* self) {
+[[gnu::aligned(64)]] void HookTracer::leave(Address function, Address stack_pointer,
+                                            HookTracer* self) {
   Frame* top = self->top_;
   while (top->function != function) [[unlikely]] {
       if (top->stack_pointer > stack_pointer) return;
@@ -73,7 +75,8 @@ void HookTracer::leave(Address function, Address stack_pointer, HookTracer* self
   self->top_ = top - 1;
 }
 
-void HookTracer::block(Address start, Address stack_pointer, HookTracer* self) {
+[[gnu::aligned(64)]] void HookTracer::block(Address start, Address stack_pointer,
+                                            HookTracer* self) {
   while (self->top_->stack_pointer < stack_pointer) [[unlikely]] {
       --self->top_;
     }
