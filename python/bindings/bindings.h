@@ -43,6 +43,7 @@ void bind_envs(pybind11::module_& module);
 void bind_graph(pybind11::module_& module);
 void bind_native_games(pybind11::module_& module);
 void bind_verify(pybind11::module_& module);
+void bind_reaching(pybind11::module_& module);
 void bind_registry(pybind11::module_& module);
 void bind_python_games(pybind11::module_& module);
 

@@ -5,6 +5,7 @@ PYBIND11_MODULE(_core, module) {
   playprobe::bind_envs(module);
   playprobe::bind_graph(module);
   playprobe::bind_verify(module);
+  playprobe::bind_reaching(module);
   playprobe::bind_agents(module);
   playprobe::bind_registry(module);
   playprobe::bind_batch(module);

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.play import Played, play
     from playprobe.jobs.profile import Profile, profile
     from playprobe.jobs.protocol import run_protocol
+    from playprobe.jobs.reach import Reached, reach
     from playprobe.jobs.replay import Replay, replay
     from playprobe.jobs.search import check, explore
     from playprobe.jobs.train import Training, train
@@ -34,6 +35,7 @@ __all__ = [
     "PlayprobeError",
     "Profile",
     "PygameGame",
+    "Reached",
     "Replay",
     "Report",
     "Training",
@@ -48,6 +50,7 @@ __all__ = [
     "load_episodes",
     "play",
     "profile",
+    "reach",
     "replay",
     "run_protocol",
     "train",
@@ -65,6 +68,7 @@ _MODULES = {
     "jobs.play": ("Played", "play"),
     "jobs.profile": ("Profile", "profile"),
     "jobs.protocol": ("run_protocol",),
+    "jobs.reach": ("Reached", "reach"),
     "jobs.replay": ("Replay", "replay"),
     "jobs.search": ("check", "explore"),
     "jobs.train": ("Training", "train"),

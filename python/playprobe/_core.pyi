@@ -452,3 +452,34 @@ def process_game(
     command: Sequence[str], folders: list[Path], names_version: bool, seconds: float, /
 ) -> GameSource: ...
 def library_lines(library: Path, folder: Path, /) -> dict[Path, dict[int, str]]: ...
+
+# python/bindings/reaching.cc
+
+class Target:
+    file: str
+    function: str
+    line: int
+    def __init__(self, file: str, function: str, line: int, /) -> None: ...
+
+class Arrival:
+    script: Script
+    reached: list[list[Target]]
+    broken: set[str]
+
+class ReachResult:
+    arrivals: list[Arrival]
+    coverage: Coverage
+    notices: list[str]
+    steps: int
+    search_seconds: float
+    seconds: float
+
+def scoped_functions(prefix: str, /) -> list[Function]: ...
+def reach(
+    subject: Subject,
+    targets: list[Target],
+    everything: bool,
+    options: JobOptions,
+    control: Control,
+    /,
+) -> ReachResult: ...

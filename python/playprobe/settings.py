@@ -28,6 +28,7 @@ COMMANDS = (
     "bench",
     "kg",
     "profile",
+    "reach",
 )
 
 _MAX_FILE_BYTES = 1 << 20

@@ -21,6 +21,7 @@ _PRINTERS: dict[str, Any] = {
     "replay": printing.show_replay,
     "doctor": printing.show_diagnosis,
     "profile": printing.show_profile,
+    "reach": printing.show_reached,
     "demo": printing.show_demo,
     "play": printing.show_played,
     "bench": printing.show_bench,

@@ -55,6 +55,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     demo = command("demo", "check an update to a built-in game, with no settings")
     check = command("check", "find what changed and what broke between two versions")
     explore = command("explore", "play one version for coverage, faults and episodes")
+    reach = command("reach", "write a short scenario that gets to a function or a line")
     train = command("train", "train an agent on one version")
     replay = command("replay", "run scenarios")
     doctor = command("doctor", "vet a game's adapter")
@@ -67,8 +68,10 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     _add_bench_options(bench)
     _add_train_options(train)
 
-    for each in (check, explore, train, doctor, profile):
+    for each in (check, explore, train, doctor, profile, reach):
         each.add_argument("game", nargs="?", metavar="GAME")
+    reach.add_argument("target", nargs="?", metavar="TARGET", help="NAME, FILE:NAME or FILE:LINE")
+    reach.add_argument("--all", action="store_true", help="a suite for every function instead")
     check.add_argument("--old", metavar="V", help="the version before the update")
     check.add_argument("--new", metavar="V", help="the version after it")
     check.add_argument("--notes", metavar="FILE", help="its patch notes (default: git log)")
@@ -80,9 +83,9 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     replay.add_argument(
         "--game", metavar="GAME", help="play this instead of the game that each names"
     )
-    for each in (explore, train, replay, doctor, profile):
+    for each in (explore, train, replay, doctor, profile, reach):
         each.add_argument("--at", metavar="V", help="the version (default: the game as it is here)")
-    for each in (check, explore, train, doctor, profile, demo):
+    for each in (check, explore, train, doctor, profile, reach, demo):
         _add_search_options(each, budget={doctor: 10, profile: 10, demo: "a few"}.get(each, 60))
         _add_agent_options(each, chosen=each is not train)
     for each in (check, explore, train):
@@ -94,6 +97,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
         each.add_argument(
             "--extractor", action="append", metavar="FILE", help="a .json or .py one; repeatable"
         )
+    for each in (check, explore, train, reach):
         each.add_argument(
             "--no-graph",
             action="store_false",
@@ -101,18 +105,20 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
             default=None,
             help="neither plan with the knowledge graph nor add to it",
         )
-    for each in (check, explore, train, replay, doctor, profile, demo):
+    for each in (check, explore, train, replay, doctor, profile, reach, demo):
         _add_run_options(each)
-    for each in (check, explore, train, replay, doctor, profile, bench):
+    for each in (check, explore, train, replay, doctor, profile, reach, bench):
         each.add_argument("--build", metavar="COMMAND", help="builds a compiled game's version")
         each.add_argument("--trace", metavar="SOURCE", help="exact or sample (default: the best)")
     profile.add_argument("--sample-rate", type=int, metavar="N", help="a second (default: 4000)")
     debuggers = replay.add_mutually_exclusive_group().add_argument
     debuggers("--under", metavar="COMMAND", help="first play it in one process under this program")
     debuggers("--gdb", action="store_const", const=_GDB, dest="under", help=f"--under '{_GDB}'")
-    for each in (check, explore, train, replay, doctor, profile, play, bench):
+    for each in (check, explore, train, replay, doctor, profile, reach, play, bench):
         each.add_argument("--config", type=Path, metavar="FILE", help="instead of playprobe.toml")
     options = vars(parser.parse_args(kg.with_game(list(sys.argv[1:] if argv is None else argv))))
+    if options["command"] == "reach" and not options["all"] and options["target"] is None:
+        options["game"], options["target"] = None, options["game"]  # GAME is in playprobe.toml.
     return _settle_bench(options, bench) if options["command"] == "bench" else options
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.play import Played
     from playprobe.jobs.profile import Profile
     from playprobe.jobs.protocol import Protocol
+    from playprobe.jobs.reach import Reached
     from playprobe.jobs.replay import Replay, ScenarioResult
     from playprobe.jobs.train import Training
     from playprobe.report import Finding, Report
@@ -154,6 +155,24 @@ def show_diagnosis(diagnosis: "Diagnosis") -> None:
         say(f"  {label:<8} {check.name:<11} {check.message}")
     for notice in diagnosis.notices:
         say(f"Note: {notice}")
+
+
+def show_reached(reached: "Reached") -> None:
+    for route in reached.scenarios:
+        more = f" and {len(route.reaches) - 1} more" * (len(route.reaches) > 1)
+        what, file = route.reaches[-1] + more, reached.path.parent / route.scenario
+        say(f"  reached      {what}, in {count(route.steps, 'step')}: {file}")
+    for missed in reached.not_reached[: 3 * _NAMES_SHOWN]:
+        near = f" ({missed['nearest']})" * (len(reached.not_reached) == 1)
+        say(f"  NOT REACHED  {missed['target']}{near}")
+    for notice in reached.notices:
+        say(f"Note: {notice}")
+    metrics = reached.metrics
+    say(
+        f"{count(metrics['steps'], 'step')} in {metrics['seconds']:.0f} s reached "
+        f"{metrics['targets_reached']} of {count(metrics['targets'], 'target')}. "
+        f"Report: {reached.path}"
+    )
 
 
 def show_profile(profile: "Profile") -> None:

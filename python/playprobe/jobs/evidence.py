@@ -27,7 +27,7 @@ class ScenarioWriter:
         self._out = settings.out
         self._renames = settings.renames if "old" in subjects else {}
         self._versions = {role: subject.version for role, subject in subjects.items()}
-        self._game = _portable(next(reversed(subjects.values())).game, settings.out)
+        self._game = portable(next(reversed(subjects.values())).game, settings.out)
         self._build = next(reversed(subjects.values())).build
         self._written: set[str] = set()
         self._tests: dict[str, dict[str, Any]] = {}  # By file, in the KLPEG paper's form.
@@ -135,7 +135,7 @@ def _turns(found: _core.Finding) -> tuple[Turn, ...]:
     return (*turns[:-1], replace(turns[-1], expect=expect))
 
 
-def _portable(game: str, out: Path) -> str:
+def portable(game: str, out: Path) -> str:
     """Relative to the project if scenario and game both lie in it, so that it can be committed."""
     project = Path.cwd()
     if Path(game).is_relative_to(project) and out.resolve().is_relative_to(project):

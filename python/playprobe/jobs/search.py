@@ -72,14 +72,14 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
             consult(briefing, settings, memory.store, *subjects)
         options.notes = briefing.core_notes()
         options.keep_episodes = bool(settings.extractor)
-        options.aims = _aims(briefing, memory.store, subjects, agent)
+        options.aims = aims_of(briefing, memory.store, subjects, agent)
         result = run_job(lambda control: _core.hunt(subjects, options, control))
 
     memory.keep(result, briefing, agent)
     return conclude(report_of(command, settings, roles, result, briefing, memory.store))
 
 
-def _aims(
+def aims_of(
     briefing: Briefing, store: Store | None, subjects: Sequence[Subject], agent: AgentChoice
 ) -> _core.Aims | None:
     """Any agent but the default is chosen for its own play, which plans would dilute."""

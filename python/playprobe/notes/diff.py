@@ -46,7 +46,10 @@ def diff_versions(
 ) -> SourceDiff:
     """`compiled` has, for each file of the new version's library, the function of each line."""
     diff = SourceDiff()
-    paths = {*islice(_files(old_folder), MAX_FILES), *islice(_files(new_folder), MAX_FILES)}
+    paths = {
+        *islice(source_files(old_folder), MAX_FILES),
+        *islice(source_files(new_folder), MAX_FILES),
+    }
     read = parsed = 0
     skipped = []
     for path in sorted(paths, key=lambda path: (path.suffix not in _CODE_SUFFIXES, path)):
@@ -96,7 +99,7 @@ def functions_by_line(file: Path) -> dict[int, str]:
     return {}
 
 
-def _files(root: Path) -> Iterator[Path]:
+def source_files(root: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(root):
         is_foreign = not {"pyvenv.cfg", "CMakeCache.txt"}.isdisjoint(names) and Path(folder) != root
         kept = (name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS)

@@ -1,0 +1,1 @@
+"""What `reach` knows of a game's code before and after it plays."""
