@@ -24,18 +24,21 @@ struct Lock {
   void show(Screen /*screen*/) const {}
 };
 
-// Every square of a board has to show the second of four marks, through which a click takes it.
+// Every square of a board has to be black. Clicks turn one black, then white, then empty again.
 struct Board {
   Seed seed;
-  std::array<int, 9> marks{};
+  std::array<int, 12> marks{};
 
-  static auto actions() { return numbered("click ", 9); }
+  static auto actions() { return numbered("click ", 12); }
   void step(ActionId action, Screen /*screen*/) {
-    marks[action] = (marks[action] + 1) % 4;
-    if (std::ranges::count(marks, 2) == 9) Screen::crash("goal");
+    marks[action] = (marks[action] + 1) % 3;
+    if (std::ranges::count(marks, 1) == 12) Screen::crash("goal");
   }
   void show(Screen screen) const {
-    for (int i = 0; i < 9; ++i) screen.fact("square." + std::to_string(i), marks[i]);
+    for (int i = 0; i < 12; ++i) {
+      if (marks[i] != 0)
+        screen.text("square." + std::to_string(i), marks[i] == 1 ? "black" : "white");
+    }
   }
 };
 
