@@ -17,7 +17,7 @@ from playprobe.playing.saving import check_destinations, write_gif, write_record
 from playprobe.playing.session import Session
 from playprobe.playing.terminal import open_terminal
 from playprobe.scenario import EPISODES_SUFFIX, SUFFIXES, load_scenario, not_a_scenario
-from playprobe.settings import resolve_settings
+from playprobe.settings import Settings, resolve_settings
 
 
 @dataclass(frozen=True)
@@ -67,25 +67,29 @@ def play(
 
     refusal = None
     # Whatever ends the play, what was played is kept.
-    with suppress(KeyboardInterrupt, OSError, termios.error), ExitStack() as stack:
-        if on_screen:
-            stage = stack.enter_context(open_terminal(session))
-            actions = stage.player() if actions is None else stage.watch(actions)
-        for action in _typed_lines() if actions is None else actions:
-            if reason := session.why_not(action):
-                refusal = f"step {len(session.moves) + 1} (`{action}`) was not played: {reason}"
-                break
-            session.play(action)
+    try:
+        with suppress(KeyboardInterrupt, OSError, termios.error), ExitStack() as stack:
+            if on_screen:
+                stage = stack.enter_context(open_terminal(session))
+                actions = stage.player() if actions is None else stage.watch(actions)
+            for action in _typed_lines() if actions is None else actions:
+                if reason := session.why_not(action):
+                    refusal = f"step {len(session.moves) + 1} (`{action}`) was not played: {reason}"
+                    break
+                session.play(action)
+        written = _keep(session, settings)
+    except KeyboardInterrupt:  # A closed terminal ends the input, and then sends a signal.
+        written = _keep(session, settings)
+    return Played(session, refusal, written, on_screen)
 
+
+def _keep(session: Session, settings: Settings) -> list[Path]:
     written = []
     for write, path in ((write_recording, settings.record), (write_gif, settings.gif)):
         if path and session.moves:
-            try:
-                write(session, path)
-            except KeyboardInterrupt:  # A closed terminal ends the input, and then sends a signal.
-                write(session, path)
+            write(session, path)
             written.append(path)
-    return Played(session, refusal, written, on_screen)
+    return written
 
 
 def _typed_lines() -> Iterable[str]:
