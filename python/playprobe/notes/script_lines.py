@@ -16,6 +16,7 @@ _GD_FUNCTION = re.compile(r"(\s*)(?:\w+\s+)?func\s+(\w+)")
 def code_by_line(suffix: str, text: str) -> dict[int, str]:
     """Without comments, or any spacing but GDScript's indentation."""
     comment = _GD_COMMENT if suffix == ".gd" else _C_COMMENT
+    text = re.sub("\r\n?", "\n", text)
     bare = comment.sub(lambda found: found["string"] or "\n" * found[0].count("\n"), text)
     code = {}
     for number, line in enumerate(bare.split("\n"), start=1):

@@ -89,3 +89,19 @@ def test_a_file_over_the_limit_gets_a_notice(compare, monkeypatch):
 
 def test_yaml_that_holds_itself_is_compared_by_lines(compare):
     assert compare("a.yaml", "a: &a [*a]\nhp: 1\n", "a: &a [*a]\nhp: 2\n").names == ["hp"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_c_is_compared_without_its_comments_spacing_or_line_ends(tmp_path, line_end):
+    sources = {
+        "old": 'int price(void) {\n  puts("//");\n  return add(1,\n    5);\n}\n',
+        "new": 'int price(void){ /* A\n  sale. */ puts( "//" );\n  return add(1, // So.\n 6);\n}\n',
+    }
+    for version, source in sources.items():
+        (tmp_path / version).mkdir()
+        text = source.replace("\n", line_end if version == "new" else "\n")
+        (tmp_path / version / "shop.c").write_bytes(text.encode())
+    compiled = {"shop.c": dict.fromkeys((2, 3, 5), "price")}
+    diff = diff_versions(tmp_path / "old", tmp_path / "new", compiled)
+    assert (diff.lines, diff.playable) == ({"shop.c": {4}}, {"shop.c": {3}})
+    assert diff.functions == {"shop.c": {"price"}}
