@@ -121,7 +121,7 @@ std::string DwarfUnit::name_of(Dwarf_Die entry) {
       dwarf_offdie(dwarf_cu_getdwarf(root_.cu), scope->second, &around) == nullptr) {
     return name;
   }
-  const std::string outer = name_of(around);
+  std::string outer = name_of(around);
   if (name.empty() || (name == "operator()" && outer.ends_with("lambda"))) return outer;
   return outer.empty() ? name : outer + "::" + name;
 }

@@ -101,10 +101,10 @@ Rewinder::Rewinder(const std::function<void()>& work, std::span<const Region> sp
     std::memcpy(all[i].bytes.data(), all[i].place, kSize);
   }
   work();
-  const auto unchanged = std::ranges::remove_if(all, [](const Piece& piece) {
+  const auto unchanged = [](const Piece& piece) {
     return std::memcmp(piece.place, piece.bytes.data(), kSize) == 0;
-  });
-  pieces_ = {all.begin(), unchanged.begin()};
+  };
+  pieces_ = {all.begin(), std::remove_if(all.begin(), all.end(), unchanged)};
   rewind();
 }
 

@@ -1,10 +1,10 @@
 // The `reach` job: short scripts that get to given functions or lines, or to all that play can.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "playprobe/verify/job.h"
@@ -16,7 +16,9 @@ struct Target {
   std::string function;    // Its whole name, or what follows a dot or "::" in that.
   std::uint32_t line = 0;  // If set, the function does not matter.
 
-  auto operator<=>(const Target&) const = default;
+  bool operator<(const Target& other) const {
+    return std::tie(file, function, line) < std::tie(other.file, other.function, other.line);
+  }
 };
 
 // A script that has reached its targets again in a fresh process.
