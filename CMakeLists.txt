@@ -24,7 +24,7 @@ add_library(playprobe SHARED)
 add_library(playprobe::playprobe ALIAS playprobe)
 target_compile_features(playprobe PUBLIC cxx_std_20)
 
-set(learning_folders models agents/ppo) # These need LibTorch, and make a library of their own.
+set(learning_folders models agents/ppo agents/ca2) # These need LibTorch, and make a library of their own.
 playprobe_layer(instrumentation)
 # Pairing the hooks' stores in vector registers only delays them.
 set_source_files_properties(instrumentation/hook_tracer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -36,8 +36,18 @@ struct AgentSetup {
   AgentSettings settings;
   std::string model;  // The file of what it has learned before, if anything.
   std::string game;   // Only so that a model can be told from one of another game.
+  // For an agent that plays toward functions: those that matter now. A file may be left empty.
+  std::vector<Function> goals;
 
-  void serialize(auto& archive) { archive(settings, model, game); }
+  void serialize(auto& archive) { archive(settings, model, game, goals); }
+};
+
+// An agent that takes turns with the main one, until it lets a turn pass without a step.
+struct Guide {
+  std::string agent;
+  AgentSetup setup;
+
+  void serialize(auto& archive) { archive(agent, setup); }
 };
 
 struct Arena;

@@ -32,9 +32,14 @@ struct TrainingOptions {
   Device device = Device::kCpu;
   std::uint32_t threads = 1;
   std::uint32_t max_episode_steps = 2000;
+  // For an agent that learns from stored play.
+  std::vector<std::string> data;  // Files of episodes, and folders of demonstrations.
+  std::string version;            // Stands for the game's code, to tell when that has changed.
+  bool snapshots = false;         // The game's have been shown to replay exactly.
 
   void serialize(auto& archive) {
-    archive(setup, seed, seconds, steps, device, threads, max_episode_steps);
+    archive(setup, seed, seconds, steps, device, threads, max_episode_steps, data, version,
+            snapshots);
   }
 };
 
@@ -50,9 +55,10 @@ struct TrainingProgress {
   Metrics metrics;   // Those measured since the last report.
   Ending ending = Ending::kNotYet;
   Metrics result;  // Once it has ended of itself: how the model does on seeds it has never met.
+  std::vector<std::string> notices;
 
   void serialize(auto& archive) {
-    archive(steps, new_steps, seconds, spent, metrics, ending, result);
+    archive(steps, new_steps, seconds, spent, metrics, ending, result, notices);
   }
 };
 

@@ -23,6 +23,8 @@ add_library(playprobe::learning ALIAS playprobe_learning)
 set_target_properties(playprobe_learning PROPERTIES INSTALL_RPATH $ORIGIN)
 playprobe_layer(models USES envs INTO playprobe_learning)
 playprobe_layer(agents/ppo USES agents models INTO playprobe_learning)
+playprobe_layer(agents/ca2 USES agents models INTO playprobe_learning)
+target_link_libraries(playprobe_agents_ca2 PRIVATE nlohmann_json::nlohmann_json)
 
 target_link_libraries(playprobe_learning PUBLIC playprobe)
 target_link_libraries(playprobe_models PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS}
@@ -31,7 +33,8 @@ if(PLAYPROBE_CUDA)
   target_link_libraries(playprobe_models PRIVATE CUDA::cudart_static)
 endif()
 # The version is there so that another torch in the same folder causes a rebuild.
-set_source_files_properties(models/torch_engine.cc PROPERTIES
+file(GLOB torch_sources CONFIGURE_DEPENDS models/torch_*.cc)
+set_source_files_properties(${torch_sources} PROPERTIES
   COMPILE_OPTIONS "-isystem;${torch_folder}/include"
   COMPILE_DEFINITIONS PLAYPROBE_TORCH="${torch_version}")
 

@@ -16,10 +16,10 @@ std::string first_line(const FileKind& kind) { return fmt::format("playprobe {}\
 
 }  // namespace
 
-void write_sealed(const FileKind& kind, const std::filesystem::path& path, std::string_view bytes) {
+void replace_file(const std::filesystem::path& path, std::string_view bytes) {
   const std::filesystem::path draft = fmt::format("{}.{}.tmp", path.string(), getpid());
   std::ofstream stream(draft, std::ios::binary);
-  stream << first_line(kind) << kind.format << '\n' << hash_text(bytes) << '\n' << bytes;
+  stream << bytes;
   stream.close();
   std::error_code error;
   if (stream) std::filesystem::rename(draft, path, error);
@@ -28,6 +28,11 @@ void write_sealed(const FileKind& kind, const std::filesystem::path& path, std::
     throw Error(fmt::format("cannot write {}; check that its folder is writable and has room",
                             path.string()));
   }
+}
+
+void write_sealed(const FileKind& kind, const std::filesystem::path& path, std::string_view bytes) {
+  replace_file(path,
+               fmt::format("{}{}\n{}\n{}", first_line(kind), kind.format, hash_text(bytes), bytes));
 }
 
 std::string read_sealed(const FileKind& kind, const std::filesystem::path& path) {

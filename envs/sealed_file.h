@@ -15,7 +15,8 @@ struct FileKind {
   std::string_view remedy;  // For a damaged one.
 };
 
-// Replaces the file in one move, so a reader sees the old one or the new one, never a part.
+// Both replace the file in one move, so a reader sees the old one or the new one, never a part.
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
 void write_sealed(const FileKind& kind, const std::filesystem::path& path, std::string_view bytes);
 // Throws an Error if the file is damaged, is something else, or comes from a later release.
 std::string read_sealed(const FileKind& kind, const std::filesystem::path& path);

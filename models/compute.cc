@@ -5,32 +5,16 @@
 #include <new>
 
 #include "playprobe/envs/batch_cuda.h"
+#include "playprobe/models/flush_to_zero.h"
 
 #ifdef PLAYPROBE_CUDA
 #include "playprobe/envs/cuda_device.cuh"
-#endif
-#ifdef __x86_64__
-#include <xmmintrin.h>
 #endif
 
 namespace playprobe {
 namespace {
 
 constexpr std::size_t kAlignment = 64;  // Which also fixes how loops are cut into vectors.
-
-class FlushToZero {
-#ifdef __x86_64__
- public:
-  FlushToZero() { _mm_setcsr(before_ | kResultsAndOperands); }
-  FlushToZero(const FlushToZero&) = delete;
-  FlushToZero& operator=(const FlushToZero&) = delete;
-  ~FlushToZero() { _mm_setcsr(before_); }
-
- private:
-  static constexpr unsigned kResultsAndOperands = 0x8040;
-  unsigned before_ = _mm_getcsr();
-#endif
-};
 
 }  // namespace
 

@@ -21,6 +21,9 @@ void launch_each(std::size_t count, const Body& body);
 template <class Body>
 void launch_sum(std::size_t count, const Body& body, double* totals);
 
+// Sets how many threads LibTorch may use for the calling thread's work.
+void use_torch_threads(std::uint32_t threads);
+
 // On a GPU, work is only queued, on CUDA's default stream, and `copy` waits for it.
 class Compute {
  public:
@@ -74,8 +77,7 @@ class Compute {
     return totals;
   }
 
-  // Gives each CPU thread a range of at least `grain`, and returns how many there were. Numbers
-  // too small to be normal count as zero meanwhile, since they are a hundred times slower.
+  // Gives each CPU thread a range of at least `grain`, and returns how many there were.
   std::uint32_t split(std::size_t count, std::size_t grain, const Range& work);
 
   std::shared_ptr<void> allocate(std::size_t bytes) const;  // Zeroed.

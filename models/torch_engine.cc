@@ -1,6 +1,4 @@
-// Networks on LibTorch, with its automatic gradients. No other file includes its headers.
-#include <ATen/Context.h>
-#include <ATen/Parallel.h>
+// Networks on LibTorch, with its automatic gradients.
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/empty.h>
@@ -9,28 +7,14 @@
 #include <ATen/ops/zeros.h>
 #include <c10/core/AutogradState.h>
 #include <c10/core/GradMode.h>
-#include <dlfcn.h>
 #include <torch/csrc/autograd/autograd.h>
-
-#include <filesystem>
 
 #include "playprobe/models/engine.h"
 #include "playprobe/models/network_kernels.h"
+#include "playprobe/models/torch_setup.h"
 
 namespace playprobe {
 namespace {
-
-// LibTorch's GPU half takes seconds to load, and a build for the CPU has none.
-void load_cuda_half() {
-  Dl_info cpu_half{};
-  dladdr(reinterpret_cast<void*>(&at::get_num_threads), &cpu_half);
-  const auto path = std::filesystem::path(cpu_half.dli_fname).replace_filename("libtorch_cuda.so");
-  if (dlopen(path.c_str(), RTLD_NOW) == nullptr) {
-    throw Error(std::string("this torch cannot use a GPU (") + dlerror() +
-                "): install its CUDA build, or give --device cpu");
-  }
-  at::globalContext().setAllowTF32CuBLAS(true);
-}
 
 class TorchEngine final : public Engine {
  public:
@@ -38,15 +22,12 @@ class TorchEngine final : public Engine {
       : compute_(parts.compute),
         shape_(parts.shape),
         layers_(lay_out_layers(shape_)),
-        options_(at::TensorOptions(at::kFloat).device(compute_.on_gpu() ? at::kCUDA : at::kCPU)),
+        options_(torch_options(compute_.on_gpu() ? Device::kCuda : Device::kCpu)),
         weights_(parts.weights),
-        gradients_(parts.gradients) {
-    if (compute_.on_gpu()) load_cuda_half();
-  }
+        gradients_(parts.gradients) {}
 
   const float* forward(const Inputs& inputs, bool for_backward) override {
-    const auto threads = static_cast<int>(compute_.threads());
-    if (at::get_num_threads() != threads) at::set_num_threads(threads);
+    use_torch_threads(compute_.threads());
     const c10::AutoGradMode mode(for_backward);
     slots_ = inputs.slots;
     input_ = shape_.reads_frames() ? patches(inputs) : spread(inputs);

@@ -32,6 +32,7 @@ struct JobOptions {
   bool profiling = false;      // Coverage has the stacks.
   bool keep_episodes = false;  // Of the new version. With one version they always are.
   std::optional<Aims> aims;    // With these, planned play takes turns with the agent's.
+  std::optional<Guide> guide;  // It plays the new version.
   std::vector<Note> notes;
 };
 

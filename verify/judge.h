@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "playprobe/envs/shrinker.h"
 #include "playprobe/verify/finding.h"
-#include "playprobe/verify/shrinker.h"
 #include "playprobe/verify/team.h"
 
 namespace playprobe {

@@ -7,12 +7,12 @@
 #include "playprobe/agents/agent.h"
 #include "playprobe/verify/aimer.h"
 #include "playprobe/verify/child_game.h"
+#include "playprobe/verify/onlooker.h"
 #include "playprobe/verify/oracles.h"
 #include "playprobe/verify/player.h"
 #include "playprobe/verify/quest.h"
 #include "playprobe/verify/replayer.h"
 #include "playprobe/verify/survey.h"
-#include "playprobe/verify/witness.h"
 
 namespace playprobe {
 namespace {
@@ -22,6 +22,7 @@ constexpr std::size_t kMaxSharedBytes = std::size_t{16} << 20U;
 constexpr std::size_t kMaxSharedStates = 512;
 // An agent that takes no step this many times running has nothing left to play.
 constexpr int kMaxIdleStretches = 100;
+constexpr double kGuideShare = 0.4;
 
 Driver::Clock::time_point deadline_in(double seconds) {
   if (seconds <= 0) return Driver::Clock::time_point::max();
@@ -44,6 +45,8 @@ class Search final : Driver::Listener {
         naming_{vocabulary, game.fact_names(),
                 [&game](ActionId id) -> const std::string& { return game.action_name(id); }} {
     if (options_.aims) aimer_.emplace(*options_.aims, game, experience_, naming_, options.seed);
+    if (options.guide)
+      guide_ = make_agent(options.guide->agent, options.seed, options.guide->setup);
   }
 
   const std::string* snapshot_of_reset(Seed seed) { return driver_.snapshot_of(Route(seed)); }
@@ -72,15 +75,7 @@ class Search final : Driver::Listener {
     driver_.shun(steer ? replayer_.ours_alone() : std::vector<bool>());
     for (int idle = 0; idle < kMaxIdleStretches && !driver_.exhausted();) {
       const std::uint64_t before = driver_.steps();
-      // Each is charged for an empty turn too, or one with nothing to play would keep the turn.
-      const bool planned = aimer_ && owed_to_aimer_ > 0;
-      const auto began = Driver::Clock::now();
-      planned ? aimer_->play(driver_) : agent.play(driver_);
-      // In a fast game, planning costs far more than its steps.
-      const auto taken = request.seconds > 0
-                             ? std::chrono::duration<double>(Driver::Clock::now() - began).count()
-                             : static_cast<double>(driver_.steps() - before + 1);
-      if (aimer_) owed_to_aimer_ += taken * (aimer_->share() - (planned ? 1 : 0));
+      take_turn(agent, request.seconds > 0);
       idle = driver_.steps() == before ? idle + 1 : 0;
       if (driver_.steps() - start >= request.steps || Driver::Clock::now() >= deadline ||
           round.recording.size() > kMaxRecordingBytes) {
@@ -116,6 +111,21 @@ class Search final : Driver::Listener {
   }
 
  private:
+  // Each is charged for an empty turn too, or one with nothing to play would keep the turn. Under a
+  // clock the charge is time, since in a fast game planning costs far more than its steps.
+  void take_turn(Agent& agent, bool timed) {
+    const std::uint64_t before = driver_.steps();
+    const auto began = Driver::Clock::now();
+    const bool guided = guide_ && owed_to_guide_ >= 0;
+    const bool planned = !guided && aimer_ && owed_to_aimer_ > 0;
+    planned ? aimer_->play(driver_) : (guided ? *guide_ : agent).play(driver_);
+    const auto taken = timed ? std::chrono::duration<double>(Driver::Clock::now() - began).count()
+                             : static_cast<double>(driver_.steps() - before + 1);
+    owed_to_guide_ += taken * (kGuideShare - (guided ? 1 : 0));
+    if (aimer_ && !guided) owed_to_aimer_ += taken * (aimer_->share() - (planned ? 1 : 0));
+    if (guided && driver_.steps() == before && !driver_.exhausted()) guide_.reset();
+  }
+
   void arrived(Driver& /*driver*/) override {
     const auto faults = observe();
     if (recording_ != nullptr) recording_->begin_branch(driver_, faults);
@@ -215,7 +225,10 @@ class Search final : Driver::Listener {
   Naming naming_;
   Experience experience_;
   std::optional<Aimer> aimer_;
-  double owed_to_aimer_ = 0;  // In seconds, or under a budget of steps, in steps.
+  std::unique_ptr<Agent> guide_;
+  // In seconds, or under a budget of steps, in steps.
+  double owed_to_aimer_ = 0;
+  double owed_to_guide_ = 0;
   Recording* recording_ = nullptr;
   bool sharing_ = false;
   bool steered_has_seen_ = false;
@@ -272,7 +285,7 @@ class LocalWorker final : public Worker {
       trainer_ = make_trainer(options_.agent, {make_game, host_.make_batch, host_.built_in},
                               request.options);
     }
-    return {request.stop ? trainer_->stop() : trainer_->advance(), witness_.take_news()};
+    return {request.stop ? trainer_->stop() : trainer_->advance(), onlooker_.take_news()};
   }
 
   GameInfo info() override {
@@ -294,16 +307,17 @@ class LocalWorker final : public Worker {
     host.wipe = [] {};  // The other instances are still using those folders.
     auto game = host.built_in
                     ? host.make_game(vocabulary)
-                    : make_child_game(host, vocabulary, Isolation::kChild, options_.limits);
+                    : make_child_game(host, vocabulary, options_.isolation, options_.limits);
     if (!options_.masks.empty()) {
       game = std::make_unique<Lens>(std::move(game), vocabulary, options_.renames, options_.masks);
     }
-    return witness_.watch(std::move(game), vocabulary);
+    return onlooker_.watch(std::move(game), vocabulary);
   }
 
   Search& search(bool snapshots) {
     if (!search_) {
       host_.load_agent(options_.agent, options_.setup);
+      if (options_.guide) host_.load_agent(options_.guide->agent, options_.guide->setup);
       search_ = std::make_unique<Search>(*game_, vocabulary_, options_, snapshots, journal_);
     }
     return *search_;
@@ -317,7 +331,7 @@ class LocalWorker final : public Worker {
   std::unique_ptr<Lens> game_;
   std::unique_ptr<Player> player_;
   std::unique_ptr<Search> search_;
-  Witness witness_;
+  Onlooker onlooker_;
   std::unique_ptr<Trainer> trainer_;
 };
 

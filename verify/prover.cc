@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "playprobe/verify/shrinker.h"
+#include "playprobe/envs/shrinker.h"
 #include "playprobe/verify/slicing.h"
 
 namespace playprobe {

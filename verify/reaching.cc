@@ -5,9 +5,9 @@
 #include <map>
 #include <utility>
 
+#include "playprobe/envs/shrinker.h"
 #include "playprobe/verify/determinism.h"
 #include "playprobe/verify/rounds.h"
-#include "playprobe/verify/shrinker.h"
 
 namespace playprobe {
 namespace {

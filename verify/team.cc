@@ -73,6 +73,7 @@ void Team::use(Side side, std::uint32_t lane, const std::function<void(Worker&)>
         options.mining = !options_.measuring;
         options.aims = options_.aims;
         if (options.aims && side == kOld) options.aims->changed_lines.clear();
+        if (side == kNew) options.guide = options_.guide;
         seat.worker = versions_[side].make_worker();
         seat.worker->start(options);
       }

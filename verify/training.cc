@@ -4,18 +4,28 @@
 
 #include <utility>
 
+#include "playprobe/verify/determinism.h"
 #include "playprobe/verify/suspects.h"
 #include "playprobe/verify/team.h"
 
 namespace playprobe {
 
-TrainingResult train(Version version, const JobOptions& options, Device device, Control& control,
-                     const std::function<void(const TrainingProgress&)>& report) {
-  TrainRequest request{{options.setup, options.seed, options.seconds, options.steps, device,
-                        options.jobs, options.max_episode_steps}};
+TrainingResult train(Version version, const JobOptions& options, const Schooling& schooling,
+                     Control& control, const std::function<void(const TrainingProgress&)>& report) {
   Team team({std::move(version)}, options);
+  Regime& regime = team.regime(kNew);
+  const Stopwatch vetting;
+  if (schooling.replays) {
+    control.phase = "checking that play repeats";
+    Determinism(team).establish();
+    team.dismiss();
+  }
   // The worker forks a process for each instance, so it must not have played the game itself.
-  team.regime(kNew).isolation = Isolation::kChild;
+  regime.isolation = std::max(regime.isolation, Isolation::kChild);
+  const double seconds = std::max(options.seconds - vetting.seconds(), options.seconds / 2);
+  TrainRequest request{{options.setup, options.seed, seconds, options.steps, schooling.device,
+                        options.jobs, options.max_episode_steps, schooling.data, schooling.version,
+                        regime.snapshots}};
   Suspects suspects;
   TrainingProgress progress;
   while (progress.ending == TrainingProgress::Ending::kNotYet) {

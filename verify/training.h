@@ -13,8 +13,15 @@ struct TrainingResult {
   std::vector<Suspect> suspects;  // Faults met on the way, for a `hunt` to confirm.
 };
 
-// `report` hears of the progress a few times a second.
-TrainingResult train(Version version, const JobOptions& options, Device device, Control& control,
-                     const std::function<void(const TrainingProgress&)>& report);
+struct Schooling {
+  Device device = Device::kCpu;
+  bool replays = false;  // The agent replays what it has played, so play has to repeat.
+  std::vector<std::string> data;
+  std::string version;
+};
+
+// `report` hears of the progress now and then.
+TrainingResult train(Version version, const JobOptions& options, const Schooling& schooling,
+                     Control& control, const std::function<void(const TrainingProgress&)>& report);
 
 }  // namespace playprobe

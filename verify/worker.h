@@ -58,10 +58,11 @@ struct WorkerOptions {
   std::vector<std::string> masks;
   bool mining = false;
   std::optional<Aims> aims;  // With these, planned play takes turns with the agent's.
+  std::optional<Guide> guide;
 
   void serialize(auto& archive) {
     archive(side, agent, setup, seed, max_episode_steps, snapshot_bytes, isolation, limits, renames,
-            masks, mining, aims);
+            masks, mining, aims, guide);
   }
 };
 

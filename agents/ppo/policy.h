@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "playprobe/agents/ppo/lexicon.h"
 #include "playprobe/agents/ppo/options.h"
+#include "playprobe/models/lexicon.h"
 #include "playprobe/models/network.h"
 
 namespace playprobe::ppo {

@@ -24,6 +24,7 @@ void bind_agents(py::module_& module) {
       .def_readonly("new_steps", &TrainingProgress::new_steps)
       .def_readonly("seconds", &TrainingProgress::seconds)
       .def_readonly("metrics", &TrainingProgress::metrics)
+      .def_readonly("notices", &TrainingProgress::notices)
       .def_readonly("result", &TrainingProgress::result)
       .def_property_readonly(
           "stalled", [](const TrainingProgress& p) { return p.ending == Ending::kNoProgress; })
@@ -31,11 +32,13 @@ void bind_agents(py::module_& module) {
           "stopped", [](const TrainingProgress& p) { return p.ending == Ending::kStopped; });
   const py::class_<Suspect> suspect(module, "Suspect");
 
-  module.def("train", [](py::handle subject, const JobOptions& options, bool cuda, Control& control,
-                         const py::function& report) {
+  module.def("train", [](py::handle subject, const JobOptions& options, bool cuda, bool replays,
+                         const std::vector<std::string>& data, const std::string& fingerprint,
+                         Control& control, const py::function& report) {
     Version version = version_of(subject, control);
     const py::gil_scoped_release released;
-    TrainingResult result = train(std::move(version), options, cuda ? Device::kCuda : Device::kCpu,
+    TrainingResult result = train(std::move(version), options,
+                                  {cuda ? Device::kCuda : Device::kCpu, replays, data, fingerprint},
                                   control, [&](const TrainingProgress& progress) {
                                     calling_python([&] { report(TrainingProgress(progress)); });
                                   });

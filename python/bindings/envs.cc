@@ -11,6 +11,7 @@ namespace {
 
 void bind_episodes(py::module_& module) {
   py::class_<Function>(module, "Function")
+      .def(py::init<std::string, std::string>())
       .def_readonly("name", &Function::name)
       .def_readonly("file", &Function::file);
 

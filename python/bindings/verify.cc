@@ -72,7 +72,8 @@ void bind_options(py::module_& module) {
       .def_readwrite("other_seconds", &Limits::other_seconds)
       .def_readwrite("memory_mb", &Limits::memory_mb);
   py::class_<AgentSetup>(module, "AgentSetup")
-      .def(py::init<AgentSettings, std::string, std::string>());
+      .def(py::init<AgentSettings, std::string, std::string, std::vector<Function>>());
+  py::class_<Guide>(module, "Guide").def(py::init<std::string, AgentSetup>());
   py::class_<JobOptions>(module, "JobOptions")
       .def(py::init())
       .def_readwrite("agent", &JobOptions::agent)
@@ -81,6 +82,7 @@ void bind_options(py::module_& module) {
       .def_readwrite("measuring", &JobOptions::measuring)
       .def_readwrite("profiling", &JobOptions::profiling)
       .def_readwrite("keep_episodes", &JobOptions::keep_episodes)
+      .def_readwrite("guide", &JobOptions::guide)
       .def_readwrite("aims", &JobOptions::aims)
       .def_readwrite("notes", &JobOptions::notes)
       .def_readwrite("seconds", &JobOptions::seconds)

@@ -23,10 +23,12 @@ if TYPE_CHECKING:
     from playprobe.jobs.train import Training, train
     from playprobe.main_loop import PygameGame
     from playprobe.report import Finding, Report
+    from playprobe.training.dataset import Demonstrations, load_demonstrations
 
 __all__ = [
     "Bench",
     "Comparison",
+    "Demonstrations",
     "Diagnosis",
     "Finding",
     "Interrupted",
@@ -47,6 +49,7 @@ __all__ = [
     "doctor",
     "explore",
     "kg",
+    "load_demonstrations",
     "load_episodes",
     "play",
     "profile",
@@ -74,6 +77,7 @@ _MODULES = {
     "jobs.train": ("Training", "train"),
     "main_loop": ("PygameGame",),
     "report": ("Finding", "Report"),
+    "training.dataset": ("Demonstrations", "load_demonstrations"),
 }
 
 

@@ -21,6 +21,7 @@ def same(a: _Value, b: _Value, /) -> bool: ...
 class Function:
     name: str
     file: str
+    def __init__(self, name: str, file: str, /) -> None: ...
 
 class Episode:
     """Step 0 is the reset, and step `length` the last."""
@@ -201,7 +202,12 @@ class Limits:
     memory_mb: int
 
 class AgentSetup:
-    def __init__(self, settings: dict[str, str], model: str, game: str, /) -> None: ...
+    def __init__(
+        self, settings: dict[str, str], model: str, game: str, goals: list[Function], /
+    ) -> None: ...
+
+class Guide:
+    def __init__(self, agent: str, setup: AgentSetup, /) -> None: ...
 
 class JobOptions:
     agent: str
@@ -211,6 +217,7 @@ class JobOptions:
     profiling: bool
     keep_episodes: bool
     aims: Aims | None
+    guide: Guide | None
     notes: list[Note]
     seconds: float
     steps: int | None
@@ -355,6 +362,7 @@ class TrainingProgress:
     seconds: float
     metrics: dict[str, float]
     result: dict[str, float]
+    notices: list[str]
     stalled: bool
     stopped: bool
 
@@ -365,6 +373,9 @@ def train(
     subject: Subject,
     options: JobOptions,
     cuda: bool,
+    replays: bool,
+    data: list[str],
+    fingerprint: str,
     control: Control,
     report: Callable[[TrainingProgress], None],
     /,

@@ -215,6 +215,7 @@ READERS: dict[str, Callable[[object], object]] = {
     "observe": _agent_value,
     "model": _path,
     "resume": _path,
+    "data": _paths,
     "agents": _agents,
     "seeds": _seeds,
     "elements": _elements,

@@ -17,6 +17,7 @@ from playprobe.game_kinds import is_game_file
 from playprobe.option_values import FAILURES, MAX_JOBS, READERS, Unfit
 
 FILE_NAME = "playprobe.toml"
+NO_FILE = Path(os.devnull)  # A `config` that holds nothing.
 COMMANDS = (
     "check",
     "replay",
@@ -68,6 +69,7 @@ class Settings:
     observe: str | None = None
     model: Path | None = None
     resume: Path | None = None
+    data: tuple[Path, ...] = ()
     agents: Mapping[str, Agent] | None = None
     seeds: int | tuple[int, ...] = 5  # How many, from `seed` on; or which.
     elements: Mapping[str, str] = field(default_factory=dict)
@@ -119,9 +121,10 @@ def resolve_settings(
     file = Path(config) if config is not None else _find_file(typed.get("game"))
     levels = _read_file(file, command) if file else []
     game = next((level["game"] for level in (typed, *levels[::-1]) if "game" in level), None)
+    levels = [_anchor(level, file.parent, game) for level in levels if file]
     _drop_what_is_for_another_agent(levels, typed, command)
     values: dict[str, Any] = dict(defaults or {})
-    for level in (*(_anchor(level, file.parent, game) for level in levels if file), typed):
+    for level in (*levels, typed):
         if "budget" in level:
             values.pop("steps", None)
         own = values.get("agent_options", {}) | level.get("agent_options", {})
@@ -132,7 +135,8 @@ def resolve_settings(
 def _drop_what_is_for_another_agent(
     levels: list[dict[str, Any]], typed: dict[str, Any], command: str
 ) -> None:
-    """A file's settings of an agent are for the agent that it names, or else for PPO."""
+    """A file's settings of an agent are for the agent that it names, or else for PPO. A model
+    of CA2 is also for the default agent, which it guides."""
 
     def kind(agent: object) -> object:
         return agent.partition(":")[0] if isinstance(agent, str) else agent
@@ -143,8 +147,14 @@ def _drop_what_is_for_another_agent(
     for level in levels:
         owner = level.get("agent", owner)
         if kind(owner) != kind(playing):
-            for option in ("agent_options", "curiosity", "observe", "model"):
+            for option in ("agent_options", "curiosity", "observe"):
                 level.pop(option, None)
+            of_ca2 = "model" in level and (level["model"] / "model.ca2").is_file()
+            guidable = command in ("check", "reach") and playing == Settings.agent
+            if not (of_ca2 and (guidable or (kind(playing) == "ca2" and command != "train"))):
+                level.pop("model", None)
+        if kind(playing) != "ca2":
+            level.pop("data", None)
 
 
 def _find_file(game: object) -> Path | None:
@@ -223,7 +233,7 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
     for option, value in level.items():
         if isinstance(value, Path):
             anchored[option] = folder / value
-        elif option == "extractor":
+        elif option in ("extractor", "data"):
             anchored[option] = tuple(folder / path for path in value)
         elif option == "build" or (option == "game" and value.startswith("exec:")):
             anchored[option] = kit_files.anchor(value, folder)

@@ -35,6 +35,9 @@ class GameState:
         if not known.issuperset(names) and len(known) < _MAX_FACTS:
             write_json(self.folder / "facts.json", {"facts": sorted(known.union(names))})
 
+    def episode_files(self) -> list[Path]:
+        return sorted(self.folder.glob("episodes/*.episodes"))
+
     def save_episodes(
         self, version: str, agent: str, seed: int, episodes: list[_core.Episode]
     ) -> Path:

@@ -1,7 +1,7 @@
 """Turns `--agent`, `--model` and the agent's settings into what a job is told."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -9,13 +9,13 @@ from pathlib import Path
 
 from playprobe import _core
 from playprobe.agents.learning import LEARNERS, load_learning
+from playprobe.agents.models import latest_model, learner_of, model_file
 from playprobe.errors import PlayprobeError
 from playprobe.settings import Settings
-from playprobe.state import game_name
+from playprobe.state import GameState, game_name
 from playprobe.subjects.pickling import Pickled
 
 POLICY = "policy"  # The name under which a worker registers the user's own.
-MODEL_FILE = "model.ppo"
 
 # A worker's memory limit is meant for the game, so what its agent may take comes on top.
 _AGENT_MEGABYTES = 2048
@@ -27,37 +27,37 @@ class AgentChoice:
     settings: Mapping[str, str]
     file: Path | None = None  # A model or a policy.
     label: str = ""  # For people, and for the stored episodes.
+    goals: Sequence[_core.Function] = ()  # What ca2 plays toward.
 
     def setup(self, game: str) -> _core.AgentSetup:
-        return _core.AgentSetup(dict(self.settings), str(self.file or ""), game_name(game))
+        file = str(self.file or "")
+        return _core.AgentSetup(dict(self.settings), file, game_name(game), list(self.goals))
 
     def apply(self, options: _core.JobOptions, game: str) -> None:
-        """Refuses, before any worker starts, a setting or a model that does not fit."""
         options.agent = self.name
         options.setup = self.setup(game)
+        self.admit(options, game)
+
+    def admit(self, options: _core.JobOptions, game: str) -> None:
+        """Refuses, before any worker starts, a setting or a model that does not fit."""
         if self.name == POLICY or self.name in LEARNERS:
             options.limits.memory_mb += _AGENT_MEGABYTES
         if self.name in LEARNERS:
             load_learning()
         if self.name != POLICY:
-            _core.check_agent(self.name, options.setup)
+            _core.check_agent(self.name, self.setup(game))
 
 
 def agent_names() -> list[str]:
     return sorted({*_core.agent_names(), *LEARNERS})
 
 
-def model_file(model: Path) -> Path:
-    """A model is named by its run's folder, or by the file in that."""
-    file = model / MODEL_FILE if model.is_dir() else model
-    if not file.is_file():
-        raise PlayprobeError(f"there is no model at {file}: give a folder that `train` printed")
-    return file.absolute()
-
-
 @contextmanager
-def choose_agent(settings: Settings) -> Iterator[AgentChoice]:
-    """A policy that is an object lies in a file for as long as the context lasts."""
+def choose_agent(
+    settings: Settings, game: str | None = None, *, training: bool = False, guided: bool = False
+) -> Iterator[AgentChoice]:
+    """A policy that is an object lies in a file for as long as the context lasts. With `game`, ca2 may
+    play by its latest model. If `guided`, a model of ca2 is left for `aim_models`."""
     own = dict(settings.agent_options)
     own |= {name: value for name in ("curiosity", "observe") if (value := getattr(settings, name))}
     with tempfile.TemporaryDirectory(prefix="playprobe-") as scratch:
@@ -65,9 +65,25 @@ def choose_agent(settings: Settings) -> Iterator[AgentChoice]:
             choice = _send(settings.agent, own, Path(scratch))
         else:
             choice = _parse(settings.agent, own)
-        if settings.model and choice.name not in LEARNERS:
-            raise PlayprobeError(f"{choice.label} plays by no model: add --agent ppo")
-        yield replace(choice, file=model_file(settings.model)) if settings.model else choice
+        if settings.model and choice.name in LEARNERS:
+            choice = replace(choice, file=model_file(settings.model, choice.name))
+        elif settings.model:
+            learner = learner_of(settings.model) or "ppo"
+            if (
+                not guided
+                or choice.name != Settings.agent
+                or (settings.model.exists()
+                and learner != "ca2")
+            ):
+                raise PlayprobeError(f"{choice.label} plays by no model: add --agent {learner}")
+        elif choice.name == "ca2" and not training:
+            if not game or not (file := latest_model(GameState(settings.state, game), "ca2")):
+                raise PlayprobeError(
+                    "ca2 plays by a model, and none is stored for this game: run "
+                    "`playprobe train ca2 GAME` first, or give --model"
+                )
+            choice = replace(choice, file=file)
+        yield choice
 
 
 def _send(policy: Callable[..., object], settings: dict[str, str], scratch: Path) -> AgentChoice:

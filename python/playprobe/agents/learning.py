@@ -8,7 +8,7 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 
-LEARNERS = ("ppo",)
+LEARNERS = ("ppo", "ca2")
 
 _REBUILD = (
     "in playprobe's source folder, run `pip install scikit-build-core pybind11 torch tensorboard` "
@@ -22,7 +22,9 @@ def load_learning() -> None:
     seconds, and bring in a NumPy that may not be the game's."""
     stamp = Path(_core.__file__).with_name("_learning.torch")
     if not stamp.is_file():
-        raise PlayprobeError(f"this playprobe was built without torch, which PPO needs: {_REBUILD}")
+        raise PlayprobeError(
+            f"this playprobe was built without torch, which learners need: {_REBUILD}"
+        )
     built_with = stamp.read_text().strip()
     torch = next(iter(metadata.distributions(name="torch")), None)
     if torch is None or torch.version != built_with:

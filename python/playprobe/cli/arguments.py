@@ -52,7 +52,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     def command(name: str, summary: str) -> ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, **style)
 
-    demo = command("demo", "check an update to a built-in game, with no settings")
+    demo = command("demo", "show the whole product on a built-in game, with no settings")
     check = command("check", "find what changed and what broke between two versions")
     explore = command("explore", "play one version for coverage, faults and episodes")
     reach = command("reach", "write a short scenario that gets to a function or a line")
@@ -193,6 +193,7 @@ def _add_train_options(parser: ArgumentParser) -> None:
     add("--device", choices=DEVICES, help="default: auto")
     add("--model", metavar="DIR", help="for the new run (default: a new folder under --state)")
     add("--resume", metavar="DIR", help="a run to go on with")
+    add("--data", action="append", metavar="PATH", help="for ca2: a run, or episodes; repeatable")
 
 
 def _add_agent_options(parser: ArgumentParser, *, chosen: bool) -> None:
@@ -200,13 +201,13 @@ def _add_agent_options(parser: ArgumentParser, *, chosen: bool) -> None:
     if chosen:
         names = ", ".join(agent_names())
         add("--agent", metavar="AGENT", help=f"{names} or a policy's .py file (default: archive)")
-        add("--model", metavar="DIR", help="a run of `train` for ppo to play by")
+        add("--model", metavar="DIR", help="a run of `train` for ppo or ca2 to play by")
     add(
         "--curiosity",
         metavar="KINDS",
         help="for ppo: any of count,rnd,icm,code, or none",
     )
-    add("--observe", metavar="WHAT", help="for ppo: state, facts or frames (default: state)")
+    add("--observe", metavar="WHAT", help="for a learner: state, facts or frames (default: state)")
     add(
         "--set",
         action="append",

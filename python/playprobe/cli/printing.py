@@ -108,12 +108,33 @@ def show_report(report: "Report", build: str | None = None) -> None:
 def show_training(training: "Training") -> None:
     show_report(training)
     marks = training.evaluation
-    tasks = f", {marks['mean_tasks']:.2f} tasks done" if "mean_tasks" in marks else ""
-    say(
-        f"On {count(int(marks['episodes']), 'unseen seed')}: mean return "
-        f"{marks['mean_return']:.4g} (deviation {marks['return_deviation']:.3g}){tasks}."
-    )
+    if training.functions:
+        _show_success(training)
+    else:
+        tasks = f", {marks['mean_tasks']:.2f} tasks done" if "mean_tasks" in marks else ""
+        say(
+            f"On {count(int(marks['episodes']), 'unseen seed')}: mean return "
+            f"{marks['mean_return']:.4g} (deviation {marks['return_deviation']:.3g}){tasks}."
+        )
     say(f"Model, TensorBoard logs and {training.curve.name}: {training.folder}")
+
+
+def _show_success(training: "Training") -> None:
+    marks = training.evaluation
+    seeds, limit = (
+        count(int(marks["seeds"]), "unseen seed"),
+        count(int(marks["step_limit"]), "step"),
+    )
+    say(f"Reached on {seeds}, from a reset, within {limit}, by the policy alone:")
+    for label, number, end in (("hard", "hard_functions", ""), ("all", "functions", "_all")):
+        rate, low, high = (marks[f"success_rate{end}{bound}"] for bound in ("", "_low", "_high"))
+        if marks[number]:
+            say(
+                f"  {label + ', ' + count(int(marks[number]), 'function'):<22} {rate:4.0%} "
+                f"({low:.0%} to {high:.0%}); random play {marks[f'random_rate{end}']:.0%}"
+            )
+    if weak := [each for each in training.functions if each["success"] < 0.5][:_NAMES_SHOWN]:
+        say("Least reached: " + ", ".join(f"{f['function']} {f['success']:.0%}" for f in weak))
 
 
 def show_comparison(comparison: "Comparison") -> None:
@@ -190,12 +211,28 @@ def show_profile(profile: "Profile") -> None:
 
 def show_demo(demo: "Demo") -> None:
     old, new = (version["name"] for version in demo.report.versions.values())
-    say(f"$ playprobe check {demo.report.game} --old {old} --new {new} --notes CHANGELOG.md")
+    game, metrics = demo.report.game, demo.explored.metrics
+    say(f"$ playprobe explore {game} --at {old}" + " --agent ppo" * bool(demo.training))
+    say(f"{count(metrics['steps'], 'step')} reached {metrics['functions_reached']} functions.")
+    say(f"The graph had {count(demo.edges[0], 'edge')}, and now has {demo.edges[1]:,}.")
+    say()
+    say(f"$ playprobe check {game} --old {old} --new {new} --notes CHANGELOG.md")
     show_report(demo.report)
+    say(f"The graph now has {count(demo.edges[2], 'edge')}.")
     for version, result in demo.replays.items():
         say()
         say(f"$ playprobe replay {shlex.quote(str(result.path))} --at {version}")
         _show_result(result, result.name)
+    if demo.training:
+        say()
+        say(f"$ playprobe train ca2 {game} --at {new}")
+        _show_success(demo.training)
+    if demo.reached:
+        say()
+        say(f"$ playprobe reach {game} {demo.function} --at {new} --agent ca2")
+        show_reached(demo.reached)
+    for notice in demo.notices:
+        say(f"Note: {notice}")
 
 
 def show_played(played: "Played") -> None:

@@ -52,6 +52,16 @@ class Briefing:
         aims.recall(lore)
         return aims
 
+    def changed_functions(self, store: Store | None, versions: list[str]) -> list[_core.Function]:
+        """Those in the diff, and those that ran when a thing in the notes changed."""
+        changed = [(name, file) for file, names in self.diff.functions.items() for name in names]
+        if store and self.notes:
+            version, lore = store.nearest_lore(versions[::-1])
+            elements = _core.elements_in(lore, [note.text for note in self.notes])
+            near = impact_of(store.graph, elements, version, hops=1)
+            changed += [(each.name, "") for each in near if each.kind == "function"]
+        return [_core.Function(*each) for each in sorted(changed)]
+
 
 def brief(settings: Settings, old: Subject, new: Subject) -> Briefing:
     briefing, notes = Briefing(), None

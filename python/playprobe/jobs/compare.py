@@ -110,14 +110,11 @@ def _plan(
 ) -> dict[_Key, tuple[Subject, _core.JobOptions]]:
     """Everything that can be refused is refused here, before the first run."""
     alone = replace(settings, model=None, jobs=1, renames={})
-    choices = {
-        label: stack.enter_context(choose_agent(_settings_of(agent, alone)))
-        for label, agent in agents.items()
-    }
     jobs = {}
     for game in games:
         [subject] = stack.enter_context(open_versions(game, [settings.at], settings))
-        for label, choice in choices.items():
+        for label, agent in agents.items():
+            choice = stack.enter_context(choose_agent(_settings_of(agent, alone), subject.game))
             for seed in settings.seed_list():
                 key = (game_name(subject.game), label, seed)
                 if key in jobs:

@@ -1,34 +1,94 @@
 """`demo`: the whole product on a built-in game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from playprobe.agents.learning import load_learning
+from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import builtin_notes
+from playprobe.jobs.reach import Reached, reach
 from playprobe.jobs.replay import ScenarioResult, replay
+from playprobe.jobs.running import log
 from playprobe.jobs.search import search
+from playprobe.jobs.train import Training, train
+from playprobe.knowledge.store import Store
 from playprobe.report import Report
-from playprobe.settings import Settings
+from playprobe.settings import NO_FILE, Settings
+from playprobe.state import GameState
 
-GAME, OLD, NEW = "kitchen", "1", "2"
+GAME, OLD, NEW = "kitchen", "3", "4"
 _STEPS = 400_000
+# Beside the check's budget, in steps or seconds.
+_EXPLORING_SHARE = 0.25
+_TRAINING_SHARE = 4
 
 
-@dataclass(frozen=True)
+@dataclass
 class Demo:
+    explored: Report
+    edges: list[int]  # In the graph: at first, after exploring, and after the check.
     report: Report
     replays: dict[str, ScenarioResult]  # The first finding's scenario, by version.
+    # These need torch.
+    training: Training | None = None
+    function: str | None = None  # One that the update added.
+    reached: Reached | None = None
+    notices: list[str] = field(default_factory=list)
 
 
 def demo(**options: Any) -> Demo:
-    """Checks an update, then replays a finding on both versions. It reads no settings file."""
+    """Explores a version, checks its update, and plays to a function that the update added. It
+    reads no settings file."""
     given = {name: value for name, value in options.items() if value is not None}
     if "budget" not in given:
         given.setdefault("steps", _STEPS)
     settings = Settings(game=GAME, notes=builtin_notes(GAME), **given)
+    notices = []
+    try:
+        load_learning()
+    except PlayprobeError as error:
+        notices.append(f"Archive search explored for PPO, and CA2 was left out: {error}.")
+
+    graph = Store(GameState(settings.state, GAME)).graph
+    edges = [len(graph.edges(None, None))]
+    explorer = "archive" if notices else "ppo"
+    log.info("Exploring version %s with %s", OLD, explorer)
+    exploring = Settings(GAME, agent=explorer, **_share(settings, "explore", _EXPLORING_SHARE))
+    explored = search("explore", exploring, {"at": OLD})
+    edges.append(len(graph.edges(None, None)))
+    log.info("Checking the update to version %s", NEW)
     report = search("check", settings, {"old": OLD, "new": NEW})
+    edges.append(len(graph.edges(None, None)))
     replays = {
         version: replay(settings.out / finding.scenario, version, state=settings.state).results[0]
         for finding in [each for each in report.findings if not each.declared][:1]
         for version in (OLD, NEW)
     }
-    return Demo(report, replays)
+    shown = Demo(explored, edges, report, replays, notices=notices)
+    if not notices:
+        old = {node.name for edge in graph.edges(OLD, None) for node in (edge.head, edge.tail)}
+        _play_to_new_function(shown, old, settings)
+    return shown
+
+
+def _play_to_new_function(shown: Demo, old: set[str], settings: Settings) -> None:
+    options = _share(settings, "train", _TRAINING_SHARE)
+    shown.training = training = train("ca2", GAME, NEW, config=NO_FILE, device="cpu", **options)
+    old = old.union(*shown.explored.coverage["functions"].values())
+    learned = [str(each["function"]).partition(":")[2] for each in training.functions]
+    if new := [name for name in learned if name not in old]:
+        options = _share(settings, "reach", _EXPLORING_SHARE) | {"model": training.folder}
+        shown.function = new[-1]  # The one that it reaches most often.
+        shown.reached = reach(GAME, new[-1], NEW, config=NO_FILE, agent="ca2", **options)
+    else:
+        shown.notices.append("CA2 met no function that the update added. Raise the budget.")
+
+
+def _share(settings: Settings, stage: str, share: float) -> dict[str, Any]:
+    amount = (
+        {"steps": int(share * settings.steps) + 1}
+        if settings.steps
+        else {"budget": share * (settings.budget or 0)}
+    )
+    common = {name: getattr(settings, name) for name in ("seed", "jobs", "state")}
+    return common | amount | {"out": settings.out / stage}

@@ -49,8 +49,8 @@ def doctor(
     settings = resolve_settings("doctor", given, config, defaults={"budget": _BUDGET_SECONDS})
     target = required(settings.game, "GAME", "playprobe doctor game.py")
     with (
-        choose_agent(settings) as agent,
         open_versions(target, [settings.at], settings) as [subject],
+        choose_agent(settings, subject.game) as agent,
     ):
         job = job_options(settings)
         agent.apply(job, subject.game)

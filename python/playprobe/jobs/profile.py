@@ -103,7 +103,7 @@ def profile(
 
 
 def _play(subject: Subject, settings: Settings, share: float) -> _core.HuntResult:
-    with choose_agent(settings) as agent:
+    with choose_agent(settings, subject.game) as agent:
         job = job_options(settings)
         agent.apply(job, subject.game)
         job.renames, job.measuring, job.profiling = {}, True, True

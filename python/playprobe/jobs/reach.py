@@ -10,6 +10,7 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
+from playprobe.agents.guide import aim_models
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
 from playprobe.jobs.evidence import portable
@@ -64,7 +65,7 @@ def reach(
     with open_versions(game, [settings.at], settings) as [subject]:
         code = Code(subject)
         targets = sorted(code.functions) if target is None else [code.find(target)]
-        result = _play(subject, targets, settings, everything=all)
+        result, notices = _play(subject, targets, settings, everything=all)
         coverage = result.coverage
         entered = {
             Target(file, name) for file, names in coverage.functions.items() for name in names
@@ -102,7 +103,7 @@ def reach(
     status = 0 if routes and (all or not missed) else 1
     path = settings.out / FILE_NAME
     outcome = Reached(
-        subject.game, subject.version, status, routes, not_reached, result.notices, metrics, path
+        subject.game, subject.version, status, routes, not_reached, notices, metrics, path
     )
     fields = {name: value for name, value in asdict(outcome).items() if name != "path"}
     write_json(path, {"command": "reach", "findings": [], "notes": []} | fields)
@@ -111,20 +112,23 @@ def reach(
 
 def _play(
     subject: Subject, targets: list[Target], settings: Settings, *, everything: bool
-) -> _core.ReachResult:
+) -> tuple[_core.ReachResult, list[str]]:
     # Planned play is aimed at a target as it would be at a change there.
     briefing = Briefing()
     for each in [] if everything else targets:
         briefing.diff.functions[each.file] = {each.function}
         briefing.diff.playable[each.file] = {each.line} - {0}
         briefing.diff.names.append(each.function)
-    with choose_agent(settings) as agent:
+    with choose_agent(settings, subject.game, guided=True) as agent:
         job = job_options(settings)
         agent.apply(job, subject.game)
         job.renames = {}
         job.aims = aims_of(briefing, Memory(settings, [subject]).store, [subject], agent)
         wanted = [_core.Target(*each) for each in targets]
-        return run_job(lambda control: _core.reach(subject, wanted, everything, job, control))
+        goals = [_core.Function(each.function, each.file) for each in targets]
+        notices = aim_models(job, agent, settings, subject.game, goals)
+        result = run_job(lambda control: _core.reach(subject, wanted, everything, job, control))
+    return result, [*notices, *result.notices]
 
 
 def _write(

@@ -7,6 +7,7 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.agents.choice import AgentChoice, choose_agent
+from playprobe.agents.guide import aim_models
 from playprobe.errors import Interrupted, PlayprobeError
 from playprobe.extracting import load_extractor
 from playprobe.jobs.briefing import Briefing, brief
@@ -59,9 +60,10 @@ def search(command: str, settings: Settings, versions: dict[str, Any]) -> Report
 
 def search_subjects(command: str, settings: Settings, roles: dict[str, Subject]) -> Report:
     subjects = list(roles.values())
-    with choose_agent(settings) as agent:
+    game = subjects[-1].game
+    with choose_agent(settings, game, guided=len(subjects) == 2) as agent:
         options = job_options(settings)
-        agent.apply(options, subjects[-1].game)
+        agent.apply(options, game)
         briefing = brief(settings, *subjects) if len(subjects) == 2 else Briefing()
         memory = Memory(settings, subjects)
         if len(subjects) == 1:
@@ -73,6 +75,9 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
         options.notes = briefing.core_notes()
         options.keep_episodes = bool(settings.extractor)
         options.aims = aims_of(briefing, memory.store, subjects, agent)
+        if len(subjects) == 2:
+            goals = briefing.changed_functions(memory.store, [each.version for each in subjects])
+            briefing.notices += aim_models(options, agent, settings, game, goals)
         result = run_job(lambda control: _core.hunt(subjects, options, control))
 
     memory.keep(result, briefing, agent)

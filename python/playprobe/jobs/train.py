@@ -18,8 +18,12 @@ from playprobe.report import Report
 from playprobe.settings import Settings, resolve_settings
 from playprobe.state import game_name
 from playprobe.subjects import Subject
+from playprobe.training.courses import BY_FUNCTION, COURSES, Course, function_marks
 from playprobe.training.logbook import CURVE_FILE, Logbook
 from playprobe.training.run_folder import open_run
+from playprobe.training.sources import find_sources
+
+EPISODES_FILE = "play.episodes"
 
 # What the trained agent gets to play at the end: a share of the budget, up to a limit.
 _PLAY_SHARE = 0.05
@@ -31,6 +35,7 @@ _MAX_PLAY_STEPS = 100_000
 class Training(Report):
     model: str  # The run's folder.
     evaluation: dict[str, float]
+    functions: list[dict[str, Any]]  # CA2's marks for each.
 
     @property
     def folder(self) -> Path:
@@ -50,7 +55,7 @@ def train(
     config: Path | None = None,
     **options: Any,
 ) -> Training:
-    """Trains `agent` on one version. docs/training.md has the options and what is written."""
+    """Trains `agent` on one version. docs/training.md and docs/ca2.md have the rest."""
     if not isinstance(agent, str) or agent.partition(":")[0] not in LEARNERS:
         raise PlayprobeError(
             f"{agent!r} is no agent that can be trained: name one first, as in `train ppo GAME`"
@@ -62,9 +67,12 @@ def train(
     version = settings.at
     if version is None and target in _core.builtin_names():
         version = latest_clean(str(target))
+    course: Course = COURSES[agent.partition(":")[0]]()
+    if settings.data and not course.replays:
+        raise PlayprobeError("ppo learns from its own play alone: leave out --data")
     check_folders(settings)
     with (
-        choose_agent(replace(settings, model=settings.resume)) as choice,
+        choose_agent(replace(settings, model=settings.resume), training=True) as choice,
         open_versions(target, [version], settings) as [subject],
         open_run(settings, subject.game, choice.name) as file,
     ):
@@ -75,12 +83,16 @@ def train(
         replace(choice, file=file).apply(job, subject.game)
         job.suspects = suspects
         result = run_job(lambda control: _core.hunt([subject], job, control))
-        briefing = Briefing(notices=_notices(progress, logbook))
+        briefing = Briefing(notices=[*progress.notices, *course.notices(progress, logbook)])
         memory.keep(result, briefing, choice)
+        if result.episodes:
+            played = _core.EpisodeFile(subject.game, subject.version, choice.label, result.episodes)
+            _core.save_episodes(played, file.with_name(EPISODES_FILE))
 
     report = report_of("train", settings, {"at": subject}, result, briefing, memory.store)
-    evaluation = {name: round(value, 4) for name, value in progress.result.items()}
-    means = {name: evaluation[name] for name in ("mean_return", "mean_tasks") if name in evaluation}
+    marks = {name: round(value, 4) for name, value in progress.result.items()}
+    evaluation = {name: value for name, value in marks.items() if not name.startswith(BY_FUNCTION)}
+    means = {name: evaluation[name] for name in course.headline if name in evaluation}
     totals = {
         "steps": progress.new_steps,
         "model_steps": progress.steps,
@@ -91,6 +103,7 @@ def train(
         **vars(replace(report, metrics=report.metrics | means | totals)),
         model=os.path.relpath(file.parent.resolve(), settings.out.resolve()),
         evaluation=evaluation,
+        functions=function_marks(marks),
     )
     conclude(training)
     return training
@@ -106,17 +119,12 @@ def _share(settings: Settings, *, playing: bool) -> Settings:
     return replace(settings, budget=seconds if playing else settings.budget - seconds)
 
 
-def _uses_gpu(settings: Settings, game: str, choice: AgentChoice) -> bool:
-    possible = game in _core.builtin_names() and game.endswith(":keys")
-    possible &= choice.settings.get("observe") != "facts"
-    if not possible and settings.device == "auto":
+def _uses_gpu(settings: Settings, obstacle: str | None) -> bool:
+    if obstacle and settings.device == "auto":
         return False
     cuda = choose_device(settings.device) == "cuda"
-    if cuda and not possible:
-        raise PlayprobeError(
-            "training on a GPU needs the game there too, so it is for a built-in game played by "
-            "keys, seen as state or frames: give --device cpu"
-        )
+    if cuda and obstacle:
+        raise PlayprobeError(f"{obstacle}: give --device cpu")
     if cuda and (reason := _core.why_no_cuda()):
         raise PlayprobeError(f"{reason}, or give --device cpu")
     return cuda
@@ -125,24 +133,26 @@ def _uses_gpu(settings: Settings, game: str, choice: AgentChoice) -> bool:
 def _learn(
     settings: Settings, subject: Subject, choice: AgentChoice, file: Path, logbook: Logbook
 ) -> tuple[_core.TrainingProgress, list[_core.Suspect]]:
+    course: Course = COURSES[choice.name]()
     job = job_options(replace(_share(settings, playing=False), renames={}))
     choice.apply(job, subject.game)
     job.setup = replace(choice, file=file).setup(subject.game)
-    cuda = _uses_gpu(settings, subject.game, choice)
-    log.info("Training in %s. Evaluations on unseen seeds:", file.parent)
+    cuda = _uses_gpu(settings, course.why_not_gpu(subject.game, choice))
+    data = [*map(str, find_sources(settings, subject.game))] if course.replays else []
+    code = f"{subject.version} {subject.fingerprint()} {settings.trace or ''}".strip()
+    log.info("Training in %s", file.parent)
 
     def report(progress: _core.TrainingProgress) -> None:
         logbook.add(progress)
-        if (score := progress.metrics.get("evaluation/mean_return")) is not None:
-            tasks = progress.metrics.get("evaluation/mean_tasks")
-            done = "" if tasks is None else f", {tasks:.2f} tasks"
-            log.info(
-                f"{progress.seconds:6.0f} s {progress.steps:>14,} steps: return {score:.4g}{done}"
-            )
+        if news := course.news(progress):
+            log.info(f"{progress.seconds:6.0f} s {progress.steps:>14,} steps: {news}")
 
     try:
         progress, suspects = run_job(
-            lambda control: _core.train(subject, job, cuda, control, report), grace=10
+            lambda control: _core.train(
+                subject, job, cuda, course.replays, data, code, control, report
+            ),
+            grace=10,
         )
         if progress.stopped:
             raise KeyboardInterrupt
@@ -153,26 +163,3 @@ def _learn(
     finally:
         logbook.close(f"{choice.label} on {game_name(subject.game)}")
     return progress, suspects
-
-
-def _notices(progress: _core.TrainingProgress, logbook: Logbook) -> list[str]:
-    notices = []
-    if not logbook.values("loss/policy"):
-        notices.append(
-            "Nothing was learned: the run ended before its first update, which takes `instances` "
-            "times `rollout` steps (2,048 for most games). Train for longer, or lower those "
-            "with --set."
-        )
-    elif not any([*logbook.values("episode/return"), progress.result["mean_return"]]):
-        notices.append(
-            "No episode earned anything, so only curiosity was learned from. If the game should "
-            "pay, check that it shows the fact `reward`."
-        )
-    if progress.stalled:
-        notices.append(
-            "Training stopped early, because evaluations showed no more progress. To use the "
-            "whole budget, add --set patience=0."
-        )
-    if cut := int(progress.result.get("unfinished_episodes", 0)):
-        notices.append(f"Time cut {cut} of the final test's episodes short. Raise --budget.")
-    return notices

@@ -19,6 +19,8 @@ _PANELS = {
     "Return": {"episode/return": "in training", "evaluation/mean_return": "on unseen seeds"},
     "Tasks done": {"evaluation/mean_tasks": "on unseen seeds"},
     "Entropy of the policy": {"policy/entropy": "in training"},
+    "Functions reached": {"practice/success_rate": "share, in practice"},
+    "Demonstrated actions foreseen": {"policy/accuracy": "share, in training"},
 }
 
 

@@ -1,12 +1,13 @@
 """The folder of one training run, which one process at a time may write to."""
 
 import fcntl
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from playprobe.agents.choice import MODEL_FILE, model_file
+from playprobe.agents.models import learner_of, model_file, model_name
 from playprobe.errors import PlayprobeError
 from playprobe.settings import Settings
 from playprobe.state import GameState
@@ -15,13 +16,14 @@ from playprobe.state import GameState
 @contextmanager
 def open_run(settings: Settings, game: str, agent: str) -> Iterator[Path]:
     """Yields the model's file: that of `resume`, or a new one in `model` or under `state`."""
+    name = model_name(agent)
     if settings.resume:
-        file = model_file(settings.resume)
+        file = model_file(settings.resume, agent)
     elif settings.model:
-        file = settings.model.absolute() / MODEL_FILE
+        file = settings.model.absolute() / name
         file.parent.mkdir(parents=True, exist_ok=True)
     else:
-        file = _new_folder(GameState(settings.state, game).folder.absolute(), agent) / MODEL_FILE
+        file = _new_folder(GameState(settings.state, game).folder.absolute(), agent) / name
     lock = file.with_name(".lock")
     with lock.open("w") as held:
         try:
@@ -30,18 +32,21 @@ def open_run(settings: Settings, game: str, agent: str) -> Iterator[Path]:
             raise PlayprobeError(
                 f"another run is training in {file.parent}: wait for it, or use another folder"
             ) from None
-        if file.exists() and not settings.resume:
+        if learner_of(file.parent) and not settings.resume:
             raise PlayprobeError(
                 f"{file.parent} already holds a model: go on with it by --resume, or give --model "
                 "another folder"
             )
-        for draft in file.parent.glob(f"{MODEL_FILE}.*.tmp"):  # Left by a kill.
+        for draft in file.parent.glob(f"{name}.*.tmp"):  # Left by a kill.
             draft.unlink()
+        had_data = (data := file.with_name("data")).exists()
         try:
             yield file
         finally:
             if not file.exists():
                 lock.unlink()
+                if not had_data:
+                    shutil.rmtree(data, ignore_errors=True)
                 with suppress(OSError):
                     file.parent.rmdir()
 

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "playprobe/agents/ppo/firsts.h"
-#include "playprobe/agents/ppo/lexicon.h"
 #include "playprobe/agents/ppo/update.h"
+#include "playprobe/models/lexicon.h"
 
 namespace playprobe::ppo {
 namespace {

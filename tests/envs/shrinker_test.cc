@@ -1,5 +1,5 @@
 // The quality of shrinking, on a walk across a field where no single step can be left out.
-#include "playprobe/verify/shrinker.h"
+#include "playprobe/envs/shrinker.h"
 
 #include <gtest/gtest.h>
 

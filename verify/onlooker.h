@@ -1,4 +1,4 @@
-// Notes the faults of games that are played without a Driver, as a trainer plays them.
+// Notes the faults of games that a trainer plays.
 #pragma once
 
 #include <memory>
@@ -10,9 +10,9 @@
 
 namespace playprobe {
 
-class Witness {
+class Onlooker {
  public:
-  // The same game, watched. It may be played on any thread, and only from resets.
+  // The same game, watched. It may be played on any thread.
   std::unique_ptr<Game> watch(std::unique_ptr<Game> game, const Vocabulary& vocabulary);
   std::vector<Suspect> take_news();
 

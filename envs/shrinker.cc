@@ -1,4 +1,4 @@
-#include "playprobe/verify/shrinker.h"
+#include "playprobe/envs/shrinker.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,13 +1,12 @@
-#include "playprobe/agents/ppo/lexicon.h"
+#include "playprobe/models/lexicon.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace playprobe::ppo {
+namespace playprobe {
 namespace {
 
-constexpr std::uint32_t kAmount = 1U << 31U;  // In place of a code.
-constexpr double kMemory = 1e6;               // Amounts, after which the oldest start to fade.
+constexpr double kMemory = 1e6;  // Amounts, after which the oldest start to fade.
 constexpr double kMaxDeviations = 5;
 constexpr float kUsualReadings = 16;
 constexpr float kFewestReadings = 3;  // A game that shows fewer at first is likely to show more.
@@ -18,8 +17,13 @@ std::uint64_t key(std::uint32_t name, std::uint32_t code) {
 
 }  // namespace
 
+std::optional<std::uint32_t> Lexicon::find(std::uint32_t name, std::uint32_t code) const {
+  const auto found = slots_.find(key(name, code));
+  return found == slots_.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::optional<std::uint32_t> Lexicon::slot(std::uint32_t name, std::uint32_t code, bool learning) {
-  if (const auto found = slots_.find(key(name, code)); found != slots_.end()) return found->second;
+  if (const auto found = find(name, code)) return found;
   if (!learning || size() == capacity_ || codes_[name] == kMaxCodes) return std::nullopt;
   ++codes_[name];
   slots_.emplace(key(name, code), size());
@@ -63,4 +67,4 @@ void Lexicon::index() {
   }
 }
 
-}  // namespace playprobe::ppo
+}  // namespace playprobe

@@ -13,17 +13,19 @@
 #include "playprobe/envs/observation.h"
 #include "playprobe/models/inputs.h"
 
-namespace playprobe::ppo {
+namespace playprobe {
 
 class Lexicon {
  public:
   // Once it is full, or a name has had this many codes, what is new goes unseen.
   static constexpr std::uint32_t kMaxCodes = 256;
+  static constexpr std::uint32_t kAmount = 1U << 31U;  // In place of a code.
 
   Lexicon() = default;
   explicit Lexicon(std::uint32_t capacity) : capacity_(capacity) {}
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(words_.size()); }
+  std::optional<std::uint32_t> find(std::uint32_t name, std::uint32_t code) const;
   // Only if `learning` does it gain slots and revise what is usual for an amount.
   std::optional<std::uint32_t> slot(std::uint32_t name, std::uint32_t code, bool learning);
   // Writes at most two features for each reading, and returns how many.
@@ -61,4 +63,4 @@ class Lexicon {
   std::unordered_map<std::uint32_t, std::uint32_t> codes_;  // How many each name has.
 };
 
-}  // namespace playprobe::ppo
+}  // namespace playprobe

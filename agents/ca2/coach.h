@@ -1,0 +1,69 @@
+// One thread's share of the loop that improves the data: it plays toward the functions that the
+// policy misses, searches for those that it cannot find, and makes demonstrations of what worked.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "playprobe/agents/ca2/editor.h"
+#include "playprobe/agents/ca2/scout.h"
+#include "playprobe/agents/ca2/troupe.h"
+
+namespace playprobe::ca2 {
+
+// A way from stored play.
+struct Import {
+  Way way;
+  bool shrunk = false;
+};
+
+struct Harvest {
+  std::vector<Demonstration> demonstrations;
+  std::vector<std::pair<std::string, bool>> attempts;  // A goal, and whether it was reached.
+};
+
+class Coach {
+ public:
+  using Test = std::function<bool()>;
+
+  Coach(const Arena& arena, const TrainingOptions& training, const Options& options,
+        std::uint64_t seed);
+
+  // Both add to the harvest. `out_of_time` cuts shrinking short.
+  void take_in(const Import& import, const Model& model, const Test& out_of_time);
+  // Goes once through the loop. Without a policy it only searches.
+  void improve(const Model& model, Policy* policy, const Test& out_of_time);
+
+  Harvest take_harvest() { return std::exchange(harvest_, {}); }
+  Troupe& troupe() { return troupe_; }
+  std::uint64_t steps() const { return scout_.steps() + troupe_.steps() + editor_.steps(); }
+
+ private:
+  void practise(const Model& model, Policy& policy, std::vector<Way>& ways);
+  void review(const Attempt& attempt, const Standings& standings, std::vector<Way>& ways);
+  void edit(std::vector<Way> ways, const Model& model, std::uint64_t steps,
+            const Test& out_of_time);
+  void demonstrate(const Way& way, std::uint32_t effort, bool show, const Model& model,
+                   const Test& out_of_time);
+  Seed next_seed();
+
+  // A game that is slow gets less of everything that takes steps.
+  struct Ration {
+    std::uint64_t search_steps;
+    std::uint32_t effort, rare_effort;
+    std::uint32_t attempts_per_reset;
+  };
+
+  const Ration ration_;
+  Dice dice_;
+  Hall hall_;
+  Scout scout_;
+  Troupe troupe_;
+  Editor editor_;
+  Harvest harvest_;
+  std::deque<Seed> seeds_;  // The latest.
+  std::uint64_t attempts_ = 0;
+};
+
+}  // namespace playprobe::ca2

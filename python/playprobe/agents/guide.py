@@ -1,0 +1,44 @@
+"""Lets a trained CA2 model lead a job's play to the functions that the job is about."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from playprobe import _core
+from playprobe.agents.choice import AgentChoice
+from playprobe.agents.models import latest_model, model_file
+from playprobe.errors import PlayprobeError
+from playprobe.settings import Settings
+from playprobe.state import GameState
+
+_ATTEMPTS = 12  # At each function, after which a guide leaves it to search.
+
+
+def aim_models(
+    options: _core.JobOptions,
+    agent: AgentChoice,
+    settings: Settings,
+    game: str,
+    goals: Sequence[_core.Function],
+) -> list[str]:
+    """Returns notices. A model that was not asked for is never a reason to fail."""
+    if agent.name == "ca2":
+        options.setup = replace(agent, goals=goals).setup(game)
+    if agent.name != Settings.agent:  # Any other is chosen for its own play.
+        return []
+    if settings.model:
+        file = model_file(settings.model, "ca2")
+    elif not goals or not (found := latest_model(GameState(settings.state, game), "ca2")):
+        return []
+    else:
+        file = found
+    guide = AgentChoice("ca2", {"attempts": str(_ATTEMPTS)}, file, goals=goals)
+    try:
+        guide.admit(options, game)
+    except PlayprobeError as error:
+        if settings.model:
+            raise
+        return [f"A stored model was left out: {error}."]
+    if not goals:
+        return ["The model had no function to aim at: neither the diff nor the notes lead to one."]
+    options.guide = _core.Guide(guide.name, guide.setup(game))
+    return [f"The model in {file.parent.name} took turns with search."]
