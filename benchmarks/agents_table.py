@@ -7,8 +7,9 @@ It takes up again where an earlier run in the same folder stopped.
 
 import argparse
 import logging
-import re
 from pathlib import Path
+
+from answer_keys import updated_elements
 
 import playprobe
 
@@ -23,13 +24,6 @@ AGENTS = {
     "archive": "archive",
 }
 STEPS = {"kitchen": 2_500_000, "blockworld": 600_000}
-
-
-def updated_elements(game: str) -> dict[str, str]:
-    """The patterns in the game's answer key. They score the runs, and no agent sees them."""
-    key = (Path(__file__).parents[1] / "envs" / game / "answer_key.h").read_text()
-    rows = re.findall(r'^ +\{"([a-z ]+)", \d, "(.+)"\},$', key, re.MULTILINE)
-    return {name: pattern.replace("\\\\", "\\") for name, pattern in rows}
 
 
 def main() -> None:

@@ -62,9 +62,10 @@ struct Aims {
   std::vector<Rule> known;       // From earlier runs. They may no longer hold.
   std::vector<Script> openings;  // Played first. Actions that are not legal are skipped.
   bool planning = true;          // Otherwise the openings are all that is played.
+  bool pioneering = false;       // Getting far matters more than testing what is near.
 
   void serialize(auto& archive) {
-    archive(focus, changed_lines, changed_functions, known, openings, planning);
+    archive(focus, changed_lines, changed_functions, known, openings, planning, pioneering);
   }
 };
 

@@ -1,6 +1,7 @@
 #include "playprobe/verify/aimer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 namespace playprobe {
@@ -14,6 +15,8 @@ constexpr std::size_t kEarlySteps = 24;
 constexpr std::size_t kMaxProbes = 12;
 constexpr std::size_t kMaxPlayable = 200;
 constexpr double kFading = 0.999;
+constexpr float kPioneeringShare = 0.6F;
+constexpr int kPioneeringGoals = 4;
 
 bool can_play(const Driver& driver, ActionId action) {
   return driver.can_step() && driver.now().allows(action) && !driver.risky(action);
@@ -43,6 +46,7 @@ void Aimer::observe(const Driver& driver) {
     seeds_.push_back(route.seed);
     if (seeds_.size() > kSeedsKept) seeds_.pop_front();
   }
+  if (aims_.pioneering) frontier_.observe(driver, dice_);
   if (aims_.changed_lines.empty() || !driver.stepped()) return;
   const CodeMap& code = driver.vocabulary().code;
   lines_seen_.resize(code.lines().size());
@@ -67,6 +71,7 @@ void Aimer::play(Driver& driver) {
   if (opened_ < aims_.openings.size()) return open(aims_.openings[opened_++], driver);
   if (!aims_.planning) return;
   refresh(driver);
+  if (aims_.pioneering && dice_.chance(kPioneeringShare)) return pioneer(driver);
   const bool aimed = dice_.chance(0.7F);
   if (!begin(driver, aimed)) return;
   // A fault often takes two things at once, or one thing several times.
@@ -83,6 +88,30 @@ void Aimer::play(Driver& driver) {
     } else if (draw < 0.87F && goal.action) {
       for (std::uint32_t again = dice_.below(32); again > 0 && achieve(goal, driver);) --again;
     }
+  }
+}
+
+// The next feat tends to take the last one, and more of it or some other thing that is hard to get.
+void Aimer::pioneer(Driver& driver) {
+  const auto outpost = frontier_.pick(dice_);
+  if (!outpost || !driver.go_to(outpost->route) || !driver.can_step()) return;
+  probe(driver, outpost->fresh);
+  for (int left = kPioneeringGoals; left > 0 && driver.can_step(); --left) {
+    const Facts& facts = driver.now().facts;
+    const float draw = dice_.fraction();
+    Goal goal;
+    if (draw < 0.4F) {
+      const std::vector<ActionId> actions = playable(driver);
+      goal = goals_.venture(actions);
+    } else if (draw < 0.55F && outpost->fact && !facts[*outpost->fact].is_text()) {
+      const double more = facts[*outpost->fact].number() + 1 + dice_.below(3);
+      goal = {{{*outpost->fact, Test::kAtLeast, Value::real(more)}}};
+    } else {
+      goal = goals_.stock(facts, [&](FactId fact) {
+        return 1 / std::sqrt(10 + static_cast<double>(frontier_.gains(fact)));
+      });
+    }
+    if (achieve(goal, driver) && driver.can_step()) probe(driver);
   }
 }
 
@@ -178,7 +207,7 @@ std::vector<ActionId> Aimer::playable(const Driver& driver) {
 }
 
 // Side trips of one step from a snapshot: experiments on doubtful rules, then what is of interest.
-void Aimer::probe(Driver& driver) {
+void Aimer::probe(Driver& driver, bool everything) {
   std::vector<std::pair<double, ActionId>> ranked;
   for (const ActionId action : playable(driver)) {
     const bool experiment = goals_.is_experiment(action, driver.now().facts);
@@ -186,9 +215,11 @@ void Aimer::probe(Driver& driver) {
   }
   std::ranges::sort(ranked, std::greater());
   const Route here = driver.keep();
-  const std::size_t most = driver.snapshot_of(here) != nullptr ? kMaxProbes : 1;
+  const std::size_t most = driver.snapshot_of(here) == nullptr ? 1
+                           : everything                        ? kMaxPlayable
+                                                               : kMaxProbes;
   for (std::size_t i = 0; i < std::min(ranked.size(), most) && driver.can_step(); ++i) {
-    if (ranked[i].first < 1 && i >= most / 3) break;
+    if (ranked[i].first < 1 && i >= most / 3 && !everything) break;
     driver.step(ranked[i].second);
     if (!driver.go_to(here)) return;
   }

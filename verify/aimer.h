@@ -5,6 +5,7 @@
 #include <deque>
 #include <vector>
 
+#include "playprobe/verify/frontier.h"
 #include "playprobe/verify/goals.h"
 #include "playprobe/verify/lens.h"
 
@@ -30,7 +31,8 @@ class Aimer {
   void open(const Script& script, Driver& driver);
   bool begin(Driver& driver, bool aimed);
   bool achieve(const Goal& goal, Driver& driver);
-  void probe(Driver& driver);
+  void pioneer(Driver& driver);
+  void probe(Driver& driver, bool everything = false);
   void wander(Driver& driver, std::uint32_t steps);
   std::vector<ActionId> playable(const Driver& driver);
 
@@ -41,6 +43,7 @@ class Aimer {
   Dice dice_;
   Goals goals_{aims_, experience_, naming_, dice_};
   Planner planner_;
+  Frontier frontier_;
 
   std::size_t opened_ = 0;
   std::deque<Seed> seeds_;      // Lately played, so their resets are likely to be cached.

@@ -33,10 +33,12 @@ bool leaves_enough(const Episode& episode, const std::set<std::string>& varying)
 }  // namespace
 
 void Determinism::establish() {
+  if (team_.options().live_model) return;
   settle([&](Side side) { return vet(team_, side); }, true);
 }
 
 bool Determinism::reconsider(const Script& script) {
+  if (team_.options().live_model) return false;
   if (settle([&](Side side) { return vet(team_, side, script); }, false)) return true;
   if (++unexplained_ != kMaxUnexplained) return false;
   bool changed = false;

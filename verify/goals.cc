@@ -262,10 +262,19 @@ std::vector<Need> Goals::guess(ActionId action) {
   return needs;
 }
 
-Goal Goals::stock(const Facts& facts) {
+Goal Goals::venture(std::span<const ActionId> actions) {
+  if (actions.empty()) return {};
+  const ActionId action = actions[draw(actions.size(), [&](std::size_t i) {
+    return std::pow(4 + static_cast<double>(experience_.tries(actions[i])), -1.5);
+  })];
+  return action < deeds_.size() ? deed(action) : Goal{{}, action};
+}
+
+Goal Goals::stock(const Facts& facts, const std::function<double(FactId)>& appeal) {
   if (stocks_.empty()) return {};
-  const FactId fact =
-      stocks_[draw(stocks_.size(), [&](std::size_t i) { return facts[stocks_[i]] ? 0.1 : 1; })];
+  const FactId fact = stocks_[draw(stocks_.size(), [&](std::size_t i) {
+    return (facts[stocks_[i]] ? 0.1 : 1) * appeal(stocks_[i]);
+  })];
   const Value now = facts[fact];
   return {{{fact, Test::kAtLeast, Value::real(now.is_text() ? 1 : now.number() + 1)}}};
 }

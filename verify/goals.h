@@ -2,6 +2,7 @@
 // least. It reads only the rules mined so far, and names.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -31,8 +32,11 @@ class Goals {
   // A deed. With `aimed`, one that the update is about, if any is.
   Goal deed(bool aimed);
   Goal deed(ActionId action);
+  // One of these actions that has seldom been played.
+  Goal venture(std::span<const ActionId> actions);
   // To have some of a thing that these facts lack.
-  Goal stock(const Facts& facts);
+  Goal stock(
+      const Facts& facts, const std::function<double(FactId)>& appeal = [](FactId) { return 1.0; });
   // More of what a refusal speaks of.
   std::vector<Need> remedy(std::string_view text, ActionId action, const Facts& facts);
   // A step that did something, preferably something that the update is about.

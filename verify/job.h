@@ -34,6 +34,7 @@ struct JobOptions {
   std::optional<Aims> aims;    // With these, planned play takes turns with the agent's.
   std::optional<Guide> guide;  // It plays the new version.
   std::vector<Note> notes;
+  bool live_model = false;  // The game asks one, so it is exempt from the determinism check.
 };
 
 // Shared between the thread that runs a job and one that watches it.

@@ -184,6 +184,7 @@ class Reacher {
       if (episode.crash || !reached.contains(place)) continue;
       Arrival& arrival = arrivals.emplace_back();
       arrival.script = shortest;
+      arrival.episode = episode;
       arrival.reached.resize(episode.steps.size());
       for (const auto& [passed, step] : reached) {
         if (wanted(passed) && covered.insert(passed).second)
@@ -212,7 +213,9 @@ class Reacher {
 
 ReachResult reach(Version version, std::set<Target> targets, bool everything,
                   const JobOptions& options, Control& control) {
-  return Reacher(std::move(version), std::move(targets), everything, options, control).run();
+  JobOptions own = options;
+  if (own.aims) own.aims->pioneering = true;
+  return Reacher(std::move(version), std::move(targets), everything, own, control).run();
 }
 
 }  // namespace playprobe

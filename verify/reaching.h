@@ -24,6 +24,7 @@ struct Target {
 // A script that has reached its targets again in a fresh process.
 struct Arrival {
   Script script;
+  Episode episode;
   // By step, the reset first: the functions and lines that it is the first to reach.
   std::vector<std::vector<Target>> reached;
   std::set<std::string> broken;  // The invariants that break on the way.

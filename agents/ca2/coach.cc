@@ -29,7 +29,7 @@ float need(const Standing& standing) {
 
 Coach::Coach(const Arena& arena, const TrainingOptions& training, const Options& options,
              std::uint64_t seed)
-    : ration_(arena.cheap_steps ? Ration{4000, 60, 300, 1} : Ration{500, 8, 30, 16}),
+    : ration_(arena.cheap_steps ? Ration{2000, 60, 1} : Ration{400, 12, 16}),
       dice_(seed),
       hall_(arena, training),
       scout_(hall_, seed),
@@ -112,27 +112,35 @@ void Coach::review(const Attempt& attempt, const Standings& standings, std::vect
   }
 }
 
-// The neediest first. Once the steps are spent, only functions with no demonstration get one.
+// The neediest first. Once the steps are spent, the way to a function that has no demonstration
+// waits for the next turn, and the rest are dropped.
 void Coach::edit(std::vector<Way> ways, const Model& model, std::uint64_t steps,
                  const Test& out_of_time) {
+  for (auto& [goal, way] : std::exchange(waiting_, {})) ways.push_back(std::move(way));
   std::vector<std::pair<float, std::size_t>> order;
   for (const Way& way : ways) {
     const Standing standing = standing_of(model.standings, way.goal);
     const float known = std::sqrt(static_cast<float>(standing.demonstrations + 1));
-    const float cost = std::sqrt(static_cast<float>(way.taught()));
+    const auto cost = static_cast<float>(way.taught() + 8);
     order.emplace_back((0.2F + dice_.fraction()) * (need(standing) + 0.1F) / known / cost,
                        order.size());
   }
   std::ranges::sort(order, std::greater());
-  const std::uint64_t end = this->steps() + steps;
+  // What one long way overspends is taken from later turns.
+  credit_ = std::min<std::int64_t>(credit_, 0) + static_cast<std::int64_t>(steps);
   for (const auto& [priority, place] : order) {
     const Way& way = ways[place];
     const auto fresh = std::ranges::count(harvest_.demonstrations, way.goal,
                                           [](const Demonstration& each) { return each.way.goal; });
     const auto count = standing_of(model.standings, way.goal).demonstrations + fresh;
-    if (count > 0 && (this->steps() > end || out_of_time())) continue;
-    demonstrate(way, count < kRare ? ration_.rare_effort : ration_.effort, count < kRare, model,
-                out_of_time);
+    if (credit_ > 0 && !out_of_time()) {
+      const std::uint64_t before = this->steps();
+      demonstrate(way, ration_.effort, count < kRare, model, out_of_time);
+      credit_ -= static_cast<std::int64_t>(this->steps() - before);
+    } else if (count == 0) {
+      Way& kept = waiting_[way.goal];
+      if (kept.goal.empty() || way.taught() < kept.taught()) kept = way;
+    }
   }
 }
 

@@ -51,7 +51,7 @@ class Coach {
   // A game that is slow gets less of everything that takes steps.
   struct Ration {
     std::uint64_t search_steps;
-    std::uint32_t effort, rare_effort;
+    std::uint32_t effort;
     std::uint32_t attempts_per_reset;
   };
 
@@ -62,7 +62,9 @@ class Coach {
   Troupe troupe_;
   Editor editor_;
   Harvest harvest_;
-  std::deque<Seed> seeds_;  // The latest.
+  std::map<std::string, Way> waiting_;  // By goal.
+  std::int64_t credit_ = 0;             // Steps for shrinking.
+  std::deque<Seed> seeds_;              // The latest.
   std::uint64_t attempts_ = 0;
 };
 

@@ -1,16 +1,36 @@
-// Binds the `reach` job.
+// Binds the `reach` job, and the shrinker.
 #include "playprobe/verify/reaching.h"
 
+#include <pybind11/functional.h>
 #include <pybind11/stl.h>
 
+#include "playprobe/envs/shrinker.h"
 #include "playprobe/instrumentation/scope_decoder.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;
 
 namespace playprobe {
+namespace {
+
+// A Witness's actions and states.
+using Way = std::pair<std::vector<std::string>, std::vector<Hash>>;
+
+Script shrink_way(Seed seed, const Way::first_type& actions, const Way::second_type& states,
+                  const std::function<std::optional<Way>(Script)>& test,
+                  const std::function<bool()>& out_of_budget) {
+  const auto witness = [&](const Script& script) -> std::optional<Witness> {
+    const std::optional<Way> way = test(script);
+    if (!way) return std::nullopt;
+    return Witness{{script.seed, way->first}, way->second};
+  };
+  return shrink({{seed, actions}, states}, {witness, out_of_budget, {}});
+}
+
+}  // namespace
 
 void bind_reaching(py::module_& module) {
+  module.def("shrink", shrink_way);
   py::class_<Target>(module, "Target")
       .def(py::init<std::string, std::string, std::uint32_t>())
       .def_readonly("file", &Target::file)
@@ -18,6 +38,7 @@ void bind_reaching(py::module_& module) {
       .def_readonly("line", &Target::line);
   py::class_<Arrival>(module, "Arrival")
       .def_readonly("script", &Arrival::script)
+      .def_readonly("episode", &Arrival::episode)
       .def_readonly("reached", &Arrival::reached)
       .def_readonly("broken", &Arrival::broken);
   py::class_<ReachResult>(module, "ReachResult")

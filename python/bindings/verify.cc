@@ -80,6 +80,7 @@ void bind_options(py::module_& module) {
       .def_readwrite("setup", &JobOptions::setup)
       .def_readwrite("suspects", &JobOptions::suspects)
       .def_readwrite("measuring", &JobOptions::measuring)
+      .def_readwrite("live_model", &JobOptions::live_model)
       .def_readwrite("profiling", &JobOptions::profiling)
       .def_readwrite("keep_episodes", &JobOptions::keep_episodes)
       .def_readwrite("guide", &JobOptions::guide)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.doctor import Diagnosis, doctor
     from playprobe.jobs.kg import Knowledge, kg
     from playprobe.jobs.play import Played, play
+    from playprobe.jobs.playtest import Playtest, playtest
     from playprobe.jobs.profile import Profile, profile
     from playprobe.jobs.protocol import run_protocol
     from playprobe.jobs.reach import Reached, reach
@@ -35,6 +36,7 @@ __all__ = [
     "Knowledge",
     "Played",
     "PlayprobeError",
+    "Playtest",
     "Profile",
     "PygameGame",
     "Reached",
@@ -52,6 +54,7 @@ __all__ = [
     "load_demonstrations",
     "load_episodes",
     "play",
+    "playtest",
     "profile",
     "reach",
     "replay",
@@ -69,6 +72,7 @@ _MODULES = {
     "jobs.doctor": ("Diagnosis", "doctor"),
     "jobs.kg": ("Knowledge", "kg"),
     "jobs.play": ("Played", "play"),
+    "jobs.playtest": ("Playtest", "playtest"),
     "jobs.profile": ("Profile", "profile"),
     "jobs.protocol": ("run_protocol",),
     "jobs.reach": ("Reached", "reach"),

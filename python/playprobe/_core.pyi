@@ -214,6 +214,7 @@ class JobOptions:
     setup: AgentSetup
     suspects: list[Suspect]
     measuring: bool
+    live_model: bool
     profiling: bool
     keep_episodes: bool
     aims: Aims | None
@@ -473,6 +474,7 @@ class Target:
     def __init__(self, file: str, function: str, line: int, /) -> None: ...
 
 class Arrival:
+    episode: Episode
     script: Script
     reached: list[list[Target]]
     broken: set[str]
@@ -485,6 +487,14 @@ class ReachResult:
     search_seconds: float
     seconds: float
 
+def shrink(
+    seed: int,
+    actions: list[str],
+    states: list[int],
+    test: Callable[[Script], tuple[list[str], list[int]] | None],
+    out_of_budget: Callable[[], bool],
+    /,
+) -> Script: ...
 def scoped_functions(prefix: str, /) -> list[Function]: ...
 def reach(
     subject: Subject,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from playprobe._core import PlayprobeError
 
 if TYPE_CHECKING:
+    from playprobe.jobs.playtest import Playtest
     from playprobe.report import Report
 
 __all__ = ["Interrupted", "PlayprobeError"]
@@ -13,6 +14,6 @@ __all__ = ["Interrupted", "PlayprobeError"]
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a search. The report so far has been written, and is `report`."""
 
-    def __init__(self, report: "Report") -> None:
+    def __init__(self, report: "Report | Playtest") -> None:
         super().__init__()
         self.report = report

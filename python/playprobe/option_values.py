@@ -10,6 +10,7 @@ from typing import TypeGuard
 
 FAILURES = ("crash", "hang", "invariant", "softlock", "change", "contradicted")
 TRACES = ("exact", "sample")
+PLAYERS = ("llm", "seeded")
 MAX_JOBS = 1024
 
 _MAX_SECONDS = 10_000_000
@@ -33,7 +34,7 @@ def _text(value: object, wanted: str) -> str:
 
 
 def _game(value: object) -> object:
-    wanted = "a built-in game, a .py or .so file, gym:ID, exec:COMMAND or a class"
+    wanted = "a built-in game, a .py or .so file, gym:ID, exec:COMMAND, a story or a class"
     return value if callable(value) else _text(value, wanted)
 
 
@@ -43,10 +44,18 @@ def _version(value: object) -> str:
     return _text(value, "a whole number or, in quotes, a folder, git:REF or pip:NAME==VERSION")
 
 
-def _trace(value: object) -> object:
-    if value not in TRACES:
-        raise _must_be(" or ".join(TRACES), value)
-    return value
+def _one_of(choices: tuple[str, ...]) -> Callable[[object], object]:
+    def read(value: object) -> object:
+        if value not in choices:
+            raise _must_be(" or ".join(choices), value)
+        return value
+
+    return read
+
+
+def _inputs(value: object) -> tuple[str, ...]:
+    listed = value if isinstance(value, list | tuple) else [value]
+    return tuple(_text(each, "text, or a list of texts") for each in listed)
 
 
 def _path(value: object) -> Path:
@@ -80,6 +89,12 @@ def _whole(lowest: int, highest: int, unit: str = "") -> Callable[[object], int]
 def _seconds(value: object) -> float:
     if not _is_number(value) or not 0 < value <= _MAX_SECONDS:
         raise _must_be(f"a number of seconds above 0 and at most {_MAX_SECONDS:,}", value)
+    return float(value)
+
+
+def _share(value: object) -> float:
+    if not _is_number(value) or not 0 <= value <= 1:
+        raise _must_be("a share from 0 to 1, such as 0.05 for 5%", value)
     return float(value)
 
 
@@ -201,7 +216,7 @@ READERS: dict[str, Callable[[object], object]] = {
     "new": _version,
     "at": _version,
     "build": lambda value: _text(value, "a shell command"),
-    "trace": _trace,
+    "trace": _one_of(TRACES),
     "sample_rate": _whole(1, 20_000),
     "notes": _path,
     "graph": _switch,
@@ -236,4 +251,17 @@ READERS: dict[str, Callable[[object], object]] = {
     "gif": _path,
     "device": lambda value: _text(value, "auto, cpu or cuda"),
     "peers": lambda value: tuple(_words(value, "none, or a list of packages")),
+    "turns": _whole(1, 1_000_000),
+    "player_name": lambda value: " ".join(_text(value, "a name").split()),
+    "player": _one_of(PLAYERS),
+    "stop_on_error": _switch,
+    "steer": _switch,
+    "restart": _switch,
+    "first_input": _inputs,
+    "direct_rate": _share,
+    "nonsense_rate": _share,
+    "repeat_rate": _share,
+    "recording": _path,
+    "repeat": _whole(1, _MAX_SEEDS),
+    "min_pass_rate": _share,
 }

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
+from playprobe.story_assertions import ASSERTIONS, Wanted, read_assertions
 from playprobe.yaml_file import Inline, Node, read_yaml, write_yaml
 
 FORMAT = 1
@@ -27,6 +28,7 @@ class Expect:
     actions: Mapping[str, bool] = field(default_factory=dict)
     legal: Mapping[str, bool] = field(default_factory=dict)
     fault: str | None = None
+    story: Mapping[str, Wanted] = field(default_factory=dict)  # By the name of the assertion.
 
 
 @dataclass(frozen=True)
@@ -58,16 +60,17 @@ class Scenario:
     step_timeout: float | None = None
     memory_limit: int | None = None
     build: str | None = None
+    player_name: str | None = None
     path: Path | None = field(default=None, compare=False)  # The file it was loaded from.
 
 
 _SCENARIO_KEYS = (
     *("format", "name", "description", "game", "build", "seed"),
     *("renames", "known_facts", "ignore_invariants", "step_timeout", "memory_limit", "turns"),
-    "other_way",
+    *("other_way", "player_name"),
 )
 _TURN_KEYS = ("input", "skip_if_unavailable", "expect")
-_EXPECT_KEYS = ("facts", "calls", "text", "actions", "legal", "fault")
+_EXPECT_KEYS = ("facts", "calls", "text", "actions", "legal", "fault", *ASSERTIONS)
 _HOMES = {
     **dict.fromkeys(_SCENARIO_KEYS, "at the top level"),
     **dict.fromkeys(_TURN_KEYS, "in an item of `turns`"),
@@ -111,6 +114,7 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
         step_timeout=_read_seconds(keys["step_timeout"]) if keys["step_timeout"] else None,
         memory_limit=keys["memory_limit"].integer(64, 2**20) if keys["memory_limit"] else None,
         build=keys["build"].text() if keys["build"] else None,
+        player_name=keys["player_name"].name() if keys["player_name"] else None,
         path=path,
     )
 
@@ -152,6 +156,7 @@ def _read_expect(node: Node) -> Expect:
         actions={name: value.boolean() for name, value in keys["actions"].mapping().items()},
         legal={name: value.boolean() for name, value in keys["legal"].mapping().items()},
         fault=keys["fault"].text() if keys["fault"].is_written else None,
+        story=read_assertions(keys),
     )
 
 
@@ -201,6 +206,7 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
         "game": scenario.game,
         "build": scenario.build,
         "seed": scenario.seed,
+        "player_name": scenario.player_name,
         "renames": dict(scenario.renames) or None,
         "known_facts": _inline(list(scenario.known_facts)),
         "ignore_invariants": _inline(list(scenario.ignore_invariants)),
@@ -221,6 +227,7 @@ def _turn_document(turn: Turn) -> dict[str, object]:
         "actions": _inline(dict(turn.expect.actions)),
         "legal": _inline(dict(turn.expect.legal)),
         "fault": turn.expect.fault,
+        **turn.expect.story,
     }
     optional = {
         "skip_if_unavailable": turn.skip_if_unavailable or None,

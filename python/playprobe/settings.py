@@ -15,6 +15,7 @@ from playprobe import kit_files
 from playprobe.errors import PlayprobeError
 from playprobe.game_kinds import is_game_file
 from playprobe.option_values import FAILURES, MAX_JOBS, READERS, Unfit
+from playprobe.stories.finding import GAME_FILE
 
 FILE_NAME = "playprobe.toml"
 NO_FILE = Path(os.devnull)  # A `config` that holds nothing.
@@ -30,6 +31,7 @@ COMMANDS = (
     "kg",
     "profile",
     "reach",
+    "playtest",
 )
 
 _MAX_FILE_BYTES = 1 << 20
@@ -90,6 +92,19 @@ class Settings:
     gif: Path | None = None
     device: str = "auto"
     peers: tuple[str, ...] | None = None  # None is all.
+    turns: int = 20
+    player_name: str = "Alex"
+    player: str | None = None  # None is the LLM, if there is one.
+    stop_on_error: bool = False
+    steer: bool = False
+    restart: bool = False
+    first_input: tuple[str, ...] = ()
+    direct_rate: float = 0.05
+    nonsense_rate: float = 0.03
+    repeat_rate: float = 0.03
+    recording: Path | None = None
+    repeat: int = 1
+    min_pass_rate: float = 1.0
 
     def __post_init__(self) -> None:
         optional = {option.name for option in fields(self) if option.default is None}
@@ -221,7 +236,7 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
 
     def is_path(option: str, value: Any) -> bool:
         if option in ("game", "agent"):
-            return is_game_file(value)
+            return is_game_file(value) or os.path.isfile(folder / value / GAME_FILE)  # noqa: PTH113
         if option not in ("old", "new", "at") or value.startswith(("git:", "pip:")):
             return False
         has_folders = (

@@ -38,7 +38,7 @@ class Node:
 
     def __init__(self, node: nodes.Node | None, key: str, line: int, document: _Document) -> None:
         self._node = node
-        self._key = key
+        self.key = key
         self._line = line
         self._document = document
         document.values += node is not None
@@ -55,6 +55,10 @@ class Node:
         return self._node is not None
 
     @property
+    def is_list(self) -> bool:
+        return isinstance(self._node, nodes.SequenceNode)
+
+    @property
     def _kind(self) -> str:
         return str(self._node.tag).removeprefix(_TAG) if self._node else "null"
 
@@ -68,7 +72,7 @@ class Node:
             found = "a list"
         else:
             found = repr(self._node.value[:60]) if self and self._node else "nothing"
-        return self.error(f"{self._key} must be {wanted}, and is {found}")
+        return self.error(f"{self.key} must be {wanted}, and is {found}")
 
     def _typed(self, wanted: str) -> str:
         if not self or not isinstance(self._node, nodes.ScalarNode):
@@ -116,7 +120,7 @@ class Node:
             return []
         if not isinstance(self._node, nodes.SequenceNode):
             raise self._wrong("a list, such as [a, b] or lines that begin with `- `")
-        return [self._child(item, f"an item of {self._key}", item) for item in self._node.value]
+        return [self._child(item, f"an item of {self.key}", item) for item in self._node.value]
 
     def mapping(self) -> dict[str, "Node"]:
         return self._entries("a mapping, such as {name: value}", merges=0)
@@ -131,12 +135,11 @@ class Node:
         merged: dict[str, Node] = {}
         own: dict[str, Node] = {}
         for key_node, value_node in self._node.value:
-            key = self._child(key_node, f"a key of {self._key}", key_node)
+            key = self._child(key_node, f"a key of {self.key}", key_node)
             name = key_node.value if isinstance(key_node.value, str) else key.text()
             value = self._child(value_node, f"`{name}`", key_node)
             if key._kind == "merge":
-                is_list = isinstance(value_node, nodes.SequenceNode)
-                for source in value.sequence() if is_list else [value]:
+                for source in value.sequence() if value.is_list else [value]:
                     merged = source._entries(wanted, merges + 1) | merged
             elif name in own:
                 raise key.error(f"`{name}` is given twice, first on line {own[name]._line}")
@@ -159,7 +162,7 @@ class Node:
                 raise value.error(f"unknown key `{key}`. {hint}The keys here are {listed}")
         for key in required:
             if key not in given:
-                raise self.error(f"{self._key} needs the key `{key}`")
+                raise self.error(f"{self.key} needs the key `{key}`")
         absent = Node(None, "", self._line, self._document)
         return dict.fromkeys(keys, absent) | given
 

@@ -35,6 +35,7 @@ def python_game(
     origin: Callable[[], str] | None = None,
     *,
     traced: bool = True,
+    free_text: bool = False,
 ) -> _core.GameSource:
     """The game that `make()` returns, as the core plays it.
 
@@ -48,5 +49,5 @@ def python_game(
     blame = Blame(files, make, code.folder)
     own_code = OwnCode(code.folder, lambda file: files.name(os.fsencode(file)) is not None)
     return _core.python_game(
-        lambda: Instance(make, blame, origin, own_code), files if traced else None
+        lambda: Instance(make, blame, origin, own_code, free_text), files if traced else None
     )

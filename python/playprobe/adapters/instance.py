@@ -33,8 +33,9 @@ class Instance:
         blame: Blame,
         origin: Callable[[], str] | None,
         own_code: OwnCode,
+        free_text: bool,
     ) -> None:
-        self.free_text = False
+        self.free_text = free_text  # Unless the game says otherwise.
         self.automatic_snapshots = True
         self.is_gymnasium = False
         self.notices: list[str] = []
@@ -56,7 +57,7 @@ class Instance:
             game.own_code = self._own_code
         _check_members(game)
         self._has_observation = _has(game, "observation")
-        self.free_text = bool(getattr(game, "free_text", False))
+        self.free_text = bool(getattr(game, "free_text", self.free_text and not self.is_gymnasium))
         self.automatic_snapshots = self.is_gymnasium or not _has(game, "snapshot")
         self._snapshots = Snapshots(by_the_game=_has(game, "snapshot"))
         return game

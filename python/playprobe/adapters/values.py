@@ -15,6 +15,9 @@ from playprobe.errors import PlayprobeError
 MAX_ARRAY_FACTS = 1024
 """An array with more elements than this becomes one digest."""
 
+returned: collections.deque[object] = collections.deque(maxlen=0)
+"""What `reset` and `step` return, strings aside. A playtest's worker gives it room for one."""
+
 
 def plain(value: Any) -> object:
     """`value` as a number, string, list or dict, or unchanged if it cannot be a fact."""
@@ -77,6 +80,7 @@ def key_name(key: object) -> str | None:
 
 def step_text(result: object) -> str:
     """The text of what `step` returned, if that is not a string."""
+    returned.append(result)
     text = _text(result)
     if text is None:
         raise PlayprobeError(
@@ -88,6 +92,7 @@ def step_text(result: object) -> str:
 
 def opening_text(result: object) -> str:
     """The text of what `reset` returned. Nothing is asked of it, so nothing is refused."""
+    returned.append(result)
     return _text(result) or ""
 
 
@@ -96,7 +101,8 @@ def _text(result: object) -> str | None:
         return "\n".join(result)
     narration, replies = _part(result, "narration"), _part(result, "replies")
     if narration is None and replies is None:
-        return None if _part(result, "beats") is None else ""
+        keys = result if isinstance(result, Mapping) else dir(result)
+        return "" if "beats" in keys or "narration" in keys else None
     if isinstance(replies, Mapping):
         replies = [f"{speaker}: {words}" for speaker, words in replies.items()]
     lines = [*_as_list(narration), *map(_reply_text, _as_list(replies))]

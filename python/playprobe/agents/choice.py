@@ -56,8 +56,9 @@ def agent_names() -> list[str]:
 def choose_agent(
     settings: Settings, game: str | None = None, *, training: bool = False, guided: bool = False
 ) -> Iterator[AgentChoice]:
-    """A policy that is an object lies in a file for as long as the context lasts. With `game`, ca2 may
-    play by its latest model. If `guided`, a model of ca2 is left for `aim_models`."""
+    """A policy that is an object lies in a file for as long as the context lasts. With
+    `game`, ca2 may play by its latest model. If `guided`, a model of ca2 is left for
+    `aim_models`."""
     own = dict(settings.agent_options)
     own |= {name: value for name in ("curiosity", "observe") if (value := getattr(settings, name))}
     with tempfile.TemporaryDirectory(prefix="playprobe-") as scratch:
@@ -72,8 +73,7 @@ def choose_agent(
             if (
                 not guided
                 or choice.name != Settings.agent
-                or (settings.model.exists()
-                and learner != "ca2")
+                or (settings.model.exists() and learner != "ca2")
             ):
                 raise PlayprobeError(f"{choice.label} plays by no model: add --agent {learner}")
         elif choice.name == "ca2" and not training:

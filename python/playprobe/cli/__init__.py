@@ -12,9 +12,11 @@ import playprobe
 from playprobe import _core, kit_files
 from playprobe.cli import kg, printing
 from playprobe.cli.arguments import parse
+from playprobe.cli.playtest import show_playtest
 from playprobe.errors import Interrupted, PlayprobeError
 
 _PRINTERS: dict[str, Any] = {
+    "check": printing.show_report,
     "train": printing.show_training,
     "compare_agents": printing.show_comparison,
     "run_protocol": printing.show_protocol,
@@ -24,6 +26,7 @@ _PRINTERS: dict[str, Any] = {
     "reach": printing.show_reached,
     "demo": printing.show_demo,
     "play": printing.show_played,
+    "playtest": show_playtest,
     "bench": printing.show_bench,
 }
 
@@ -61,7 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return kg.run(**options)
         result = getattr(playprobe, command)(**options)
     except Interrupted as interrupted:
-        printing.show_report(interrupted.report)
+        _PRINTERS["playtest" if command == "playtest" else "check"](interrupted.report)
         return interrupted.report.status
     except KeyboardInterrupt:
         return _fail("interrupted")

@@ -10,13 +10,13 @@ from playprobe import _core
 from playprobe.agents.choice import agent_names
 from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import DEVICES
-from playprobe.cli import kg
+from playprobe.cli import kg, playtest
 from playprobe.kit_files import COMPILERS
 from playprobe.option_values import FAILURES, TRACES
 
 _EPILOG = """\
 GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID, gym:MODULE:ID,
-a C or C++ game's .so file, or exec:COMMAND.
+a C or C++ game's .so file, exec:COMMAND, or a story's folder.
 A version V is a built-in's number, a folder, git:REF or pip:NAME==VERSION.
 Exit status: 0 nothing to fix, 1 something to fix, 2 could not do the job.
 A playprobe.toml can hold any option."""
@@ -58,6 +58,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     reach = command("reach", "write a short scenario that gets to a function or a line")
     train = command("train", "train an agent on one version")
     replay = command("replay", "run scenarios")
+    telling = command("playtest", "let an AI player loose on a story or any other text game")
     doctor = command("doctor", "vet a game's adapter")
     play = command("play", "play a built-in game in the terminal, or watch a scenario")
     bench = command("bench", "compare agents or ways of testing, or measure the built-ins' speed")
@@ -75,7 +76,10 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     check.add_argument("--old", metavar="V", help="the version before the update")
     check.add_argument("--new", metavar="V", help="the version after it")
     check.add_argument("--notes", metavar="FILE", help="its patch notes (default: git log)")
-    _add_llm_options(check)
+    playtest.add_options(telling)
+    playtest.add_replay_options(replay)
+    for each in (check, explore, replay, telling):
+        _add_llm_options(each)
     replay.add_argument("paths", nargs="+", metavar="FILE_OR_FOLDER")
     replay.add_argument(
         "--scenario", metavar="NAME", help="run only the one with this name or file name"
@@ -83,17 +87,18 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     replay.add_argument(
         "--game", metavar="GAME", help="play this instead of the game that each names"
     )
-    for each in (explore, train, replay, doctor, profile, reach):
+    for each in (explore, train, replay, doctor, profile, reach, telling):
         each.add_argument("--at", metavar="V", help="the version (default: the game as it is here)")
     for each in (check, explore, train, doctor, profile, reach, demo):
         _add_search_options(each, budget={doctor: 10, profile: 10, demo: "a few"}.get(each, 60))
         _add_agent_options(each, chosen=each is not train)
-    for each in (check, explore, train):
+    for each in (check, explore, train, telling):
         each.add_argument(
             "--fail-on",
             metavar="KINDS",
             help=f"which of {','.join(FAILURES)} give status 1, or none (default: all)",
         )
+    for each in (check, explore, train):
         each.add_argument(
             "--extractor", action="append", metavar="FILE", help="a .json or .py one; repeatable"
         )
@@ -105,20 +110,22 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
             default=None,
             help="neither plan with the knowledge graph nor add to it",
         )
-    for each in (check, explore, train, replay, doctor, profile, reach, demo):
-        _add_run_options(each)
-    for each in (check, explore, train, replay, doctor, profile, reach, bench):
+    for each in (check, explore, train, replay, doctor, profile, reach, demo, telling):
+        _add_run_options(each, step_timeout=60 if each is telling else 5)
+    for each in (check, explore, train, replay, doctor, profile, reach, bench, telling):
         each.add_argument("--build", metavar="COMMAND", help="builds a compiled game's version")
         each.add_argument("--trace", metavar="SOURCE", help="exact or sample (default: the best)")
     profile.add_argument("--sample-rate", type=int, metavar="N", help="a second (default: 4000)")
     debuggers = replay.add_mutually_exclusive_group().add_argument
     debuggers("--under", metavar="COMMAND", help="first play it in one process under this program")
     debuggers("--gdb", action="store_const", const=_GDB, dest="under", help=f"--under '{_GDB}'")
-    for each in (check, explore, train, replay, doctor, profile, reach, play, bench):
+    for each in (check, explore, train, replay, doctor, profile, reach, play, bench, telling):
         each.add_argument("--config", type=Path, metavar="FILE", help="instead of playprobe.toml")
     options = vars(parser.parse_args(kg.with_game(list(sys.argv[1:] if argv is None else argv))))
     if options["command"] == "reach" and not options["all"] and options["target"] is None:
         options["game"], options["target"] = None, options["game"]  # GAME is in playprobe.toml.
+    if options["command"] == "playtest":
+        options["game"] = options.pop("game_option") or options["game"]
     return _settle_bench(options, bench) if options["command"] == "bench" else options
 
 
@@ -146,7 +153,12 @@ def _add_llm_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("an optional language model").add_argument
     add("--llm", metavar="URL", help="an OpenAI-compatible server, local or replay")
     add("--llm-model", metavar="NAME", help="default: the server's only one, or a small local one")
-    add("--llm-timeout", type=float, metavar="SECONDS", help="for each request (default: 60)")
+    add(
+        "--llm-timeout",
+        type=float,
+        metavar="SECONDS",
+        help="for each request (default: 60; in a story, 180)",
+    )
 
 
 def _add_play_options(parser: ArgumentParser) -> None:
@@ -233,13 +245,16 @@ def _add_search_options(parser: ArgumentParser, budget: object) -> None:
     )
 
 
-def _add_run_options(parser: ArgumentParser) -> None:
+def _add_run_options(parser: ArgumentParser, step_timeout: int) -> None:
     add = parser.add_argument
     add("--jobs", type=int, metavar="N", help="cores to use (default: all)")
     add("--out", metavar="DIR", help="for report.json and scenarios (default: playprobe-out)")
     add("--state", metavar="DIR", help="for what is kept between runs (default: .playprobe)")
     add(
-        "--step-timeout", type=float, metavar="SECONDS", help="a longer step is a hang (default: 5)"
+        "--step-timeout",
+        type=float,
+        metavar="SECONDS",
+        help=f"a longer step is a hang (default: {step_timeout})",
     )
     add(
         "--memory-limit",

@@ -38,7 +38,7 @@ def count(number: float, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _row(label: str, finding: "Finding") -> None:
+def finding_row(label: str, finding: "Finding") -> None:
     steps = count(finding.steps, "step")
     after = ", after another change" if finding.after_other_change else ""
     say(f"  {label:<12} {finding.id}  {finding.summary:<{_SUMMARY_WIDTH}}  {steps}{after}")
@@ -58,7 +58,7 @@ def show_report(report: "Report", build: str | None = None) -> None:
         _note_row(note)
     findings = [finding for finding in report.findings if not finding.declared]
     for finding in findings:
-        _row("UNDECLARED" if finding.kind == "change" else finding.kind.upper(), finding)
+        finding_row("UNDECLARED" if finding.kind == "change" else finding.kind.upper(), finding)
     if not findings:
         change = "undeclared change" if report.notes else "change"
         sought = f"{change} or new fault" if report.command == "check" else "fault"
@@ -66,7 +66,7 @@ def show_report(report: "Report", build: str | None = None) -> None:
     if report.known_faults:
         say("In both versions, so not counted:")
     for finding in report.known_faults:
-        _row(finding.kind, finding)
+        finding_row(finding.kind, finding)
 
     by_reason: dict[str, list[str]] = {}
     for mask in report.masked:
@@ -155,7 +155,8 @@ def show_protocol(protocol: "Protocol") -> None:
 
 
 def _show_result(result: "ScenarioResult", title: str) -> None:
-    say(f"  {'passed' if result.passed else 'FAILED'}  {title}")
+    rate = f"  {result.passes} of {result.runs} ({result.pass_rate:.0%})" * (result.runs > 1)
+    say(f"  {'passed' if result.passed else 'FAILED'}  {title}{rate}")
     for failure in result.failures:
         say(f"          {failure}")
 

@@ -9,7 +9,8 @@ from playprobe.agents.choice import choose_agent
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
 from playprobe.report import FILE_NAME, write_json
-from playprobe.settings import resolve_settings
+from playprobe.settings import Settings, resolve_settings
+from playprobe.subjects import Subject
 
 _BUDGET_SECONDS = 10
 _SLOW_STEPS_PER_SECOND = 200
@@ -49,9 +50,11 @@ def doctor(
     settings = resolve_settings("doctor", given, config, defaults={"budget": _BUDGET_SECONDS})
     target = required(settings.game, "GAME", "playprobe doctor game.py")
     with (
-        open_versions(target, [settings.at], settings) as [subject],
+        open_versions(target, [settings.at], settings, staged=True) as [subject],
         choose_agent(settings, subject.game) as agent,
     ):
+        if subject.story:
+            return _written(_of_story(subject), settings, options)
         job = job_options(settings)
         agent.apply(job, subject.game)
         job.renames = {}
@@ -75,6 +78,23 @@ def doctor(
             "functions_reached": sum(map(len, seen.coverage.functions.values())),
         },
     )
+    return _written(diagnosis, settings, options)
+
+
+def _of_story(subject: Subject) -> Diagnosis:
+    from playprobe.playtesting.staging import story_of  # Its libraries are slow to import.
+
+    story = story_of(subject)
+    assert story
+    way = " > ".join(chapter.id for chapter in story.chapters)
+    checks = [
+        Check("files", "ok", f"characters: {', '.join(story.characters)}; chapters: {way}"),
+        Check("repeatable", "warning", "not tried: a story on a live model is exempt"),
+    ]
+    return Diagnosis(subject.game, "", checks, [], ["`playtest` plays it."], {"steps": 0})
+
+
+def _written(diagnosis: Diagnosis, settings: Settings, options: dict[str, Any]) -> Diagnosis:
     if options.get("out") is not None:
         fields = {"command": "doctor", "status": diagnosis.status, "findings": [], "notes": []}
         write_json(settings.out / FILE_NAME, fields | asdict(diagnosis))

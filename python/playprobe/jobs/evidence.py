@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,7 @@ TESTS_FILE = "tests.json"
 
 # All of `scenarios` passes on the old version, and all of `tests` on the new. The rest lies apart.
 _FOLDERS = {False: "scenarios", True: "known-faults"}
-_OUR_FILE = re.compile(r"(scenarios|known-faults|tests|contradicted)/[a-z]+-[0-9a-f]+\.yaml")
+_OUR_FILE = re.compile(r'"((?:scenarios|known-faults|tests|contradicted)/[a-z]+-[0-9a-f]+\.yaml)"')
 
 
 class ScenarioWriter:
@@ -92,16 +93,7 @@ class ScenarioWriter:
         return file
 
     def finish(self) -> None:
-        """Deletes the scenarios of the report about to be replaced, and no file of the user's."""
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            earlier = json.loads((self._out / FILE_NAME).read_bytes())
-            files = [each["scenario"] for each in (*earlier["findings"], *earlier["known_faults"])]
-            for note in earlier["notes"]:
-                files += [*note["scenarios"], *note["tests"]]
-                (self._out / TESTS_FILE).unlink(missing_ok=True)
-            for file in files:
-                if _OUR_FILE.fullmatch(file) and file not in self._written:
-                    (self._out / file).unlink(missing_ok=True)
+        delete_replaced(self._out, self._written)
         if self._tests:
             tests = [test | {"scenario": file} for file, test in self._tests.items()]
             write_json(self._out / TESTS_FILE, {"tests": tests})
@@ -133,6 +125,19 @@ def _turns(found: _core.Finding) -> tuple[Turn, ...]:
         fault=found.fault,
     )
     return (*turns[:-1], replace(turns[-1], expect=expect))
+
+
+def delete_replaced(out: Path, kept: Collection[str]) -> None:
+    """Deletes the scenarios of the report about to be replaced, and no file of the user's."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        text = (out / FILE_NAME).read_text()
+        earlier = json.loads(text)
+        if earlier["command"] == "replay":  # It lists the scenarios that it was given.
+            return
+        if earlier["notes"]:
+            (out / TESTS_FILE).unlink(missing_ok=True)
+        for file in {found[1] for found in _OUR_FILE.finditer(text)}.difference(kept):
+            (out / file).unlink(missing_ok=True)
 
 
 def portable(game: str, out: Path) -> str:

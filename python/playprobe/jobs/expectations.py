@@ -4,7 +4,13 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 
 from playprobe import _core
+from playprobe.playtesting.performance import Performance
+from playprobe.playtesting.stage import Stage
 from playprobe.scenario import Expect, Scenario
+from playprobe.story_assertions import unmet
+
+Played = _core.Episode | Performance
+Offer = _core.GameInfo | Stage
 
 
 class Expectations:
@@ -23,7 +29,7 @@ class Expectations:
         expected = {name for turn in self._scenario.turns for name in turn.expect.facts}
         return set(map(self._name, expected - set(self._scenario.known_facts)))
 
-    def failures(self, episode: _core.Episode, info: _core.GameInfo) -> list[str]:
+    def failures(self, episode: Played, info: Offer) -> list[str]:
         """What went wrong on the first turn that failed."""
         turns = self._scenario.turns
         if turns[0].input is not None and (faults := self._faults(episode, 0)):
@@ -43,14 +49,14 @@ class Expectations:
     def _name(self, name: str) -> str:
         return self._renames.get(name, name)
 
-    def _faults(self, episode: _core.Episode, step: int) -> list[str]:
+    def _faults(self, episode: Played, step: int) -> list[str]:
         excused = {*self._scenario.ignore_invariants, *(episode.broken(step - 1) if step else ())}
         faults = [
             f"Invariant broken: {name}" for name in episode.broken(step) if name not in excused
         ]
         return [episode.crash, *faults] if episode.crash and step == episode.length else faults
 
-    def _why_unplayed(self, action: str, episode: _core.Episode, info: _core.GameInfo) -> str:
+    def _why_unplayed(self, action: str, episode: Played, info: Offer) -> str:
         if self._name(action) not in info.actions and not info.free_text:
             near = get_close_matches(action, info.actions, n=3)
             return "this version has no such action" + (
@@ -61,9 +67,7 @@ class Expectations:
             return "the episode is already over"
         return "this action is not legal here"
 
-    def _problems(
-        self, expect: Expect, episode: _core.Episode, step: int, info: _core.GameInfo
-    ) -> Iterator[str]:
+    def _problems(self, expect: Expect, episode: Played, step: int, info: Offer) -> Iterator[str]:
         faults = self._faults(episode, step)
         unexpected = [f for f in faults if expect.fault is None or expect.fault not in f]
         if unexpected:
@@ -71,6 +75,11 @@ class Expectations:
             return
         if expect.fault is not None and not faults:
             yield f"no fault, expected {expect.fault!r}"
+
+        if isinstance(episode, Performance):
+            scene = episode.scenes[step]
+            causes = "".join(f" ({error.message})" for error in scene.errors[:1])
+            yield from (problem + causes for problem in unmet(expect.story, scene))
 
         facts = episode.facts(step)
         for name, expected in expect.facts.items():

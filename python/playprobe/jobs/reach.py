@@ -1,9 +1,6 @@
 """`reach`: a short scenario that gets to a function or a line, or a suite for all functions."""
 
 import hashlib
-import json
-import re
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +10,7 @@ from playprobe.agents.choice import choose_agent
 from playprobe.agents.guide import aim_models
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
-from playprobe.jobs.evidence import portable
+from playprobe.jobs.evidence import delete_replaced, portable
 from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
 from playprobe.jobs.search import Memory, aims_of, check_folders
 from playprobe.reaching.nearness import nearness
@@ -22,8 +19,6 @@ from playprobe.report import FILE_NAME, write_json
 from playprobe.scenario import Expect, Scenario, Turn, write_scenario
 from playprobe.settings import Settings, resolve_settings
 from playprobe.subjects import Subject
-
-_OUR_FILE = re.compile(r"scenarios/reach-[0-9a-f]+\.yaml")
 
 
 @dataclass(frozen=True)
@@ -65,7 +60,7 @@ def reach(
     with open_versions(game, [settings.at], settings) as [subject]:
         code = Code(subject)
         targets = sorted(code.functions) if target is None else [code.find(target)]
-        result, notices = _play(subject, targets, settings, everything=all)
+        result, notices = play_toward(subject, targets, settings, everything=all)
         coverage = result.coverage
         entered = {
             Target(file, name) for file, names in coverage.functions.items() for name in names
@@ -91,7 +86,7 @@ def reach(
         ]
 
     routes = [_write(arrival, targets, subject, settings) for arrival in result.arrivals]
-    _delete_earlier(settings.out, {route.scenario for route in routes})
+    delete_replaced(settings.out, {route.scenario for route in routes})
     metrics: dict[str, int | float] = {
         "steps": result.steps,
         "functions_reached": len(entered),
@@ -110,8 +105,13 @@ def reach(
     return outcome
 
 
-def _play(
-    subject: Subject, targets: list[Target], settings: Settings, *, everything: bool
+def play_toward(
+    subject: Subject,
+    targets: list[Target],
+    settings: Settings,
+    *,
+    everything: bool,
+    guided: bool = True,
 ) -> tuple[_core.ReachResult, list[str]]:
     # Planned play is aimed at a target as it would be at a change there.
     briefing = Briefing()
@@ -126,7 +126,7 @@ def _play(
         job.aims = aims_of(briefing, Memory(settings, [subject]).store, [subject], agent)
         wanted = [_core.Target(*each) for each in targets]
         goals = [_core.Function(each.function, each.file) for each in targets]
-        notices = aim_models(job, agent, settings, subject.game, goals)
+        notices = aim_models(job, agent, settings, subject.game, goals) if guided else []
         result = run_job(lambda control: _core.reach(subject, wanted, everything, job, control))
     return result, [*notices, *result.notices]
 
@@ -157,11 +157,3 @@ def _write(
     )
     write_scenario(scenario, settings.out / file)
     return Route(file, len(script.actions), names)
-
-
-def _delete_earlier(out: Path, kept: set[str]) -> None:
-    """Those of the report about to be replaced."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        for route in json.loads((out / FILE_NAME).read_bytes())["scenarios"]:
-            if _OUR_FILE.fullmatch(route["scenario"]) and route["scenario"] not in kept:
-                (out / route["scenario"]).unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,9 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.debugging import debug
 from playprobe.jobs.expectations import Expectations
+from playprobe.jobs.golden import GoldenRunner, is_staged
 from playprobe.jobs.running import Game, Version, job_options, log, open_versions, run_job
+from playprobe.playtesting.staging import PATIENCE
 from playprobe.report import FILE_NAME, write_json
 from playprobe.scenario import Scenario, Turn, find_scenarios
 from playprobe.settings import Settings, resolve_settings
@@ -30,11 +33,18 @@ class ScenarioResult:
     name: str
     path: Path
     steps: int
-    failures: list[str]
+    failures: list[str]  # Of the first run that failed.
+    runs: int = 1
+    passes: int = 0
+    min_pass_rate: float = 1.0
+
+    @property
+    def pass_rate(self) -> float:
+        return self.passes / self.runs
 
     @property
     def passed(self) -> bool:
-        return not self.failures
+        return self.pass_rate >= self.min_pass_rate and self.passes > 0
 
 
 @dataclass(frozen=True)
@@ -81,13 +91,16 @@ def replay(
                 own = replace(settings, build=settings.build or each.build)
                 if each.build not in (None, own.build):
                     log.info("%s was found with another build: %s", file.name, each.build)
-                opening = open_versions(game or each.game, [settings.at], own, search)
+                opening = open_versions(game or each.game, [settings.at], own, search, staged=True)
                 try:
                     [opened[key]] = stack.enter_context(opening)
                 except PlayprobeError as error:
                     raise PlayprobeError(f"{file}: {error}") from None
             subjects.append(opened[key])
 
+        staged = [is_staged(*pair) for pair in zip(scenarios, subjects, strict=True)]
+        if under and staged[0]:
+            raise PlayprobeError("a debugger cannot play a text game's scenario: leave it out")
         if under:
             # A debugger's game is not renamed, as a job's is.
             debug(subjects[0], Expectations(scenarios[0], {}).script(), under)
@@ -95,13 +108,33 @@ def replay(
         def run_all(control: _core.Control) -> list[ScenarioResult]:
             with ThreadPoolExecutor(settings.jobs) as pool:
                 run = partial(_run, settings=settings, control=control)
-                return list(pool.map(run, scenarios, subjects))
+                return list(
+                    pool.map(run, *(compress(each, plain) for each in (scenarios, subjects)))
+                )
 
-        outcome = Replay(run_job(run_all, grace=0))
+        plain = [not each for each in staged]
+        results = iter(run_job(run_all, grace=0))
+        patient = resolve_settings("replay", {"at": at, **options}, config, PATIENCE)
+        golden = GoldenRunner(stack, patient, settings.out if options.get("out") else None)
+        outcome = Replay(
+            [
+                _summed(each, [*golden.run(each, subject)], settings) if on_stage else next(results)
+                for each, subject, on_stage in zip(scenarios, subjects, staged, strict=True)
+            ]
+        )
 
     if options.get("out") is not None:
         _write_report(outcome, settings.out)
     return outcome
+
+
+def _summed(scenario: Scenario, runs: list[list[str]], settings: Settings) -> ScenarioResult:
+    steps = sum(turn.input is not None for turn in scenario.turns)
+    failures, passes = next(filter(None, runs), []), runs.count([])
+    path = scenario.path or Path()
+    return ScenarioResult(
+        scenario.name, path, steps, failures, len(runs), passes, settings.min_pass_rate
+    )
 
 
 def _run(
@@ -134,7 +167,9 @@ def _run(
         failures = [
             f"the other way, {f}" for f in _run(second, subject, settings, control).failures
         ]
-    return ScenarioResult(scenario.name, scenario.path or Path(), episode.length, failures)
+    return ScenarioResult(
+        scenario.name, scenario.path or Path(), episode.length, failures, passes=int(not failures)
+    )
 
 
 def _never_shown(scenario: Scenario, fact: str, shown: set[str]) -> PlayprobeError:
@@ -157,6 +192,8 @@ def _write_report(outcome: Replay, out: Path) -> None:
             "scenario": os.path.relpath(result.path, out),
             "passed": result.passed,
             "failures": result.failures,
+            "runs": result.runs,
+            "pass_rate": result.pass_rate,
         }
         for result in outcome.results
     ]

@@ -6,13 +6,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.settings import Settings
+from playprobe.stories.finding import find_story
 from playprobe.subjects import Subject, open_subjects
 from playprobe.subjects.setup import Setup
 
@@ -24,12 +25,20 @@ log = logging.getLogger("playprobe")
 
 # How long a job may go on confirming its suspects after Ctrl-C.
 _GRACE_SECONDS = 4.0
+_STORY_SECONDS = 1e6
 _STEPS_PER_RESET = 6  # In time allowed. A reset may build a world.
 
 
+@contextmanager
 def open_versions(
-    game: Game, versions: Sequence[Version | None], settings: Settings, search: Sequence[Path] = ()
-) -> AbstractContextManager[list[Subject]]:
+    game: Game,
+    versions: Sequence[Version | None],
+    settings: Settings,
+    search: Sequence[Path] = (),
+    *,
+    staged: bool = False,
+) -> Iterator[list[Subject]]:
+    """Unless it is `staged`, a story is to be played in workers, and comes with its model."""
     folders = [*filter(None, (settings.out, settings.state, settings.model, settings.resume))]
     step = settings.step_timeout
     setup = Setup(
@@ -37,7 +46,16 @@ def open_versions(
     )
     if settings.budget:
         setup = setup._replace(free_replay_seconds=settings.budget / 20)
-    return open_subjects(game, versions, exclude=folders, search=search, say=log.info, setup=setup)
+    with open_subjects(
+        game, versions, exclude=folders, search=search, say=log.info, setup=setup
+    ) as subjects:
+        if staged or not subjects[0].story:
+            yield subjects
+            return
+        from playprobe.jobs.telling import with_model  # Its libraries are slow to import.
+
+        with with_model(subjects, settings) as told:
+            yield told
 
 
 def job_options(settings: Settings) -> _core.JobOptions:
@@ -52,6 +70,9 @@ def job_options(settings: Settings) -> _core.JobOptions:
     options.limits.memory_mb = settings.memory_limit
     options.renames = dict(settings.renames)
     options.masks = list(settings.mask)
+    if settings.game not in _core.builtin_names() and find_story(settings.game):
+        options.live_model = True  # Each of its requests has a time limit of its own.
+        options.limits.step_seconds = options.limits.other_seconds = _STORY_SECONDS
     return options
 
 

@@ -68,7 +68,7 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
         memory = Memory(settings, subjects)
         if len(subjects) == 1:
             options.renames = {}
-        elif settings.llm:
+        elif settings.llm and not options.live_model:
             from playprobe.jobs.consulting import consult  # Its libraries are slow to import.
 
             consult(briefing, settings, memory.store, *subjects)

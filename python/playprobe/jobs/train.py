@@ -1,6 +1,7 @@
 """`train`: trains an agent, then lets it play, so that its episodes and findings are kept."""
 
 import os
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,24 +12,25 @@ from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import choose_device, latest_clean
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
+from playprobe.jobs.reach import play_toward
 from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import Game, Version, job_options, log, open_versions, required, run_job
 from playprobe.jobs.search import Memory, check_folders, conclude
+from playprobe.reaching.targets import Code
 from playprobe.report import Report
 from playprobe.settings import Settings, resolve_settings
 from playprobe.state import game_name
 from playprobe.subjects import Subject
 from playprobe.training.courses import BY_FUNCTION, COURSES, Course, function_marks
 from playprobe.training.logbook import CURVE_FILE, Logbook
-from playprobe.training.run_folder import open_run
+from playprobe.training.run_folder import EPISODES_FILE, SEARCH_FILE, open_run
 from playprobe.training.sources import find_sources
-
-EPISODES_FILE = "play.episodes"
 
 # What the trained agent gets to play at the end: a share of the budget, up to a limit.
 _PLAY_SHARE = 0.05
 _MAX_PLAY_SECONDS = 15
 _MAX_PLAY_STEPS = 100_000
+_SEARCH_SHARE = 0.12
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,12 @@ def train(
         open_run(settings, subject.game, choice.name) as file,
     ):
         memory, logbook = Memory(settings, [subject]), Logbook(file.parent)
-        progress, suspects = _learn(settings, subject, choice, file, logbook)
+        data = find_sources(settings, subject.game) if course.replays else []
+        learning = _share(settings, playing=False)
+        if course.replays and not settings.data and choice.settings.get("improve") != "0":
+            learning, found = _search_first(learning, subject, file.with_name(SEARCH_FILE))
+            data += found
+        progress, suspects = _learn(learning, subject, replace(choice, file=file), data, logbook)
         play = _share(settings, playing=True)
         job = job_options(replace(play, renames={}))
         replace(choice, file=file).apply(job, subject.game)
@@ -119,6 +126,26 @@ def _share(settings: Settings, *, playing: bool) -> Settings:
     return replace(settings, budget=seconds if playing else settings.budget - seconds)
 
 
+def _search_first(settings: Settings, subject: Subject, file: Path) -> tuple[Settings, list[Path]]:
+    """Planned play gets to functions that the trainer's own search would take long to find. Returns
+    what is left of the budget, and where the episodes are."""
+    start = time.monotonic()
+    log.info("Searching for a way to each function")
+    searching = replace(settings, agent=Settings.agent, agent_options={}, observe=None, model=None)
+    if settings.steps:
+        searching = replace(searching, steps=int(_SEARCH_SHARE * settings.steps) + 1)
+    else:
+        searching = replace(searching, budget=_SEARCH_SHARE * (settings.budget or 0))
+    targets = sorted(Code(subject).functions)
+    result, _ = play_toward(subject, targets, searching, everything=True, guided=False)
+    if settings.budget:
+        left = settings.budget - (time.monotonic() - start)
+        settings = replace(settings, budget=max(left, settings.budget / 2))
+    episodes = [arrival.episode for arrival in result.arrivals]
+    _core.save_episodes(_core.EpisodeFile(subject.game, subject.version, "reach", episodes), file)
+    return settings, [file]
+
+
 def _uses_gpu(settings: Settings, obstacle: str | None) -> bool:
     if obstacle and settings.device == "auto":
         return False
@@ -131,14 +158,16 @@ def _uses_gpu(settings: Settings, obstacle: str | None) -> bool:
 
 
 def _learn(
-    settings: Settings, subject: Subject, choice: AgentChoice, file: Path, logbook: Logbook
+    settings: Settings, subject: Subject, choice: AgentChoice, data: list[Path], logbook: Logbook
 ) -> tuple[_core.TrainingProgress, list[_core.Suspect]]:
     course: Course = COURSES[choice.name]()
-    job = job_options(replace(_share(settings, playing=False), renames={}))
-    choice.apply(job, subject.game)
-    job.setup = replace(choice, file=file).setup(subject.game)
+    file = choice.file
+    assert file
+    job = job_options(replace(settings, renames={}))
+    replace(choice, file=file if file.exists() else None).apply(job, subject.game)
+    job.setup = choice.setup(subject.game)
     cuda = _uses_gpu(settings, course.why_not_gpu(subject.game, choice))
-    data = [*map(str, find_sources(settings, subject.game))] if course.replays else []
+    sources = [*map(str, data)]
     code = f"{subject.version} {subject.fingerprint()} {settings.trace or ''}".strip()
     log.info("Training in %s", file.parent)
 
@@ -150,7 +179,7 @@ def _learn(
     try:
         progress, suspects = run_job(
             lambda control: _core.train(
-                subject, job, cuda, course.replays, data, code, control, report
+                subject, job, cuda, course.replays, sources, code, control, report
             ),
             grace=10,
         )

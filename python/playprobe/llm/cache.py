@@ -3,52 +3,75 @@
 import hashlib
 import json
 import uuid
-from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from playprobe.llm.errors import LlmError
+from playprobe.llm.errors import LlmError, NotRecorded, TimedOut
 from playprobe.llm.messages import Reply, Request
 
 FORMAT = 1
 _FIELD_TYPES = {"text": str, "cut_off": bool, "prompt_tokens": int, "reply_tokens": int}
+_FAILURES = {each.kind: each for each in (LlmError, TimedOut)}
+_ANY_NAME = f"{'[0-9a-f]' * 32}-{'[0-9a-f]' * 8}.json"
+
+
+@dataclass(frozen=True)
+class Entry:
+    replies: list[Reply]  # To each attempt at the call.
+    failure: LlmError | None = None  # What the server did in place of the next.
 
 
 class Cache:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, afresh: bool = False) -> None:
+        """If `afresh`, what the folder holds is not used, and goes when the first call is saved."""
         self.folder = folder
+        self._stale = afresh
+        self._saved: set[str] = set()
 
-    def load(self, request: Request, model: str | None) -> list[Reply]:
-        """The reply to each attempt at the call. With no `model`, that of the only one recorded."""
-        paths = list(self.folder.glob(self._name(request, model)))
+    def is_own(self, request: Request, model: str) -> bool:
+        """Whether this run saved it."""
+        return self._name(request, model) in self._saved
+
+    def load(self, request: Request, model: str | None) -> Entry:
+        """With no `model`, that of the only one recorded."""
+        paths = [] if self._stale else list(self.folder.glob(self._name(request, model)))
         if not paths:
-            raise LlmError(
+            raise NotRecorded(
                 f"{self.folder} holds no reply to this request: "
                 "record one by running with --llm local or --llm URL"
             )
         if len(paths) > 1:
-            raise LlmError(f"{self.folder} holds several models' replies: choose with --llm-model")
+            raise NotRecorded(
+                f"{self.folder} holds several models' replies: choose with --llm-model"
+            )
         try:
             entry = json.loads(paths[0].read_bytes())
             if entry["format"] != FORMAT:
-                raise LlmError(
+                raise NotRecorded(
                     f"{paths[0]} has format {entry['format']!r}, not {FORMAT}: "
                     "upgrade playprobe, or record it again"
                 )
-            replies = entry["replies"]
+            replies, failed = entry["replies"], entry.get("failure")
             if all(type(r[name]) is kind for r in replies for name, kind in _FIELD_TYPES.items()):
-                return [Reply(**reply) for reply in replies]
+                failure = _FAILURES[failed["kind"]](failed["message"]) if failed else None
+                return Entry([Reply(**reply) for reply in replies], failure)
         except (OSError, ValueError, KeyError, TypeError):
             pass
-        raise LlmError(f"{paths[0]} is damaged: record it again")
+        raise NotRecorded(f"{paths[0]} is damaged: record it again")
 
-    def save(self, request: Request, model: str, replies: Sequence[Reply]) -> None:
+    def save(self, request: Request, model: str, entry: Entry) -> None:
         """In one move, so that neither a kill nor another run leaves half a file."""
-        entry = {"format": FORMAT, "model": model, "replies": [asdict(r) for r in replies]}
+        fields = {"format": FORMAT, "model": model, "replies": [asdict(r) for r in entry.replies]}
+        if entry.failure:
+            fields["failure"] = {"kind": entry.failure.kind, "message": str(entry.failure)}
         self.folder.mkdir(parents=True, exist_ok=True)
+        for earlier in self.folder.glob(_ANY_NAME) if self._stale else ():
+            earlier.unlink()
+        self._stale = False
         draft = self.folder / f".{uuid.uuid4().hex}"
-        draft.write_text(json.dumps(entry, indent=1) + "\n")
+        draft.write_text(json.dumps(fields, indent=1) + "\n")
         draft.replace(self.folder / self._name(request, model))
+        self._saved.add(self._name(request, model))
 
     @staticmethod
     def _name(request: Request, model: str | None) -> str:

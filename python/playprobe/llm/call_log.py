@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from playprobe.errors import PlayprobeError
 from playprobe.llm.messages import Message, Reply
@@ -24,6 +25,17 @@ class Call:
     parsed: bool = False
     error: str | None = None
     seconds: float = 0.0
+
+    def counts(self) -> dict[str, Any]:
+        return {
+            "parsed_first": self.parsed and not self.complaints,
+            "parsed": self.parsed,
+            "retries": max(self.attempts - 1, 0),
+            "seconds": round(self.seconds, 3),
+            "prompt_tokens": sum(reply.prompt_tokens for reply in self.replies),
+            "reply_tokens": sum(reply.reply_tokens for reply in self.replies),
+            "cached": self.cached,
+        }
 
 
 @dataclass
@@ -49,15 +61,7 @@ class CallLog:
         self._write("w", "")
 
     def add(self, call: Call) -> None:
-        counts = {
-            "parsed_first": call.parsed and not call.complaints,
-            "parsed": call.parsed,
-            "retries": max(call.attempts - 1, 0),
-            "seconds": round(call.seconds, 3),
-            "prompt_tokens": sum(reply.prompt_tokens for reply in call.replies),
-            "reply_tokens": sum(reply.reply_tokens for reply in call.replies),
-            "cached": call.cached,
-        }
+        counts = call.counts()
         totals = asdict(self._totals[call.role])
         self._totals[call.role] = RoleStats(
             **{name: totals[name] + count for name, count in {"calls": 1, **counts}.items()}
@@ -73,6 +77,10 @@ class CallLog:
             "messages": [{**m, "content": self._hide(m["content"])} for m in call.messages],
         }
         self._write("a", json.dumps(line) + "\n")
+
+    def note(self, fields: dict[str, Any]) -> None:
+        """A call that a game made by itself, as the game tells it."""
+        self._write("a", self._hide(json.dumps({"format": FORMAT, **fields})) + "\n")
 
     def stats(self) -> dict[str, RoleStats]:
         return {role: replace(totals) for role, totals in self._totals.items()}

@@ -3,15 +3,23 @@
 import json
 import math
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from playprobe.llm.cache import Cache
+from playprobe.llm.cache import Cache, Entry
 from playprobe.llm.call_log import Call, CallLog, RoleStats
-from playprobe.llm.errors import BadReply, LlmError, OutOfTime, Refused, Unavailable
+from playprobe.llm.errors import (
+    BadReply,
+    LlmError,
+    NotRecorded,
+    OutOfTime,
+    Refused,
+    TimedOut,
+    Unavailable,
+)
 from playprobe.llm.messages import Message, Reply, Request, Schema, exchange
 from playprobe.llm.parsing import answer_text, excerpt, parse
 from playprobe.llm.server import Server
@@ -27,7 +35,11 @@ _T = TypeVar("_T")
 
 
 class Client:
-    """Comes from `open_llm`, and serves one thread. With no server, it replays the cache."""
+    """Comes from `open_llm`, and serves one thread. With no server, it replays the cache.
+
+    One that is `steady` goes on asking a server that has once been reached, however often it fails,
+    and records its failures, so that a replay has them too.
+    """
 
     def __init__(
         self,
@@ -37,14 +49,18 @@ class Client:
         log: CallLog,
         cache: Cache | None,
         say: Callable[[str], None],
+        *,
+        steady: bool = False,
     ) -> None:
         self.model = model
         self.deadline: float | None = None  # On the clock of `time.monotonic`.
         self.stopped: str | None = None  # Why the server is no longer asked.
         self._server, self._timeout = server, timeout
-        self._log, self._cache, self._say = log, cache, say
+        self.log, self._cache, self._say = log, cache, say
         self._server_failures = self._bad_calls = 0
         self._thinking_tokens = 0
+        self._steady, self._reached = steady, False
+        self._watched: list[Call] | None = None
 
     def ask(
         self,
@@ -76,7 +92,16 @@ class Client:
         return str(self._call(role, request, check))
 
     def stats(self) -> dict[str, RoleStats]:
-        return self._log.stats()
+        return self.log.stats()
+
+    @contextmanager
+    def watching(self) -> Iterator[list[Call]]:
+        """Gathers the calls made meanwhile."""
+        self._watched = []
+        try:
+            yield self._watched
+        finally:
+            self._watched = None
 
     def _call(self, role: str, request: Request, check: Check | None) -> Any:
         if self.stopped:
@@ -94,7 +119,9 @@ class Client:
             return value
         finally:
             call.model, call.seconds = self.model, time.monotonic() - start
-            self._log.add(call)
+            self.log.add(call)
+            if self._watched is not None:
+                self._watched.append(call)
 
     def _answer(self, call: Call, request: Request, check: Check | None) -> Any:
         server = self._server
@@ -103,6 +130,8 @@ class Client:
         if self.model is None:
             self.model = self._persist(call, server.only_model)
         model = self.model
+        if self._steady and self._cache and self._cache.is_own(request, model):
+            return self._replay(call, request, check)
         if request.temperature == 0 or request.seed is not None:
             # A recorded failure is for replays only: the server may be well again.
             with suppress(LlmError):
@@ -114,21 +143,29 @@ class Client:
             return self._persist(call, partial(server.complete, model, attempt))
 
         try:
-            return self._converse(call, request, check, fetch)
-        finally:
-            if call.parsed or len(call.complaints) == ATTEMPTS:
-                self._record(request, model, call.replies)
+            value = self._converse(call, request, check, fetch)
+        except BadReply:
+            self._record(request, model, Entry(call.replies))
+            raise
+        except LlmError as error:
+            if self._steady and self._reached:
+                self._record(request, model, Entry(call.replies, error))
+            raise
+        self._record(request, model, Entry(call.replies))
+        return value
 
     def _replay(self, call: Call, request: Request, check: Check | None) -> Any:
         if self._cache is None:
-            raise LlmError("there is no recording to replay")
-        replies = self._cache.load(request, self.model)
+            raise NotRecorded("there is no recording to replay")
+        entry = self._cache.load(request, self.model)
         call.cached = True
 
         def fetch(_: Request) -> Reply:
-            if not replies:
-                raise LlmError("the recorded reply no longer fits the game: record it again")
-            return replies.pop(0)
+            if entry.replies:
+                return entry.replies.pop(0)
+            raise entry.failure or NotRecorded(
+                "the recorded reply no longer fits the game: record it again"
+            )
 
         return self._converse(call, request, check, fetch)
 
@@ -139,6 +176,7 @@ class Client:
         for _ in range(ATTEMPTS):
             call.attempts += 1
             reply = fetch(attempt)
+            self._reached = True
             call.replies.append(reply)
             try:
                 value = parse(reply, request.schema)
@@ -168,7 +206,8 @@ class Client:
             except TimeoutError:
                 if seconds < self._timeout:
                     raise OutOfTime("the time for the LLM ran out") from None
-                raise LlmError(
+                self._reached = True
+                raise TimedOut(
                     f"the LLM did not answer within {seconds:g} s: "
                     "raise --llm-timeout, or use a smaller model"
                 ) from None
@@ -188,6 +227,10 @@ class Client:
     def _count_failure(self, error: LlmError) -> None:
         if self._server is None or isinstance(error, OutOfTime):
             return
+        if self._steady:
+            if isinstance(error, Refused) or not self._reached:
+                self.stopped = str(error)
+            return
         if isinstance(error, BadReply):
             self._bad_calls += 1
         else:
@@ -199,10 +242,10 @@ class Client:
         ):
             self.stopped = str(error)
 
-    def _record(self, request: Request, model: str, replies: list[Reply]) -> None:
+    def _record(self, request: Request, model: str, entry: Entry) -> None:
         if self._cache is not None:
             try:
-                self._cache.save(request, model, replies)
+                self._cache.save(request, model, entry)
             except OSError as error:
                 self._say(f"LLM replies are not recorded: {self._cache.folder}: {error.strerror}")
                 self._cache = None

@@ -6,9 +6,23 @@ from playprobe.errors import PlayprobeError
 class LlmError(PlayprobeError):
     """No usable reply. The job can go on without one."""
 
+    kind = "server"
+
+
+class TimedOut(LlmError):
+    """One request took longer than its limit."""
+
+    kind = "timeout"
+
+
+class NotRecorded(LlmError):
+    """A replay met a request that its recording cannot answer."""
+
 
 class BadReply(LlmError):
     """The model answered, but not as asked."""
+
+    kind = "bad_reply"
 
 
 class OutOfTime(LlmError):

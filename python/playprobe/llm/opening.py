@@ -23,8 +23,11 @@ def open_llm(
     log: Path,
     cache: Path | None,
     say: Callable[[str], None],
+    steady: bool = False,
+    afresh: bool = False,
 ) -> Iterator[Client]:
     """`spec` is a URL, "local" or "replay". The file `log` starts afresh; `cache` is a folder.
+    `Client` explains `steady`, and `Cache` `afresh`.
 
     Only a mistake in the settings raises. A server that is down shows as `LlmError` from each call.
     """
@@ -51,6 +54,7 @@ def open_llm(
                 failure = str(error)
         elif spec != "replay":
             server = Server(address)
-        client = Client(server, model, timeout, calls, Cache(cache) if cache else None, say)
+        recording = Cache(cache, afresh=afresh and spec != "replay") if cache else None
+        client = Client(server, model, timeout, calls, recording, say, steady=steady)
         client.stopped = failure
         yield client

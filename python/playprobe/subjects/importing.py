@@ -16,7 +16,7 @@ from playprobe.subjects.origin import check_origin
 from playprobe.subjects.plan import Plan
 
 
-def import_game(plan: Plan, copy: Path) -> tuple[_core.GameSource, list[str]]:
+def import_game(plan: Plan, copy: Path, *, free_text: bool) -> tuple[_core.GameSource, list[str]]:
     """The game, and the prefixes of its own files."""
     import_roots = set_import_path(plan, copy)
     sys.argv[:] = [plan.target]  # A game that parses its command line must not see the worker's.
@@ -30,7 +30,7 @@ def import_game(plan: Plan, copy: Path) -> tuple[_core.GameSource, list[str]]:
     def origin() -> str:
         return check_origin(plan, copy, import_roots, packages, defined_in)
 
-    source = python_game(make, GameCode(copy, tuple(packages)), origin)
+    source = python_game(make, GameCode(copy, tuple(packages)), origin, free_text=free_text)
     roots = [f"{path}{os.sep * path.is_dir()}" for path in (copy, *packages)]
     return source, roots
 

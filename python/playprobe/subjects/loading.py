@@ -22,7 +22,7 @@ class Loaded(NamedTuple):
             load_agent(name, file, built_in=self.built_in)
 
 
-def load(plan_file: Path) -> Loaded:
+def load(plan_file: Path, *, free_text: bool = False) -> Loaded:
     """Call it once, in a fresh process, before NumPy, Gymnasium or the game is imported."""
     plan, workspace = Plan.read(plan_file), Workspace(plan_file.parent)
     if plan.tally:
@@ -36,6 +36,11 @@ def load(plan_file: Path) -> Loaded:
             source = _core.sampled_builtin(source, _sampling(plan))
         return Loaded(source, lambda: None, [], True)
 
+    if plan.kind == "story":
+        from playprobe.stories.game import story_source
+
+        return Loaded(story_source(plan, workspace), lambda: None, [])
+
     # Importing these takes longer than all the rest of a built-in game's start.
     from playprobe.subjects.wiping import Wiper
 
@@ -44,7 +49,7 @@ def load(plan_file: Path) -> Loaded:
 
     from playprobe.subjects.importing import import_game
 
-    source, roots = import_game(plan, workspace.copy)
+    source, roots = import_game(plan, workspace.copy, free_text=free_text)
     return Loaded(source, Wiper(workspace, plan.pristine), roots)
 
 

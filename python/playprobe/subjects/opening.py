@@ -11,6 +11,7 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.game_kinds import is_library
+from playprobe.stories.finding import GAME_FILE, builtin_stories, find_story
 from playprobe.subjects import game_file, implied, layout
 from playprobe.subjects.commands import plan_command
 from playprobe.subjects.libraries import plan_library
@@ -18,6 +19,7 @@ from playprobe.subjects.pickling import Pickled
 from playprobe.subjects.plan import Plan
 from playprobe.subjects.setup import Setup
 from playprobe.subjects.source import module_in, outline
+from playprobe.subjects.stories import plan_story
 from playprobe.subjects.subject import Subject
 from playprobe.subjects.versions import Surroundings, Version, resolve_all
 from playprobe.subjects.wiping import remove
@@ -88,6 +90,14 @@ def _plan(
     builtins = _core.builtin_names()
     if text in builtins:
         return text, [_plan_builtin(text, name) for name in names]
+    if story := find_story(text, search):
+        return plan_story(text, story, names, around)
+    if os.path.isdir(text):  # noqa: PTH112  False for a name that is too long.
+        raise PlayprobeError(
+            f"{text} is a folder with no {GAME_FILE}, so it is no story: give a story's folder, or "
+            "a game's file"
+        )
+    builtins += builtin_stories()
     near = get_close_matches(text, builtins, n=1) or [f"gym:{text}"] * bool(
         re.search(r"-v\d+$", text)
     )
@@ -95,7 +105,7 @@ def _plan(
         f"{text!r} is not a game that playprobe can play"
         f"{f' (did you mean {near[0]}?)' if near else ''}. GAME is a built-in "
         f"({', '.join(builtins)}), a .py file that defines Game, gym:ID, gym:MODULE:ID, "
-        "a .so library or exec:COMMAND"
+        "a .so library, exec:COMMAND or a story's folder"
     )
 
 

@@ -10,8 +10,8 @@ from playprobe.subjects.setup import Setup
 class Plan(NamedTuple):
     """A relative path in a plan is relative to the worker's private copy of the version."""
 
-    kind: Literal["builtin", "file", "gym", "pickle", "library", "exec"]
-    target: str  # A built-in's name, the GAME file, a Gymnasium id or the pickled class's file.
+    kind: Literal["builtin", "file", "gym", "pickle", "library", "exec", "story"]
+    target: str  # A built-in's name, the GAME file, a Gymnasium id, a pickle or a folder.
     version: str
     pristine: str = ""  # The files of the version, which no worker changes.
     sources: str = ""  # The same before their build.

@@ -1,4 +1,4 @@
-"""The options that decide how a version is built and traced."""
+"""The options that decide how a version is built, traced and told."""
 
 from typing import NamedTuple
 
@@ -11,3 +11,9 @@ class Setup(NamedTuple):
     free_replay_seconds: float = 2  # For each worker, before replays have to share its time.
     step_seconds: float = 5
     reset_seconds: float = 30
+    # For a story that is played in workers.
+    llm: str = ""
+    llm_model: str | None = None
+    llm_timeout: float = 60
+    recording: str = ""
+    player_name: str = ""

@@ -12,6 +12,7 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import playprobe
 from playprobe import _core
@@ -30,6 +31,7 @@ _HOME_FOLDERS = {
     "TMP": ".tmp",
 }
 
+_LLM_KEY = "PLAYPROBE_LLM_KEY"
 _UNTRACED = re.compile("playprobe_(?!reset|step)")  # The other members of a library.
 
 _FIXED_VARIABLES = {
@@ -73,6 +75,8 @@ class Subject:
         self.build = plan.setup.build if plan.kind in ("library", "exec") else None
         # A folder of the user's that the versions come from.
         self.origin = Path(plan.originals[-1]) if plan.originals else None
+        self.command = plan.command  # Of an `exec:` game.
+        self.story = Path(plan.pristine, plan.target) if plan.kind == "story" else None
         self._plan = plan
         self._scratch = scratch
         self._launches = itertools.count(1)
@@ -97,9 +101,13 @@ class Subject:
 
     def profiled(self, samples_per_second: int) -> "Subject":
         """The same version, with traces that hold each step's own samples."""
-        setup = self._plan.setup._replace(
+        return self.set_up(
             trace="sample", samples_per_second=samples_per_second, replay_samples=False
         )
+
+    def set_up(self, **changes: Any) -> "Subject":
+        """The same version, with other values in its `Setup`."""
+        setup = self._plan.setup._replace(**changes)
         return Subject(self.game, self._plan._replace(setup=setup), self._scratch)
 
     def fingerprint(self) -> str:
@@ -134,6 +142,8 @@ class Subject:
         env = self._environment | {"HOME": str(workspace.home), "PWD": str(cwd)}
         env |= {name: str(workspace.home / folder) for name, folder in _HOME_FOLDERS.items()}
         env |= self._plan.variables
+        if self.story and _LLM_KEY in os.environ:  # No code but ours runs there.
+            env[_LLM_KEY] = os.environ[_LLM_KEY]
         if self._plan.kind == "library":
             folders = [str(workspace.copy / folder) for folder in self._plan.first]
             folders += filter(None, [env.get("LD_LIBRARY_PATH")])
@@ -144,7 +154,7 @@ class Subject:
 
 def _shared_environment(scratch: Path) -> dict[str, str]:
     env = dict(os.environ) | _FIXED_VARIABLES
-    env.pop("PLAYPROBE_LLM_KEY", None)
+    env.pop(_LLM_KEY, None)
     # With a folder per worker, Matplotlib would scan the machine's fonts at every start.
     env["MPLCONFIGDIR"] = str(scratch / "matplotlib")
 

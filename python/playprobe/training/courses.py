@@ -43,14 +43,14 @@ class Ppo:
         notices = []
         if not logbook.values("loss/policy"):
             notices.append(
-                "Nothing was learned: the run ended before its first update, which takes `instances` "
-                "times `rollout` steps (2,048 for most games). Train for longer, or lower those "
-                "with --set."
+                "Nothing was learned: the run ended before its first update, which takes "
+                "`instances` times `rollout` steps (2,048 for most games). Train for longer, or "
+                "lower those with --set."
             )
         elif not any([*logbook.values("episode/return"), progress.result["mean_return"]]):
             notices.append(
-                "No episode earned anything, so only curiosity was learned from. If the game should "
-                "pay, check that it shows the fact `reward`."
+                "No episode earned anything, so only curiosity was learned from. If the game "
+                "should pay, check that it shows the fact `reward`."
             )
         if progress.stalled:
             notices.append(

@@ -12,6 +12,9 @@ from playprobe.errors import PlayprobeError
 from playprobe.settings import Settings
 from playprobe.state import GameState
 
+EPISODES_FILE = "play.episodes"
+SEARCH_FILE = "search.episodes"
+
 
 @contextmanager
 def open_run(settings: Settings, game: str, agent: str) -> Iterator[Path]:
@@ -39,14 +42,16 @@ def open_run(settings: Settings, game: str, agent: str) -> Iterator[Path]:
             )
         for draft in file.parent.glob(f"{name}.*.tmp"):  # Left by a kill.
             draft.unlink()
-        had_data = (data := file.with_name("data")).exists()
+        before = {*file.parent.iterdir()} - {lock}
         try:
             yield file
         finally:
-            if not file.exists():
-                lock.unlink()
-                if not had_data:
-                    shutil.rmtree(data, ignore_errors=True)
+            if not file.exists():  # A run that learned nothing leaves nothing.
+                for left in {*file.parent.iterdir()} - before:
+                    if left.name == "data":
+                        shutil.rmtree(left)
+                    elif left == lock or left.name == SEARCH_FILE:
+                        left.unlink()
                 with suppress(OSError):
                     file.parent.rmdir()
 

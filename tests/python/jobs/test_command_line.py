@@ -168,12 +168,15 @@ def test_a_stopped_run_leaves_no_process_and_if_it_can_the_report_so_far(project
         assert not list(scratch.iterdir())
 
 
-def test_the_demo_checks_an_update_and_replays_a_finding(project):
+def test_the_demo_shows_the_whole_chain(project):
     done = project.run("demo", "--steps", 100_000)
     assert done.returncode == 0
     assert "UNDECLARED" in done.stdout
     assert "passed" in done.stdout
     assert "FAILED" in done.stdout
+    [scenario] = Path("playprobe-out/reach/scenarios").iterdir()
+    assert playprobe.replay(scenario, "4").status == 0
+    assert playprobe.replay(scenario, "3").status == 1
 
 
 @pytest.mark.parametrize(

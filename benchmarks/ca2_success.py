@@ -1,0 +1,75 @@
+"""Trains CA2 with its defaults on each game that docs/figures.md names, one after another.
+
+./run python benchmarks/ca2_success.py [CASE...] [--seed N] [--out DIR]
+
+A case that has a report in the folder is not trained again.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from answer_keys import reachable_functions
+
+import playprobe
+
+CRAFTER = Path(__file__).parents[1] / "examples" / "crafter_game.py"
+CASES: dict[str, tuple[str | Path, dict[str, Any]]] = {
+    "kitchen": ("kitchen", {"budget": 60}),
+    "kitchen-keys": ("kitchen:keys", {"budget": 120}),
+    "kitchen-frames": ("kitchen:keys", {"observe": "frames", "budget": 240}),
+    "blockworld": ("blockworld", {"budget": 600}),
+    "crafter": (CRAFTER, {"at": "pip:crafter==1.8.3", "budget": 600}),
+}
+
+
+def trained(case: str, seed: int, folder: Path) -> Path:
+    """The report of the case's run."""
+    game, own = CASES[case]
+    out = folder / f"{case}-{seed}"
+    if not (out / "report.json").exists():
+        playprobe.train("ca2", game, seed=seed, device="cpu", out=out, state=out, **own)
+    return out / "report.json"
+
+
+def describe(report: dict[str, Any], listed: set[str]) -> str:
+    """A listed function that training never met counts as hard, and as missed."""
+    marks, functions = report["evaluation"], report["functions"]
+    unmet = listed - {each["function"].partition(":")[2] for each in functions}
+    parts = []
+    for label, suffix, count in (("hard", "", "hard_functions"), ("all", "_all", "functions")):
+        share = marks[count] / (marks[count] + len(unmet))
+        rate, low, high, chance = (
+            share * marks[name.format(suffix)]
+            for name in ("success_rate{}", "success_rate{}_low", "success_rate{}_high")
+            + ("random_rate{}",)
+        )
+        parts.append(
+            f"{label} ({marks[count] + len(unmet):.0f}): {rate:.1%} ({low:.1%} to {high:.1%}), "
+            f"random {chance:.1%}"
+        )
+    weak = [f"{f['function']} {f['success']:.0%}" for f in functions if f["success"] < 0.5]
+    steps = fmean(each["steps"] for each in functions if each["steps"])
+    return (
+        f"{'; '.join(parts)}; {marks['seeds']:.0f} seeds, {steps:.1f} steps to a function, "
+        f"{report['metrics']['seconds']:.0f} s\n  never met: {sorted(unmet)}\n  weak: {weak}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", type=Path, default=Path("build/ca2"))
+    options = parser.parse_args()
+    for case in options.cases or CASES:
+        report = json.loads(trained(case, options.seed, options.out).read_text())
+        game = CASES[case][0]
+        listed = reachable_functions(game) if isinstance(game, str) else set()
+        print(case, describe(report, listed), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+"""The options and the output of `playtest`."""
+
+from argparse import ArgumentParser
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from playprobe.cli.printing import count, finding_row, say
+from playprobe.option_values import PLAYERS
+
+if TYPE_CHECKING:
+    from playprobe.jobs.playtest import Playtest
+
+_SHOWN = 6
+_STOPS = {
+    "turns": "",
+    "ending": ", and then the game ended",
+    "error": ", and stopped at an error",
+    "interrupted": ", and was interrupted",
+}
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    switch = {"action": "store_true", "default": None}
+    add("game", nargs="?", metavar="GAME", help="the same as --game")
+    add("--game", dest="game_option", metavar="GAME", help="such as night-ferry or exec:advent")
+    add("--turns", type=int, metavar="N", help="at most (default: 20)")
+    add("--player-name", metavar="NAME", help="default: Alex")
+    add("--stop-on-error", help="at the first, with status 1", **switch)  # type: ignore[arg-type]
+    add("--player", choices=PLAYERS, help="default: llm if there is one")
+    add("--steer", help="aim at the beats not yet hit", **switch)  # type: ignore[arg-type]
+    add("--restart", help="begin a new game after an ending", **switch)  # type: ignore[arg-type]
+    add("--first-input", action="append", metavar="TEXT", help="sent first in a game; repeatable")
+    add("--seed", type=int, metavar="N", help="of the game and the player (default: 0)")
+    add("--budget", type=float, metavar="SECONDS", help="for shrinking failures (default: 60)")
+    add("--recording", metavar="DIR", help="of the LLM's replies (default: recording in --out)")
+    for kind, rate in (("direct", 0.05), ("nonsense", 0.03), ("repeat", 0.03)):
+        add(f"--{kind}-rate", type=float, metavar="SHARE", help=f"of edge cases (default: {rate})")
+
+
+def add_replay_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("text games").add_argument
+    add("--repeat", type=int, metavar="N", help="play each on N seeds, for a pass rate")
+    add("--min-pass-rate", type=float, metavar="SHARE", help="needed to pass (default: 1)")
+    add("--recording", metavar="DIR", help="the LLM's replies: played from, or with --llm added to")
+
+
+def show_playtest(result: "Playtest") -> None:
+    metrics = result.metrics
+    say(
+        f"Played {metrics['steps']:,} of {count(metrics['turns'], 'turn')}{_STOPS[result.stopped]}."
+    )
+    if "beats_hit" in metrics:
+        hit = "; ".join(f"{each['beat']} (turn {each['turn']})" for each in result.beats[:_SHOWN])
+        say(f"Beats hit: {metrics['beats_hit']}{'. ' * bool(hit)}{hit}")
+    if result.chapters:
+        way = " > ".join(each["chapter"] for each in result.chapters[: 2 * _SHOWN])
+        say(f"Chapters advanced: {metrics['chapters_advanced']}. {way}")
+    parts = ", ".join(f"{n} {mean:.2f}" for n, mean in result.scores.items() if n != "composite")
+    if result.scores:
+        say(f"Score: {result.scores['composite']:.2f} ({parts})")
+    _show_agents(result)
+    say(f"Errors: {len(result.errors):,}")
+    for finding in result.findings:
+        finding_row(finding.kind.upper(), finding)
+    found = {finding.scenario for finding in result.findings}
+    others = [each for each in result.errors if each["scenario"] not in found]
+    firsts = {each["message"]: each for each in reversed(others)}
+    for message, times in Counter(each["message"] for each in others).most_common(_SHOWN):
+        first = firsts[message]
+        more = f" and {times - 1:,} more" * (times > 1)
+        file = f" ({result.path.parent / first['scenario']})" if first["scenario"] else ""
+        say(f"  turn {first['turn']}{more}: {message}{file}")
+    for symptom in result.symptoms:
+        say(f"Symptom: {symptom.name.replace('_', ' ')} ({symptom.evidence})")
+        say(f"  Likely cause: {symptom.likely_cause}. {symptom.fix}.")
+    for notice in result.notices:
+        say(f"Note: {notice}")
+    say(f"Report: {result.path}. Every turn: {result.path.with_name(result.transcript)}")
+    if result.findings:
+        say(f"To see one again: {result.replay_command}")
+
+
+def _show_agents(result: "Playtest") -> None:
+    if result.agents:
+        say(
+            f"{'Agent':<22}{'calls':>6}{'seconds':>9}{'parsed':>8}{'tokens in':>11}{'out':>8}{'retries':>9}"
+        )
+    for role, own in result.agents.items():
+        seconds = "" if own["mean_seconds"] is None else f"{own['mean_seconds']:.1f}"
+        parsed = "" if own["parse_rate"] is None else f"{own['parse_rate']:.0%}"
+        say(
+            f"  {role:<20}{own['calls']:>6}{seconds:>9}{parsed:>8}{own['prompt_tokens']:>11,}"
+            f"{own['reply_tokens']:>8,}{own['retries']:>9}"
+        )

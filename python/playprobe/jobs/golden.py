@@ -1,0 +1,98 @@
+"""Runs the scenarios of text games, which are played on a stage."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from playprobe.errors import PlayprobeError
+from playprobe.jobs.expectations import Expectations
+from playprobe.jobs.running import log
+from playprobe.llm.client import Client
+from playprobe.llm.opening import open_llm
+from playprobe.playtesting.performance import Performance
+from playprobe.playtesting.stage import Stage, perform
+from playprobe.playtesting.staging import RECORDING, StoryStage, open_stage, story_of
+from playprobe.scenario import MAX_SEED, Scenario
+from playprobe.settings import Settings
+from playprobe.subjects import Subject
+
+
+def is_staged(scenario: Scenario, subject: Subject) -> bool:
+    return bool(subject.story) or any(turn.expect.story for turn in scenario.turns)
+
+
+class GoldenRunner:
+    """Scenarios share a model, since a local one is slow to start."""
+
+    def __init__(self, stack: ExitStack, settings: Settings, log_folder: Path | None) -> None:
+        self._stack, self._settings = stack, settings
+        self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="playprobe-")))
+        self._log = (log_folder or self._scratch) / "llm.jsonl"
+        self._clients: dict[tuple[str, Path], Client] = {}
+
+    def run(self, scenario: Scenario, subject: Subject) -> Iterator[list[str]]:
+        """The failures of each repeat."""
+        for number in range(self._settings.repeat):
+            own = replace(scenario, seed=(scenario.seed + number) % (MAX_SEED + 1))
+            expectations = Expectations(own, {**self._settings.renames, **own.renames})
+            try:
+                with self._stage(own, subject) as stage:
+                    played = Performance([*perform(stage, own.seed, expectations.script().actions)])
+            except PlayprobeError as error:
+                raise PlayprobeError(f"{scenario.path}: {error}") from None
+            _check_names(own, played, expectations.doubtful_facts())
+            yield expectations.failures(played, stage)
+
+    @contextmanager
+    def _stage(self, scenario: Scenario, subject: Subject) -> Iterator[Stage]:
+        settings = self._settings
+        settings = replace(
+            settings,
+            player_name=scenario.player_name or settings.player_name,
+            step_timeout=scenario.step_timeout or settings.step_timeout,
+            memory_limit=scenario.memory_limit or settings.memory_limit,
+        )
+        if story := story_of(subject):
+            yield StoryStage(story, self._client(scenario), settings.player_name)
+        else:
+            with open_stage(subject, settings) as stage:
+                yield stage
+
+    def _client(self, scenario: Scenario) -> Client:
+        settings = self._settings
+        near = (folder / RECORDING for folder in (scenario.path or Path()).absolute().parents[:2])
+        recorded = settings.recording or next(filter(Path.is_dir, near), None)
+        live = not recorded or (settings.repeat > 1 and not settings.recording)
+        spec = settings.llm or ("local" if live else "replay")
+        if spec == "replay" and not recorded:
+            raise PlayprobeError(f"there is no folder `{RECORDING}` beside it: give --recording")
+        folder = (recorded if spec == "replay" else settings.recording) or self._scratch / RECORDING
+        if (spec, folder) not in self._clients:
+            if spec == "replay" and not settings.llm:
+                log.info("Playing from %s. For a live model, add --llm.", folder)
+            self._clients[spec, folder] = self._stack.enter_context(
+                open_llm(
+                    spec,
+                    model=settings.llm_model,
+                    timeout=settings.llm_timeout,
+                    log=self._log,
+                    cache=folder,
+                    say=log.info,
+                    steady=True,
+                )
+            )
+        return self._clients[spec, folder]
+
+
+def _check_names(scenario: Scenario, played: Performance, facts: set[str]) -> None:
+    """A misspelt name must not make a scenario pass, or fail for the wrong reason."""
+    if played.crash:
+        return
+    shown = {"done", "truncated", "reward"}.union(*(scene.facts for scene in played.scenes))
+    for fact in sorted(facts - shown):
+        raise PlayprobeError(
+            f"{scenario.path}: the game has never shown a fact called {fact!r}. Correct the name, "
+            "or list it under `known_facts` if it is right"
+        )

@@ -1,0 +1,1 @@
+"""Plays any text game turn by turn, and judges what it says. See docs/playtest.md."""

@@ -1,0 +1,72 @@
+"""A player that asks a language model what to type."""
+
+import zlib
+from collections import deque
+
+from playprobe.llm.client import Client
+from playprobe.llm.messages import conversation
+from playprobe.playtesting.stage import Stage, allows
+from playprobe.scene import Scene
+
+_WORDS_SHOWN = 160
+_ACTIONS_SHOWN = 40
+_MOST_WORDS = 40
+
+
+class LlmPlayer:
+    def __init__(self, stage: Stage, client: Client, name: str, seed: int, *, steer: bool) -> None:
+        self._stage, self._client, self._name, self._steer = stage, client, name, steer
+        self._seed, self._asked = seed, 0
+        self._scene = Scene()
+        self._prose = False
+        self._said: deque[str] = deque(maxlen=4)
+
+    def see(self, said: str | None, scene: Scene) -> None:
+        self._scene = scene
+        self._prose |= scene.replies is not None or bool(scene.calls)
+        if said is not None:
+            self._said.append(said)
+
+    def choose(self) -> str:
+        """Raises `LlmError` if the model gives nothing that can be played."""
+        scene = self._scene
+        listed = self._stage.actions if scene.legal is None else scene.legal
+        style, examples = (
+            ("one short sentence in the first person", ["I open the chest.", "I ask Ida for help."])
+            if self._prose
+            else ("a command of one or two words", ["open chest", "ask ida"])
+        )
+        lines = [
+            " ".join(scene.text.split()[-_WORDS_SHOWN:]),
+            f"Commands include: {', '.join(listed[:_ACTIONS_SHOWN])}" * bool(listed),
+            f"You have already tried: {' / '.join(self._said)}" * bool(self._said),
+            *(f"Try to bring this about: {b}" for b in (scene.open_beats or [])[: self._steer]),
+        ]
+        scenes = ("A chest stands under the window.", "The door is stuck. Ida watches you.")
+        asked = conversation(
+            f"You are {self._name}, playing a text game. Reply with what you do next, as {style}.",
+            [
+                (f"{told}\nWhat do you do?", reply)
+                for told, reply in zip(scenes, examples, strict=True)
+            ],
+            "\n".join(filter(None, [*lines, "What do you do?"])),
+        )
+        self._asked += 1
+        reply = self._client.ask_text(
+            "player",
+            asked,
+            check=self._complaint,
+            max_tokens=32,
+            temperature=0.8,
+            seed=zlib.crc32(f"{self._seed} {self._asked} player".encode()) >> 1,
+        )
+        return _input(reply)
+
+    def _complaint(self, reply: str) -> str | None:
+        playable = _input(reply) and allows(self._stage, self._scene, _input(reply))
+        return None if playable else "it is not one of the commands"
+
+
+def _input(reply: str) -> str:
+    words = reply.splitlines()[0].strip(' >`"').split()
+    return " ".join(words[:_MOST_WORDS])

@@ -1,0 +1,1 @@
+"""A small engine for stories that a language model tells. See docs/stories.md."""

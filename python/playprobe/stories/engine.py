@@ -1,0 +1,158 @@
+"""Plays a story turn by turn: narrator, characters, memory, the judge, and the rolling summary."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from playprobe.llm.client import Client
+from playprobe.llm.errors import LlmError, NotRecorded
+from playprobe.scene import CallCounts, Error, Scene
+from playprobe.stories import prompts
+from playprobe.stories.save import Passage, Save
+from playprobe.stories.story import Story
+
+_KEPT_PASSAGES = 1  # When more than _MOST_PASSAGES have gathered, the rest go into the summary.
+_MOST_PASSAGES = 3
+_MOST_SPEAKERS = 4
+_TEMPERATURE = 0.7
+_EVERYONE = re.compile(r"(?i)\b(both|every(one|body)|all of (you|them)|you (two|all)|the others)\b")
+
+
+class Engine:
+    """A call that fails is one error in the turn's scene, and the turn goes on where it can."""
+
+    def __init__(self, story: Story, client: Client, player: str) -> None:
+        self.story, self.save = story, Save(0)
+        self._client, self._player = client, player
+
+    def start(self, seed: int) -> Scene:
+        self.save = Save(seed)
+        return self._turn(None)
+
+    def say(self, text: str) -> Scene:
+        self.save.turn += 1
+        return self._turn(text)
+
+    def _turn(self, said: str | None) -> Scene:
+        story, save = self.story, self.save
+        scene = Scene(replies={}, beats=[], memories={})
+        now = Passage(said, "", {})
+        with self._client.watching() as calls:
+            with self._asking("narrator", scene) as options:
+                asked = prompts.narrator(story, save, self._player, said)
+                text = self._client.ask_text("narrator", asked, max_tokens=380, **options)
+                now.narration = scene.narration = _whole_sentences(text)
+            if scene.narration:
+                speakers = self._speakers(now)
+                scene.replies = self._converse(speakers, now, scene)
+                scene.memories = self._remember(list(scene.replies), now, scene)
+                scene.beats = self._judge(now, scene)
+                self._summarise(now, scene)
+        chapter = story.chapters[save.chapter]
+        scene.calls = [*map(CallCounts.of, calls)]
+        scene.chapter, scene.done = chapter.id, save.ended
+        scene.open_beats = [beat for beat in chapter.beats if beat not in save.beats[-1]]
+        scene.voices = {
+            name: list(each.markers) or each.personality for name, each in story.characters.items()
+        }
+        scene.facts = {"chapter": chapter.id, "done": save.ended} | {
+            f"beat.{each.id}.{each.beats.index(beat) + 1}": True
+            for each, hit in zip(story.chapters, save.beats, strict=False)
+            for beat in hit
+        }
+        return scene
+
+    @contextmanager
+    def _asking(self, agent: str, scene: Scene) -> Iterator[dict[str, Any]]:
+        """Gives the options of a call that is to be creative."""
+        seed = zlib.crc32(f"{self.save.seed} {self.save.turn} {agent}".encode()) >> 1
+        try:
+            yield {"temperature": _TEMPERATURE, "seed": seed}
+        except LlmError as error:
+            if self._client.stopped or isinstance(error, NotRecorded):
+                raise
+            scene.errors.append(Error(error.kind, f"{agent}: {error}"))
+
+    def _speakers(self, now: Passage) -> list[str]:
+        """Those spoken to; or else those in the narration; or else whoever spoke last."""
+        present = list(self.story.chapters[self.save.chapter].characters)
+
+        def named(text: str) -> list[str]:
+            words = set(re.findall(r"\w+", text.casefold()))
+            return [name for name in present if words & {name.casefold(), *self._own_words(name)}]
+
+        if _EVERYONE.search(now.input or ""):
+            return present[:_MOST_SPEAKERS]
+        last = [name for name in present if name == self.save.last_speaker]
+        unasked = (named(now.narration) or last or present)[:1]
+        return named(now.input or "")[:_MOST_SPEAKERS] or unasked
+
+    def _own_words(self, name: str) -> set[str]:
+        """The words of a character's name that no other's has."""
+        words = {
+            other: set(re.findall(r"\w{2,}", each.name.casefold())) - {"the", "of"}
+            for other, each in self.story.characters.items()
+        }
+        return words.pop(name).difference(*words.values())
+
+    def _converse(self, speakers: list[str], now: Passage, scene: Scene) -> dict[str, str]:
+        replies = {}
+        for name in speakers:
+            with self._asking(f"character:{name}", scene) as options:
+                asked = prompts.character(self.story, self.save, name, self._player, now)
+                text = self._client.ask_text(f"character:{name}", asked, max_tokens=60, **options)
+                called = self.story.characters[name].name
+                replies[name] = _whole_sentences(text.removeprefix(f"{called}:").strip() or text)
+                now.replies[called] = replies[name]
+                self.save.last_speaker = name
+        return replies
+
+    def _remember(self, speakers: list[str], now: Passage, scene: Scene) -> dict[str, str]:
+        memories = {}
+        for name in speakers:
+            with self._asking("memory", scene):
+                asked = prompts.memory(self.story.characters[name], self._player, now)
+                reply = self._client.ask("memory", asked, prompts.MEMORY, max_tokens=80)
+                memories[name] = reply["memory"]
+                self.save.memories.setdefault(name, []).append(reply["memory"])
+        return memories
+
+    def _judge(self, now: Passage, scene: Scene) -> list[str]:
+        save, chapter = self.save, self.story.chapters[self.save.chapter]
+        ahead = [beat for beat in chapter.beats if beat not in save.beats[-1]]
+        with self._asking("judge", scene):
+            asked = prompts.judge(chapter, save, ahead, self._player, now)
+            ruling = self._client.ask("judge", asked, prompts.judgement(len(ahead)), max_tokens=64)
+            hit = [beat for number, beat in enumerate(ahead, 1) if number in ruling["beats"]]
+            save.beats[-1] += hit
+            # The player has to have had a part in it, and something has to have happened.
+            earned = now.input is not None and (save.beats[-1] or not chapter.beats)
+            if ruling["complete"] and earned:
+                self._advance()
+            return hit
+        return []
+
+    def _advance(self) -> None:
+        self.save.ended = self.save.chapter + 1 == len(self.story.chapters)
+        if not self.save.ended:
+            self.save.chapter += 1
+            self.save.beats.append([])
+
+    def _summarise(self, now: Passage, scene: Scene) -> None:
+        save = self.save
+        save.recent.append(now)
+        if len(save.recent) <= _MOST_PASSAGES or save.ended:
+            return
+        earlier, save.recent = save.recent[:-_KEPT_PASSAGES], save.recent[-_KEPT_PASSAGES:]
+        with self._asking("summariser", scene):
+            asked = prompts.summariser(save.summary, earlier, self._player)
+            text = self._client.ask_text("summariser", asked, max_tokens=110)
+            save.summary = _whole_sentences(text)
+
+
+def _whole_sentences(text: str) -> str:
+    """Drops a last sentence that the limit on tokens cut short."""
+    ends = [end.end() for end in re.finditer(r"[.!?…。][\"'”’)*]*", text)]  # noqa: RUF001
+    return text[: ends[-1]] if ends and ends[-1] > len(text) // 2 else text

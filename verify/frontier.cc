@@ -1,0 +1,69 @@
+#include "playprobe/verify/frontier.h"
+
+#include <algorithm>
+
+namespace playprobe {
+namespace {
+
+constexpr std::size_t kOutposts = 3;
+constexpr std::size_t kMaxFeats = 20'000;
+constexpr double kMostCounted = 4;  // To have more of a thing than this is no new feat.
+constexpr std::uint64_t kSeldomPlayed = 40;
+
+Hash level_key(FactId fact, double level) { return mix(mix(1, fact), static_cast<Hash>(level)); }
+
+}  // namespace
+
+void Frontier::observe(const Driver& driver, Dice& dice) {
+  if (!driver.stepped() || !driver.alive()) return;
+  const Route& route = driver.route();
+  const ActionId action = route.actions.back();
+  plays_.resize(driver.vocabulary().actions.size());
+  const bool seldom = ++plays_[action] < kSeldomPlayed;
+  for (const auto& [fact, before, after] : driver.changes()) {
+    if (fact <= kTruncated || before.is_text() || after.is_text()) continue;
+    const double level = std::min(after.number(), kMostCounted);
+    if (!(level >= 1 && level > before.number())) continue;
+    note(level_key(fact, level), fact, route, dice);
+    if (seldom) note(mix(level_key(fact, level), action), fact, route, dice);
+  }
+  for (const ActionId legal : driver.now().legal) {
+    if (!driver.before().allows(legal)) note(mix(2, legal), std::nullopt, route, dice);
+  }
+}
+
+void Frontier::note(Hash key, std::optional<FactId> fact, const Route& route, Dice& dice) {
+  if (feats_.size() >= kMaxFeats && !feats_.contains(key)) return;
+  Feat& feat = feats_[key];
+  std::vector<Outpost>& outposts = feat.outposts;
+  ++feat.seen;
+  if (outposts.size() < kOutposts) outposts.push_back({route, fact, true});
+  if (route.actions.size() < outposts.front().route.actions.size()) {
+    outposts.front() = {route, fact, true};
+  } else if (feat.seen > kOutposts && dice.below(feat.seen) < kOutposts) {
+    outposts[1 + dice.below(kOutposts - 1)] = {route, fact, true};
+  }
+}
+
+std::optional<Frontier::Outpost> Frontier::pick(Dice& dice) {
+  Feat* chosen = nullptr;
+  double total = 0;
+  for (auto& [key, feat] : feats_) {
+    const double weight = 1 / static_cast<double>((2 + feat.seen) * (2 + feat.picks));
+    total += weight;
+    if (dice.fraction() * total < weight) chosen = &feat;
+  }
+  if (chosen == nullptr) return std::nullopt;
+  ++chosen->picks;
+  Outpost& outpost = chosen->outposts[dice.below(chosen->outposts.size())];
+  Outpost copy = outpost;
+  outpost.fresh = false;
+  return copy;
+}
+
+std::uint64_t Frontier::gains(FactId fact) const {
+  const auto found = feats_.find(level_key(fact, 1));
+  return found == feats_.end() ? 0 : found->second.seen;
+}
+
+}  // namespace playprobe

@@ -1,0 +1,41 @@
+// The edge of what play has achieved: states in which something seldom seen has just come about.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "playprobe/agents/archive/dice.h"
+#include "playprobe/envs/driver.h"
+
+namespace playprobe {
+
+class Frontier {
+ public:
+  struct Outpost {
+    Route route;
+    std::optional<FactId> fact;  // What its last step raised.
+    bool fresh = false;          // Nothing has been played from it yet.
+  };
+
+  void observe(const Driver& driver, Dice& dice);
+  // The less often its like has been seen or picked, the likelier.
+  std::optional<Outpost> pick(Dice& dice);
+  // How many times the fact has risen from zero.
+  std::uint64_t gains(FactId fact) const;
+
+ private:
+  struct Feat {
+    std::uint64_t seen = 0;
+    std::uint64_t picks = 0;
+    std::vector<Outpost> outposts;  // The first is the nearest to a reset.
+  };
+
+  void note(Hash key, std::optional<FactId> fact, const Route& route, Dice& dice);
+
+  std::map<Hash, Feat> feats_;
+  std::vector<std::uint64_t> plays_;  // By action.
+};
+
+}  // namespace playprobe
