@@ -46,7 +46,7 @@ def suites(seeds: range, folder: Path) -> None:
         for seed in seeds:
             report = reached(game, None, folder / f"all-{game}-{seed}", seed=seed, budget=55)
             routes, listed = report["scenarios"], reachable_functions(game)
-            missed = listed - {n.split()[0] for route in routes for n in route["reaches"]}
+            missed = listed - {n.split(":")[-1] for route in routes for n in route["reaches"]}
             print(
                 f"{game}: {len(listed - missed)} of {len(listed)} in "
                 f"{report['metrics']['seconds']:.0f} s, by {len(routes)} scenarios of "

@@ -16,6 +16,8 @@ constexpr std::size_t kMaxProbes = 12;
 constexpr std::size_t kMaxPlayable = 200;
 constexpr double kFading = 0.999;
 constexpr float kPioneeringShare = 0.6F;
+constexpr float kAfreshShare = 0.4F;
+constexpr float kTaskShare = 0.05F;
 constexpr int kPioneeringGoals = 4;
 
 bool can_play(const Driver& driver, ActionId action) {
@@ -93,26 +95,44 @@ void Aimer::play(Driver& driver) {
 
 // The next feat tends to take the last one, and more of it or some other thing that is hard to get.
 void Aimer::pioneer(Driver& driver) {
+  if (dice_.chance(kTaskShare)) return do_every_task(driver);
   const auto outpost = frontier_.pick(dice_);
-  if (!outpost || !driver.go_to(outpost->route) || !driver.can_step()) return;
+  if (!outpost) return;
+  const auto need_of = [](const Frontier::Outpost& feat, double more) {
+    return Need{feat.fact.value_or(0), Test::kAtLeast, Value::real(feat.level + more)};
+  };
+  // The way on which a feat was first done is long, and leaves little of an episode to go on with.
+  const bool afresh = outpost->fact && !outpost->fresh && dice_.chance(kAfreshShare);
+  if (!driver.go_to(afresh ? Route(outpost->route.seed) : outpost->route)) return;
+  if (afresh && !pursue({need_of(*outpost, 0)}, driver)) return;
+  if (!driver.can_step()) return;
   probe(driver, outpost->fresh);
   for (int left = kPioneeringGoals; left > 0 && driver.can_step(); --left) {
-    const Facts& facts = driver.now().facts;
     const float draw = dice_.fraction();
     Goal goal;
-    if (draw < 0.4F) {
+    if (draw < 0.3F) {
       const std::vector<ActionId> actions = playable(driver);
       goal = goals_.venture(actions);
-    } else if (draw < 0.55F && outpost->fact && !facts[*outpost->fact].is_text()) {
-      const double more = facts[*outpost->fact].number() + 1 + dice_.below(3);
-      goal = {{{*outpost->fact, Test::kAtLeast, Value::real(more)}}};
+    } else if (draw < 0.5F && outpost->fact) {
+      goal = {{need_of(*outpost, 1 + dice_.below(3))}};
     } else {
-      goal = goals_.stock(facts, [&](FactId fact) {
+      goal = goals_.stock(driver.now().facts, [&](FactId fact) {
         return 1 / std::sqrt(10 + static_cast<double>(frontier_.gains(fact)));
       });
     }
     if (achieve(goal, driver) && driver.can_step()) probe(driver);
   }
+}
+
+// Some code runs only once a game is won.
+void Aimer::do_every_task(Driver& driver) {
+  if (!driver.go_to(Route(seeds_.empty() ? 0 : dice_.one_of(seeds_)))) return;
+  std::vector<std::pair<float, FactId>> tasks;
+  for (const FactId task : frontier_.tasks()) tasks.emplace_back(dice_.fraction(), task);
+  std::ranges::sort(tasks);
+  for (const auto& [order, task] : tasks)
+    pursue({{task, Test::kAtLeast, Value::integer(1)}}, driver);
+  if (driver.can_step()) probe(driver);
 }
 
 void Aimer::open(const Script& script, Driver& driver) {

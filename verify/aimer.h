@@ -32,6 +32,7 @@ class Aimer {
   bool begin(Driver& driver, bool aimed);
   bool achieve(const Goal& goal, Driver& driver);
   void pioneer(Driver& driver);
+  void do_every_task(Driver& driver);
   void probe(Driver& driver, bool everything = false);
   void wander(Driver& driver, std::uint32_t steps);
   std::vector<ActionId> playable(const Driver& driver);

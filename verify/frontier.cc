@@ -20,28 +20,39 @@ void Frontier::observe(const Driver& driver, Dice& dice) {
   const ActionId action = route.actions.back();
   plays_.resize(driver.vocabulary().actions.size());
   const bool seldom = ++plays_[action] < kSeldomPlayed;
+  bool task_done = false;
   for (const auto& [fact, before, after] : driver.changes()) {
     if (fact <= kTruncated || before.is_text() || after.is_text()) continue;
     const double level = std::min(after.number(), kMostCounted);
     if (!(level >= 1 && level > before.number())) continue;
-    note(level_key(fact, level), fact, route, dice);
-    if (seldom) note(mix(level_key(fact, level), action), fact, route, dice);
+    note(level_key(fact, level), fact, level, route, dice);
+    if (!before && driver.vocabulary().tasks.find(driver.vocabulary().facts[fact])) {
+      task_done = true;
+      tasks_.insert(fact);
+    }
+    if (seldom) note(mix(level_key(fact, level), action), fact, level, route, dice);
+  }
+  if (task_done) {
+    const auto done =
+        std::ranges::count_if(tasks_, [&](FactId task) { return bool(driver.now().facts[task]); });
+    note(mix(3, done), std::nullopt, 0, route, dice);
   }
   for (const ActionId legal : driver.now().legal) {
-    if (!driver.before().allows(legal)) note(mix(2, legal), std::nullopt, route, dice);
+    if (!driver.before().allows(legal)) note(mix(2, legal), std::nullopt, 0, route, dice);
   }
 }
 
-void Frontier::note(Hash key, std::optional<FactId> fact, const Route& route, Dice& dice) {
+void Frontier::note(Hash key, std::optional<FactId> fact, double level, const Route& route,
+                    Dice& dice) {
   if (feats_.size() >= kMaxFeats && !feats_.contains(key)) return;
   Feat& feat = feats_[key];
   std::vector<Outpost>& outposts = feat.outposts;
   ++feat.seen;
-  if (outposts.size() < kOutposts) outposts.push_back({route, fact, true});
+  if (outposts.size() < kOutposts) outposts.push_back({route, fact, level, true});
   if (route.actions.size() < outposts.front().route.actions.size()) {
-    outposts.front() = {route, fact, true};
+    outposts.front() = {route, fact, level, true};
   } else if (feat.seen > kOutposts && dice.below(feat.seen) < kOutposts) {
-    outposts[1 + dice.below(kOutposts - 1)] = {route, fact, true};
+    outposts[1 + dice.below(kOutposts - 1)] = {route, fact, level, true};
   }
 }
 

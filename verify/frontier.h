@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "playprobe/agents/archive/dice.h"
@@ -16,6 +17,7 @@ class Frontier {
   struct Outpost {
     Route route;
     std::optional<FactId> fact;  // What its last step raised.
+    double level = 0;            // And to what.
     bool fresh = false;          // Nothing has been played from it yet.
   };
 
@@ -24,6 +26,8 @@ class Frontier {
   std::optional<Outpost> pick(Dice& dice);
   // How many times the fact has risen from zero.
   std::uint64_t gains(FactId fact) const;
+  // Those that have ever been done.
+  const std::set<FactId>& tasks() const { return tasks_; }
 
  private:
   struct Feat {
@@ -32,9 +36,10 @@ class Frontier {
     std::vector<Outpost> outposts;  // The first is the nearest to a reset.
   };
 
-  void note(Hash key, std::optional<FactId> fact, const Route& route, Dice& dice);
+  void note(Hash key, std::optional<FactId> fact, double level, const Route& route, Dice& dice);
 
   std::map<Hash, Feat> feats_;
+  std::set<FactId> tasks_;
   std::vector<std::uint64_t> plays_;  // By action.
 };
 

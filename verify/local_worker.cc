@@ -40,7 +40,7 @@ class Search final : Driver::Listener {
         driver_(game, vocabulary,
                 {options.max_episode_steps, snapshots, options.snapshot_bytes, journal}),
         agent_(make_agent(options.agent, options.seed, options.setup)),
-        survey_(game),
+        survey_(game, options.aims && options.aims->pioneering),
         replayer_(options.side, game, driver_, suspects_, [this] { replayed(); }),
         naming_{vocabulary, game.fact_names(),
                 [&game](ActionId id) -> const std::string& { return game.action_name(id); }} {

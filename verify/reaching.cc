@@ -75,6 +75,7 @@ class Reacher {
     search();
     result.search_seconds = searching.seconds();
     control_.phase = "shrinking and confirming";
+    if (everything_) follow_shortcuts();
     result.arrivals = cover();
     result.coverage = evidence_.coverage[kNew];
     result.steps = evidence_.steps;
@@ -131,12 +132,35 @@ class Reacher {
   void follow_landmarks() {
     const bool needed = way_missing();
     for (const Script& landmark : evidence_.landmarks[kNew]) {
-      if (!followed_.insert(landmark).second || !needed) continue;
-      for (const auto& [place, step] : first_steps(play(landmark), lines_)) {
-        if (!wanted(place)) continue;
-        const auto [way, added] = ways_.try_emplace(place, prefix(landmark, step));
-        if (!added && step < way->second.actions.size()) way->second = prefix(landmark, step);
+      if (!met_.insert(landmark).second) continue;
+      if (needed) {
+        follow(landmark);
+      } else {
+        unfollowed_.push_back(landmark);
       }
+    }
+  }
+
+  // The rest may be shorter ways, which is worth a part of the time that is left.
+  void follow_shortcuts() {
+    std::ranges::sort(unfollowed_, simpler);
+    const double end = (3 * stopwatch_.seconds() + options_.seconds) / 4;
+    std::size_t longest = 0;
+    for (const auto& [place, way] : ways_) longest = std::max(longest, way.actions.size());
+    std::uint64_t steps = 0;
+    for (const Script& landmark : unfollowed_) {
+      const bool spent = options_.steps ? steps > kShrinkSteps : stopwatch_.seconds() > end;
+      if (spent || control_.stop || landmark.actions.size() >= longest) return;
+      follow(landmark);
+      steps += landmark.actions.size();
+    }
+  }
+
+  void follow(const Script& landmark) {
+    for (const auto& [place, step] : first_steps(play(landmark), lines_)) {
+      if (!wanted(place)) continue;
+      const auto [way, added] = ways_.try_emplace(place, prefix(landmark, step));
+      if (!added && step < way->second.actions.size()) way->second = prefix(landmark, step);
     }
   }
 
@@ -205,7 +229,8 @@ class Reacher {
   Team team_;
   Rounds rounds_{team_};
   Evidence& evidence_ = rounds_.evidence();
-  std::set<Script> followed_;
+  std::set<Script> met_;  // Landmarks.
+  std::vector<Script> unfollowed_;
   std::map<Target, Script> ways_;  // The shortest seen to each place that is wanted.
 };
 

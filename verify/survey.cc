@@ -27,6 +27,7 @@ void Survey::observe(const Driver& driver) {
   if (tally_stacks_) observe_stacks(driver);
   if (driver.stepped()) {
     ++steps_;
+    if (seeking_shortcuts_ && !driver.crash()) observe_shortcuts(driver);
     if (tally_log_) observe_log(driver.now().text);
     if (!driver.crash()) ++sound_steps_;
     const ActionId action = driver.route().actions.back();
@@ -64,6 +65,18 @@ bool Survey::observe_code(const Trace& trace) {
     found = true;
   }
   return found;
+}
+
+void Survey::observe_shortcuts(const Driver& driver) {
+  const CodeMap& code = game_.vocabulary().code;
+  shortest_.resize(code.functions().size());
+  const std::size_t length = driver.route().actions.size();
+  for (const CallPathId path : driver.now().trace.calls) {
+    const FunctionId function = code.call_paths()[path].function;
+    std::size_t& shortest = shortest_[function];
+    if (shortest != 0 && 4 * length > 3 * shortest) continue;
+    if (std::exchange(shortest, length) != 0) shortcuts_[function] = driver.route();
+  }
 }
 
 void Survey::observe_stacks(const Driver& driver) {
@@ -112,6 +125,8 @@ void Survey::report(Round& round) {
         fact && *fact < nonzero_.size() && nonzero_[*fact] != 0;
   }
   for (const Route& route : std::exchange(landmarks_, {}))
+    round.landmarks.push_back(game_.script(route));
+  for (const auto& [function, route] : std::exchange(shortcuts_, {}))
     round.landmarks.push_back(game_.script(route));
 }
 

@@ -15,7 +15,8 @@ namespace playprobe {
 
 class Survey {
  public:
-  explicit Survey(const Lens& game) : game_(game) {}
+  // With `shortcuts`, a much shorter way to a function is a landmark too.
+  Survey(const Lens& game, bool shortcuts) : game_(game), seeking_shortcuts_(shortcuts) {}
 
   void tally_log(bool wanted) { tally_log_ = wanted; }
   void tally_stacks(bool wanted) { tally_stacks_ = wanted; }
@@ -33,12 +34,16 @@ class Survey {
   };
 
   bool observe_code(const Trace& trace);
+  void observe_shortcuts(const Driver& driver);
   void observe_stacks(const Driver& driver);
   void observe_log(std::string_view text);
   bool reach(FunctionId function);
   void tally(ActionId action, FactId fact);
 
   const Lens& game_;
+  bool seeking_shortcuts_;
+  std::vector<std::size_t> shortest_;  // By function; 0 until it is entered.
+  std::map<FunctionId, Route> shortcuts_;
   std::vector<std::uint8_t> call_paths_;
   std::vector<std::uint8_t> functions_;
   std::vector<std::uint8_t> lines_;

@@ -29,7 +29,6 @@ from playprobe.training.sources import find_sources
 # What the trained agent gets to play at the end: a share of the budget, up to a limit.
 _PLAY_SHARE = 0.05
 _MAX_PLAY_SECONDS = 15
-_MAX_PLAY_STEPS = 100_000
 _SEARCH_SHARE = 0.12
 
 
@@ -80,12 +79,12 @@ def train(
     ):
         memory, logbook = Memory(settings, [subject]), Logbook(file.parent)
         data = find_sources(settings, subject.game) if course.replays else []
-        learning = _share(settings, playing=False)
+        learning = _share(settings, course, playing=False)
         if course.replays and not settings.data and choice.settings.get("improve") != "0":
             learning, found = _search_first(learning, subject, file.with_name(SEARCH_FILE))
             data += found
         progress, suspects = _learn(learning, subject, replace(choice, file=file), data, logbook)
-        play = _share(settings, playing=True)
+        play = _share(settings, course, playing=True)
         job = job_options(replace(play, renames={}))
         replace(choice, file=file).apply(job, subject.game)
         job.suspects = suspects
@@ -116,10 +115,10 @@ def train(
     return training
 
 
-def _share(settings: Settings, *, playing: bool) -> Settings:
+def _share(settings: Settings, course: Course, *, playing: bool) -> Settings:
     """Seconds are split between training and playing. Steps are all for training."""
     if settings.steps:
-        few = min(int(_PLAY_SHARE * settings.steps) + 1, _MAX_PLAY_STEPS)
+        few = min(int(_PLAY_SHARE * settings.steps) + 1, course.most_play_steps)
         return replace(settings, steps=few) if playing else settings
     assert settings.budget
     seconds = min(_PLAY_SHARE * settings.budget, _MAX_PLAY_SECONDS)

@@ -13,6 +13,7 @@ BY_FUNCTION = ("success/", "random/", "steps/")  # How CA2's marks for one funct
 class Course(Protocol):
     headline: tuple[str, ...]  # The marks of the final test that are also metrics.
     replays: bool  # It learns from stored play, which has to repeat.
+    most_play_steps: int  # Of the closing play.
 
     def why_not_gpu(self, game: str, choice: AgentChoice) -> str | None: ...
     def news(self, progress: _core.TrainingProgress) -> str | None: ...
@@ -22,6 +23,7 @@ class Course(Protocol):
 class Ppo:
     headline: tuple[str, ...] = ("mean_return", "mean_tasks")
     replays = False
+    most_play_steps = 100_000
 
     def why_not_gpu(self, game: str, choice: AgentChoice) -> str | None:
         by_keys = game in _core.builtin_names() and game.endswith(":keys")
@@ -65,6 +67,7 @@ class Ppo:
 class Ca2:
     headline: tuple[str, ...] = ("success_rate",)
     replays = True
+    most_play_steps = 5_000
 
     def __init__(self) -> None:
         self._next_news = 1.0  # Seconds.

@@ -3,6 +3,7 @@
 import json
 import shutil
 import signal
+import sys
 import time
 from pathlib import Path
 
@@ -18,6 +19,12 @@ HARD = {
     "members": "def retire(self):\n    self.reward = 1\n"
     "def lose_all(self):\n    self.wood = self.pick = self.ore = self.swords = 0",
 }
+UNTRACED = """
+import json, sys
+print(json.dumps({"playprobe": 1, "actions": ["a"]}), flush=True)
+for line in sys.stdin:
+    print(json.dumps({"facts": {"stepped": "step" in line}}), flush=True)
+"""
 SMALL = {"width": 32, "batch": 128, "limit": 40, "episodes": 8, "learning_rate": 0.005}
 
 
@@ -128,8 +135,8 @@ def test_what_does_not_fit_is_refused_with_the_reason(project):
     with pytest.raises(PlayprobeError, match="train ca2"):
         playprobe.explore("kitchen", agent="ca2")
     run = train("kitchen", None, 5000).folder
-    playprobe.explore("gym:CartPole-v1", steps=500, jobs=1, state="pole")
-    untraced = _core.load_episodes(next(Path("pole").rglob("*.episodes")))
+    Path("mute.py").write_text(UNTRACED)
+    untraced = playprobe.explore(f"exec:{sys.executable} mute.py", steps=50, jobs=1, state="mute")
     Path("cut.episodes").write_bytes((run / "play.episodes").read_bytes()[:200])
     Path("a.yaml").touch()
     refusals = {
@@ -144,7 +151,7 @@ def test_what_does_not_fit_is_refused_with_the_reason(project):
         "another shape than width=64": lambda: train("kitchen", None, 9, {"width": 64}, resume=run),
         "give --data": lambda: train(settings={"improve": 0}, state="empty"),
         "leave out --data": lambda: playprobe.train("ppo", "kitchen", data=run),
-        "have no traces": lambda: train(untraced.game, None, data="pole"),
+        "have no traces": lambda: train(untraced.game, None, data="mute"),
     }
     for reason, attempt in refusals.items():
         with pytest.raises(PlayprobeError, match=reason):
