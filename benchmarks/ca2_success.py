@@ -17,12 +17,13 @@ import playprobe
 
 CRAFTER = Path(__file__).parents[1] / "examples" / "crafter_game.py"
 CASES: dict[str, tuple[str | Path, dict[str, Any]]] = {
-    "kitchen": ("kitchen", {"budget": 60}),
+    "kitchen": ("kitchen", {"budget": 150}),
     "kitchen-keys": ("kitchen:keys", {"budget": 120}),
     "kitchen-frames": ("kitchen:keys", {"observe": "frames", "budget": 240}),
     "blockworld": ("blockworld", {"budget": 600}),
     "crafter": (CRAFTER, {"at": "pip:crafter==1.8.3", "budget": 600}),
 }
+_RATES = ("success_rate{}", "success_rate{}_low", "success_rate{}_high", "random_rate{}")
 
 
 def trained(case: str, seed: int, folder: Path) -> Path:
@@ -41,11 +42,7 @@ def describe(report: dict[str, Any], listed: set[str]) -> str:
     parts = []
     for label, suffix, count in (("hard", "", "hard_functions"), ("all", "_all", "functions")):
         share = marks[count] / (marks[count] + len(unmet))
-        rate, low, high, chance = (
-            share * marks[name.format(suffix)]
-            for name in ("success_rate{}", "success_rate{}_low", "success_rate{}_high")
-            + ("random_rate{}",)
-        )
+        rate, low, high, chance = (share * marks[name.format(suffix)] for name in _RATES)
         parts.append(
             f"{label} ({marks[count] + len(unmet):.0f}): {rate:.1%} ({low:.1%} to {high:.1%}), "
             f"random {chance:.1%}"

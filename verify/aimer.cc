@@ -115,6 +115,8 @@ void Aimer::pioneer(Driver& driver) {
       goal = goals_.venture(actions);
     } else if (draw < 0.5F && outpost->fact) {
       goal = {{need_of(*outpost, 1 + dice_.below(3))}};
+    } else if (const auto tasks = open_tasks(driver); draw < 0.7F && !tasks.empty()) {
+      goal = {{tasks.front()}};
     } else {
       goal = goals_.stock(driver.now().facts, [&](FactId fact) {
         return 1 / std::sqrt(10 + static_cast<double>(frontier_.gains(fact)));
@@ -127,12 +129,19 @@ void Aimer::pioneer(Driver& driver) {
 // Some code runs only once a game is won.
 void Aimer::do_every_task(Driver& driver) {
   if (!driver.go_to(Route(seeds_.empty() ? 0 : dice_.one_of(seeds_)))) return;
-  std::vector<std::pair<float, FactId>> tasks;
-  for (const FactId task : frontier_.tasks()) tasks.emplace_back(dice_.fraction(), task);
-  std::ranges::sort(tasks);
-  for (const auto& [order, task] : tasks)
-    pursue({{task, Test::kAtLeast, Value::integer(1)}}, driver);
+  for (const Need& task : open_tasks(driver)) pursue({task}, driver);
   if (driver.can_step()) probe(driver);
+}
+
+// Those that play has done elsewhere, in a random order.
+std::vector<Need> Aimer::open_tasks(const Driver& driver) {
+  std::vector<Need> tasks;
+  for (const FactId task : frontier_.tasks()) {
+    if (driver.now().facts[task]) continue;
+    tasks.push_back({task, Test::kAtLeast, Value::integer(1)});
+    std::swap(tasks.back(), tasks[dice_.below(tasks.size())]);
+  }
+  return tasks;
 }
 
 void Aimer::open(const Script& script, Driver& driver) {

@@ -33,6 +33,7 @@ class Aimer {
   bool achieve(const Goal& goal, Driver& driver);
   void pioneer(Driver& driver);
   void do_every_task(Driver& driver);
+  std::vector<Need> open_tasks(const Driver& driver);
   void probe(Driver& driver, bool everything = false);
   void wander(Driver& driver, std::uint32_t steps);
   std::vector<ActionId> playable(const Driver& driver);

@@ -83,9 +83,7 @@ def show_playtest(result: "Playtest") -> None:
 
 def _show_agents(result: "Playtest") -> None:
     if result.agents:
-        say(
-            f"{'Agent':<22}{'calls':>6}{'seconds':>9}{'parsed':>8}{'tokens in':>11}{'out':>8}{'retries':>9}"
-        )
+        say("Agent                  calls  seconds  parsed  tokens in     out  retries")
     for role, own in result.agents.items():
         seconds = "" if own["mean_seconds"] is None else f"{own['mean_seconds']:.1f}"
         parsed = "" if own["parse_rate"] is None else f"{own['parse_rate']:.0%}"

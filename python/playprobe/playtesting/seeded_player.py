@@ -25,6 +25,7 @@ _YES_OR_NO = re.compile(
     r"|answer the question\W*)\s*\Z"
 )
 _RECENT_WORDS = 60
+_OFTEN, _REFUSAL_WORDS = 2, 14  # A short answer that keeps coming is a refusal, and names nothing.
 _STEERING_SHARE = 0.6
 
 
@@ -56,6 +57,8 @@ class SeededPlayer:
             self._worth[key] = self._worth.get(key, 0) + novelty
         if said is None:
             self._learn_actions()
+        if self._answers[answer] > _OFTEN and len(answer.split()) < _REFUSAL_WORDS:
+            return
         fresh = [word for word in content_words(scene.text) if word not in typed]
         self._recent += fresh
         self._known |= dict.fromkeys(fresh)

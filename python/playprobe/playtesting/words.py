@@ -3,12 +3,14 @@
 import re
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")  # noqa: RUF001
-_COMMON_TEXT = """a about after again all also always am an and any are as at be because been before
-being but by can could did do does even ever every everyone everything for from had has have he her
-here hers him his how i if in into is it its just like may me more most much must my never no nor not
-now of off often on once one only or other our own said says shall she should so some something still
-such than that the their them then there these they this those though through time to too until upon
-us very was we were what when where which while who whom why will with would yes yet you your"""
+_COMMON_TEXT = """
+a about after again all also always am an and any are as at be because been before being but by can
+could did do does even ever every everyone everything for from had has have he her here hers him his
+how i if in into is it its just like may me more most much must my never no nor not now of off often
+on once one only or other our own said says shall she should so some something still such than that
+the their them then there these they this those though through time to too until upon us very was we
+were what when where which while who whom why will with would yes yet you your
+"""
 COMMON = frozenset(_COMMON_TEXT.split())
 
 
