@@ -1,6 +1,6 @@
 """What one turn of a text game gave. A part that the game does not have is None."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ class CallCounts:
 
     @staticmethod
     def of(call: "Call") -> "CallCounts":
-        unanswered = {} if call.replies else {"parsed_first": None, "parsed": None}
-        return CallCounts(call.role, **call.counts() | unanswered)
+        counts = CallCounts(call.role, **call.counts())
+        return counts if call.replies else replace(counts, parsed_first=None, parsed=None)
 
 
 @dataclass
@@ -78,4 +78,4 @@ class Scene:
         """Undoes `asdict`."""
         calls = [CallCounts(**each) for each in fields["calls"]]
         errors = [Error(**each) for each in fields["errors"]]
-        return Scene(**fields | {"calls": calls, "errors": errors})
+        return replace(Scene(**fields), calls=calls, errors=errors)

@@ -1,6 +1,5 @@
 """`playtest`: an AI player in a text game, and a report on what the game said."""
 
-import hashlib
 import shlex
 import time
 from contextlib import ExitStack, suppress
@@ -9,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from playprobe.errors import Interrupted, PlayprobeError
-from playprobe.jobs.evidence import delete_replaced, portable
+from playprobe.jobs.evidence import delete_replaced
+from playprobe.jobs.failing_turns import FailingTurns
 from playprobe.jobs.running import Game, Version, log, open_versions, required
 from playprobe.jobs.search import check_folders
 from playprobe.llm.call_log import CallLog
@@ -18,18 +18,14 @@ from playprobe.llm.opening import open_llm
 from playprobe.llm.parsing import excerpt
 from playprobe.playtesting import totals, transcript
 from playprobe.playtesting.session import Session
-from playprobe.playtesting.shrinking import shortest_way
-from playprobe.playtesting.stage import Stage
 from playprobe.playtesting.staging import PATIENCE, RECORDING, StoryStage, open_stage, story_of
 from playprobe.playtesting.symptoms import Symptom, find_symptoms
 from playprobe.playtesting.transcript import PlayedTurn, Transcript
 from playprobe.report import FILE_NAME, Finding, write_json
-from playprobe.scenario import Expect, Scenario, Turn, write_scenario
-from playprobe.scene import FAULTS, CallCounts, Error
+from playprobe.scene import CallCounts
 from playprobe.settings import Settings, resolve_settings
 from playprobe.subjects import Subject
 
-_MOST_SCENARIOS = 20
 _MOST_TURNS_SHOWN = 50
 
 
@@ -86,7 +82,7 @@ def playtest(
         session = Session(
             stage, settings, record, calls, asking, lambda turn: _show(turn, settings)
         )
-        failures = _Failures(subject, settings, record)
+        failures = FailingTurns(subject, settings, record)
         stopped = "interrupted"
         with suppress(KeyboardInterrupt):
             stopped = session.play()
@@ -96,7 +92,7 @@ def playtest(
 
     result = _result(subject, settings, record, failures, session.player_calls, stopped)
     result.metrics["seconds"] = round(time.monotonic() - start, 2)
-    result = replace(result, model=client and client.model)
+    result = replace(result, model=client.model if client else None)
     delete_replaced(settings.out, failures.files.values())
     fields = {
         n: value for n, value in asdict(result).items() if n not in ("path", "replay_command")
@@ -134,75 +130,11 @@ def _show(turn: PlayedTurn, settings: Settings) -> None:
         log.info("%4d  %s%s", turn.number, said, excerpt(turn.scene.text, 100 - len(said)))
 
 
-class _Failures:
-    """A turn fails by a fault, or by having no narration. The first of each cause is shrunk."""
-
-    def __init__(self, subject: Subject, settings: Settings, record: Transcript) -> None:
-        self.files: dict[tuple[str, str], str] = {}  # By cause.
-        self.findings: list[Finding] = []
-        self.notices: list[str] = []
-        self._subject, self._settings, self._record = subject, settings, record
-
-    def write(self, stage: Stage | None) -> None:
-        """With no stage, or after Ctrl-C, scenarios are written as they were played."""
-        places: dict[tuple[str, str], tuple[Error, int]] = {}
-        for place, turn in enumerate(self._record.turns):
-            for error in turn.scene.errors:
-                lost = not turn.scene.narration.strip() and error is turn.scene.errors[-1]
-                if error.kind in FAULTS or lost:
-                    places.setdefault(error.cause, (error, place))
-        chosen = sorted(places.values(), key=lambda each: each[0].kind not in FAULTS)
-        chosen = chosen[:_MOST_SCENARIOS]
-        for error, place in chosen:
-            seed, inputs = self._record.turns[place].seed, self._record.way_to(place)
-            try:
-                if stage:
-                    log.info("Shrinking the way to: %s", excerpt(error.message, 80))
-                    seconds = (self._settings.budget or 0) / len(chosen)
-                    if way := shortest_way(stage, error, seed, inputs, seconds):
-                        seed, inputs = way.seed, way.actions
-                    else:
-                        self.notices.append(f"The same inputs did not bring back: {error.message}.")
-                        if error.kind != "crash":  # A traceback is proof enough.
-                            continue
-            except KeyboardInterrupt:
-                stage = None
-            self._write(error, seed, inputs)
-
-    def _write(self, error: Error, seed: int, inputs: list[str]) -> None:
-        settings, is_fault = self._settings, error.kind in FAULTS
-        key = hashlib.sha256(repr(error.cause).encode()).hexdigest()[:6]
-        file = f"scenarios/{error.kind if is_fault else 'error'}-{key}.yaml"
-        # Either assertion marks it as a text game's. After a fault's fix, the game may say nothing.
-        wanted = {"narrator_word_count_min": 0} if is_fault else {"narrator_not_empty": True}
-        *before, last = [None, *inputs]
-        passed = (e for t in self._record.turns for e in t.scene.errors if e.kind == "invariant")
-        scenario = Scenario(
-            name=error.message,
-            description="Fails until that is fixed.",
-            game=portable(self._subject.game, settings.out),
-            build=self._subject.build,
-            seed=seed,
-            player_name=None
-            if settings.player_name == Settings.player_name
-            else settings.player_name,
-            step_timeout=settings.step_timeout if error.kind == "hang" else None,
-            ignore_invariants=tuple(sorted({e.invariant for e in passed if e != error})),
-            turns=(*map(Turn, before[1:]), Turn(last, Expect(story=dict(wanted)))),
-        )
-        write_scenario(scenario, settings.out / file)
-        self.files[error.cause] = file
-        if is_fault:
-            self.findings.append(
-                Finding(key, error.kind, False, error.message, file, len(inputs), error.traceback)
-            )
-
-
 def _result(
     subject: Subject,
     settings: Settings,
     record: Transcript,
-    failures: _Failures,
+    failures: FailingTurns,
     player_calls: list[CallCounts],
     stopped: str,
 ) -> Playtest:
@@ -213,9 +145,8 @@ def _result(
         for turn in turns
         for error in turn.scene.errors
     ]
-    beats, chapters, scores = (
-        total(turns) for total in (totals.beats_hit, totals.chapters_entered, totals.scores)
-    )
+    beats, chapters = totals.beats_hit(turns), totals.chapters_entered(turns)
+    scores = totals.scores(turns)
     metrics: dict[str, int | float] = {"steps": record.played, "turns": settings.turns}
     completed = [t for t in turns if t.input is not None and not t.scene.fatal]
     metrics["turns_completed"] = sum(bool(t.scene.narration or t.scene.done) for t in completed)

@@ -24,8 +24,7 @@ def read_scene(turn: object) -> Scene:
         open_beats=_texts(_part(turn, "open_beats")),
         chapter=None if chapter is None else str(chapter),
         memories=_by_character(_part(turn, "memory_updates", "memories"), "memory_updates"),
-        voices=voices
-        and {str(n): v if isinstance(v, str) else _texts(v) or [] for n, v in voices.items()},
+        voices={str(name): _voice(own) for name, own in voices.items()} if voices else None,
         calls=[_call(each) for each in _items(_part(turn, "llm_calls"))],
         errors=[Error("game", text) for text in _texts(_part(turn, "errors")) or ()],
         done=bool(_part(turn, "done")),
@@ -45,6 +44,10 @@ def _items(value: object) -> list[Any]:
 
 def _texts(value: object) -> list[str] | None:
     return None if value is None else [str(item) for item in _items(value) if item != ""]
+
+
+def _voice(value: object) -> list[str] | str:
+    return value if isinstance(value, str) else _texts(value) or []
 
 
 def _by_character(value: object, part: str) -> dict[str, str] | None:

@@ -33,7 +33,7 @@ def score_parts(said: str | None, scene: Scene, voices: Mapping[str, Voice]) -> 
 def composite(parts: Mapping[str, float], scene: Scene) -> float:
     if not scene.narration.strip() or scene.fatal:
         return 0.0
-    return sum(WEIGHTS[name] * part for name, part in parts.items()) / sum(map(WEIGHTS.get, parts))
+    return fmean(parts.values(), [WEIGHTS[name] for name in parts])
 
 
 def in_voice(scene: Scene, voices: Mapping[str, Voice]) -> dict[str, bool]:

@@ -35,8 +35,10 @@ class Session:
         self._edge_cases = EdgeCases(settings)
         seed, steer = settings.seed, settings.steer
         self._seeded = SeededPlayer(stage, seed, steer=steer)
-        self._asking = player_client and LlmPlayer(
-            stage, player_client, settings.player_name, seed, steer=steer
+        self._asking = (
+            LlmPlayer(stage, player_client, settings.player_name, seed, steer=steer)
+            if player_client
+            else None
         )
 
     def play(self) -> str:

@@ -43,7 +43,7 @@ def _malformed(turns: Turns) -> Iterator[str]:
 
 
 def _repetitive(turns: Turns) -> Iterator[str]:
-    earlier: deque[set[tuple[str, ...]]] = deque(maxlen=_LOOKING_BACK)
+    earlier: deque[set[tuple[str, str, str]]] = deque(maxlen=_LOOKING_BACK)
     alike, judged, last = [], 0, None
     for turn in turns:
         words = words_of(turn.scene.narration)

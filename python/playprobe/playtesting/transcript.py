@@ -40,7 +40,8 @@ class Transcript:
         number, kept = self.played + (said is not None), in_voice(scene, self._voices)
         turn = PlayedTurn(number, seed, said, source, scene, parts, score, kept)
         shown = ("narration", "replies", "beats", "chapter", "memories", "done")
-        line = {"schema": SCHEMA, "turn": number, "seed": seed, "input": said, "source": source}
+        line: dict[str, object] = {"schema": SCHEMA, "turn": number, "seed": seed}
+        line |= {"input": said, "source": source}
         line |= {name: getattr(scene, name) for name in shown}
         line |= {"errors": [*map(asdict, scene.errors)], "score": score, "parts": parts}
         with self._path.open("a" if self.turns else "w") as file:
@@ -51,7 +52,7 @@ class Transcript:
 
     def way_to(self, place: int) -> list[str]:
         """The inputs from the last opening up to that place in `turns`."""
-        inputs = []
+        inputs: list[str] = []
         while (said := self.turns[place - len(inputs)].input) is not None:
             inputs.append(said)
         return inputs[::-1]

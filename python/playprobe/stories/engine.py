@@ -57,7 +57,8 @@ class Engine:
         scene.voices = {
             name: list(each.markers) or each.personality for name, each in story.characters.items()
         }
-        scene.facts = {"chapter": chapter.id, "done": save.ended} | {
+        scene.facts = {"chapter": chapter.id, "done": save.ended}
+        scene.facts |= {
             f"beat.{each.id}.{each.beats.index(beat) + 1}": True
             for each, hit in zip(story.chapters, save.beats, strict=False)
             for beat in hit

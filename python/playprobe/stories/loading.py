@@ -89,7 +89,7 @@ def _chapters(folder: Path, listed: Node, cast: Collection[str]) -> tuple[Chapte
     if not order:
         raise listed.error("`chapters` is empty: list the ids of the files in chapters/")
     written: dict[str, _Keys] = {}
-    files = {}
+    files: dict[str, Path] = {}
     for file in _files(folder).values():
         root = read_yaml(file, "a chapter")
         keys = root.record(_KEYS["chapters"], required=("id", "summary"), homes=_HOMES)

@@ -68,8 +68,10 @@ def text_game():
         )
         Path("game.py").write_text(
             "import os, time\n\nclass Game:\n    actions = ['look']\n"
-            f"    def reset(self, seed):\n        self.turn, self.said = 0, []\n        return {opening}\n"
-            f"    def step(self, said):\n        self.turn += 1\n        self.said.append(said)\n{body}\n"
+            f"    def reset(self, seed):\n        self.turn, self.said = 0, []\n"
+            f"        return {opening}\n"
+            f"    def step(self, said):\n        self.turn += 1\n"
+            f"        self.said.append(said)\n{body}\n"
             f"    def facts(self):\n        return {{'turn': self.turn}}\n{members}\n"
         )
         return "game.py"

@@ -71,7 +71,8 @@ def test_a_death_or_a_hang_is_one_error(text_game, act, kind):
 
 def test_only_legal_actions_are_sent_and_none_after_the_ending(text_game):
     members = 'def legal_actions(self):\n    return ["look"]'
-    step = 'assert said == "look" and self.turn < 4\nreturn {"narration": "So.", "done": self.turn == 3}'
+    step = 'assert said == "look" and self.turn < 4\n'
+    step += 'return {"narration": "So.", "done": self.turn == 3}'
     game = text_game(step, members=members)
     ended = playprobe.playtest(game, nonsense_rate=0.9)
     assert (ended.status, ended.stopped, ended.metrics["steps"]) == (0, "ending", 3)
@@ -105,7 +106,8 @@ def test_a_games_own_calls_are_logged_and_counted(text_game):
 def test_a_program_is_heard_to_the_end_of_a_slow_turn(reading):
     game = program(
         f'import select, sys, time\nprint("Hello.")\nwhile True:\n    said = {reading}\n'
-        '    print("\\x1b[1mYou said\\x1b[0m")\n    time.sleep(0.6 * (said == "slow"))\n    print(said)\n'
+        '    print("\\x1b[1mYou said\\x1b[0m")\n'
+        '    time.sleep(0.6 * (said == "slow"))\n    print(said)\n'
     )
     playprobe.playtest(game, turns=2, first_input=["slow", "quick"])
     assert [t["narration"] for t in turns()] == ["Hello.", "You said\nslow", "You said\nquick"]
