@@ -37,18 +37,14 @@ class Hunt {
   Hunt(std::vector<Version> versions, const JobOptions& options, Control& control)
       : options_(options), control_(control), team_(std::move(versions), options) {}
 
-  HuntResult run() {
+  HuntResult run(const std::vector<Haul>& hauls) {
     try {
-      control_.phase = "checking that play repeats";
-      determinism_.establish();
-      introduce();
-      for (const Side side : team_.sides()) {
-        if (const auto& start = determinism_.costly_start(side)) rounds_.begin_at(side, *start);
-      }
+      begin(hauls);
+      for (const Haul& haul : hauls) take_in(haul);
       for (const Suspect& suspect : options_.suspects) evidence_.suspects.add(suspect);
       if (options_.measuring) rounds_.play(0);  // Which loads the agent, off its clock.
       if (options_.steps) {
-        search([&] { return evidence_.steps >= *options_.steps; });
+        search([&] { return out_of_steps(); });
       } else if (options_.measuring) {
         search([&] { return rounds_seconds_ >= options_.seconds; });
       } else {
@@ -66,7 +62,49 @@ class Hunt {
     return finish();
   }
 
+  Haul scout(const std::vector<Haul>& hauls) {
+    begin(hauls);
+    const double seconds = options_.seconds;
+    search([&] {
+      if (options_.steps) return out_of_steps();
+      return stopwatch_.seconds() >= seconds && rounds_seconds_ >= kLeastSearch * seconds;
+    });
+    gather_lore();
+    std::vector<Hash> agreed(evidence_.agreed.begin(), evidence_.agreed.end());
+    return {evidence_.suspects.all(), std::move(agreed),     evidence_.coverage,
+            evidence_.landmarks,      result_.lore,          evidence_.replayed,
+            evidence_.steps,          evidence_.sound_steps, evidence_.deaths};
+  }
+
  private:
+  void begin(const std::vector<Haul>& hauls) {
+    control_.phase = "checking that play repeats";
+    determinism_.establish();
+    introduce();
+    for (const Side side : team_.sides()) {
+      if (const auto& start = determinism_.costly_start(side)) rounds_.begin_at(side, *start);
+      evidence_.landmarks[side] = merged_landmarks(hauls, side);
+    }
+  }
+
+  void take_in(const Haul& haul) {
+    for (const Suspect& suspect : haul.suspects) evidence_.suspects.add(suspect);
+    evidence_.agreed.insert(haul.agreed.begin(), haul.agreed.end());
+    for (const Side side : team_.sides()) {
+      evidence_.coverage[side].merge(haul.coverage[side]);
+      evidence_.sound_steps[side] += haul.sound_steps[side];
+      result_.lore[side].merge(haul.lore[side]);
+    }
+    for (const Alignment way : {kTogether, kApart, kLost}) {
+      evidence_.replayed[way] += haul.replayed[way];
+    }
+    evidence_.deaths += haul.deaths;
+    steps_elsewhere_ += haul.steps;
+    mark_progress();
+  }
+
+  bool out_of_steps() const { return evidence_.steps >= options_.steps.value_or(0); }
+
   void enter(const char* phase) {
     spdlog::debug("{:.2f} s: {}", stopwatch_.seconds(), phase);
     control_.phase = phase;
@@ -131,6 +169,17 @@ class Hunt {
       if (round.seconds() < options_.limits.step_seconds) searched_seconds_ += round.seconds();
       spot_check();
       show_progress();
+      mark_progress();
+    }
+  }
+
+  void mark_progress() {
+    const Coverage& reached = evidence_.coverage[kNew];
+    Milestone now{steps_elsewhere_ + evidence_.steps, reached.function_count()};
+    for (const auto& [file, numbers] : reached.lines) now.lines += numbers.size();
+    std::vector<Milestone>& all = result_.timeline;
+    if (all.empty() || now.functions + now.lines > all.back().functions + all.back().lines) {
+      all.push_back(now);
     }
   }
 
@@ -291,7 +340,7 @@ class Hunt {
     result.coverage = evidence_.coverage;
     result.history = std::move(evidence_.history);
     result.episodes = std::move(episodes_);
-    result.steps = evidence_.steps;
+    result.steps = steps_elsewhere_ + evidence_.steps;
     result.compared_steps = evidence_.replayed[kTogether] + evidence_.replayed[kApart];
     result.worker_deaths = evidence_.deaths;
     result.seconds = stopwatch_.seconds();
@@ -315,6 +364,7 @@ class Hunt {
   Both<GameInfo> infos_;
   Both<bool> lone_actions_{};
   std::vector<Episode> episodes_;
+  std::uint64_t steps_elsewhere_ = 0;
   std::uint64_t rounds_played_ = 0;
   std::uint64_t rounds_mined_ = 0;
   bool unmined_ = false;
@@ -326,8 +376,14 @@ class Hunt {
 
 }  // namespace
 
-HuntResult hunt(std::vector<Version> versions, const JobOptions& options, Control& control) {
-  return Hunt(std::move(versions), options, control).run();
+HuntResult hunt(std::vector<Version> versions, const JobOptions& options, Control& control,
+                const std::vector<Haul>& hauls) {
+  return Hunt(std::move(versions), options, control).run(hauls);
+}
+
+Haul scout(std::vector<Version> versions, const JobOptions& options, Control& control,
+           const std::vector<Haul>& hauls) {
+  return Hunt(std::move(versions), options, control).scout(hauls);
 }
 
 }  // namespace playprobe

@@ -7,10 +7,18 @@
 
 #include "playprobe/verify/aimed_tests.h"
 #include "playprobe/verify/finding.h"
+#include "playprobe/verify/haul.h"
 #include "playprobe/verify/review.h"
 #include "playprobe/verify/verdicts.h"
 
 namespace playprobe {
+
+// How much of the new version had been reached after so many steps.
+struct Milestone {
+  std::uint64_t steps = 0;
+  std::uint64_t functions = 0;
+  std::uint64_t lines = 0;
+};
 
 struct HuntResult {
   std::vector<Finding> findings;
@@ -23,6 +31,7 @@ struct HuntResult {
   Both<std::string> origins;
   Both<Coverage> coverage;
   std::vector<Gain> history;
+  std::vector<Milestone> timeline;
   std::vector<Episode> episodes;  // Those that first reached some code or fact.
   std::uint64_t steps = 0;        // Searched and replayed; vetting and shrinking are on top.
   std::uint64_t sound_steps = 0;  // Those of the new version that did not crash.
@@ -34,7 +43,13 @@ struct HuntResult {
   bool interrupted = false;
 };
 
-// Throws an Error if the game cannot be played or does not repeat.
-HuntResult hunt(std::vector<Version> versions, const JobOptions& options, Control& control);
+// Throws an Error if the game cannot be played or does not repeat. It goes on from `hauls`, and
+// judges their suspects with its own.
+HuntResult hunt(std::vector<Version> versions, const JobOptions& options, Control& control,
+                const std::vector<Haul>& hauls = {});
+
+// Only searches, from the landmarks of `hauls`. What it returns does not include them.
+Haul scout(std::vector<Version> versions, const JobOptions& options, Control& control,
+           const std::vector<Haul>& hauls);
 
 }  // namespace playprobe

@@ -1,4 +1,4 @@
-// Binds Python games, and a console that steps any Game by names for tests and benchmarks.
+// Binds Python games, and a console that steps any Game by names.
 #include <pybind11/stl.h>
 
 #include <memory>
@@ -26,6 +26,7 @@ class Console {
   void reopen() { game_ = source_.make(vocabulary); }
 
   void trace(bool on) { game_->watch({.details = on}); }
+  void draw() { game_->watch({.sense = Sense::kFrames, .details = false}); }
 
   std::optional<Fault> reset(Seed seed) {
     return crash_of([&] { game_->reset(seed, outcome); });
@@ -126,6 +127,8 @@ void bind_python_games(py::module_& module) {
       .def(py::init<GameSource>())
       .def("reopen", &Console::reopen)
       .def("trace", &Console::trace)
+      .def("draw", &Console::draw)
+      .def("frame", [](const Console& c) { return to_numpy(c.outcome.observation.frame); })
       .def("reset", crash_words<&Console::reset, Seed>)
       .def("step", crash_words<&Console::step, std::string>)
       .def("pass_through", &Console::pass_through)

@@ -169,6 +169,20 @@ void bind_results(py::module_& module) {
   py::class_<Gain>(module, "Gain")
       .def_readonly("steps", &Gain::steps)
       .def_readonly("coverage", &Gain::coverage);
+  py::class_<Milestone>(module, "Milestone")
+      .def_readonly("steps", &Milestone::steps)
+      .def_readonly("functions", &Milestone::functions)
+      .def_readonly("lines", &Milestone::lines);
+  py::class_<Haul>(module, "Haul")
+      .def(py::init(&unpack_haul))
+      .def(py::init([](const Lore& lore) {
+        Haul haul;
+        haul.lore[kNew] = lore;
+        return haul;
+      }))
+      .def("pack", [](const Haul& haul) { return py::bytes(pack(haul)); })
+      .def_readonly("lore", &Haul::lore)
+      .def_readonly("steps", &Haul::steps);
   py::class_<GameInfo>(module, "GameInfo")
       .def_readonly("actions", &GameInfo::actions)
       .def_readonly("free_text", &GameInfo::free_text)
@@ -187,6 +201,7 @@ void bind_results(py::module_& module) {
       .def_readonly("coverage", &HuntResult::coverage)
       .def_readonly("search_seconds", &HuntResult::search_seconds)
       .def_readonly("history", &HuntResult::history)
+      .def_readonly("timeline", &HuntResult::timeline)
       .def_readonly("episodes", &HuntResult::episodes)
       .def_readonly("steps", &HuntResult::steps)
       .def_readonly("sound_steps", &HuntResult::sound_steps)
@@ -212,6 +227,15 @@ void bind_results(py::module_& module) {
       .def_readonly("faults", &Examination::faults);
 }
 
+template <auto kJob>
+auto searching(const py::list& subjects, const JobOptions& options, Control& control,
+               const std::vector<Haul>& hauls) {
+  std::vector<Version> versions;
+  for (const py::handle subject : subjects) versions.push_back(version_of(subject, control));
+  const py::gil_scoped_release released;
+  return kJob(std::move(versions), options, control, hauls);
+}
+
 }  // namespace
 
 void bind_verify(py::module_& module) {
@@ -223,12 +247,9 @@ void bind_verify(py::module_& module) {
   module.def("log_details", &log_details);
   module.def("serve", &serve_python);
 
-  module.def("hunt", [](const py::list& subjects, const JobOptions& options, Control& control) {
-    std::vector<Version> versions;
-    for (const py::handle subject : subjects) versions.push_back(version_of(subject, control));
-    const py::gil_scoped_release released;
-    return hunt(std::move(versions), options, control);
-  });
+  module.def("hunt", &searching<hunt>, py::arg("subjects"), py::arg("options"), py::arg("control"),
+             py::arg("hauls") = py::list());
+  module.def("scout", &searching<scout>);
   module.def("examine", [](py::handle subject, const JobOptions& options, Control& control) {
     Version version = version_of(subject, control);
     const py::gil_scoped_release released;

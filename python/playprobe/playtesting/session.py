@@ -101,8 +101,9 @@ class Session:
             if call.details is not None:
                 fields = asdict(call)
                 self._log.note(fields.pop("details") | fields)
-        for player in filter(None, (self._seeded, self._asking)):
-            player.see(said, scene)
+        self._seeded.see(said, scene)
+        if self._asking:
+            self._asking.see(said, scene)
         self._show(self._transcript.add(seed, said, source, scene))
         return scene
 

@@ -65,8 +65,8 @@ def load_demonstrations(run: str | os.PathLike[str]) -> Demonstrations:
         for name, fields in _COLUMNS.items()
     }
     frames = column("frames", np.uint8, index["frame_height"], index["frame_width"], 3)
-    names = {name: index[name] for name in ("game", "functions", "actions")}
-    return Demonstrations(**names, facts=dict(index["facts"]), frames=frames, **columns)
+    game, functions, actions = index["game"], index["functions"], index["actions"]
+    return Demonstrations(game, functions, actions, dict(index["facts"]), frames=frames, **columns)
 
 
 def data_folder(run: Path) -> Path | None:
