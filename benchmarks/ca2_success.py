@@ -20,8 +20,8 @@ CASES: dict[str, tuple[str | Path, dict[str, Any]]] = {
     "kitchen": ("kitchen", {"budget": 150}),
     "kitchen-keys": ("kitchen:keys", {"budget": 120}),
     "kitchen-frames": ("kitchen:keys", {"observe": "frames", "budget": 240}),
-    "blockworld": ("blockworld", {"budget": 600}),
-    "crafter": (CRAFTER, {"at": "pip:crafter==1.8.3", "budget": 600}),
+    "blockworld": ("blockworld", {"budget": 420}),
+    "crafter": (CRAFTER, {"at": "pip:crafter==1.8.3", "budget": 420}),
 }
 _RATES = ("success_rate{}", "success_rate{}_low", "success_rate{}_high", "random_rate{}")
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.compare import Comparison, compare_agents
     from playprobe.jobs.demo import demo
     from playprobe.jobs.doctor import Diagnosis, doctor
+    from playprobe.jobs.init import init
     from playprobe.jobs.kg import Knowledge, kg
     from playprobe.jobs.play import Played, play
     from playprobe.jobs.playtest import Playtest, playtest
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.replay import Replay, replay
     from playprobe.jobs.search import check, explore
     from playprobe.jobs.train import Training, train
+    from playprobe.jobs.upkeep import Edits, accept, repair
     from playprobe.main_loop import PygameGame
     from playprobe.report import Finding, Report
     from playprobe.training.dataset import Demonstrations, load_demonstrations
@@ -31,6 +33,7 @@ __all__ = [
     "Comparison",
     "Demonstrations",
     "Diagnosis",
+    "Edits",
     "Finding",
     "Interrupted",
     "Knowledge",
@@ -44,12 +47,14 @@ __all__ = [
     "Report",
     "Training",
     "Turn",
+    "accept",
     "bench",
     "check",
     "compare_agents",
     "demo",
     "doctor",
     "explore",
+    "init",
     "kg",
     "load_demonstrations",
     "load_episodes",
@@ -57,6 +62,7 @@ __all__ = [
     "playtest",
     "profile",
     "reach",
+    "repair",
     "replay",
     "run_protocol",
     "train",
@@ -70,6 +76,8 @@ _MODULES = {
     "jobs.compare": ("Comparison", "compare_agents"),
     "jobs.demo": ("demo",),
     "jobs.doctor": ("Diagnosis", "doctor"),
+    "jobs.init": ("init",),
+    "jobs.upkeep": ("Edits", "accept", "repair"),
     "jobs.kg": ("Knowledge", "kg"),
     "jobs.play": ("Played", "play"),
     "jobs.playtest": ("Playtest", "playtest"),

@@ -8,7 +8,8 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import TypeGuard
 
-FAILURES = ("crash", "hang", "invariant", "softlock", "change", "contradicted")
+FAILURES = ("crash", "hang", "invariant", "softlock", "change", "contradicted", "scenario")
+STARTERS = ("python", "pygame", "c", "godot")
 TRACES = ("exact", "sample")
 PLAYERS = ("llm", "seeded")
 MAX_JOBS = 1024
@@ -219,6 +220,10 @@ READERS: dict[str, Callable[[object], object]] = {
     "trace": _one_of(TRACES),
     "sample_rate": _whole(1, 20_000),
     "notes": _path,
+    "scenarios": _paths,
+    "accepted": _path,
+    "html": _switch,
+    "cluster": lambda value: _text(value, "a Dask scheduler's address, such as tcp://host:8786"),
     "graph": _switch,
     "extractor": _paths,
     "llm": lambda value: _text(value, "a URL, local or replay"),

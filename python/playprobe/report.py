@@ -2,13 +2,12 @@
 
 import json
 import math
-import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playprobe.errors import PlayprobeError
+from playprobe.writing import write_whole
 
 SCHEMA = 1
 FILE_NAME = "report.json"
@@ -27,6 +26,12 @@ class Finding:
     detail: str = ""
     differences: list[dict[str, Any]] = field(default_factory=list)
     after_other_change: bool = False
+    accepted: str | None = None
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is something to fix."""
+        return not self.declared and self.accepted is None
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Report:
     notices: list[str]
     metrics: dict[str, int | float]
     coverage: dict[str, Any]
+    stored_scenarios: list[dict[str, Any]]
     path: Path  # Of report.json. The paths in it are relative to its folder.
 
     def write(self) -> None:
@@ -55,14 +61,7 @@ class Report:
 
 
 def write_json(path: Path, fields: Mapping[str, Any]) -> None:
-    """Replaces the file in one move, so that a reader never sees half of it."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"schema": SCHEMA, **_finite(fields)}, indent=1) + "\n")
-        draft.replace(path)
-    except OSError as error:
-        raise PlayprobeError(f"cannot write {path}: {error.strerror}") from None
+    write_whole(path, json.dumps({"schema": SCHEMA, **_finite(fields)}, indent=1) + "\n")
 
 
 def _finite(value: Any) -> Any:

@@ -63,6 +63,10 @@ class Scenario:
     player_name: str | None = None
     path: Path | None = field(default=None, compare=False)  # The file it was loaded from.
 
+    @property
+    def inputs(self) -> list[str]:
+        return [turn.input for turn in self.turns if turn.input is not None]
+
 
 _SCENARIO_KEYS = (
     *("format", "name", "description", "game", "build", "seed"),
@@ -90,13 +94,7 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
     if path.suffix == EPISODES_SUFFIX:
         raise not_a_scenario(path)
     root = read_yaml(path, "a scenario")
-    # A newer format may have keys that this one lacks, so its number is looked at first.
-    written = root.mapping().get("format")
-    if written and written.integer(1, MAX_SEED) > FORMAT:
-        raise written.error(
-            f"this scenario has format {written.text()}, and this playprobe reads format "
-            f"{FORMAT}: upgrade playprobe"
-        )
+    root.check_format(FORMAT)
     keys = root.record(_SCENARIO_KEYS, required=("game", "turns"), homes=_HOMES)
     items = keys["turns"].sequence()
     if not items:

@@ -6,8 +6,9 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,10 @@ _MAX_FILE_BYTES = 1 << 20
 Agent = str | Callable[..., object]
 
 
+def is_masked(fact: str, masks: Iterable[str]) -> bool:
+    return any(fact == mask or fnmatchcase(fact, mask) for mask in masks)
+
+
 def usable_cores() -> int:
     """The cores that this process may run on, or fewer if its container has a CPU quota."""
     cores = len(os.sched_getaffinity(0))
@@ -60,6 +65,10 @@ class Settings:
     trace: str | None = None
     sample_rate: int = 4000  # Of `profile`, in samples a second.
     notes: Path | None = None
+    scenarios: tuple[Path, ...] = ()
+    accepted: Path | None = None
+    html: bool = True
+    cluster: str | None = None
     graph: bool = True
     extractor: tuple[Path, ...] = ()
     llm: str | None = None
@@ -115,6 +124,10 @@ class Settings:
             value = getattr(self, option)
             if value is not None or option not in optional:
                 object.__setattr__(self, option, _read(option, value, _flag(option)))
+
+    def without_objects(self) -> "Settings":
+        """For another machine, which is sent the game and the agent as files."""
+        return replace(self, game=None, agent=Settings.agent, agents=None)
 
     def seed_list(self) -> Sequence[int]:
         if isinstance(self.seeds, int):
@@ -248,7 +261,7 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
     for option, value in level.items():
         if isinstance(value, Path):
             anchored[option] = folder / value
-        elif option in ("extractor", "data"):
+        elif option in ("extractor", "data", "scenarios"):
             anchored[option] = tuple(folder / path for path in value)
         elif option == "build" or (option == "game" and value.startswith("exec:")):
             anchored[option] = kit_files.anchor(value, folder)

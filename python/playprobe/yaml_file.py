@@ -17,6 +17,7 @@ from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from playprobe.errors import PlayprobeError
+from playprobe.writing import write_whole
 
 MAX_BYTES = 8 << 20
 MAX_VALUES = 1_000_000  # An alias counts at each use.
@@ -61,6 +62,21 @@ class Node:
     @property
     def _kind(self) -> str:
         return str(self._node.tag).removeprefix(_TAG) if self._node else "null"
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Where it is written in the file's text."""
+        assert self._node
+        return self._node.start_mark.index, self._node.end_mark.index
+
+    def check_format(self, newest: int) -> None:
+        """Of a root. A newer format may have keys that this one lacks, so this comes first."""
+        written = self.mapping().get("format")
+        if written and written.integer(1, 2**32 - 1) > newest:
+            raise written.error(
+                f"this file has format {written.text()}, and this playprobe reads format "
+                f"{newest}: upgrade playprobe"
+            )
 
     def error(self, problem: str) -> PlayprobeError:
         return PlayprobeError(f"{self._document.path}:{self._line}: {problem}")
@@ -217,11 +233,7 @@ def write_yaml(document: object, path: Path) -> None:
     yaml.width = 2**31  # A folded line is harder to search for and to edit.
     text = io.StringIO()
     yaml.serialize(_to_node(document, inline=False), text)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text.getvalue(), encoding="utf-8")
-    except OSError as error:
-        raise PlayprobeError(f"cannot write {path}: {error.strerror}") from None
+    write_whole(path, text.getvalue())
 
 
 def _to_node(value: object, *, inline: bool) -> nodes.Node:

@@ -12,7 +12,7 @@ from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import DEVICES
 from playprobe.cli import kg, playtest
 from playprobe.kit_files import COMPILERS
-from playprobe.option_values import FAILURES, TRACES
+from playprobe.option_values import FAILURES, STARTERS, TRACES
 
 _EPILOG = """\
 GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID, gym:MODULE:ID,
@@ -23,7 +23,16 @@ A playprobe.toml can hold any option."""
 
 
 _GDB = "gdb -q -ex run"
-_COMPARING_ONLY = ("at", "steps", "seeds", "seed", "max_episode_steps", "elements", "resume")
+_COMPARING_ONLY = (
+    "at",
+    "steps",
+    "seeds",
+    "seed",
+    "max_episode_steps",
+    "elements",
+    "resume",
+    "cluster",
+)
 
 
 class _Version(Action):
@@ -65,6 +74,17 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     kg.add_options(command("kg", "ask what play has taught about a game, or correct it"))
     profile = command("profile", "draw where a game spends its time, and list the lines reached")
     _add_kit_options(command("kit", "print the folder of playprobe.h and the Godot script"))
+    _add_init_options(command("init", "write a starter adapter and settings here"))
+    accept = command("accept", "let findings of the last report no longer fail a run")
+    accept.add_argument("ids", nargs="+", metavar="ID")
+    accept.add_argument("--reason", metavar="TEXT", help="to keep beside them")
+    repair = command("repair", "apply the last report's repairs to outdated scenarios")
+    repair.add_argument(
+        "names", nargs="*", metavar="SCENARIO", help="a name or file (default: all)"
+    )
+    for each in (accept, repair):
+        each.add_argument("--out", metavar="DIR", help="of the report (default: playprobe-out)")
+        each.add_argument("--config", type=Path, metavar="FILE", help="instead of playprobe.toml")
     _add_play_options(play)
     _add_bench_options(bench)
     _add_train_options(train)
@@ -76,6 +96,17 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     check.add_argument("--old", metavar="V", help="the version before the update")
     check.add_argument("--new", metavar="V", help="the version after it")
     check.add_argument("--notes", metavar="FILE", help="its patch notes (default: git log)")
+    check.add_argument(
+        "--scenarios", action="append", metavar="PATH", help="stored ones to run too; repeatable"
+    )
+    for each in (check, explore, train, telling, accept):
+        each.add_argument("--accepted", metavar="FILE", help="default: playprobe-accepted.yaml")
+    for each in (check, explore, train, telling):
+        each.add_argument(
+            "--no-html", action="store_false", dest="html", default=None, help="write no page"
+        )
+    for each in (check, explore, bench):
+        each.add_argument("--cluster", metavar="ADDRESS", help="of a Dask scheduler to spread over")
     playtest.add_options(telling)
     playtest.add_replay_options(replay)
     for each in (check, explore, replay, telling):
@@ -141,6 +172,14 @@ def _settle_bench(options: dict[str, Any], parser: ArgumentParser) -> dict[str, 
     if len(games) > 1 or any(options[name] is not None for name in _COMPARING_ONLY):
         parser.error("that is for comparing agents: add --agents, such as --agents random,ga,ppo")
     return options | {"game": games[0] if games else None}
+
+
+def _add_init_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "kind", nargs="?", choices=STARTERS, help="default: godot beside project.godot, else python"
+    )
+    add("--workflow", action="store_true", help="also write a workflow for GitHub Actions")
 
 
 def _add_kit_options(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from playprobe.cli.printing import count, finding_row, say
+from playprobe.cli.printing import count, finding_row, say, shown_file
 from playprobe.option_values import PLAYERS
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def show_playtest(result: "Playtest") -> None:
         say(f"  Likely cause: {symptom.likely_cause}. {symptom.fix}.")
     for notice in result.notices:
         say(f"Note: {notice}")
-    say(f"Report: {result.path}. Every turn: {result.path.with_name(result.transcript)}")
+    say(f"Report: {shown_file(result.path)}")
     if result.findings:
         say(f"To see one again: {result.replay_command}")
 

@@ -3,7 +3,10 @@
 import shlex
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from playprobe.publishing import PAGE_FILE
 
 if TYPE_CHECKING:
     from playprobe.jobs.bench import Bench
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.reach import Reached
     from playprobe.jobs.replay import Replay, ScenarioResult
     from playprobe.jobs.train import Training
+    from playprobe.jobs.upkeep import Edits
     from playprobe.report import Finding, Report
 
 _SUMMARY_WIDTH = 72
@@ -38,7 +42,13 @@ def count(number: float, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def shown_file(report: Path) -> Path:
+    """The page beside a report, if there is one."""
+    return page if (page := report.with_name(PAGE_FILE)).is_file() else report
+
+
 def finding_row(label: str, finding: "Finding") -> None:
+    label = label if finding.accepted is None else "accepted"
     steps = count(finding.steps, "step")
     after = ", after another change" if finding.after_other_change else ""
     say(f"  {label:<12} {finding.id}  {finding.summary:<{_SUMMARY_WIDTH}}  {steps}{after}")
@@ -63,6 +73,7 @@ def show_report(report: "Report", build: str | None = None) -> None:
         change = "undeclared change" if report.notes else "change"
         sought = f"{change} or new fault" if report.command == "check" else "fault"
         say(f"  No {sought} was found{' so far' if report.interrupted else ''}.")
+    _show_stored(report)
     if report.known_faults:
         say("In both versions, so not counted:")
     for finding in report.known_faults:
@@ -90,9 +101,10 @@ def show_report(report: "Report", build: str | None = None) -> None:
         )
     if metrics["tasks"]:
         reached.append(f"{metrics['tasks_done']} of {count(metrics['tasks'], 'task')}")
+    shown = shown_file(report.path)
     say(
         f"{'Interrupted. ' if report.interrupted else ''}{count(metrics['steps'], 'step')} in "
-        f"{metrics['seconds']:.0f} s reached {', '.join(reached)}. Report: {report.path}"
+        f"{metrics['seconds']:.0f} s reached {', '.join(reached)}. Report: {shown}"
     )
     if missed := report.coverage["changed_lines_missed"]:
         places = [f"{file}:{line}" for file, lines in missed.items() for line in lines]
@@ -103,6 +115,27 @@ def show_report(report: "Report", build: str | None = None) -> None:
         command = ["playprobe", "replay", str(report.path.parent / findings[0].scenario)]
         command += ["--at", version] * bool(version) + (["--build", build] if build else [])
         say(f"To see one again: {shlex.join(command)}")
+
+
+def _show_stored(report: "Report") -> None:
+    stored = report.stored_scenarios
+    labels = {"failed": "FAILED", "outdated": "OUTDATED", "failed_before": "failed before"}
+    for each in stored:
+        if each["result"] in labels:
+            say(f"  {labels[each['result']]:<12} {each['name']} ({each['failures'][0]})")
+    if stored:
+        passed = sum(each["result"] == "passed" for each in stored)
+        say(f"{passed} of {count(len(stored), 'stored scenario')} passed.")
+    if repairs := sum(bool(each["repair"]) for each in stored):
+        folder = report.path.with_name("repairs")
+        say(f"{count(repairs, 'repair')} proposed in {folder}. To apply: playprobe repair")
+
+
+def show_edits(edits: "Edits") -> None:
+    for file in edits.files:
+        say(f"Wrote {file}")
+    for message in edits.messages:
+        say(message)
 
 
 def show_training(training: "Training") -> None:

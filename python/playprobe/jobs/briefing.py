@@ -24,6 +24,9 @@ class Briefing:
     diff: SourceDiff = field(default_factory=SourceDiff)
     notices: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # Notices that make the status 2.
+    accepted: dict[str, str] = field(default_factory=dict)  # Reasons, by a finding's id.
+    stored: list[dict[str, Any]] = field(default_factory=list)  # Scenarios, once they are judged.
+    cluster_seconds: float = 0
     # From an LLM.
     hints: dict[int, list[str]] = field(default_factory=dict)  # Elements, by the note's place.
     proposals: list[_core.Script] = field(default_factory=list)

@@ -7,11 +7,13 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from playprobe import _core
-from playprobe.agents.choice import choose_agent
+from playprobe.agents.choice import AgentChoice, choose_agent
 from playprobe.agents.learning import LEARNERS
+from playprobe.cluster.connection import connect
+from playprobe.cluster.parcel import pack, unpacked
 from playprobe.comparing import plots, tables
 from playprobe.comparing.measures import Run, Standing, measure, standings
 from playprobe.errors import PlayprobeError
@@ -25,6 +27,25 @@ from playprobe.subjects import Subject
 FILE_NAME = "comparison.json"
 
 _Key = tuple[str, str, int]  # Game, agent and seed.
+
+
+class _Job(NamedTuple):
+    subject: Subject
+    settings: Settings
+    agent: AgentChoice
+
+    def options(self) -> _core.JobOptions:
+        options = job_options(self.settings)
+        options.measuring = True
+        self.agent.apply(options, self.subject.game)
+        return options
+
+    def play(self, key: _Key, control: _core.Control) -> Run:
+        try:
+            result = _core.hunt([self.subject], self.options(), control)
+        except PlayprobeError as error:
+            raise PlayprobeError(f"{key[1]} on {key[0]}, seed {key[2]}: {error}") from None
+        return measure(*key, result, self.settings.elements)
 
 
 @dataclass(frozen=True)
@@ -76,8 +97,9 @@ def compare_agents(
         runs = {key: run for key, run in runs.items() if key in jobs}
         left = {key: job for key, job in jobs.items() if key not in runs}
         try:
-            for key, result in stack.enter_context(closing(_play(left, settings.jobs))):
-                runs[key] = measure(*key, result, settings.elements)
+            playing = _play_on_cluster if settings.cluster else _play
+            for key, run in stack.enter_context(closing(playing(left, settings))):
+                runs[key] = run
                 _save(path, terms, [runs[key] for key in jobs if key in runs])
                 log.info("%d of %d: %s, %s, seed %d", len(runs), len(jobs), *key)
         except (KeyboardInterrupt, PlayprobeError):
@@ -107,7 +129,7 @@ def _terms(settings: Settings) -> dict[str, Any]:
 
 def _plan(
     settings: Settings, agents: Mapping[str, Agent], games: Sequence[Game], stack: ExitStack
-) -> dict[_Key, tuple[Subject, _core.JobOptions]]:
+) -> dict[_Key, _Job]:
     """Everything that can be refused is refused here, before the first run."""
     alone = replace(settings, model=None, jobs=1, renames={})
     jobs = {}
@@ -119,10 +141,8 @@ def _plan(
                 key = (game_name(subject.game), label, seed)
                 if key in jobs:
                     raise PlayprobeError(f"two of the games are called {key[0]}: rename one")
-                options = job_options(replace(alone, seed=seed))
-                options.measuring = True
-                choice.apply(options, subject.game)
-                jobs[key] = subject, options
+                jobs[key] = _Job(subject, replace(alone, seed=seed), choice)
+                jobs[key].options()
     return jobs
 
 
@@ -133,21 +153,12 @@ def _settings_of(agent: Agent, settings: Settings) -> Settings:
     return replace(settings, agent=agent, agent_options={}, curiosity=None, observe=None)
 
 
-def _play(
-    jobs: Mapping[_Key, tuple[Subject, _core.JobOptions]], cores: int
-) -> Generator[tuple[_Key, _core.HuntResult], None, None]:
+def _play(jobs: Mapping[_Key, _Job], settings: Settings) -> Generator[tuple[_Key, Run], None, None]:
     """Seed by seed, so that a change in the machine's load falls on all agents alike."""
     controls = {key: _core.Control() for key in jobs}
-
-    def run(key: _Key) -> _core.HuntResult:
-        subject, options = jobs[key]
-        try:
-            return _core.hunt([subject], options, controls[key])
-        except PlayprobeError as error:
-            raise PlayprobeError(f"{key[1]} on {key[0]}, seed {key[2]}: {error}") from None
-
-    threads = ThreadPoolExecutor(cores)
-    running = {threads.submit(run, key): key for key in sorted(jobs, key=lambda key: key[2])}
+    threads = ThreadPoolExecutor(settings.jobs)
+    ordered = sorted(jobs, key=lambda key: key[2])
+    running = {threads.submit(jobs[key].play, key, controls[key]): key for key in ordered}
     try:
         for done in as_completed(running):
             yield running.pop(done), done.result()
@@ -156,6 +167,27 @@ def _play(
         for control in controls.values():
             control.abort()
         threads.shutdown()
+
+
+def _play_on_cluster(
+    jobs: Mapping[_Key, _Job], settings: Settings
+) -> Generator[tuple[_Key, Run], None, None]:
+    with connect(settings.cluster or "") as cluster:
+        parcels: dict[tuple[str, str], object] = {}
+        tasks = {}
+        for key in sorted(jobs, key=lambda key: key[2]):
+            subject, own, agent = jobs[key]
+            agent = replace(agent, file=agent.file.absolute() if agent.file else None)
+            if key[:2] not in parcels:
+                parcels[key[:2]] = cluster.share(pack([subject], [*filter(None, [agent.file])]))
+            tasks[key] = (parcels[key[:2]], key, own.without_objects(), agent)
+        yield from cluster.run_all(_play_parcel, tasks)
+
+
+def _play_parcel(content: bytes, key: _Key, settings: Settings, agent: AgentChoice) -> Run:
+    with unpacked(content) as parcel:
+        agent = replace(agent, file=parcel.place_file(agent.file))
+        return _Job(parcel.subjects[0], settings, agent).play(key, _core.Control())
 
 
 def _save(path: Path, terms: dict[str, Any], runs: list[Run]) -> None:

@@ -42,7 +42,7 @@ def demo(**options: Any) -> Demo:
     given = {name: value for name, value in options.items() if value is not None}
     if "budget" not in given:
         given.setdefault("steps", _STEPS)
-    settings = Settings(game=GAME, notes=builtin_notes(GAME), **given)
+    settings = Settings(game=GAME, notes=builtin_notes(GAME), accepted=NO_FILE, **given)
     notices = []
     try:
         load_learning()
@@ -91,4 +91,4 @@ def _share(settings: Settings, stage: str, share: float) -> dict[str, Any]:
         else {"budget": share * (settings.budget or 0)}
     )
     common = {name: getattr(settings, name) for name in ("seed", "jobs", "state")}
-    return common | amount | {"out": settings.out / stage}
+    return common | amount | {"out": settings.out / stage, "html": False, "accepted": NO_FILE}

@@ -19,7 +19,9 @@ TESTS_FILE = "tests.json"
 
 # All of `scenarios` passes on the old version, and all of `tests` on the new. The rest lies apart.
 _FOLDERS = {False: "scenarios", True: "known-faults"}
-_OUR_FILE = re.compile(r'"((?:scenarios|known-faults|tests|contradicted)/[a-z]+-[0-9a-f]+\.yaml)"')
+_OUR_FILE = re.compile(
+    r'"((?:scenarios|known-faults|tests|contradicted|repairs)/[a-z]+-[0-9a-f]+\.yaml)"'
+)
 
 
 class ScenarioWriter:

@@ -21,8 +21,7 @@ class Expectations:
         self._renames = renames
 
     def script(self) -> _core.Script:
-        inputs = [turn.input for turn in self._scenario.turns if turn.input is not None]
-        return _core.Script(self._scenario.seed, list(map(self._name, inputs)))
+        return _core.Script(self._scenario.seed, list(map(self._name, self._scenario.inputs)))
 
     def doubtful_facts(self) -> set[str]:
         """The expected facts that the game has to have shown."""

@@ -1,6 +1,7 @@
 """Writes the scenarios of a playtest."""
 
 import hashlib
+from dataclasses import replace
 
 from playprobe.jobs.evidence import portable
 from playprobe.jobs.running import log
@@ -20,7 +21,10 @@ _MOST_SCENARIOS = 20
 class FailingTurns:
     """A turn fails by a fault, or by having no narration. The first of each cause is shrunk."""
 
-    def __init__(self, subject: Subject, settings: Settings, record: Transcript) -> None:
+    def __init__(
+        self, subject: Subject, settings: Settings, record: Transcript, accepted: dict[str, str]
+    ) -> None:
+        self._accepted = accepted
         self.files: dict[tuple[str, str], str] = {}  # By cause.
         self.findings: list[Finding] = []
         self.notices: list[str] = []
@@ -76,6 +80,6 @@ class FailingTurns:
         write_scenario(scenario, settings.out / file)
         self.files[error.cause] = file
         if is_fault:
-            self.findings.append(
-                Finding(key, error.kind, False, error.message, file, len(inputs), error.traceback)
-            )
+            found = Finding(key, error.kind, False, error.message, file, len(inputs))
+            accepted = self._accepted.get(key)
+            self.findings.append(replace(found, detail=error.traceback, accepted=accepted))

@@ -7,9 +7,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from playprobe.accepted import accepted_file, read_accepted
 from playprobe.errors import Interrupted, PlayprobeError
 from playprobe.jobs.evidence import delete_replaced
 from playprobe.jobs.failing_turns import FailingTurns
+from playprobe.jobs.publish import publish_playtest
 from playprobe.jobs.running import Game, Version, log, open_versions, required
 from playprobe.jobs.search import check_folders
 from playprobe.llm.call_log import CallLog
@@ -63,7 +65,7 @@ def playtest(
     settings = resolve_settings("playtest", {"game": game, "at": at, **options}, config, PATIENCE)
     game = required(settings.game, "--game", "playprobe playtest --game night-ferry")
     check_folders(settings)
-    start = time.monotonic()
+    start, accepted = time.monotonic(), read_accepted(accepted_file(settings.accepted))
     with ExitStack() as stack:
         [subject] = stack.enter_context(open_versions(game, [settings.at], settings, staged=True))
         story = story_of(subject)
@@ -82,7 +84,7 @@ def playtest(
         session = Session(
             stage, settings, record, calls, asking, lambda turn: _show(turn, settings)
         )
-        failures = FailingTurns(subject, settings, record)
+        failures = FailingTurns(subject, settings, record, accepted)
         stopped = "interrupted"
         with suppress(KeyboardInterrupt):
             stopped = session.play()
@@ -98,6 +100,7 @@ def playtest(
         n: value for n, value in asdict(result).items() if n not in ("path", "replay_command")
     }
     write_json(result.path, {"command": "playtest", "notes": []} | fields)
+    publish_playtest(result, record.turns, settings)
     if stopped == "interrupted":
         raise Interrupted(result)
     if result.status == 2:
@@ -157,7 +160,7 @@ def _result(
         metrics["chapters_advanced"] = len(chapters) - 1
     if scores:
         metrics["score"] = scores["composite"]
-    failed = any(finding.kind in settings.fail_on for finding in failures.findings)
+    failed = any(each.counts and each.kind in settings.fail_on for each in failures.findings)
     if failed or (settings.stop_on_error and stopped == "error"):
         status = 1
     else:

@@ -1,25 +1,28 @@
 """`bench --protocol`: the KLPEG paper's experiment, on the built-in games."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from playprobe.builtin import game_names
+from playprobe.cluster.connection import connect
 from playprobe.comparing.measures import Estimate
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.protocol_run import METHODS, ProtocolRun, Score
 from playprobe.jobs.running import log
 from playprobe.jobs.search import check_folders
 from playprobe.report import write_json
-from playprobe.settings import resolve_settings
+from playprobe.settings import Settings, resolve_settings
 from playprobe.sheets import write_csv
 
 FILE_NAME = "protocol.json"
 
 _STEPS = {"kitchen": 150_000, "blockworld": 100_000}  # For each update.
 _RUNS = 20
+
+_Key = tuple[str, str, int]  # Game, method and seed.
 
 
 @dataclass(frozen=True)
@@ -53,15 +56,21 @@ def run_protocol(
     scores = _finished(settings.resume / FILE_NAME, terms) if settings.resume else []
 
     wanted = [(g, m, seed) for seed in settings.seed_list() for g in games for m in methods]
-    for game, method, seed in wanted:
-        if any(astuple(score)[:3] == (game, method, seed) for score in scores):
-            continue
-        own = replace(settings, seed=seed, steps=settings.steps or _STEPS[game])
-        scores.append(ProtocolRun(game, method, own).score())
+    left = {
+        (game, method, seed): (
+            game,
+            method,
+            replace(settings.without_objects(), seed=seed, steps=settings.steps or _STEPS[game]),
+        )
+        for game, method, seed in wanted
+        if not any(astuple(score)[:3] == (game, method, seed) for score in scores)
+    }
+    for (game, method, seed), score in _scored(left, settings.cluster):
+        scores.append(score)
         write_json(path, {"command": "bench", "terms": terms, "runs": list(map(asdict, scores))})
         log.info("%s on %s, seed %d: done", method, game, seed)
 
-    scores = [score for score in scores if astuple(score)[:3] in wanted]
+    scores = [score for key in wanted for score in scores if astuple(score)[:3] == key]
     means = {
         game: {m: _means([s for s in scores if (s.game, s.method) == (game, m)]) for m in methods}
         for game in games
@@ -72,6 +81,20 @@ def run_protocol(
     ]
     write_csv(path.with_suffix(".csv"), ["game", "method", "seed", *names], rows)
     return Protocol(means, scores, path)
+
+
+def _scored(
+    runs: Mapping[_Key, tuple[str, str, Settings]], address: str | None
+) -> Iterator[tuple[_Key, Score]]:
+    if address:
+        with connect(address) as cluster:
+            yield from cluster.run_all(_score, runs)
+    else:
+        yield from ((key, _score(*run)) for key, run in runs.items())
+
+
+def _score(game: str, method: str, settings: Settings) -> Score:
+    return ProtocolRun(game, method, settings).score()
 
 
 def _means(scores: list[Score]) -> dict[str, Estimate]:

@@ -16,7 +16,7 @@ from playprobe.jobs.evidence import TESTS_FILE
 from playprobe.jobs.search import search_subjects
 from playprobe.report import Report
 from playprobe.scenario import load_scenario
-from playprobe.settings import Settings
+from playprobe.settings import NO_FILE, Settings
 from playprobe.subjects import Subject
 from playprobe.subjects.plan import Plan
 
@@ -113,6 +113,10 @@ class ProtocolRun:
             graph=bool(method.teacher),
             notes=notes,
             out=folder / "out",
+            html=False,
+            scenarios=(),
+            accepted=NO_FILE,
+            cluster=None,
         )
         if method.agent != "archive":
             settings = replace(settings, max_episode_steps=_EPISODE_STEPS[self._game], llm=None)

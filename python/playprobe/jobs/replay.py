@@ -16,8 +16,10 @@ from playprobe.errors import PlayprobeError
 from playprobe.jobs.debugging import debug
 from playprobe.jobs.expectations import Expectations
 from playprobe.jobs.golden import GoldenRunner, is_staged
+from playprobe.jobs.publish import publish_rows
 from playprobe.jobs.running import Game, Version, job_options, log, open_versions, run_job
 from playprobe.playtesting.staging import PATIENCE
+from playprobe.publishing.rows import Outcome, Row
 from playprobe.report import FILE_NAME, write_json
 from playprobe.scenario import Scenario, Turn, find_scenarios
 from playprobe.settings import Settings, resolve_settings
@@ -107,7 +109,7 @@ def replay(
 
         def run_all(control: _core.Control) -> list[ScenarioResult]:
             with ThreadPoolExecutor(settings.jobs) as pool:
-                run = partial(_run, settings=settings, control=control)
+                run = partial(run_scenario, settings=settings, control=control)
                 return list(
                     pool.map(run, *(compress(each, plain) for each in (scenarios, subjects)))
                 )
@@ -129,7 +131,7 @@ def replay(
 
 
 def _summed(scenario: Scenario, runs: list[list[str]], settings: Settings) -> ScenarioResult:
-    steps = sum(turn.input is not None for turn in scenario.turns)
+    steps = len(scenario.inputs)
     failures, passes = next(filter(None, runs), []), runs.count([])
     path = scenario.path or Path()
     return ScenarioResult(
@@ -137,15 +139,28 @@ def _summed(scenario: Scenario, runs: list[list[str]], settings: Settings) -> Sc
     )
 
 
-def _run(
-    scenario: Scenario, subject: Subject, settings: Settings, control: _core.Control
-) -> ScenarioResult:
+def _options(scenario: Scenario, settings: Settings) -> _core.JobOptions:
     limits = {"step_timeout": scenario.step_timeout, "memory_limit": scenario.memory_limit}
     own: dict[str, Any] = {name: value for name, value in limits.items() if value is not None}
     options = job_options(replace(settings, mask=(), **own))
-    options.renames = renames = {**settings.renames, **scenario.renames}
-    expectations = Expectations(scenario, renames)
-    episode, info = _core.play_fresh(subject, expectations.script(), options, control)
+    options.renames = {**settings.renames, **scenario.renames}
+    return options
+
+
+def play_scenario(
+    scenario: Scenario, subject: Subject, settings: Settings, control: _core.Control
+) -> tuple[_core.Episode, _core.GameInfo]:
+    options = _options(scenario, settings)
+    script = Expectations(scenario, options.renames).script()
+    return _core.play_fresh(subject, script, options, control)
+
+
+def run_scenario(
+    scenario: Scenario, subject: Subject, settings: Settings, control: _core.Control
+) -> ScenarioResult:
+    options = _options(scenario, settings)
+    expectations = Expectations(scenario, options.renames)
+    episode, info = play_scenario(scenario, subject, settings, control)
 
     state = GameState(settings.state, subject.game)
     shown = set(episode.fact_names)
@@ -165,7 +180,7 @@ def _run(
         turns = [Turn(None), *(Turn(action, skip_if_unavailable=True) for action in way.inputs)]
         second = replace(scenario, seed=way.seed, turns=tuple(turns), other_way=None)
         failures = [
-            f"the other way, {f}" for f in _run(second, subject, settings, control).failures
+            f"the other way, {f}" for f in run_scenario(second, subject, settings, control).failures
         ]
     return ScenarioResult(
         scenario.name, scenario.path or Path(), episode.length, failures, passes=int(not failures)
@@ -200,3 +215,10 @@ def _write_report(outcome: Replay, out: Path) -> None:
     metrics = {"steps": sum(result.steps for result in outcome.results)}
     fields = {"command": "replay", "status": outcome.status, "findings": [], "notes": []}
     write_json(out / FILE_NAME, fields | {"scenarios": scenarios, "metrics": metrics})
+    publish_rows(out, "replay", [*map(_row, outcome.results)], outcome.status)
+
+
+def _row(result: ScenarioResult) -> Row:
+    outcome: Outcome = "passed" if result.passed else "failed"
+    detail = "\n".join([str(result.path), *result.failures])
+    return Row("scenarios", f"scenario {outcome}", result.name, outcome, detail=detail)

@@ -1,7 +1,7 @@
 """Turns what a search returned into a report, with its scenarios and its exit status."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from dataclasses import replace
 from pathlib import Path
 
 from playprobe import _core
@@ -11,7 +11,7 @@ from playprobe.jobs.verdicts import note_entries
 from playprobe.knowledge.store import Store
 from playprobe.profiling import lcov
 from playprobe.report import FILE_NAME, Report
-from playprobe.settings import Settings
+from playprobe.settings import Settings, is_masked
 from playprobe.subjects import Subject
 
 
@@ -25,12 +25,18 @@ def report_of(
 ) -> Report:
     played = next(reversed(subjects.values()))
     writer = ScenarioWriter(settings, subjects)
-    findings = [writer.write(found) for found in result.findings if not found.in_both]
+    findings = [
+        replace(writer.write(found), accepted=briefing.accepted.get(found.id))
+        for found in result.findings
+        if not found.in_both
+    ]
     known_faults = [writer.write(found) for found in result.findings if found.in_both]
     notes = note_entries(briefing, result, writer, store, played.version)
     writer.finish()
     shortfall = _shortfall(settings, result)
-    problems = {finding.kind for finding in findings if not finding.declared}
+    problems = {finding.kind for finding in findings if finding.counts}
+    if any(each["result"] in ("failed", "outdated") for each in briefing.stored):
+        problems.add("scenario")
     failed = settings.fail_on & problems.union(note["verdict"] for note in notes)
     origins = result.origins[-len(subjects) :]
     shown = {"<text>"}.union(*(coverage.facts for coverage in result.coverage))
@@ -40,7 +46,7 @@ def report_of(
     } | {fact: f"it varies between two plays: {how}" for fact, how in result.masked.items()}
     coverage = result.coverage[-1]
     lines = coverage.lines
-    metrics = _metrics(result, comparing=len(subjects) == 2)
+    metrics = _metrics(result, briefing.cluster_seconds, comparing=len(subjects) == 2)
     playable = lcov.playable_code(played, coverage) if lines else {}
     if lines:
         lcov.write_lcov(settings.out / lcov.FILE_NAME, playable, coverage)
@@ -89,6 +95,7 @@ def report_of(
             *briefing.failures,
             *briefing.notices,
             *result.notices,
+            *_unmet(briefing, result),
             *filter(None, [shortfall]),
         ],
         metrics=metrics,
@@ -96,14 +103,26 @@ def report_of(
             "functions": {file: sorted(names) for file, names in coverage.functions.items()},
             "lines": {file: sorted(numbers) for file, numbers in coverage.lines.items()},
             "tasks": coverage.tasks,
+            "changed_lines": {file: sorted(own) for file, own in changed.items() if own},
             "changed_lines_missed": missed,
+            "timeline": [
+                {"steps": each.steps, "functions": each.functions, "lines": each.lines}
+                for each in result.timeline
+            ],
         },
+        stored_scenarios=briefing.stored,
         path=settings.out / FILE_NAME,
     )
 
 
+def _unmet(briefing: Briefing, result: _core.HuntResult) -> list[str]:
+    """An id that stays accepted would also excuse the next change to the same thing."""
+    ids = ", ".join(sorted(briefing.accepted.keys() - {found.id for found in result.findings}))
+    return [f"Accepted, but not found in this run, so perhaps to be removed: {ids}."] * bool(ids)
+
+
 def _matches(names: set[str], masks: Sequence[str]) -> set[str]:
-    return {n for n in names if any(n == mask or fnmatchcase(n, mask) for mask in masks)}
+    return {n for n in names if is_masked(n, masks)}
 
 
 def _shortfall(settings: Settings, result: _core.HuntResult) -> str | None:
@@ -120,7 +139,9 @@ def _shortfall(settings: Settings, result: _core.HuntResult) -> str | None:
     return None
 
 
-def _metrics(result: _core.HuntResult, *, comparing: bool) -> dict[str, int | float]:
+def _metrics(
+    result: _core.HuntResult, seconds_elsewhere: float, *, comparing: bool
+) -> dict[str, int | float]:
     coverage = result.coverage[-1]
     return {
         "steps": result.steps,
@@ -130,5 +151,5 @@ def _metrics(result: _core.HuntResult, *, comparing: bool) -> dict[str, int | fl
         "tasks": len(coverage.tasks),
         "tasks_done": sum(coverage.tasks.values()),
         "worker_deaths": result.worker_deaths,
-        "seconds": round(result.seconds, 2),
+        "seconds": round(result.seconds + seconds_elsewhere, 2),
     }

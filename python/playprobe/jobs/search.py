@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from playprobe import _core
+from playprobe.accepted import accepted_file, read_accepted
 from playprobe.agents.choice import AgentChoice, choose_agent
 from playprobe.agents.guide import aim_models
 from playprobe.errors import Interrupted, PlayprobeError
 from playprobe.extracting import load_extractor
 from playprobe.jobs.briefing import Briefing, brief
+from playprobe.jobs.publish import publish_search
 from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
+from playprobe.jobs.stored import StoredScenarios
 from playprobe.knowledge.store import Store
 from playprobe.report import Report
 from playprobe.settings import Settings, resolve_settings
@@ -65,6 +69,8 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
         options = job_options(settings)
         agent.apply(options, game)
         briefing = brief(settings, *subjects) if len(subjects) == 2 else Briefing()
+        briefing.accepted = read_accepted(accepted_file(settings.accepted))
+        stored = StoredScenarios(settings, *subjects) if len(subjects) == 2 else None
         memory = Memory(settings, subjects)
         if len(subjects) == 1:
             options.renames = {}
@@ -72,16 +78,34 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
             from playprobe.jobs.consulting import consult  # Its libraries are slow to import.
 
             consult(briefing, settings, memory.store, *subjects)
+        if stored:
+            changed = [*(note.text for note in briefing.notes), *briefing.diff.names]
+            briefing.proposals += stored.scripts(changed)
+            briefing.notices += stored.notices
         options.notes = briefing.core_notes()
         options.keep_episodes = bool(settings.extractor)
         options.aims = aims_of(briefing, memory.store, subjects, agent)
         if len(subjects) == 2:
             goals = briefing.changed_functions(memory.store, [each.version for each in subjects])
             briefing.notices += aim_models(options, agent, settings, game, goals)
-        result = run_job(lambda control: _core.hunt(subjects, options, control))
+        hauls = []
+        if settings.cluster:
+            from playprobe.cluster.scouting import scout
+
+            scouted = scout(settings, subjects, agent, options.aims, memory.lore())
+            hauls, briefing.cluster_seconds = scouted.hauls, scouted.seconds
+            options.seconds, options.steps = scouted.rest.budget or 0, scouted.rest.steps
+            briefing.notices += scouted.notices
+        result = run_job(lambda control: _core.hunt(subjects, options, control, hauls))
 
     memory.keep(result, briefing, agent)
-    return conclude(report_of(command, settings, roles, result, briefing, memory.store))
+    if stored and not result.interrupted:
+        try:
+            briefing.stored = stored.judge(result.findings)
+        except (PlayprobeError, KeyboardInterrupt) as error:  # What play found must not be lost.
+            briefing.failures.append(f"Stored scenarios were not run: {str(error) or 'Ctrl-C'}.")
+    report = report_of(command, settings, roles, result, briefing, memory.store)
+    return conclude(report, settings, subjects)
 
 
 def aims_of(
@@ -108,6 +132,10 @@ class Memory:
         self._state = GameState(settings.state, subjects[-1].game)
         self.store = Store(self._state) if settings.graph else None
 
+    def lore(self) -> _core.Lore:
+        versions = [subject.version for subject in reversed(self._subjects)]
+        return self.store.nearest_lore(versions)[1] if self.store else _core.Lore([])
+
     def keep(self, result: _core.HuntResult, briefing: Briefing, agent: AgentChoice) -> None:
         version, episodes = self._subjects[-1].version, result.episodes
         self._state.add_shown_facts({fact for each in result.coverage for fact in each.facts})
@@ -129,8 +157,10 @@ class Memory:
             store.extract(version, [extractor], result.episodes, lores[-1])
 
 
-def conclude(report: Report) -> Report:
+def conclude(report: Report, settings: Settings, subjects: Sequence[Subject]) -> Report:
     report.write()
+    with suppress(KeyboardInterrupt):  # It only gives up on the page.
+        publish_search(report, settings, subjects)
     if report.interrupted:
         raise Interrupted(report)
     return report

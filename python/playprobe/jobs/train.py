@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
+from playprobe.accepted import accepted_file, read_accepted
 from playprobe.agents.choice import AgentChoice, choose_agent
 from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import choose_device, latest_clean
@@ -72,6 +73,7 @@ def train(
     if settings.data and not course.replays:
         raise PlayprobeError("ppo learns from its own play alone: leave out --data")
     check_folders(settings)
+    accepted = read_accepted(accepted_file(settings.accepted))
     with (
         choose_agent(replace(settings, model=settings.resume), training=True) as choice,
         open_versions(target, [version], settings) as [subject],
@@ -89,29 +91,33 @@ def train(
         replace(choice, file=file).apply(job, subject.game)
         job.suspects = suspects
         result = run_job(lambda control: _core.hunt([subject], job, control))
-        briefing = Briefing(notices=[*progress.notices, *course.notices(progress, logbook)])
+        briefing = Briefing(
+            notices=[*progress.notices, *course.notices(progress, logbook)], accepted=accepted
+        )
         memory.keep(result, briefing, choice)
         if result.episodes:
             played = _core.EpisodeFile(subject.game, subject.version, choice.label, result.episodes)
             _core.save_episodes(played, file.with_name(EPISODES_FILE))
 
-    report = report_of("train", settings, {"at": subject}, result, briefing, memory.store)
-    marks = {name: round(value, 4) for name, value in progress.result.items()}
-    evaluation = {name: value for name, value in marks.items() if not name.startswith(BY_FUNCTION)}
-    means = {name: evaluation[name] for name in course.headline if name in evaluation}
-    totals = {
-        "steps": progress.new_steps,
-        "model_steps": progress.steps,
-        "steps_per_second": round(progress.new_steps / progress.seconds),
-        "seconds": round(progress.seconds + result.seconds, 2),
-    }
-    training = Training(
-        **vars(replace(report, metrics=report.metrics | means | totals)),
-        model=os.path.relpath(file.parent.resolve(), settings.out.resolve()),
-        evaluation=evaluation,
-        functions=function_marks(marks),
-    )
-    conclude(training)
+        report = report_of("train", settings, {"at": subject}, result, briefing, memory.store)
+        marks = {name: round(value, 4) for name, value in progress.result.items()}
+        evaluation = {
+            name: value for name, value in marks.items() if not name.startswith(BY_FUNCTION)
+        }
+        means = {name: evaluation[name] for name in course.headline if name in evaluation}
+        totals = {
+            "steps": progress.new_steps,
+            "model_steps": progress.steps,
+            "steps_per_second": round(progress.new_steps / progress.seconds),
+            "seconds": round(progress.seconds + result.seconds, 2),
+        }
+        training = Training(
+            **vars(replace(report, metrics=report.metrics | means | totals)),
+            model=os.path.relpath(file.parent.resolve(), settings.out.resolve()),
+            evaluation=evaluation,
+            functions=function_marks(marks),
+        )
+        conclude(training, settings, [subject])
     return training
 
 

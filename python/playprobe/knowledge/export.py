@@ -1,6 +1,5 @@
 """The graph as GraphML and as CSV."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
@@ -8,9 +7,9 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.sheets import write_csv
+from playprobe.writing import printable
 
 _FIELDS = ("relation", "type", "status", "source", "evidence", "count", "versions")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def export(edges: Sequence[_core.Edge], path: Path) -> None:
@@ -43,7 +42,7 @@ def _write_graphml(edges: Sequence[_core.Edge], path: Path) -> None:
     def add(tag: str, data: dict[str, object], **attributes: str) -> None:
         element = SubElement(graph, tag, attributes)
         for key, value in data.items():
-            SubElement(element, "data", key=key).text = _NOT_IN_XML.sub("\ufffd", str(value))
+            SubElement(element, "data", key=key).text = printable(str(value))
 
     ends = [((e.head.name, e.head.kind), (e.tail.name, e.tail.kind)) for e in edges]
     ids = {node: f"n{at}" for at, node in enumerate(dict.fromkeys(n for e in ends for n in e))}

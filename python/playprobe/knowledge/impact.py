@@ -14,6 +14,7 @@ class Impact:
     kind: str
     hops: int
     path: str  # "iron ore -becomes-> iron ingot <-depends_on- task.craft_iron_pickaxe"
+    origin: str  # The node before it on that path.
 
 
 def impact_of(
@@ -31,5 +32,9 @@ def impact_of(
         if hit.hops:
             arrow = f"<-{hit.relation}-" if hit.reversed else f"-{hit.relation}->"
             path = f"{found[hit.origin].path} {arrow} {name}"
-        found.append(Impact(name, hit.node.kind, hit.hops, path))
+        found.append(
+            Impact(
+                name, hit.node.kind, hit.hops, path, found[hit.origin].name if hit.hops else name
+            )
+        )
     return [each for each in found if each.hops]

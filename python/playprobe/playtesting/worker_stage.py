@@ -8,10 +8,10 @@ from contextlib import suppress
 from typing import Any
 
 from playprobe.errors import PlayprobeError
-from playprobe.playtesting.child import MAX_TURN_BYTES, Child
 from playprobe.scene import Error, Scene
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
+from playprobe.subjects.child import MAX_TURN_BYTES, Child
 
 _LOAD_SECONDS = 120
 

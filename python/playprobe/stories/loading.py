@@ -33,11 +33,7 @@ _Keys = Mapping[str, Node]
 
 def load_story(folder: Path) -> Story:
     root = read_yaml(folder / GAME_FILE, "a story")
-    written = root.mapping().get("format")
-    if written and written.integer(1, 2**32) > FORMAT:
-        raise written.error(
-            f"`format` is {written.text()}, and this playprobe reads {FORMAT}: upgrade playprobe"
-        )
+    root.check_format(FORMAT)
     game = root.record(_KEYS[GAME_FILE], required=("id", "title", "chapters"), homes=_HOMES)
     cast = _ids(game["characters"])
     files = _files(folder / "characters")

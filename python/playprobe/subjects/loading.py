@@ -65,7 +65,7 @@ def _sampling(plan: Plan) -> _core.Sampling:
 def _compiled(plan: Plan, copy: Path) -> _core.GameSource:
     faulthandler.disable()  # Python's stack says nothing of such a game.
     # A build may have written its own folder into what it made.
-    folders = [copy, Path(plan.pristine)]
+    folders = [copy, Path(plan.built_in or plan.pristine)]
     if plan.kind == "exec":
         seconds = plan.setup.reset_seconds
         return _core.process_game(plan.command, folders * plan.named, plan.names_version, seconds)

@@ -15,6 +15,7 @@ class Plan(NamedTuple):
     version: str
     pristine: str = ""  # The files of the version, which no worker changes.
     sources: str = ""  # The same before their build.
+    built_in: str = ""  # Where `pristine` lay, if that was on another machine.
     cwd: str = "."
     first: tuple[str, ...] = ()  # The version's import or library folders, before the system's.
     dependencies: tuple[str, ...] = ()  # Between those two.
@@ -49,7 +50,8 @@ class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.plan = root / "plan.json"
-        self.script = root / "script.json"  # For a debugger's run.
+        self.script = root / "script.json"  # For a debugger's run, or a walkthrough.
+        self.steps = root / "steps.jsonl"  # What a walkthrough showed.
         self.log = root / "worker.log"
         self.copy = root / "game"
         self.home = root / "home"

@@ -77,7 +77,7 @@ class Subject:
         self.origin = Path(plan.originals[-1]) if plan.originals else None
         self.command = plan.command  # Of an `exec:` game.
         self.story = Path(plan.pristine, plan.target) if plan.kind == "story" else None
-        self._plan = plan
+        self.plan = plan
         self._scratch = scratch
         self._launches = itertools.count(1)
         self._environment = _shared_environment(scratch)
@@ -88,11 +88,11 @@ class Subject:
     @cached_property
     def library_lines(self) -> dict[str, dict[int, str]]:
         """For each of a library's files, the function of each line that play could reach."""
-        if self._plan.kind != "library":
+        if self.plan.kind != "library":
             return {}
-        folder = Path(self._plan.pristine)
+        folder = Path(self.plan.pristine)
         files: dict[str, dict[int, str]] = {}
-        for library in (self._plan.target, *self._plan.linked):
+        for library in (self.plan.target, *self.plan.linked):
             for file, functions in _core.library_lines(folder / library, folder).items():
                 for line, name in functions.items():
                     if not _UNTRACED.match(name):
@@ -107,8 +107,8 @@ class Subject:
 
     def set_up(self, **changes: Any) -> "Subject":
         """The same version, with other values in its `Setup`."""
-        setup = self._plan.setup._replace(**changes)
-        return Subject(self.game, self._plan._replace(setup=setup), self._scratch)
+        setup = self.plan.setup._replace(**changes)
+        return Subject(self.game, self.plan._replace(setup=setup), self._scratch)
 
     def fingerprint(self) -> str:
         """Changes with the version's files, since a name like `.` means another game each day."""
@@ -121,31 +121,31 @@ class Subject:
 
     def launch(self, program: str = "playprobe.worker") -> Launch:
         """Makes a new private copy of the version and a private home. Any thread may call it."""
-        if self._plan.reads_clock and next(self._launches) in (2, 3):
+        if self.plan.reads_clock and next(self._launches) in (2, 3):
             # These show whether play repeats. Within one second, srand(time(0)) would seem to.
             time.sleep(1.02 - time.time() % 1)
         try:
             workspace = Workspace(Path(tempfile.mkdtemp(prefix="worker-", dir=self._scratch)))
-            if self._plan.pristine:
-                shutil.copytree(self._plan.pristine, workspace.copy, symlinks=True)
+            if self.plan.pristine:
+                shutil.copytree(self.plan.pristine, workspace.copy, symlinks=True)
             else:
                 workspace.copy.mkdir()
             for folder in _HOME_FOLDERS.values():
                 (workspace.home / folder).mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._plan.write(workspace.plan)
+            self.plan.write(workspace.plan)
         except OSError as error:
             raise PlayprobeError(
                 f"cannot make a private copy of {self.version} in {self._scratch.parent}: "
                 f"{str(error)[:300]}. Free some space, use fewer jobs, or set TMPDIR"
             ) from None
-        cwd = workspace.copy / self._plan.cwd
+        cwd = workspace.copy / self.plan.cwd
         env = self._environment | {"HOME": str(workspace.home), "PWD": str(cwd)}
         env |= {name: str(workspace.home / folder) for name, folder in _HOME_FOLDERS.items()}
-        env |= self._plan.variables
+        env |= self.plan.variables
         if self.story and _LLM_KEY in os.environ:  # No code but ours runs there.
             env[_LLM_KEY] = os.environ[_LLM_KEY]
-        if self._plan.kind == "library":
-            folders = [str(workspace.copy / folder) for folder in self._plan.first]
+        if self.plan.kind == "library":
+            folders = [str(workspace.copy / folder) for folder in self.plan.first]
             folders += filter(None, [env.get("LD_LIBRARY_PATH")])
             env["LD_LIBRARY_PATH"] = os.pathsep.join(folders)
         argv = [sys.executable, "-P", "-m", program, str(workspace.plan)]

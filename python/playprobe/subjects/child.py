@@ -72,12 +72,12 @@ class Child:
 
     def hang(self, seconds: float) -> Error:
         self._process.terminate()
-        self._status()
+        self.wait(2)
         return Error("hang", f"A turn took more than {seconds:g} s", self._last_words(), "hang")
 
     def death(self) -> Error | None:
         """Once its output has closed. None if it exited with status 0."""
-        if not (status := self._status()):
+        if not (status := self.wait(2)):
             return None
         how = signal.Signals(-status).name if -32 < status < 0 else f"status {status}"
         words = self._last_words()
@@ -93,9 +93,10 @@ class Child:
         self._process.wait()
         self._launch.discard()
 
-    def _status(self) -> int | None:
+    def wait(self, seconds: float) -> int | None:
+        """Its status, if it ends in that time."""
         with suppress(subprocess.TimeoutExpired):
-            return self._process.wait(2)
+            return self._process.wait(seconds)
         return None
 
     def _last_words(self) -> str:

@@ -1,0 +1,54 @@
+"""`init`: writes a starter adapter and settings for a game."""
+
+import os
+from pathlib import Path
+
+from playprobe.errors import PlayprobeError
+from playprobe.jobs.upkeep import Edits
+from playprobe.option_values import STARTERS
+from playprobe.settings import FILE_NAME
+from playprobe.writing import write_whole
+
+_FOLDER = Path(__file__).parents[1] / "starters"
+_WORKFLOW = ".github/workflows/playprobe.yml"
+_GAMES = {
+    "c": 'game = "libgame.so"\n# Add the game\'s sources, but not the one that holds main().\n'
+    'build = "cc {flags} {here}/playprobe_adapter.c -o {game}"\n',
+    "godot": 'game = "exec:godot3-server --fixed-fps 60 -s {kit}/godot/playprobe.gd '
+    '--adapter={here}/playprobe_adapter.gd"\n',
+}
+_PYTHON = 'game = "playprobe_adapter.py"\n'
+_CHECK = """
+[check]
+old = "git:HEAD"
+new = "."
+# notes = "CHANGELOG.md"           # Without it, the commit messages are the notes.
+# scenarios = "tests/scenarios"    # Stored ones, which are run too.
+"""
+
+
+def init(
+    kind: str | None = None, folder: str | os.PathLike[str] = ".", *, workflow: bool = False
+) -> Edits:
+    """Never replaces a file. The default `kind` is godot in a Godot project, and else python."""
+    home = Path(folder)
+    kind = kind or ("godot" if (home / "project.godot").is_file() else "python")
+    if kind not in STARTERS:
+        raise PlayprobeError(f"there is no starter for {kind}: choose from {', '.join(STARTERS)}")
+    [adapter] = (_FOLDER / kind).glob("playprobe_adapter.*")
+    files = {FILE_NAME: _GAMES.get(kind, _PYTHON) + _CHECK}
+    if not (home / FILE_NAME).exists():  # Otherwise the game has an adapter, whatever its name.
+        files[adapter.name] = adapter.read_text()
+    if workflow:
+        files[_WORKFLOW] = (_FOLDER / "workflow.yml").read_text()
+    fresh = [name for name in files if not os.path.lexists(home / name)]
+    for name in fresh:
+        write_whole(home / name, files[name])
+    messages = [f"{home / name} is there already, and was kept." for name in files.keys() - fresh]
+    if adapter.name in fresh:
+        messages.append(
+            f"Next: edit {adapter.name} and run `playprobe doctor`. Then `playprobe check` "
+            "compares your work with the last commit. Have git ignore .playprobe/ and "
+            "playprobe-out/."
+        )
+    return Edits(messages, [home / name for name in fresh])

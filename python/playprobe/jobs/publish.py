@@ -1,0 +1,105 @@
+"""Writes the files that show a job's result to people and to CI."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from playprobe.publishing import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE
+from playprobe.publishing.junit import as_junit
+from playprobe.publishing.markdown import as_markdown
+from playprobe.publishing.page import as_page, changed_code
+from playprobe.publishing.rows import Row, finding_row, rows_of, title_of
+from playprobe.publishing.walkthrough import Terms, walk
+from playprobe.report import Report
+from playprobe.scenario import Scenario, load_scenario
+from playprobe.settings import Settings
+from playprobe.subjects import Subject
+from playprobe.writing import write_whole
+
+if TYPE_CHECKING:
+    from playprobe.jobs.playtest import Playtest
+    from playprobe.playtesting.transcript import PlayedTurn
+
+_MOST_WALKS = 60
+_LEAST_SECONDS, _SHARE_OF_BUDGET = 4.0, 1 / 15  # For playing them.
+_MOST_TURNS = 2000
+
+
+def publish_rows(
+    out: Path, title: str, rows: Sequence[Row], status: int, notices: Sequence[str] = ()
+) -> None:
+    write_whole(out / JUNIT_FILE, as_junit(title, rows, status, notices))
+    write_whole(out / SUMMARY_FILE, as_markdown(title, rows, status, notices))
+    (out / PAGE_FILE).unlink(missing_ok=True)  # It is of an earlier run.
+
+
+def publish_search(report: Report, settings: Settings, subjects: Sequence[Subject]) -> None:
+    out, title, rows = settings.out, title_of(report), rows_of(report, settings.fail_on)
+    publish_rows(out, title, rows, report.status, report.notices)
+    if not settings.html:
+        return
+    scenarios = _scenarios(out, rows)
+    faults = (*report.findings, *report.known_faults)
+    terms = Terms(
+        max(_LEAST_SECONDS, _SHARE_OF_BUDGET * (settings.budget or 0)),
+        settings.renames,
+        [each["fact"] for each in report.masked],
+        {each.scenario for each in faults if _wears_out(each.kind, each.summary)},
+    )
+    playable = {} if report.interrupted or subjects[-1].story else scenarios
+    coverage, folder = report.coverage, subjects[-1].files or Path()
+    page = as_page(
+        "search.html",
+        title,
+        rows,
+        report.status,
+        report=report,
+        versions=[
+            own["name"] if role == "at" else f"{role.capitalize()}: {own['name']}"
+            for role, own in report.versions.items()
+        ],
+        inputs=_inputs(scenarios),
+        walks=walk(playable, subjects, terms),
+        code=changed_code(folder, coverage["changed_lines"], coverage["changed_lines_missed"]),
+    )
+    write_whole(out / PAGE_FILE, page)
+
+
+def publish_playtest(result: "Playtest", turns: Sequence["PlayedTurn"], settings: Settings) -> None:
+    title = f"playtest {result.game.rpartition('/')[2]}"
+    rows = [finding_row(finding, settings.fail_on) for finding in result.findings]
+    rows += [
+        Row(
+            "symptoms",
+            "symptom",
+            f"{each.name.replace('_', ' ').capitalize()}: {each.evidence}",
+            "skipped",
+            detail=f"Likely cause: {each.likely_cause}. {each.fix}.",
+        )
+        for each in result.symptoms
+    ]
+    publish_rows(settings.out, title, rows, result.status, result.notices)
+    if settings.html:
+        shown, inputs = turns[:_MOST_TURNS], _inputs(_scenarios(settings.out, rows))
+        parts = {
+            "result": result,
+            "inputs": inputs,
+            "turns": shown,
+            "more": len(turns) - len(shown),
+        }
+        page = as_page("playtest.html", title, rows, result.status, **parts)
+        write_whole(settings.out / PAGE_FILE, page)
+
+
+def _wears_out(kind: str, summary: str) -> bool:
+    """Whether a fault's last step would take all the time or memory that it is given."""
+    return kind == "hang" or (kind == "crash" and "MB of memory" in summary)
+
+
+def _scenarios(out: Path, rows: Sequence[Row]) -> dict[str, Scenario]:
+    files = list(dict.fromkeys(file for row in rows for file in row.scenarios))
+    return {file: load_scenario(out / file) for file in files[:_MOST_WALKS]}
+
+
+def _inputs(scenarios: dict[str, Scenario]) -> dict[str, list[str]]:
+    return {file: scenario.inputs for file, scenario in scenarios.items()}

@@ -1,0 +1,44 @@
+"""Rewrites what a scenario expects to what a version showed, and nothing else in its file."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from playprobe import _core
+from playprobe.scenario import Scenario
+from playprobe.yaml_file import Node, read_yaml
+
+
+def repaired(scenario: Scenario, played: _core.Episode, renames: Mapping[str, str]) -> str | None:
+    """None if the file is not UTF-8, or has no value to change."""
+    file = scenario.path or Path()
+    try:
+        text = file.read_bytes().decode()
+    except UnicodeDecodeError:
+        return None
+    turns = read_yaml(file, "a scenario").mapping()["turns"].sequence()
+    first = 0 if scenario.turns[0].input is None else 1
+    edits = {
+        node.span: json.dumps(value, ensure_ascii=False)
+        for step, turn in enumerate(turns, start=first)
+        if step <= played.length and (expect := turn.mapping().get("expect"))
+        for node, value in _outdated(expect.mapping(), played, step, renames)
+    }
+    for (start, end), value in sorted(edits.items(), reverse=True):
+        end = start + len(text[start:end].rstrip())  # A block of text takes in its line ends.
+        text = text[:start] + value + text[end:]
+    return text if edits else None
+
+
+def _outdated(
+    expect: Mapping[str, Node], played: _core.Episode, step: int, renames: Mapping[str, str]
+) -> Iterator[tuple[Node, object]]:
+    facts, legal = played.facts(step), played.legal(step)
+    for name, node in (expect["facts"].mapping() if "facts" in expect else {}).items():
+        if not _core.same(value := facts.get(renames.get(name, name), 0), was := node.scalar()):
+            yield node, bool(value) if isinstance(was, bool) and value in (0, 1) else value
+    for name, node in (expect["legal"].mapping() if "legal" in expect else {}).items():
+        if (allowed := legal is None or renames.get(name, name) in legal) != node.boolean():
+            yield node, allowed
+    if "text" in expect and expect["text"].text() != played.text(step):
+        yield expect["text"], played.text(step)

@@ -1,0 +1,148 @@
+"""A team's stored scenarios in `check`: they lead the search, and then are judged."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from playprobe import _core
+from playprobe.errors import PlayprobeError
+from playprobe.jobs.expectations import Expectations
+from playprobe.jobs.repairs import repaired
+from playprobe.jobs.replay import play_scenario, run_scenario
+from playprobe.jobs.running import run_job
+from playprobe.scenario import Scenario, find_scenarios, load_scenario
+from playprobe.settings import Settings, is_masked
+from playprobe.state import game_name
+from playprobe.subjects import Subject
+from playprobe.writing import write_whole
+
+REPAIRS = "repairs"  # The folder.
+
+
+def digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+class StoredScenarios:
+    def __init__(self, settings: Settings, old: Subject, new: Subject) -> None:
+        self._settings, self._old, self._new = settings, old, new
+        found = find_scenarios(settings.scenarios) if settings.scenarios else []
+        self._scenarios = [
+            each
+            for each in found
+            if game_name(each.game) == game_name(new.game)
+            and not (new.story or any(turn.expect.story for turn in each.turns))
+        ]
+        if found and not self._scenarios:
+            raise PlayprobeError(
+                f"no scenario under --scenarios is of {game_name(new.game)}, or all are of a text "
+                "game: correct the path, or run them with `playprobe replay`"
+            )
+        left = len(found) - len(self._scenarios)
+        self.notices = [f"Stored scenarios of other games were left out: {left}."] * bool(left)
+
+    def scripts(self, changed: Sequence[str]) -> list[_core.Script]:
+        """Those that name most of the words in `changed` come first."""
+        words = _keys(changed)
+
+        def affected(scenario: Scenario) -> int:
+            names = [n for turn in scenario.turns for n in (*turn.expect.facts, *turn.expect.calls)]
+            return len(words & _keys([*names, *scenario.inputs]))
+
+        ordered = sorted(self._scenarios, key=affected, reverse=True)
+        return [Expectations(s, {**self._settings.renames, **s.renames}).script() for s in ordered]
+
+    def judge(self, findings: Sequence[_core.Finding]) -> list[dict[str, Any]]:
+        """The report's entries."""
+
+        def judge_all(control: _core.Control) -> list[dict[str, Any]]:
+            with ThreadPoolExecutor(self._settings.jobs) as pool:
+                return list(pool.map(lambda s: self._entry(s, findings, control), self._scenarios))
+
+        return run_job(judge_all, grace=0) if self._scenarios else []
+
+    def _entry(
+        self, scenario: Scenario, findings: Sequence[_core.Finding], control: _core.Control
+    ) -> dict[str, Any]:
+        settings, file = self._settings, scenario.path or Path()
+        entry: dict[str, Any] = {
+            "name": scenario.name,
+            "scenario": os.path.relpath(file, settings.out),
+            "sha256": digest(file),
+            "result": "passed",
+            "failures": self._failures(scenario, self._new, control),
+            "declared_by": [],
+            "repair": None,
+        }
+        if not entry["failures"]:
+            return entry
+        if self._failures(scenario, self._old, control):
+            return entry | {"result": "failed_before"}
+        old, new = (
+            play_scenario(scenario, s, settings, control)[0] for s in (self._old, self._new)
+        )
+        causes = [_cause(*change, findings) for change in _changes(old, new, settings.mask)]
+        if new.crash or not causes or not all(causes):
+            return entry | {"result": "failed"}
+        repair = self._propose(
+            scenario, new, f"{REPAIRS}/repair-{entry['sha256'][:8]}.yaml", control
+        )
+        return entry | {"result": "outdated", "declared_by": sorted({*causes}), "repair": repair}
+
+    def _failures(self, scenario: Scenario, subject: Subject, control: _core.Control) -> list[str]:
+        # A fact that an update removed is a failure here, and no misspelling.
+        expected = tuple(name for turn in scenario.turns for name in turn.expect.facts)
+        known = replace(scenario, known_facts=expected)
+        return run_scenario(known, subject, self._settings, control).failures
+
+    def _propose(
+        self, scenario: Scenario, played: _core.Episode, name: str, control: _core.Control
+    ) -> str | None:
+        """Only a repair that passes."""
+        file = self._settings.out / name
+        if text := repaired(scenario, played, {**self._settings.renames, **scenario.renames}):
+            write_whole(file, text)
+            if not self._failures(load_scenario(file), self._new, control):
+                return name
+            file.unlink()
+        return None
+
+
+def _keys(texts: Sequence[str]) -> set[str]:
+    return set(map(_core.key_of, re.findall(r"[^\W\d_]+", " ".join(texts))))
+
+
+def _changes(
+    old: _core.Episode, new: _core.Episode, masks: Sequence[str]
+) -> Iterator[tuple[str | None, set[str]]]:
+    """Each step at which the versions moved further apart: its action, and the facts."""
+    gaps: dict[str, object] = {}
+    for step in range(min(old.length, new.length) + 1):
+        was, now = old.facts(step), new.facts(step)
+        pairs = {n: (was.get(n, 0), now.get(n, 0)) for n in {*was, *now} if not is_masked(n, masks)}
+        before, gaps = gaps, {n: _gap(*pair) for n, pair in pairs.items() if not _core.same(*pair)}
+        parted = {name for name, gap in gaps.items() if gap != before.get(name)}
+        if parted or (not gaps and old.text(step) != new.text(step)):
+            yield (old.action(step) if step else None), parted
+    if old.length != new.length:
+        yield "", set()  # One could not go on, which no note speaks for.
+
+
+def _gap(old: int | float | str, new: int | float | str) -> object:
+    return (old, new) if isinstance(old, str) or isinstance(new, str) else round(new - old, 6)
+
+
+def _cause(action: str | None, facts: set[str], findings: Sequence[_core.Finding]) -> str:
+    """The id of the declared change that accounts for a step, if no undeclared one shows in it."""
+    fitting = [
+        each
+        for each in findings
+        if next(reversed(each.script.actions), None) == action
+        and (facts.intersection(d.fact for d in each.facts) or not (facts or each.facts))
+    ]
+    return fitting[0].id if fitting and all(each.notes for each in fitting) else ""

@@ -1,0 +1,85 @@
+"""A report as a list of things that passed or failed, which every format shows."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from playprobe.report import Finding, Report
+
+Outcome = Literal["failed", "passed", "skipped"]
+_ORDER = ("failed", "passed", "skipped")
+_NOTE_OUTCOMES: dict[str, Outcome] = {"confirmed": "passed", "contradicted": "failed"}
+
+
+@dataclass(frozen=True)
+class Row:
+    group: str  # "notes", "findings" or "scenarios".
+    label: str
+    text: str
+    outcome: Outcome
+    id: str = ""
+    detail: str = ""
+    scenarios: tuple[str, ...] = ()  # Relative to the report.
+    steps: int | None = None
+
+
+def rows_of(report: Report, fail_on: Collection[str]) -> list[Row]:
+    """Those that fail the run come first."""
+    rows = [
+        *(note_row(note, fail_on) for note in report.notes),
+        *(finding_row(finding, fail_on) for finding in report.findings),
+        *(finding_row(fault, (), "in both versions") for fault in report.known_faults),
+        *_stored_rows(report.stored_scenarios, fail_on),
+    ]
+    return sorted(rows, key=lambda row: _ORDER.index(row.outcome))
+
+
+def note_row(note: dict[str, Any], fail_on: Collection[str]) -> Row:
+    verdict = note["verdict"]
+    outcome = _NOTE_OUTCOMES.get(verdict, "skipped")
+    return Row(
+        "notes",
+        verdict.replace("_", " "),
+        note["text"],
+        "skipped" if outcome == "failed" and verdict not in fail_on else outcome,
+        detail=note["reason"],
+        scenarios=tuple(note["scenarios"]),
+        steps=note["steps"] if note["scenarios"] else None,
+    )
+
+
+def finding_row(finding: Finding, fail_on: Collection[str], label: str = "") -> Row:
+    outcome: Outcome = "failed" if finding.kind in fail_on else "skipped"
+    detail = finding.detail
+    if finding.declared:
+        label, outcome = "declared", "passed"
+    elif finding.accepted is not None:
+        label, outcome, detail = "accepted", "skipped", f"{finding.accepted}\n{detail}".strip()
+    label = label or ("undeclared" if finding.kind == "change" else finding.kind)
+    files = (finding.scenario,)
+    return Row(
+        "findings", label, finding.summary, outcome, finding.id, detail, files, finding.steps
+    )
+
+
+def _stored_rows(stored: list[dict[str, Any]], fail_on: Collection[str]) -> Iterator[Row]:
+    for each in stored:
+        outcome: Outcome = "passed" if each["result"] == "passed" else "skipped"
+        if each["result"] in ("failed", "outdated") and "scenario" in fail_on:
+            outcome = "failed"
+        lines = [each["scenario"], *each["failures"]]
+        lines += [f"A repair is in {each['repair']}."] * bool(each["repair"])
+        label = f"scenario {each['result'].replace('_', ' ')}"
+        yield Row("scenarios", label, each["name"], outcome, detail="\n".join(lines))
+
+
+def title_of(report: Report) -> str:
+    names = (version["name"] for version in report.versions.values())
+    return f"{report.command} {report.game.rpartition('/')[2]}: {' to '.join(names)}"
+
+
+def headline(status: int, rows: Sequence[Row]) -> str:
+    failed = sum(row.outcome == "failed" for row in rows)
+    if status == 1:
+        return f"{failed} thing{'s' * (failed != 1)} to fix" if failed else "Something to fix"
+    return "Nothing to fix" if status == 0 else "The job was not finished"
