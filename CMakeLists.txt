@@ -43,6 +43,7 @@ target_link_libraries(playprobe_kg PRIVATE SQLite::SQLite3)
 target_link_libraries(playprobe PRIVATE SQLite::SQLite3)
 playprobe_layer(verify USES agents kg)
 include(cmake/learning.cmake)
+include(cmake/install.cmake)
 
 if(SKBUILD)
   add_subdirectory(python)
