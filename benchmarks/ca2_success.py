@@ -14,6 +14,8 @@ from typing import Any
 from answer_keys import reachable_functions
 
 import playprobe
+from playprobe.notes.diff import functions_by_line
+from playprobe.subjects.pip import install
 
 CRAFTER = Path(__file__).parents[1] / "examples" / "crafter_game.py"
 CASES: dict[str, tuple[str | Path, dict[str, Any]]] = {
@@ -33,6 +35,16 @@ def trained(case: str, seed: int, folder: Path) -> Path:
     if not (out / "report.json").exists():
         playprobe.train("ca2", game, seed=seed, device="cpu", out=out, state=out, **own)
     return out / "report.json"
+
+
+def gameplay_functions(case: str) -> set[str]:
+    """Of Crafter, all that its player, creatures and things do, but for being drawn."""
+    game, own = CASES[case]
+    if isinstance(game, str):
+        return reachable_functions(game)
+    package = install(own["at"].removeprefix("pip:"), print).package
+    names = functions_by_line(package / "crafter" / "objects.py").values()
+    return {name for name in names if not name.endswith(".texture")}
 
 
 def describe(report: dict[str, Any], listed: set[str]) -> str:
@@ -63,9 +75,7 @@ def main() -> None:
     options = parser.parse_args()
     for case in options.cases or CASES:
         report = json.loads(trained(case, options.seed, options.out).read_text())
-        game = CASES[case][0]
-        listed = reachable_functions(game) if isinstance(game, str) else set()
-        print(case, describe(report, listed), flush=True)
+        print(case, describe(report, gameplay_functions(case)), flush=True)
 
 
 if __name__ == "__main__":

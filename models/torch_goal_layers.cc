@@ -70,8 +70,8 @@ GoalLayers::GoalLayers(const GoalShape& shape, const NamedWeights& stored,
   }
   block("step", 2 * width);
   const bool transformer = shape.method == GoalMethod::kTransformer;
+  table("last actions", shape.actions, width, 0.2);
   if (transformer) {
-    table("last actions", shape.actions, width, 0.2);
     layer("guess", kDistances, width, 0.1);
     table("distances", kDistances, width, 0.1);
   }
@@ -95,10 +95,7 @@ at::Tensor GoalLayers::embed(const Moments& moments) const {
   at::Tensor x = normalized(see(moments));
   if (shape_.stack) x = x + read_stacks(moments);
   x = x.addcmul(x, look_up("goal gates", moments.goals)) + look_up("goals", moments.goals);
-  if (shape_.method == GoalMethod::kTransformer) {
-    x = x + look_up("last actions", moments.last_actions);
-  }
-  return residual("step", x);
+  return residual("step", x + look_up("last actions", moments.last_actions));
 }
 
 at::Tensor GoalLayers::guess_distances(const at::Tensor& embedded) const {

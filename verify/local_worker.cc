@@ -1,5 +1,7 @@
 #include "playprobe/verify/local_worker.h"
 
+#include <spdlog/spdlog.h>
+
 #include <limits>
 #include <map>
 #include <utility>
@@ -118,12 +120,27 @@ class Search final : Driver::Listener {
     const auto began = Driver::Clock::now();
     const bool guided = guide_ && owed_to_guide_ >= 0;
     const bool planned = !guided && aimer_ && owed_to_aimer_ > 0;
-    planned ? aimer_->play(driver_) : (guided ? *guide_ : agent).play(driver_);
+    if (guided) {
+      follow_guide();
+    } else {
+      planned ? aimer_->play(driver_) : agent.play(driver_);
+    }
     const auto taken = timed ? std::chrono::duration<double>(Driver::Clock::now() - began).count()
                              : static_cast<double>(driver_.steps() - before + 1);
     owed_to_guide_ += taken * (kGuideShare - (guided ? 1 : 0));
     if (aimer_ && !guided) owed_to_aimer_ += taken * (aimer_->share() - (planned ? 1 : 0));
     if (guided && driver_.steps() == before && !driver_.exhausted()) guide_.reset();
+  }
+
+  // Search can do without a model that no longer fits the game.
+  void follow_guide() {
+    try {
+      guide_->play(driver_);
+    } catch (const Error& error) {
+      spdlog::warn("The model was left out: {}", error.what());
+      driver_.watch({});
+      guide_.reset();
+    }
   }
 
   void arrived(Driver& /*driver*/) override {

@@ -100,9 +100,19 @@ class Reacher {
       control_.steps = evidence_.steps;
       control_.functions = evidence_.coverage[kNew].function_count();
       control_.spent = spent();
-    } while (spent() < 1 && !control_.stop && idle < kMaxIdleRounds &&
-             (targets_.empty() ||
-              !std::ranges::all_of(targets_, [&](const Target& each) { return has_way(each); })));
+    } while (spent() < 1 && !control_.stop && idle < kMaxIdleRounds && !finished());
+  }
+
+  bool finished() const {
+    if (targets_.empty()) return false;
+    // Play that leaves the listed files, as for an installed package, has no known end.
+    const auto listed = [&](const auto& file) {
+      return std::ranges::any_of(targets_,
+                                 [&](const Target& each) { return each.file == file.first; });
+    };
+    if (everything_ && !std::ranges::all_of(evidence_.coverage[kNew].functions, listed))
+      return false;
+    return std::ranges::all_of(targets_, [&](const Target& each) { return has_way(each); });
   }
 
   bool wanted(const Target& place) const {

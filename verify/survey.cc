@@ -27,7 +27,9 @@ void Survey::observe(const Driver& driver) {
   if (tally_stacks_) observe_stacks(driver);
   if (driver.stepped()) {
     ++steps_;
-    if (seeking_shortcuts_ && !driver.crash()) observe_shortcuts(driver);
+    if (seeking_shortcuts_ && !driver.crash()) {
+      observe_shortcuts(driver, landmark && landmarks_.size() < kLandmarksPerRound);
+    }
     if (tally_log_) observe_log(driver.now().text);
     if (!driver.crash()) ++sound_steps_;
     const ActionId action = driver.route().actions.back();
@@ -67,7 +69,8 @@ bool Survey::observe_code(const Trace& trace) {
   return found;
 }
 
-void Survey::observe_shortcuts(const Driver& driver) {
+// A function may first have run in a step that crashed, or when there was no room for a landmark.
+void Survey::observe_shortcuts(const Driver& driver, bool landmark) {
   const CodeMap& code = game_.vocabulary().code;
   shortest_.resize(code.functions().size());
   const std::size_t length = driver.route().actions.size();
@@ -75,7 +78,7 @@ void Survey::observe_shortcuts(const Driver& driver) {
     const FunctionId function = code.call_paths()[path].function;
     std::size_t& shortest = shortest_[function];
     if (shortest != 0 && 4 * length > 3 * shortest) continue;
-    if (std::exchange(shortest, length) != 0) shortcuts_[function] = driver.route();
+    if (std::exchange(shortest, length) != 0 || !landmark) shortcuts_[function] = driver.route();
   }
 }
 

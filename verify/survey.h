@@ -34,7 +34,7 @@ class Survey {
   };
 
   bool observe_code(const Trace& trace);
-  void observe_shortcuts(const Driver& driver);
+  void observe_shortcuts(const Driver& driver, bool landmark);
   void observe_stacks(const Driver& driver);
   void observe_log(std::string_view text);
   bool reach(FunctionId function);

@@ -5,7 +5,9 @@
 
 #include <atomic>
 #include <cmath>
+#include <fstream>
 #include <numbers>
+#include <set>
 
 #include "playprobe/agents/ca2/ca2.h"
 #include "playprobe/agents/ca2/exam.h"
@@ -38,17 +40,32 @@ Model open_model(const Arena& arena, const TrainingOptions& training) {
   return new_model(training.setup, table.driver.now().observation);
 }
 
+// Marks data of another version whose ways have all been played again on a later one.
+constexpr const char* kReplayed = "replayed";
+
+// Those that are still to be played again.
+std::set<std::filesystem::path> earlier_data(const TrainingOptions& training) {
+  const auto shelf = std::filesystem::path(training.setup.model).replace_filename("earlier-data");
+  std::set<std::filesystem::path> folders;
+  for (int i = 1; exists(shelf / std::to_string(i)); ++i) {
+    if (!exists(shelf / std::to_string(i) / kReplayed)) folders.insert(shelf / std::to_string(i));
+  }
+  return folders;
+}
+
 // Data of another version is set aside, and its ways are played again on this one.
 Dataset open_data(const Model& model, const Options& options, TrainingOptions& training) {
   const auto folder = std::filesystem::path(training.setup.model).replace_filename("data");
-  const auto earlier = std::filesystem::path(folder).replace_filename("earlier-data");
   const Provenance provenance{model.game, training.version, options.observe,
                               model.shape.frame_height, model.shape.frame_width};
   if (Dataset::exists(folder) && Dataset(folder).provenance() != provenance) {
-    std::filesystem::remove_all(earlier);
-    std::filesystem::rename(folder, earlier);
+    const auto shelf = std::filesystem::path(folder).replace_filename("earlier-data");
+    create_directories(shelf);
+    int number = 1;
+    while (exists(shelf / std::to_string(number))) ++number;
+    std::filesystem::rename(folder, shelf / std::to_string(number));
   }
-  if (!Dataset::exists(folder) && Dataset::exists(earlier)) training.data.push_back(earlier);
+  for (const auto& earlier : earlier_data(training)) training.data.push_back(earlier);
   return {folder, provenance};
 }
 
@@ -270,6 +287,11 @@ class Ca2Trainer final : public Trainer {
     progress_.result["updates"] = static_cast<double>(updates_);
     progress_.result["demonstrations"] = static_cast<double>(data_.episodes().size());
     progress_.ending = Why::kBudget;
+    if (papers_.size() < wanted) {
+      progress_.notices.push_back(fmt::format(
+          "There was time to test on only {} of {} seeds. Raise --budget, or set episodes.",
+          papers_.size(), wanted));
+    }
     if (!imports_.empty()) {
       progress_.notices.push_back(fmt::format(
           "There was no time to replay {} of the stored ways to functions. Raise --budget.",
@@ -287,6 +309,8 @@ class Ca2Trainer final : public Trainer {
     data_.commit();
     model_.steps = progress_.steps;
     save_model(model_, training_.setup.model);
+    if (!imports_.empty()) return;
+    for (const auto& earlier : earlier_data(training_)) std::ofstream(earlier / kReplayed).close();
   }
 
   Clock::time_point start_ = Clock::now();

@@ -2,12 +2,15 @@
 
 #include <set>
 
+#include "playprobe/envs/batch_step.h"
+
 namespace playprobe::ca2 {
 namespace {
 
 // For each function. Demonstrations are the latest so many, and others the shortest.
 constexpr std::size_t kMostShrunk = 1024;
 constexpr std::size_t kMostUnshrunk = 64;
+constexpr Seed kExamSeeds = 65'536;
 
 struct Offers {
   std::vector<Import> shrunk;
@@ -24,6 +27,7 @@ void read_demonstrations(const Dataset& data, std::map<std::string, Offers>& off
 
 void read_episode(const Episode& episode, std::map<std::string, Offers>& offers) {
   const Script script = script_of(episode);
+  if (script.seed >= kFirstUnseenSeed && script.seed < kFirstUnseenSeed + kExamSeeds) return;
   std::set<FunctionId> entered;
   for (std::size_t step = 1; step < episode.steps.size(); ++step) {
     for (const CallPathId path : episode.steps[step].trace.calls) {

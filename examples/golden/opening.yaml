@@ -6,7 +6,7 @@ turns:
     expect:
       narrator_not_empty: true
       narrator_word_count_min: 40
-      narrator_word_count_max: 350
+      narrator_word_count_max: 300
   - input: I step aboard the ferry.
     expect:
       narrator_not_empty: true

@@ -57,6 +57,7 @@ class Scene:
     voices: dict[str, list[str] | str] | None = None  # Markers, or a personality in prose.
     calls: list[CallCounts] = field(default_factory=list)
     errors: list[Error] = field(default_factory=list)
+    lost: list[str] = field(default_factory=list)  # Parts of the score whose calls failed.
     done: bool = False
     # These are of games that have the general interface.
     facts: dict[str, bool | int | float | str] = field(default_factory=dict)

@@ -28,6 +28,8 @@ def read_assertions(keys: Mapping[str, Node]) -> dict[str, Wanted]:
         if least > bounds.get(upper := name.replace("_min", "_max"), _MAX_COUNT):
             raise keys[name].error(f"`{name}` is above `{upper}`, so no turn could pass")
     if (node := keys[_INCLUDES]).is_written:
+        if node.is_list and not node.sequence():
+            raise node.error(f"`{_INCLUDES}` names nobody, so any turn would pass")
         wanted[_INCLUDES] = [item.name() for item in (node.sequence() if node.is_list else [node])]
     return wanted | bounds
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 
 from playprobe import _core
+from playprobe.errors import PlayprobeError
 from playprobe.playtesting.performance import Performance
 from playprobe.playtesting.stage import Stage
 from playprobe.scenario import Expect, Scenario
@@ -78,7 +79,9 @@ class Expectations:
         if isinstance(episode, Performance):
             scene = episode.scenes[step]
             causes = "".join(f" ({error.message})" for error in scene.errors[:1])
-            yield from (problem + causes for problem in unmet(expect.story, scene))
+            # A turn that the model did not answer has shown nothing, whatever holds of it.
+            unanswered = [e.message for e in scene.errors if e.kind in ("timeout", "server")]
+            yield from [problem + causes for problem in unmet(expect.story, scene)] or unanswered
 
         facts = episode.facts(step)
         for name, expected in expect.facts.items():
@@ -102,6 +105,15 @@ class Expectations:
                 yield f"this version has no action `{name}`"
             elif (legal is None or self._name(name) in legal) != expected:
                 yield f"`{name}` is {'not legal' if expected else 'legal'} here"
+
+
+def never_shown(scenario: Scenario, fact: str, shown: set[str]) -> PlayprobeError:
+    near = ", ".join(map(repr, get_close_matches(fact, sorted(shown), n=3)))
+    return PlayprobeError(
+        f"{scenario.path}: the game has never shown a fact called {fact!r}"
+        f"{f' (nearest: {near})' if near else ''}. Correct the name, or list it under "
+        "`known_facts` if it is right"
+    )
 
 
 def _show(value: object) -> str:

@@ -50,7 +50,7 @@ class FailingTurns:
                         seed, inputs = way.seed, way.actions
                     else:
                         self.notices.append(f"The same inputs did not bring back: {error.message}.")
-                        if error.kind != "crash":  # A traceback is proof enough.
+                        if error.kind not in ("crash", "invariant"):  # Those are proof enough.
                             continue
             except KeyboardInterrupt:
                 stage = None

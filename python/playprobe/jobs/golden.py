@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.expectations import Expectations
+from playprobe.jobs.expectations import Expectations, never_shown
 from playprobe.jobs.running import log
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
@@ -43,6 +43,10 @@ class GoldenRunner:
             except PlayprobeError as error:
                 raise PlayprobeError(f"{scenario.path}: {error}") from None
             _check_names(own, played, expectations.doubtful_facts())
+            for error in (
+                e for each in played.scenes for e in each.errors if e.kind == "bad_reply"
+            ):
+                log.warning("%s: %s", scenario.name, error.message)
             yield expectations.failures(played, stage)
 
     @contextmanager
@@ -91,8 +95,5 @@ def _check_names(scenario: Scenario, played: Performance, facts: set[str]) -> No
     if played.crash:
         return
     shown = {"done", "truncated", "reward"}.union(*(scene.facts for scene in played.scenes))
-    for fact in sorted(facts - shown):
-        raise PlayprobeError(
-            f"{scenario.path}: the game has never shown a fact called {fact!r}. Correct the name, "
-            "or list it under `known_facts` if it is right"
-        )
+    if unknown := facts - shown:
+        raise never_shown(scenario, min(unknown), shown)

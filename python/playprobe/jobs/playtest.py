@@ -2,7 +2,7 @@
 
 import shlex
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -85,12 +85,15 @@ def playtest(
             stage, settings, record, calls, asking, lambda turn: _show(turn, settings)
         )
         failures = FailingTurns(subject, settings, record, accepted)
-        stopped = "interrupted"
-        with suppress(KeyboardInterrupt):
+        obstacle: BaseException | None = None
+        try:
             stopped = session.play()
-        if not record.turns:
-            raise KeyboardInterrupt
-        failures.write(None if stopped == "interrupted" else stage)
+        except (KeyboardInterrupt, PlayprobeError) as error:
+            if not record.turns:
+                raise
+            obstacle, stopped = error, "interrupted"
+            failures.notices += [f"Play could not go on: {error}."] * isinstance(error, Exception)
+        failures.write(None if obstacle else stage)
 
     result = _result(subject, settings, record, failures, session.player_calls, stopped)
     result.metrics["seconds"] = round(time.monotonic() - start, 2)
@@ -101,8 +104,8 @@ def playtest(
     }
     write_json(result.path, {"command": "playtest", "notes": []} | fields)
     publish_playtest(result, record.turns, settings)
-    if stopped == "interrupted":
-        raise Interrupted(result)
+    if obstacle:
+        raise obstacle if isinstance(obstacle, PlayprobeError) else Interrupted(result)
     if result.status == 2:
         cause = result.errors[0]["message"] if result.errors else "the game ended as it began"
         raise PlayprobeError(f"no turn gave any narration ({cause}): see {result.path}")
@@ -152,7 +155,9 @@ def _result(
     scores = totals.scores(turns)
     metrics: dict[str, int | float] = {"steps": record.played, "turns": settings.turns}
     completed = [t for t in turns if t.input is not None and not t.scene.fatal]
-    metrics["turns_completed"] = sum(bool(t.scene.narration or t.scene.done) for t in completed)
+    metrics["turns_completed"] = sum(
+        bool(t.scene.narration.strip() or t.scene.done) for t in completed
+    )
     metrics["errors"] = len(errors)
     if any(turn.scene.beats is not None for turn in turns):
         metrics["beats_hit"] = len(beats)

@@ -7,10 +7,10 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
-from playprobe.agents.guide import aim_models
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
 from playprobe.jobs.evidence import delete_replaced, portable
+from playprobe.jobs.guiding import aim_models
 from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
 from playprobe.jobs.search import Memory, aims_of, check_folders
 from playprobe.reaching.nearness import nearness

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from functools import partial
 from itertools import compress
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.debugging import debug
-from playprobe.jobs.expectations import Expectations
+from playprobe.jobs.expectations import Expectations, never_shown
 from playprobe.jobs.golden import GoldenRunner, is_staged
 from playprobe.jobs.publish import publish_rows
 from playprobe.jobs.running import Game, Version, job_options, log, open_versions, run_job
@@ -171,7 +170,7 @@ def run_scenario(
         options.steps, options.jobs = _FACT_SEARCH_STEPS, 1
         shown |= _core.shown_facts(subject, options, control)
         if unknown := unknown - shown:
-            raise _never_shown(scenario, min(unknown), shown)
+            raise never_shown(scenario, min(unknown), shown)
     if settings.state.is_dir():
         with suppress(PlayprobeError):
             state.add_shown_facts(shown)
@@ -185,19 +184,6 @@ def run_scenario(
     return ScenarioResult(
         scenario.name, scenario.path or Path(), episode.length, failures, passes=int(not failures)
     )
-
-
-def _never_shown(scenario: Scenario, fact: str, shown: set[str]) -> PlayprobeError:
-    near = get_close_matches(fact, sorted(shown), n=3)
-    return PlayprobeError(
-        f"{scenario.path}: the game has never shown a fact called {fact!r}"
-        f"{f' (nearest: {_names(near)})' if near else ''}. Correct the name, or list it under "
-        "`known_facts` if it is right"
-    )
-
-
-def _names(names: list[str]) -> str:
-    return ", ".join(map(repr, names))
 
 
 def _write_report(outcome: Replay, out: Path) -> None:

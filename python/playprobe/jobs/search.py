@@ -9,10 +9,10 @@ from typing import Any
 from playprobe import _core
 from playprobe.accepted import accepted_file, read_accepted
 from playprobe.agents.choice import AgentChoice, choose_agent
-from playprobe.agents.guide import aim_models
 from playprobe.errors import Interrupted, PlayprobeError
 from playprobe.extracting import load_extractor
 from playprobe.jobs.briefing import Briefing, brief
+from playprobe.jobs.guiding import aim_models
 from playprobe.jobs.publish import publish_search
 from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job

@@ -27,7 +27,7 @@ def score_parts(said: str | None, scene: Scene, voices: Mapping[str, Voice]) -> 
         parts["memory"] = fmean(
             _is_tied(stems(memory) - stems(name), told) for name, memory in scene.memories.items()
         )
-    return parts
+    return parts | dict.fromkeys(scene.lost, 0.0)
 
 
 def composite(parts: Mapping[str, float], scene: Scene) -> float:

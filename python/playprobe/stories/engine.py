@@ -17,6 +17,7 @@ _KEPT_PASSAGES = 1  # When more than _MOST_PASSAGES have gathered, the rest go i
 _MOST_PASSAGES = 3
 _MOST_SPEAKERS = 4
 _TEMPERATURE = 0.7
+_SCORED = {"character": ("personality", "memory"), "memory": ("memory",)}  # Hang on their calls.
 _EVERYONE = re.compile(r"(?i)\b(both|every(one|body)|all of (you|them)|you (two|all)|the others)\b")
 
 
@@ -37,8 +38,8 @@ class Engine:
 
     def _turn(self, said: str | None) -> Scene:
         story, save = self.story, self.save
-        scene = Scene(replies={}, beats=[], memories={})
-        now = Passage(said, "", {})
+        scene = Scene(replies={}, memories={})
+        now, hit = Passage(said, "", {}), []
         with self._client.watching() as calls:
             with self._asking("narrator", scene) as options:
                 asked = prompts.narrator(story, save, self._player, said)
@@ -48,12 +49,13 @@ class Engine:
                 speakers = self._speakers(now)
                 scene.replies = self._converse(speakers, now, scene)
                 scene.memories = self._remember(list(scene.replies), now, scene)
-                scene.beats = self._judge(now, scene)
+                hit = self._judge(now, scene)
                 self._summarise(now, scene)
         chapter = story.chapters[save.chapter]
         scene.calls = [*map(CallCounts.of, calls)]
         scene.chapter, scene.done = chapter.id, save.ended
-        scene.open_beats = [beat for beat in chapter.beats if beat not in save.beats[-1]]
+        if any(each.beats for each in story.chapters):
+            scene.beats, scene.open_beats = hit, save.open_beats(chapter)
         scene.voices = {
             name: list(each.markers) or each.personality for name, each in story.characters.items()
         }
@@ -75,6 +77,7 @@ class Engine:
             if self._client.stopped or isinstance(error, NotRecorded):
                 raise
             scene.errors.append(Error(error.kind, f"{agent}: {error}"))
+            scene.lost += ["parsing", *_SCORED.get(agent.partition(":")[0], ())]
 
     def _speakers(self, now: Passage) -> list[str]:
         """Those spoken to; or else those in the narration; or else whoever spoke last."""
@@ -122,7 +125,7 @@ class Engine:
 
     def _judge(self, now: Passage, scene: Scene) -> list[str]:
         save, chapter = self.save, self.story.chapters[self.save.chapter]
-        ahead = [beat for beat in chapter.beats if beat not in save.beats[-1]]
+        ahead = save.open_beats(chapter)
         with self._asking("judge", scene):
             asked = prompts.judge(chapter, save, ahead, self._player, now)
             ruling = self._client.ask("judge", asked, prompts.judgement(len(ahead)), max_tokens=64)
@@ -146,11 +149,12 @@ class Engine:
         save.recent.append(now)
         if len(save.recent) <= _MOST_PASSAGES or save.ended:
             return
-        earlier, save.recent = save.recent[:-_KEPT_PASSAGES], save.recent[-_KEPT_PASSAGES:]
+        save.recent = save.recent[-2 * _MOST_PASSAGES :]  # For when summaries keep failing.
+        earlier = save.recent[:-_KEPT_PASSAGES]
         with self._asking("summariser", scene):
             asked = prompts.summariser(save.summary, earlier, self._player)
             text = self._client.ask_text("summariser", asked, max_tokens=110)
-            save.summary = _whole_sentences(text)
+            save.summary, save.recent = _whole_sentences(text), save.recent[-_KEPT_PASSAGES:]
 
 
 def _whole_sentences(text: str) -> str:

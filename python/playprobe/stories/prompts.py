@@ -7,7 +7,7 @@ from playprobe.stories.save import Passage, Save
 from playprobe.stories.story import Chapter, Character, Story
 
 _MEMORIES_SHOWN = 5
-_WORDS_SHOWN = 70  # Of an earlier narration. A small model copies what it is shown whole.
+_WORDS_SHOWN = 70  # The last of an earlier narration. A small model copies what it is shown whole.
 
 MEMORY: Schema = {
     "type": "object",
@@ -41,7 +41,7 @@ def narrator(story: Story, save: Save, player: str, said: str | None) -> list[Me
         _labelled("Tone", world.tone),
         _labelled("Rules", " ".join(world.rules)),
     )
-    ahead = [beat for beat in chapter.beats if beat not in save.beats[-1]]
+    ahead = save.open_beats(chapter)
     question = _lines(
         _labelled("The story so far", save.summary),
         *(_told(passage, player, _WORDS_SHOWN) for passage in save.recent),
@@ -119,10 +119,10 @@ def summariser(summary: str, passages: Sequence[Passage], player: str) -> list[M
     return conversation(task, [], f"{events}\nSum up all that has happened.")
 
 
-def _told(passage: Passage, player: str, words: int | None = None) -> str:
+def _told(passage: Passage, player: str, words: int = 0) -> str:
     return _lines(
         _labelled(player, passage.input),
-        " ".join(passage.narration.split()[:words]),
+        " ".join(passage.narration.split()[-words:]),
         *(f"{name}: {reply}" for name, reply in passage.replies.items()),
     )
 

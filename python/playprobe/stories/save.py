@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from playprobe.stories.story import Chapter
+
 
 @dataclass
 class Passage:
@@ -21,3 +23,7 @@ class Save:
     recent: list[Passage] = field(default_factory=list)  # Those that the summary does not hold.
     memories: dict[str, list[str]] = field(default_factory=dict)  # By the character's id.
     last_speaker: str | None = None
+
+    def open_beats(self, chapter: Chapter) -> list[str]:
+        """`chapter` is the present one."""
+        return [beat for beat in chapter.beats if beat not in self.beats[-1]]

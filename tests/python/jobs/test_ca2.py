@@ -81,9 +81,12 @@ def test_a_model_fine_tunes_on_a_version_with_other_actions_and_functions(projec
     first = train(at="old", steps=100_000)
     reached = playprobe.reach("game.py", "sell", "new", agent="ca2", steps=100, jobs=1)
     assert reached.status == 0
+    unmet = playprobe.reach("game.py", "pray", "new", agent="ca2", steps=100, jobs=1)
+    assert "never met Game.pray" in unmet.notices[0]
     tuned = train(resume=first.folder, steps=40_000)
     assert tuned.metrics["model_steps"] > 140_000
     assert min(marks(tuned, name)["success"] for name in ("Game.pray", "Game.sell")) > 0.8
+    assert (first.folder / "earlier-data/1/replayed").exists()
 
 
 def test_steps_fix_the_model_and_its_data_reads_as_arrays(project):
@@ -120,6 +123,12 @@ def test_it_learns_from_frames_and_from_a_persons_recording(project):
     assert data.episodes["steps"].max() == 2
     assert data.frames.ndim == 4
     assert data.frames[0].any()
+
+
+def test_it_learns_from_sampled_traces(project):
+    first = train("kitchen", None, 5000)
+    sampled = train("kitchen", None, 128 * 160, {"improve": 0}, data=first.folder, trace="sample")
+    assert marks(sampled, ":finish_chopping")["success"] > 0.5
 
 
 def test_a_run_of_ppo_is_data(project):

@@ -58,6 +58,19 @@ def test_all_covers_what_play_reaches_and_lists_the_rest(project):
     assert [each["target"] for each in outcome.not_reached] == ["game.py:Game.buy_castle"]
 
 
+def test_all_goes_on_where_play_leaves_the_listed_files(project):
+    project.write(both=RICH)
+    (project.folder / "new/game.py").rename(project.folder / "new/mine.py")
+    (project.folder / "adapter.py").write_text("from mine import Game\n")
+    outcome = playprobe.reach("adapter.py", None, "new", all=True, steps=20_000, jobs=1)
+    assert any("mine.py:Game.retire" in route.reaches for route in outcome.scenarios)
+
+
+def test_all_covers_the_kitchen(project):
+    outcome = playprobe.reach("kitchen", None, "4-clean", all=True, steps=400_000, jobs=1)
+    assert outcome.metrics["targets_reached"] >= outcome.metrics["targets"] - 1 >= 31
+
+
 def test_a_later_run_replaces_the_scenarios_of_an_earlier_one(project):
     reach(project, "sell")
     outcome = reach(project, "step")

@@ -50,6 +50,7 @@ def test_an_assertion_holds_up_to_its_edge(text_game, name, holding, failing, sa
     [
         ("narator_not_empty: true", ":8: unknown key `narator_not_empty`. Did you mean"),
         ("narrator_not_empty:", "must be true or false"),
+        ("characters_responded_includes: []", "names nobody"),
         ("beats_hit_count_min: some", "must be a whole number"),
         ("narrator_word_count_min: 9\n    narrator_word_count_max: 8", "no turn could pass"),
         ("beats_hit_any: true\n    facts: {trun: 0}", "never shown a fact called 'trun'"),
@@ -74,6 +75,13 @@ def test_repeats_give_a_pass_rate_on_a_live_model(teller):
         replay = playprobe.replay(file, llm=teller.url, repeat=4, min_pass_rate=needed)
         assert (replay.results[0].pass_rate, replay.status) == (0.5, status)
     assert len({request.get("seed") for request in teller.server.requests}) > 8
+
+
+def test_a_turn_that_the_model_did_not_answer_fails(teller):
+    teller.replies["narrator"] = lambda _, handler: handler.server.closing.wait(1) or "Late."
+    file = scenario("night-ferry", "narrator_word_count_max: 5")
+    [result] = playprobe.replay(file, llm=teller.url, llm_timeout=0.3).results
+    assert "did not answer" in result.failures[0]
 
 
 def test_the_shipped_five_pass_on_their_recording_and_one_can_be_chosen():

@@ -53,7 +53,7 @@ def test_the_summary_rolls_and_each_run_has_a_fresh_save(teller, story):
     play(teller, story, turns=8)
     first = teller.questions("narrator")
     assert ["The ferry is late." in text for text in first] == [False] * 4 + [True] * 5
-    assert "fog1x0" in first[1] and "fog1x0" not in first[4]
+    assert "fog1x199" in first[1] and "fog1x199" not in first[4]
     play(teller, story, turns=1)
     assert teller.questions("narrator")[len(first)] == first[0]
     assert files == {file: file.read_bytes() for file in story.rglob("*") if file.is_file()}
@@ -77,6 +77,20 @@ def test_a_bad_reply_is_one_error_however_often_it_comes(teller):
     assert result.scores["parsing"] == 0
     stopped = play(teller, stop_on_error=True)
     assert (stopped.status, stopped.stopped, stopped.metrics["steps"]) == (1, "error", 0)
+
+
+def test_a_failed_call_costs_its_part_of_the_score_and_loses_no_passage(teller):
+    teller.replies["character"] = teller.replies["summariser"] = ""
+    assert play(teller, turns=4).scores["composite"] == pytest.approx(0.3)
+    assert "fog1x199" in teller.questions("narrator")[4]
+
+
+def test_a_story_without_beats_is_not_blamed_for_hitting_none(teller, story):
+    for number, file in enumerate(sorted((story / "chapters").iterdir())):
+        file.write_text(f"id: {('boarding', 'fog', 'landing')[number]}\nsummary: Water.\n")
+    result = play(teller, story)
+    assert "beats_hit" not in result.metrics
+    assert "no_beats" not in [each.name for each in result.symptoms]
 
 
 def test_a_time_out_becomes_a_shrunk_scenario_and_the_run_replays_with_no_model(teller):

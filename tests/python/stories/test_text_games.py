@@ -92,7 +92,10 @@ def test_a_games_own_calls_are_logged_and_counted(text_game):
     assert [json.loads(line)["reply"] for line in logged] == ["Sing!"] * 3
     assert turns()[1]["replies"] == {"ida": "Aye."}
     with pytest.raises(PlayprobeError, match="in `llm_calls`"):
-        playprobe.playtest(text_game('return {"narration": "A.", "llm_calls": [3]}'))
+        playprobe.playtest(
+            text_game('return {"narration": "A.", "llm_calls": [3] * (self.turn > 2)}')
+        )
+    assert json.loads(Path("playprobe-out/report.json").read_text())["metrics"]["steps"] == 2
 
 
 @pytest.mark.parametrize(
@@ -145,6 +148,12 @@ def test_an_ended_run_keeps_its_turns_and_leaves_no_process(text_game, ending):
     _, left = psutil.wait_procs(started, timeout=10)
     assert started and all(each.status() == psutil.STATUS_ZOMBIE for each in left)
     assert Path("playprobe-out/report.json").exists() == (ending == signal.SIGINT)
+
+
+def test_it_finds_the_crash_in_colossal_cave_with_no_model():
+    result = playprobe.playtest(CAVE, "pip:adventure==1.4", turns=2000)
+    assert result.status == 1
+    assert any(each.kind == "crash" and each.steps <= 3 for each in result.findings)
 
 
 @pytest.mark.skipif(not ADVENTURE, reason="needs Debian's open-adventure")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from playprobe import _core
 from playprobe.agents.choice import AgentChoice
@@ -9,6 +10,7 @@ from playprobe.agents.models import latest_model, model_file
 from playprobe.errors import PlayprobeError
 from playprobe.settings import Settings
 from playprobe.state import GameState
+from playprobe.training.dataset import data_folder, read_index
 
 _ATTEMPTS = 12  # At each function, after which a guide leaves it to search.
 
@@ -23,6 +25,7 @@ def aim_models(
     """Returns notices. A model that was not asked for is never a reason to fail."""
     if agent.name == "ca2":
         options.setup = replace(agent, goals=goals).setup(game)
+        return _strangers(agent.file, goals) if agent.file else []
     if agent.name != Settings.agent:  # Any other is chosen for its own play.
         return []
     if settings.model:
@@ -41,4 +44,20 @@ def aim_models(
     if not goals:
         return ["The model had no function to aim at: neither the diff nor the notes lead to one."]
     options.guide = _core.Guide(guide.name, guide.setup(game))
-    return [f"The model in {file.parent.name} took turns with search."]
+    return [f"The model in {file.parent.name} took turns with search.", *_strangers(file, goals)]
+
+
+def _strangers(file: Path, goals: Sequence[_core.Function]) -> list[str]:
+    """A notice of the goals that the model has never met, as far as its run's data tells."""
+    try:
+        folder = data_folder(file.parent)
+        met = read_index(folder)["functions"] if folder else None
+    except PlayprobeError:
+        return []
+    if met is None:
+        return []
+    names = sorted(
+        {g.name for g in goals if not any(k.endswith((f":{g.name}", f".{g.name}")) for k in met)}
+    )
+    shown = ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
+    return [f"The model has never met {shown}, so it could not aim there."] * bool(names)
