@@ -4,8 +4,10 @@ import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from playprobe.writing import printable, write_whole
@@ -16,6 +18,13 @@ FORMAT = 1
 
 _ID = re.compile("[0-9a-f]{6,}")
 _NEW_FILE = f"# Findings that do not fail a run: id, then why.\nformat: {FORMAT}\naccepted:\n"
+
+
+class _AsTyped(VersionedResolver):
+    """An id such as 001e10 or 012345 must not be read, and written back, as a number."""
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        return super().resolve(kind, value, (False, False) if value else implicit)
 
 
 def accepted_file(given: Path | None) -> Path | None:
@@ -44,6 +53,7 @@ def add_accepted(path: Path, reasons: Mapping[str, str]) -> None:
     """Keeps the file's comments."""
     known = read_accepted(path if path.exists() else None)
     yaml = YAML(typ="rt", pure=True)
+    yaml.Resolver = _AsTyped
     yaml.preserve_quotes, yaml.width = True, 2**31
     document = (yaml.load(path) if path.exists() else None) or yaml.load(_NEW_FILE)
     fresh = {key: printable(why) for key, why in reasons.items() if key not in known}

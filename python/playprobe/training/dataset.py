@@ -66,7 +66,7 @@ def load_demonstrations(run: str | os.PathLike[str]) -> Demonstrations:
     }
     frames = column("frames", np.uint8, index["frame_height"], index["frame_width"], 3)
     game, functions, actions = index["game"], index["functions"], index["actions"]
-    return Demonstrations(game, functions, actions, dict(index["facts"]), frames=frames, **columns)
+    return Demonstrations(game, functions, actions, index["facts"], frames=frames, **columns)
 
 
 def data_folder(run: Path) -> Path | None:
@@ -78,9 +78,15 @@ def read_index(folder: Path) -> dict[str, Any]:
         index: dict[str, Any] = json.loads((folder / _INDEX).read_bytes())
         if index["schema"] > _FORMAT:
             raise PlayprobeError(f"the data in {folder} is from a later release; upgrade playprobe")
-        if index.keys() >= {"game", "functions", "actions", "facts", "rows"}:
+        sizes = [index["rows"][name] for name in (*_COLUMNS, "frames")]
+        sizes += [index["frame_height"], index["frame_width"]]
+        index["facts"] = dict(index["facts"])
+        named = all(
+            isinstance(n, str) for n in (index["game"], *index["functions"], *index["actions"])
+        )
+        if named and all(isinstance(size, int) and 0 <= size < 2**48 for size in sizes):
             return index
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         pass
     raise _damaged(folder)
 

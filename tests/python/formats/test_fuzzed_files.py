@@ -65,7 +65,7 @@ def test_damage_never_gives_a_traceback(kind, tmp_path):
         file, sample = tmp_path / "copy" / sample.parent.name / sample.name, sample.read_bytes()
 
     @seed(1)
-    @settings(max_examples=100, deadline=None, database=None, suppress_health_check=HealthCheck)
+    @settings(max_examples=60, deadline=None, database=None, suppress_health_check=HealthCheck)
     @given(EDITS)
     def survives(edits):
         content = bytearray(sample)

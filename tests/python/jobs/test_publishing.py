@@ -14,7 +14,7 @@ CHROMIUM = shutil.which("chromium")
 OUT = Path("playprobe-out")
 MARKUP = "<img src=x onerror=alert(1)> | **b** `t` ]]> [l](x) @all &amp;"
 PRICE = {"SWORD_PRICE = 20": "SWORD_PRICE = 25"}
-DRAWN = "def frame(self):\n    return [[[self.gold, 0, 0]] * 4] * 4"
+DRAWN = "def frame(self):\n    import numpy\n    return numpy.full((4, 4, 3), self.gold, 'uint8')"
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +79,7 @@ def test_the_page_shows_old_beside_new_and_works_by_keyboard(project, visit):
 
 
 def test_a_games_words_stay_text_in_every_format(project, visit):
-    report = check(project, {"sell": f"return {MARKUP + chr(1)!r}"}, notes=[MARKUP[29:]])
+    report = check(project, {"sell": f"return {MARKUP + chr(1)!r}"}, notes=["Music | by @all"])
     page = visit()
     assert page.locator("main img, main b, script").count() == 0
     assert MARKUP in page.locator(".said").last.text_content() or MARKUP in page.inner_text("main")
@@ -92,7 +92,7 @@ def test_a_games_words_stay_text_in_every_format(project, visit):
 
 
 def test_pictures_of_another_game_are_left_out_and_a_death_does_not_stop_the_rest(project, visit):
-    draws = "def frame(self):\n    self.gold += 1\n    return [[[0, 0, 0]]]"
+    draws = DRAWN.replace("import numpy", "import numpy\n    self.gold += 1")
     edits = {"sell": "os.abort()", "PICK_WOOD = 2": "PICK_WOOD = 1"}
     report = check(project, edits, {"members": draws})
     page = visit()
@@ -115,6 +115,8 @@ def test_junit_follows_the_status(project):
     assert not (OUT / "report.html").exists()
     playprobe.replay(OUT / "scenarios", "new", out=OUT)
     assert cases()[finding.summary] == ["failure"]
-    assert check(project, PRICE, fail_on="crash").status == 0 and cases()[name] == ["skipped"]
-    assert check(project, PRICE, mask="*").status == 2
+    assert check(project, PRICE, fail_on="crash", html=False).status == 0 and cases()[name] == [
+        "skipped"
+    ]
+    assert check(project, {}, mask="*", steps=100, html=False).status == 2
     assert cases() == {"The job was done": ["error"]}

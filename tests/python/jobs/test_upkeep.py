@@ -88,7 +88,8 @@ def test_an_undeclared_change_gets_no_repair(project, edits, notes):
 
 def test_a_stored_scenario_leads_the_search_and_an_old_failure_does_not_count(project):
     store(SELLING.replace("gold: 20", "gold: 7"))
-    report = check(project, PRICE, scenarios="stored", steps=60, fail_on="scenario")
+    assert not check(project, PRICE, steps=160, graph=False).findings
+    report = check(project, PRICE, scenarios="stored", steps=160, graph=False, fail_on="scenario")
     assert [each["result"] for each in report.stored_scenarios] == ["failed_before"]
     assert [d["new"] for finding in report.findings for d in finding.differences] == [25]
     assert report.status == 0

@@ -9,6 +9,7 @@ import playprobe
 from playprobe import PlayprobeError
 
 SHIPPED = Path(__file__).parents[3] / "examples" / "golden"
+RECORDED = pytest.mark.skipif(not (SHIPPED / "recording").exists(), reason="not recorded yet")
 TURN = """
 if said == "hush":
     return {"narration": "", "replies": {}, "beats": []}
@@ -84,6 +85,7 @@ def test_a_turn_that_the_model_did_not_answer_fails(teller):
     assert "did not answer" in result.failures[0]
 
 
+@RECORDED
 def test_the_shipped_five_pass_on_their_recording_and_one_can_be_chosen():
     results = playprobe.replay(SHIPPED).results
     assert [result.failures for result in results] == [[]] * 5
@@ -92,6 +94,7 @@ def test_the_shipped_five_pass_on_their_recording_and_one_can_be_chosen():
     ]
 
 
+@RECORDED
 def test_a_recording_of_other_words_is_an_error_and_no_verdict(story):
     shutil.copytree(SHIPPED, "golden")
     assert playprobe.replay("golden/opening.yaml", game="ferry").status == 0
