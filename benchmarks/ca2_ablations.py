@@ -41,21 +41,13 @@ class Variant:
 
 
 FULL = Variant()
-STUDIES = {  # The updates, and the variants.
-    "blockworld": (
-        800,
-        [
-            *(
-                Variant(m, stack)
-                for m in ("transformer", "bc", "iql")
-                for stack in ("trace", "none")
-            ),
-            Variant(stack="zeros"),
-            Variant(stack="noise"),
-        ],
-    ),
-    "kitchen-keys": (600, [FULL, Variant(stack="none"), Variant(trace="sample")]),
-}
+VARIANTS = [
+    *(Variant(m, stack) for m in ("transformer", "bc", "iql") for stack in ("trace", "none")),
+    Variant(stack="zeros"),
+    Variant(stack="noise"),
+    Variant(trace="sample"),
+]
+UPDATES = {"kitchen-keys": 600, "blockworld": 800}
 
 
 def train(study: str, variant: Variant, seed: int, data: Path, folder: Path) -> dict[str, float]:
@@ -67,10 +59,11 @@ def train(study: str, variant: Variant, seed: int, data: Path, folder: Path) -> 
             "ca2",
             CASES[study][0],
             agent_options=own | {"episodes": TEST_SEEDS, "batch": BATCH},
-            steps=STUDIES[study][0] * BATCH,
+            steps=UPDATES[study] * BATCH,
             trace=variant.trace,
             **{"data": data, "seed": seed, "jobs": 1, "device": "cpu", "out": out},
             state=out / "state",
+            html=False,
         )
         shutil.rmtree(out / "state")
     report = json.loads((out / "report.json").read_text())
@@ -82,7 +75,7 @@ def bred(study: str, seed: int, folder: Path) -> dict[str, float]:
     is not legal. A function is tried by the scenario that reached it."""
     game, out = str(CASES[study][0]), folder / f"{study}-ga-{seed}"
     if not (out / "report.json").exists():
-        steps = STUDIES[study][0] * BATCH
+        steps = UPDATES[study] * BATCH
         playprobe.reach(
             game,
             at=VERSION,
@@ -128,7 +121,7 @@ def compare(study: str, seeds: range, folder: Path) -> None:
         jobs = {
             (str(variant), seed): pool.submit(train, study, variant, seed, data, folder)
             for seed in seeds
-            for variant in STUDIES[study][1]
+            for variant in VARIANTS
         } | {("ga", seed): pool.submit(bred, study, seed, folder) for seed in seeds}
     rates: dict[str, list[float]] = {}
     for (name, _), job in jobs.items():
@@ -149,11 +142,11 @@ def compare(study: str, seeds: range, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("studies", nargs="*", metavar="STUDY", help=", ".join(STUDIES))
+    parser.add_argument("studies", nargs="*", metavar="STUDY", help=", ".join(UPDATES))
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--out", type=Path, default=Path("build/ca2"))
     options = parser.parse_args()
-    for study in options.studies or STUDIES:
+    for study in options.studies or UPDATES:
         compare(study, range(options.seeds), options.out)
 
 

@@ -33,7 +33,7 @@ def trained(case: str, seed: int, folder: Path) -> Path:
     game, own = CASES[case]
     out = folder / f"{case}-{seed}"
     if not (out / "report.json").exists():
-        playprobe.train("ca2", game, seed=seed, device="cpu", out=out, state=out, **own)
+        playprobe.train("ca2", game, seed=seed, device="cpu", out=out, state=out, html=False, **own)
     return out / "report.json"
 
 

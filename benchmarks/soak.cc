@@ -61,7 +61,8 @@ int main(int count, char** arguments) {
         const int faults = give_commands(game, version);
         sound &= version == number || faults == 0;
         std::cout << game << ' ' << version << ": " << kKeyPresses << " key presses, " << kCommands
-                  << " commands, of which " << faults << " showed a fault" << std::endl;
+                  << " commands, of which " << faults << " showed a fault" << '\n'
+                  << std::flush;
       }
     }
   }

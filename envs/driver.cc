@@ -22,7 +22,7 @@ bool Driver::exhausted() const {
 }
 
 bool Driver::go_to(const Route& route) {
-  const Route target = route;  // The caller may have passed our own.
+  const Route target = route;  // NOLINT(*-copy-*): The caller may have passed our own.
   std::size_t played = restore_towards(target);
   const bool regained = played < target.actions.size();
   if (regained) {

@@ -112,7 +112,7 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State, typen
     if (!whole || seal != hash_bytes(rules_hash_, snapshot.data(), sizeof now_)) {
       throw Error("this is not a snapshot of this version of " + std::string(Spec::kName));
     }
-    std::memcpy(&now_, snapshot.data(), sizeof now_);
+    std::memcpy(&now_, snapshot.data(), sizeof now_);  // NOLINT(*-data-usage): sized above.
     begin(outcome);
     take_picture();
     show(outcome);

@@ -40,6 +40,7 @@ std::vector<Region> private_regions() {
   for (std::string line; std::getline(maps, line);) {
     Region region;
     std::array<char, 5> mode{};
+    // NOLINTNEXTLINE(*-to-number-conversion): the kernel wrote it.
     std::sscanf(line.c_str(), "%lx-%lx %4s", &region.begin, &region.end, mode.data());
     if (mode[1] != 'w' || mode[3] != 'p') continue;
     if (region.end - region.begin > kMaxRegionBytes) throw std::length_error("too much memory");

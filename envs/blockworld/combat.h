@@ -69,7 +69,7 @@ PLAYPROBE_HD constexpr bool in_line_of_fire(const View& view, Square target) {
 PLAYPROBE_HD void shoot_arrow(auto& turn) {
   PLAYPROBE_SCOPE(turn.tracer);
   State& state = turn.state;
-  const int arrows = state.inventory[kArrow];
+  const int arrows = state.inventory[kArrow];  // NOLINT(*-char-misuse)
   if (arrows < 0 || (arrows == 0 && !turn.bug(Bug::kBorrowedArrow))) return refuse(turn, kNoArrows);
   spend(state, kArrow);
   for (int i = 1; i <= kShotRange && in_line_of_fire(state, ahead_of(state) * i); ++i) {

@@ -106,7 +106,7 @@ void Display::check(const State& state, std::vector<std::string>& broken) const 
   int least = 0;
   int most = 0;
   for (int i = 0; i < kItems; ++i) {
-    const int count = state.inventory[i];
+    const int count = state.inventory[i];  // NOLINT(*-char-misuse)
     present += weight(static_cast<Item>(i)) * count;
     least = std::min(least, count);
     most = std::max(most, count);

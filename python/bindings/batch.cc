@@ -74,7 +74,7 @@ py::array view_or_copy(const py::object& self) {
 py::capsule to_dlpack(const Buffer& buffer) {
   struct Loan {
     Buffer buffer;
-    DLManagedTensor managed{};
+    DLManagedTensor managed{};  // NOLINT(*-enum-default-*): filled in below.
   };
   constexpr std::uint8_t kBoolCode = 6;  // Which old headers lack.
   const std::map<char, std::uint8_t> codes = {

@@ -128,7 +128,7 @@ class WinningKeys final : private Keyboard<Blockworld::State, Blockworld::World>
     blockworld::Adventure adventure(4, seed);
     try {
       adventure.finish_tasks();
-    } catch (const blockworld::Setback&) {  // As far as it got will do.
+    } catch (const blockworld::Setback&) {  // NOLINT(*-empty-catch): As far as it got will do.
     }
     const Blockworld::Commands commands(adventure.rules);
     for (const std::string& command : adventure.commands) {

@@ -218,7 +218,7 @@ inline bool on_some_seed(int version, BugSet bugs, const std::function<void(Adve
       Adventure adventure(version, seed, bugs);
       story(adventure);
       return true;
-    } catch (const Setback&) {
+    } catch (const Setback&) {  // NOLINT(*-empty-catch)
     }
   }
   return false;

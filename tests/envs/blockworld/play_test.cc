@@ -98,7 +98,7 @@ TEST(Blockworld, AScriptedPlayerFinishesMostSeedsOfEveryVersion) {
       try {
         play.finish_tasks();
         finished += int{play.fact("done") == Literal(1) && play.outcome.broken.empty()};
-      } catch (const Setback&) {
+      } catch (const Setback&) {  // NOLINT(*-empty-catch)
       }
     }
     EXPECT_GE(finished, 15) << "version " << version;
