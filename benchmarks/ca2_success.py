@@ -19,11 +19,10 @@ from playprobe.subjects.pip import install
 
 CRAFTER = Path(__file__).parents[1] / "examples" / "crafter_game.py"
 CASES: dict[str, tuple[str | Path, dict[str, Any]]] = {
-    "kitchen": ("kitchen", {"budget": 150}),
     "kitchen-keys": ("kitchen:keys", {"budget": 120}),
-    "kitchen-frames": ("kitchen:keys", {"observe": "frames", "budget": 240}),
+    "kitchen-frames": ("kitchen:keys", {"observe": "frames", "budget": 420}),
     "blockworld": ("blockworld", {"budget": 420}),
-    "crafter": (CRAFTER, {"at": "pip:crafter==1.8.3", "budget": 420}),
+    "crafter": (CRAFTER, {"at": "pip:crafter==1.8.3", "budget": 540}),
 }
 _RATES = ("success_rate{}", "success_rate{}_low", "success_rate{}_high", "random_rate{}")
 

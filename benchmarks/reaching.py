@@ -1,6 +1,6 @@
 """Measures `reach`: the suite for all functions, and each agent's way to single hard ones.
 
-./run python benchmarks/reaching.py [suites] [targets] [--seeds 3] [--out DIR]
+./run python benchmarks/reaching.py [suites] [targets] [--games GAME...] [--seeds 3] [--out DIR]
 
 CA2 plays by the model of ca2_success.py, which is trained if need be. Finished runs are kept.
 """
@@ -41,8 +41,8 @@ def reached(game: str, target: str | None, out: Path, **options: Any) -> dict[st
     return report
 
 
-def suites(seeds: range, folder: Path) -> None:
-    for game in ("kitchen", "blockworld"):
+def suites(games: list[str], seeds: range, folder: Path) -> None:
+    for game in (each.removesuffix(":keys") for each in games):
         for seed in seeds:
             report = reached(game, None, folder / f"all-{game}-{seed}", seed=seed, budget=55)
             routes, listed = report["scenarios"], reachable_functions(game)
@@ -55,9 +55,9 @@ def suites(seeds: range, folder: Path) -> None:
             )
 
 
-def targets(seeds: range, folder: Path) -> None:
+def targets(games: list[str], seeds: range, folder: Path) -> None:
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for game, names in TARGETS.items():
+        for game in games:
             source = trained(MODELS[game], 1, folder)
             model = source.parent / json.loads(source.read_text())["model"]
             jobs = {
@@ -72,7 +72,7 @@ def targets(seeds: range, folder: Path) -> None:
                     )
                     for seed in seeds
                 ]
-                for name in names
+                for name in TARGETS[game]
                 for agent, own in AGENTS.items()
             }
             for (name, agent), runs in jobs.items():
@@ -96,11 +96,12 @@ def main() -> None:
     parts = {"suites": suites, "targets": targets}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--games", nargs="+", choices=TARGETS, default=[*TARGETS])
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--out", type=Path, default=Path("build/ca2"))
     options = parser.parse_args()
     for part in options.parts or parts:
-        parts[part](range(options.seeds), options.out)
+        parts[part](options.games, range(options.seeds), options.out)
 
 
 if __name__ == "__main__":
