@@ -171,7 +171,7 @@ def test_a_stopped_run_leaves_no_process_and_if_it_can_the_report_so_far(project
 def test_the_demo_shows_the_whole_chain(project):
     done = project.run("demo", "--steps", 100_000)
     assert done.returncode == 0
-    assert "UNDECLARED" in done.stdout
+    assert "INVARIANT" in done.stdout
     assert "passed" in done.stdout
     assert "FAILED" in done.stdout
     [scenario] = Path("playprobe-out/reach/scenarios").iterdir()

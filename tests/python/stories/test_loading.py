@@ -40,7 +40,7 @@ def edit(file, old, new):
             "game.yaml:4: `characters` lists `ghost`",
         ),
         ("game.yaml", "fog, landing]", "fog, fog]", "game.yaml:5: `chapters` lists `fog` twice"),
-        ("game.yaml", "id: night-ferry", "format: 2", "game.yaml:1: `format` is 2"),
+        ("game.yaml", "id: night-ferry", "format: 2", "game.yaml:1: this file has format 2"),
         ("world.yaml", "tone:", "secret:", "world.yaml:4: unknown key `secret`. It belongs in a"),
         (
             "characters/orla.yaml",
