@@ -118,7 +118,9 @@ void recall(Aims& aims, const Lore& lore) {
     if (std::ranges::any_of(rule.functions, changed)) weight += 1;
     ranked.emplace_back(-weight, rule.witness().actions.size(), &rule.witness());
   }
-  std::ranges::sort(ranked);
+  // Ties must not be broken by address, which differs from run to run.
+  std::ranges::stable_sort(
+      ranked, {}, [](const auto& each) { return std::pair(std::get<0>(each), std::get<1>(each)); });
   std::set<Script> opened;
   std::set<Seed> seeds;
   for (const auto& [weight, steps, script] : ranked) {

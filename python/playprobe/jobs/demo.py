@@ -20,7 +20,7 @@ GAME, OLD, NEW = "kitchen", "3", "4"
 _STEPS = 400_000
 # Beside the check's budget, in steps or seconds.
 _EXPLORING_SHARE = 0.25
-_TRAINING_SHARE = 4
+_TRAINING_SHARE = 2
 
 
 @dataclass
