@@ -60,8 +60,20 @@ class Ca2Agent final : public Agent {
     goals_left_ = 1 + dice_.below(kMostGoals);
     wandering_ = 0;
     if (!driver.go_to(Route(seed_))) return false;
+    if (episodes_ == 1) check_actions(driver.vocabulary());
     driver.save();
     return true;
+  }
+
+  // Two games may well have adapters of one name.
+  void check_actions(const Vocabulary& vocabulary) const {
+    const auto known = [&](const std::string& name) {
+      return model_.actions.find(name).has_value();
+    };
+    if (vocabulary.listed_actions > 0 && std::ranges::none_of(vocabulary.actions.all(), known)) {
+      throw Error(
+          "the model knows none of this game's actions, so it is of another game: train one here");
+    }
   }
 
   // Says whether there is anything left to aim at.

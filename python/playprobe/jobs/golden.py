@@ -43,10 +43,8 @@ class GoldenRunner:
             except PlayprobeError as error:
                 raise PlayprobeError(f"{scenario.path}: {error}") from None
             _check_names(own, played, expectations.doubtful_facts())
-            for error in (
-                e for each in played.scenes for e in each.errors if e.kind == "bad_reply"
-            ):
-                log.warning("%s: %s", scenario.name, error.message)
+            for bad in (e for each in played.scenes for e in each.errors if e.kind == "bad_reply"):
+                log.warning("%s: %s", scenario.name, bad.message)
             yield expectations.failures(played, stage)
 
     @contextmanager

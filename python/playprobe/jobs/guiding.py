@@ -21,11 +21,15 @@ def aim_models(
     settings: Settings,
     game: str,
     goals: Sequence[_core.Function],
+    *,
+    singly: bool = True,
 ) -> list[str]:
-    """Returns notices. A model that was not asked for is never a reason to fail."""
+    """Returns notices, which name goals if they are wanted `singly`. A model that was not asked for
+    is never a reason to fail."""
+    named = goals if singly else []
     if agent.name == "ca2":
         options.setup = replace(agent, goals=goals).setup(game)
-        return _strangers(agent.file, goals) if agent.file else []
+        return _strangers(agent.file, named) if agent.file else []
     if agent.name != Settings.agent:  # Any other is chosen for its own play.
         return []
     if settings.model:
@@ -44,7 +48,7 @@ def aim_models(
     if not goals:
         return ["The model had no function to aim at: neither the diff nor the notes lead to one."]
     options.guide = _core.Guide(guide.name, guide.setup(game))
-    return [f"The model in {file.parent.name} took turns with search.", *_strangers(file, goals)]
+    return [f"The model in {file.parent.name} took turns with search.", *_strangers(file, named)]
 
 
 def _strangers(file: Path, goals: Sequence[_core.Function]) -> list[str]:
@@ -60,4 +64,6 @@ def _strangers(file: Path, goals: Sequence[_core.Function]) -> list[str]:
         {g.name for g in goals if not any(k.endswith((f":{g.name}", f".{g.name}")) for k in met)}
     )
     shown = ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
-    return [f"The model has never met {shown}, so it could not aim there."] * bool(names)
+    return [
+        f"The model has never met {shown}, so it could not aim there. Train it on this version."
+    ] * bool(names)

@@ -13,6 +13,7 @@ from playprobe.jobs.evidence import delete_replaced, portable
 from playprobe.jobs.guiding import aim_models
 from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
 from playprobe.jobs.search import Memory, aims_of, check_folders
+from playprobe.publishing import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE
 from playprobe.reaching.nearness import nearness
 from playprobe.reaching.targets import Code, Target, unknown_function
 from playprobe.report import FILE_NAME, write_json
@@ -53,7 +54,7 @@ def reach(
 ) -> Reached:
     """`target` is a function or FILE:LINE. With `all`, every function is one."""
     settings = resolve_settings("reach", {"game": game, "at": at, **options}, config)
-    game = required(settings.game, "GAME", "playprobe reach kitchen serve")
+    game = required(settings.game, "GAME", "playprobe reach kitchen accept_dish")
     if all == (target is not None):
         raise PlayprobeError("give either a TARGET, such as a function or game.py:88, or --all")
     check_folders(settings)
@@ -87,6 +88,8 @@ def reach(
 
     routes = [_write(arrival, targets, subject, settings) for arrival in result.arrivals]
     delete_replaced(settings.out, {route.scenario for route in routes})
+    for stale in (JUNIT_FILE, PAGE_FILE, SUMMARY_FILE):
+        (settings.out / stale).unlink(missing_ok=True)
     metrics: dict[str, int | float] = {
         "steps": result.steps,
         "functions_reached": len(entered),
@@ -126,7 +129,9 @@ def play_toward(
         job.aims = aims_of(briefing, Memory(settings, [subject]).store, [subject], agent)
         wanted = [_core.Target(*each) for each in targets]
         goals = [_core.Function(each.function, each.file) for each in targets]
-        notices = aim_models(job, agent, settings, subject.game, goals) if guided else []
+        notices = []
+        if guided:
+            notices = aim_models(job, agent, settings, subject.game, goals, singly=not everything)
         result = run_job(lambda control: _core.reach(subject, wanted, everything, job, control))
     return result, [*notices, *result.notices]
 

@@ -9,6 +9,8 @@ from playprobe.training.logbook import Logbook
 
 BY_FUNCTION = ("success/", "random/", "steps/")  # How CA2's marks for one function begin.
 
+_FEW_UPDATES = 100
+
 
 class Course(Protocol):
     headline: tuple[str, ...]  # The marks of the final test that are also metrics.
@@ -87,9 +89,14 @@ class Ca2:
         ) + ("" if success is None else f", {success:.0%} reached in practice")
 
     def notices(self, progress: _core.TrainingProgress, logbook: Logbook) -> list[str]:
-        if progress.result["hard_functions"]:
-            return []
-        return ["Random play reaches every function met, so `success_rate` is over all of them."]
+        notices = []
+        if (updates := int(progress.result["updates"])) < _FEW_UPDATES:
+            notices.append(f"The model had only {updates} updates. Train it for longer.")
+        if not progress.result["hard_functions"]:
+            notices.append(
+                "Random play reaches every function met, so `success_rate` is over all of them."
+            )
+        return notices
 
 
 COURSES: Mapping[str, type[Ppo] | type[Ca2]] = {"ppo": Ppo, "ca2": Ca2}

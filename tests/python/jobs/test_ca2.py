@@ -168,6 +168,20 @@ def test_what_does_not_fit_is_refused_with_the_reason(project):
     assert not list(Path("empty").glob("*/ca2-*"))
 
 
+def test_a_model_of_another_game_in_a_file_of_the_same_name_is_refused(project):
+    project.write()
+    few = train(steps=2000)
+    assert "updates. Train it for longer." in " ".join(few.notices)
+    Path("old/game.py").write_text(
+        "class Game:\n    actions = ['left']\n    def reset(self, seed): pass\n"
+        "    def step(self, action): pass\n    def facts(self): return {}\n"
+    )
+    with pytest.raises(PlayprobeError, match="knows none of this game's actions"):
+        playprobe.reach("game.py", "step", "old", agent="ca2", steps=50, jobs=1)
+    assert playprobe.reach("game.py", "step", "old", steps=50, jobs=1).status == 0
+    assert not Path("playprobe-out/report.html").exists()
+
+
 def test_a_damaged_model_that_was_not_asked_for_does_not_stop_a_job(project):
     file = train("kitchen", None, 5000).folder / "model.ca2"
     file.write_bytes(file.read_bytes()[:999])
