@@ -14,7 +14,7 @@ from typing import Any
 from answer_keys import reachable_functions
 
 import playprobe
-from playprobe.notes.diff import functions_by_line
+from playprobe.sources.diff import functions_by_line
 from playprobe.subjects.pip import install
 
 CRAFTER = Path(__file__).parents[1] / "examples" / "crafter_game.py"

@@ -24,6 +24,7 @@ void FactWriter::begin(Facts& facts) {
 }
 
 void FactWriter::set_real(std::string_view name, double value) {
+  // Some engines have no integers, and their large counts must still be compared exactly.
   constexpr double kExact = 0x1p53;
   const bool whole = std::abs(value) < kExact && value == std::trunc(value);
   facts_->set(claim(name, kNoIndex),
@@ -31,7 +32,14 @@ void FactWriter::set_real(std::string_view name, double value) {
 }
 
 void FactWriter::set_text(std::string_view name, std::string_view text) {
-  facts_->set_text(claim(name, kNoIndex), valid_text(text));
+  const FactId id = claim(name, kNoIndex);
+  if (id <= kTruncated) {
+    throw Error(
+        fmt::format("the fact '{}' is text, but reward, done and truncated have their usual "
+                    "meaning: give a number or a bool, or rename the fact",
+                    name));
+  }
+  facts_->set_text(id, valid_text(text));
 }
 
 FactId FactWriter::claim(std::string_view name, std::int64_t index) {

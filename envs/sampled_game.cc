@@ -24,8 +24,8 @@ Hash hash_without_numbers(std::string_view text) {
 }
 
 // What the instances that have one vocabulary have in common.
-struct Knowledge {
-  Knowledge(std::unique_ptr<OwnCode> own_code, CodeMap& code, std::uint32_t per_second)
+struct SampledKinds {
+  SampledKinds(std::unique_ptr<OwnCode> own_code, CodeMap& code, std::uint32_t per_second)
       : own(std::move(own_code)), tracer(*own, code, per_second), writer(code) {}
 
   std::unique_ptr<OwnCode> own;
@@ -40,8 +40,8 @@ struct Knowledge {
 
 class SampledGame final : public Game {
  public:
-  SampledGame(const TracedFactory& make, Vocabulary& vocabulary, std::shared_ptr<Knowledge> known,
-              const Sampling& sampling)
+  SampledGame(const TracedFactory& make, Vocabulary& vocabulary,
+              std::shared_ptr<SampledKinds> known, const Sampling& sampling)
       : vocabulary_(vocabulary),
         sampling_(sampling),
         known_(std::move(known)),
@@ -120,7 +120,7 @@ class SampledGame final : public Game {
 
   const std::set<CallPathId>& paths_of_kind(Hash kind) {
     static const std::set<CallPathId> none;
-    Knowledge& known = *known_;
+    SampledKinds& known = *known_;
     if (const auto found = known.kinds.find(kind); found != known.kinds.end()) return found->second;
     const auto start = Clock::now();
     if (known.failed_replays == kMaxFailedReplays ||
@@ -142,7 +142,7 @@ class SampledGame final : public Game {
 
   Vocabulary& vocabulary_;
   Sampling sampling_;
-  std::shared_ptr<Knowledge> known_;
+  std::shared_ptr<SampledKinds> known_;
   std::unique_ptr<Game> game_;
   Trail trail_;
   bool traces_read_ = true;
@@ -188,14 +188,14 @@ GameFactory sampled_game(TracedFactory make, std::function<std::unique_ptr<OwnCo
                          const Sampling& sampling) {
   struct Shelf {
     std::mutex mutex;
-    std::map<const Vocabulary*, std::weak_ptr<Knowledge>> entries;
+    std::map<const Vocabulary*, std::weak_ptr<SampledKinds>> entries;
   };
   return [make = std::move(make), own = std::move(own), sampling,
           shelf = std::make_shared<Shelf>()](Vocabulary& vocabulary) {
     if (!Binary::supported()) throw Error(std::string(kNoSymbols));
     const std::scoped_lock lock(shelf->mutex);
     auto known = shelf->entries[&vocabulary].lock();
-    if (!known) known = std::make_shared<Knowledge>(own(), vocabulary.code, sampling.per_second);
+    if (!known) known = std::make_shared<SampledKinds>(own(), vocabulary.code, sampling.per_second);
     shelf->entries[&vocabulary] = known;
     return std::make_unique<SampledGame>(make, vocabulary, known, sampling);
   };

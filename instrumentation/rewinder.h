@@ -16,8 +16,7 @@ namespace playprobe {
 class Rewinder {
  public:
   // Tries the work in a further fork, to see which pages it writes, then here, to see which bytes.
-  // Those in `spared`, which has to
-  // include the stack, are left alone. Throws if that fails.
+  // Those in `spared`, which has to include the stack, are left alone. Throws if that fails.
   Rewinder(const std::function<void()>& work, std::span<const Region> spared);
 
   void rewind() const;

@@ -20,7 +20,6 @@ class Planner {
   // The needs of each must include those that make its action legal.
   explicit Planner(std::vector<Operator> operators = {});
 
-  const std::vector<Operator>& operators() const { return operators_; }
   // What to play for the hardest need that is unmet. Null if no rule leads there.
   const Operator* next(std::span<const Need> goal, const Facts& facts);
 

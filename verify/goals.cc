@@ -280,6 +280,7 @@ Goal Goals::stock(const Facts& facts, const std::function<double(FactId)>& appea
 }
 
 std::vector<Need> Goals::remedy(std::string_view text, ActionId action, const Facts& facts) {
+  if (action >= deeds_.size()) return {};
   const Keys said = glossary_.read(text);
   std::vector<Need> needs;
   for (const FactId fact : stocks_) {

@@ -20,9 +20,11 @@ struct Haul {
   std::uint64_t steps = 0;
   Both<std::uint64_t> sound_steps{};
   std::uint64_t deaths = 0;
+  std::uint64_t unlike_calls = 0;
 
   void serialize(auto& archive) {
-    archive(suspects, agreed, coverage, landmarks, lore, replayed, steps, sound_steps, deaths);
+    archive(suspects, agreed, coverage, landmarks, lore, replayed, steps, sound_steps, deaths,
+            unlike_calls);
   }
 };
 

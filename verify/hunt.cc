@@ -73,7 +73,8 @@ class Hunt {
     std::vector<Hash> agreed(evidence_.agreed.begin(), evidence_.agreed.end());
     return {evidence_.suspects.all(), std::move(agreed),     evidence_.coverage,
             evidence_.landmarks,      result_.lore,          evidence_.replayed,
-            evidence_.steps,          evidence_.sound_steps, evidence_.deaths};
+            evidence_.steps,          evidence_.sound_steps, evidence_.deaths,
+            evidence_.unlike_calls};
   }
 
  private:
@@ -99,6 +100,7 @@ class Hunt {
       evidence_.replayed[way] += haul.replayed[way];
     }
     evidence_.deaths += haul.deaths;
+    evidence_.unlike_calls += haul.unlike_calls;
     steps_elsewhere_ += haul.steps;
     mark_progress();
   }
@@ -278,8 +280,8 @@ class Hunt {
       recorded.insert(*script);
       const PlayRequest request{
           .script = *script, .reuse_reset = team_.regime(kNew).snapshots, .detailed = true};
-      episodes_.push_back(team_.play(kNew, request).episode);
-      steps += episodes_.back().steps.size();
+      result_.episodes.push_back(team_.play(kNew, request).episode);
+      steps += result_.episodes.back().steps.size();
     }
   }
 
@@ -339,7 +341,6 @@ class Hunt {
     result.origins = {infos_[kOld].origin, infos_[kNew].origin};
     result.coverage = evidence_.coverage;
     result.history = std::move(evidence_.history);
-    result.episodes = std::move(episodes_);
     result.steps = steps_elsewhere_ + evidence_.steps;
     result.compared_steps = evidence_.replayed[kTogether] + evidence_.replayed[kApart];
     result.worker_deaths = evidence_.deaths;
@@ -363,7 +364,6 @@ class Hunt {
   HuntResult result_;
   Both<GameInfo> infos_;
   Both<bool> lone_actions_{};
-  std::vector<Episode> episodes_;
   std::uint64_t steps_elsewhere_ = 0;
   std::uint64_t rounds_played_ = 0;
   std::uint64_t rounds_mined_ = 0;

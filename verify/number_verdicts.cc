@@ -17,7 +17,7 @@ using enum Verdict::Kind;
 using Measure = Claim::Measure;
 
 // How much a step added to a fact in each version.
-struct Reading {
+struct Measurement {
   std::string fact;
   std::optional<double> was;  // Without its sign.
   Episode episode;            // Of the new version.
@@ -32,13 +32,13 @@ class NumberTrial {
   std::optional<Verdict> run(const std::vector<Finding>& findings) {
     if (about_.subject().empty() || claim_.measure == Measure::kTime) return std::nullopt;
     if (claim_.measure == Measure::kChance) return by_chances();
-    std::vector<Reading> readings = from_findings(findings);
+    std::vector<Measurement> readings = from_findings(findings);
     if (is_an_amount()) {
-      for (Reading& reading : from_rules()) readings.push_back(std::move(reading));
+      for (Measurement& reading : from_rules()) readings.push_back(std::move(reading));
     }
     // "Swords cost 2" is settled only if every sword that play measured agrees.
     Both<std::optional<Verdict>> found;
-    for (const Reading& reading : readings) {
+    for (const Measurement& reading : readings) {
       auto verdict = judge(reading);
       if (verdict && !found[verdict->kind == kConfirmed])
         found[verdict->kind == kConfirmed] = verdict;
@@ -58,7 +58,7 @@ class NumberTrial {
            (measure == Measure::kNone && !about_.object().empty());
   }
 
-  std::optional<Verdict> judge(const Reading& reading) const {
+  std::optional<Verdict> judge(const Measurement& reading) const {
     const Moment moment = prover_.last(kNew, reading.episode);
     const double delta = moment.delta(reading.fact);
     const bool level = claim_.measure == Measure::kLimit;
@@ -92,8 +92,8 @@ class NumberTrial {
     return Verdict{kContradicted, reason, {std::move(proof)}};
   }
 
-  std::vector<Reading> from_findings(const std::vector<Finding>& findings) const {
-    std::vector<Reading> readings;
+  std::vector<Measurement> from_findings(const std::vector<Finding>& findings) const {
+    std::vector<Measurement> readings;
     for (const Finding& finding : findings) {
       const auto step = contrast_of(finding, knowledge_);
       if (!step || !all_in(about_.subject(), step->context) || finding.drift) continue;
@@ -207,17 +207,18 @@ class NumberTrial {
     });
   }
 
-  std::vector<Reading> from_rules() {
+  std::vector<Measurement> from_rules() {
     constexpr std::size_t kMaxRules = 6;
     const std::vector<const Rule*> rules = rules_measured();
-    std::vector<Reading> readings;
+    std::vector<Measurement> readings;
     if (rules.size() > kMaxRules) return readings;
     const bool one_fact = std::ranges::all_of(
         rules, [&](const Rule* rule) { return rule->effect.fact == rules.front()->effect.fact; });
     for (const Rule* rule : rules) {
       auto episode = prover_.shorten(kNew, *rule, usual(kNew, *rule));
       if (!episode) continue;
-      Reading& reading = readings.emplace_back(Reading{rule->effect.fact, {}, *std::move(episode)});
+      Measurement& reading =
+          readings.emplace_back(Measurement{rule->effect.fact, {}, *std::move(episode)});
       reading.whole = is_whole(kNew, *rule);
       // With a unit that the game lacks, the fact is a guess.
       reading.certain = about_.names_unit_of(reading.fact) || (one_fact && claim_.object.empty());

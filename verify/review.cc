@@ -3,8 +3,9 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
+
+#include "playprobe/verify/folding.h"
 
 namespace playprobe {
 namespace {
@@ -30,73 +31,6 @@ Hash basis_of(const Group& group) {
   if (group.symptom().kind != Kind::kFault) return basis;
   for (const Suspect& suspect : group.suspects) basis += suspect.symptom.key();
   return basis;
-}
-
-struct Judged {
-  const Group* group;
-  Finding finding;
-};
-
-// A fact that one version never shows is often just the rest of what another finding's step did.
-bool same_step(const Judged& earlier, const Judged& later) {
-  const Script& script = later.finding.script;
-  return later.group->symptom().kind == Kind::kLoneFact && !script.actions.empty() &&
-         earlier.finding.script == script && !earlier.finding.facts.empty();
-}
-
-// One changed timer shows in many facts and after many actions, but always by the same call.
-bool same_fork(const Judged& earlier, const Judged& later) {
-  if (earlier.finding.fork.empty() || earlier.finding.fork != later.finding.fork) return false;
-  const auto in_earlier = [&](const Difference& difference) {
-    const auto& facts = earlier.finding.facts;
-    return difference.fact != "reward" &&
-           std::any_of(facts.begin(), facts.end(), [&](const Difference& own) {
-             return family_of(own.fact) == family_of(difference.fact);
-           });
-  };
-  const auto& facts = later.finding.facts;
-  const bool same_action = earlier.group->actions == later.group->actions;
-  return earlier.group->actions.size() >= kManyActions ||
-         std::any_of(facts.begin(), facts.end(), in_earlier) || (same_action && later.finding.text);
-}
-
-std::set<std::string> last_functions(const Finding& finding) {
-  const Episode& episode = finding.episodes[finding.symptom.side];
-  std::set<std::string> names;
-  for (const CallPathId path : episode.steps.back().trace.calls) {
-    names.insert(episode.functions[episode.call_paths[path].function].name);
-  }
-  return names;
-}
-
-// Two ways to break one invariant, which shrinking has shown to end in the same deed.
-bool same_breach(const Judged& earlier, const Judged& later) {
-  const Finding& a = earlier.finding;
-  const Finding& b = later.finding;
-  if (a.symptom.kind != Kind::kFault || a.symptom.fault.signature != b.symptom.fault.signature ||
-      a.kind != b.kind || a.script.actions.empty() || b.script.actions.empty()) {
-    return false;
-  }
-  const auto& marks = earlier.group->symptom().context;
-  return a.in_both == b.in_both && (a.script.actions.back() == b.script.actions.back() ||
-                                    (!marks.empty() && last_functions(b).contains(marks.front())));
-}
-
-// An invariant's first finding has the same id whether or not the search found others.
-void name_breaches(std::vector<Finding>& findings) {
-  std::set<std::string> ids;
-  for (const bool in_both : {false, true}) {
-    for (Finding& finding : findings) {
-      if (finding.kind != "invariant" || finding.in_both != in_both) continue;
-      const Hash id =
-          mix(static_cast<Hash>(Kind::kFault), hash_text(finding.symptom.fault.signature));
-      const std::string last = finding.script.actions.empty() ? "" : finding.script.actions.back();
-      finding.id = short_id(id);
-      if (ids.insert(finding.id).second) continue;
-      finding.id = short_id(mix(id, hash_text(last)));
-      finding.summary += fmt::format(" (by `{}`)", last);
-    }
-  }
 }
 
 }  // namespace
@@ -127,7 +61,7 @@ bool Review::pending() const {
                      [&](const Group& group) { return needs_judging(group); });
 }
 
-bool Review::spot_check() {
+void Review::spot_check() {
   for (const Group& group : group_suspects(evidence_)) {
     const Symptom& symptom = group.symptom();
     if (cases_.contains(group.id) || symptom.fault.fatal || symptom.kind == Kind::kLoneAction)
@@ -137,9 +71,8 @@ bool Review::spot_check() {
     // What was suspected under the old regime is mostly noise, and the search has time to start
     // over.
     if (std::exchange(regime_changed_, false)) forget_unconfirmed_changes();
-    return true;
+    return;
   }
-  return false;
 }
 
 void Review::forget_unconfirmed_changes() {
@@ -239,28 +172,15 @@ std::vector<Finding> Review::findings() const {
   // Code that was rearranged parts the calls on every step, which then says nothing of causes.
   const bool calls_tell = evidence_.unlike_calls * 5 <= evidence_.replayed[kTogether];
   const std::vector<Group> groups = group_suspects(evidence_);
-  std::vector<Judged> causes;
+  std::vector<Judged> judged;
   for (const Group& group : groups) {
     const auto found = cases_.find(group.id);
     if (found == cases_.end()) continue;
-    const std::optional<Finding>& finding = found->second.finding;
-    if (!finding) continue;
-    const Judged judged{&group, *finding};
-    const auto cause = std::find_if(causes.begin(), causes.end(), [&](const Judged& earlier) {
-      return same_step(earlier, judged) || same_breach(earlier, judged) ||
-             (calls_tell && same_fork(earlier, judged));
-    });
-    if (cause == causes.end()) {
-      causes.push_back(judged);
-    } else {
-      cause->finding.detail += "Also shows as " + finding->summary + "\n";
+    if (const std::optional<Finding>& finding = found->second.finding) {
+      judged.push_back({&group, *finding});
     }
   }
-  std::vector<Finding> findings;
-  findings.reserve(causes.size());
-  for (Judged& cause : causes) findings.push_back(std::move(cause.finding));
-  name_breaches(findings);
-  return findings;
+  return fold(judged, calls_tell);
 }
 
 }  // namespace playprobe

@@ -24,8 +24,8 @@ class Review {
   void set_actions(const std::vector<std::string>& actions);
 
   // Confirms one new group without shrinking it, so that a game which does not repeat is found out
-  // early. Says whether there was one.
-  bool spot_check();
+  // early.
+  void spot_check();
   // Judges every group that is new or has a simpler script, sharing `seconds` among them for
   // shrinking. Past `overtime` more the rest wait, once there is a finding, and if there was any
   // overtime they are listed as unconfirmed.

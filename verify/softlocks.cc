@@ -14,9 +14,9 @@ constexpr std::uint64_t kLeastSteps = 3000;
 // If play always ends sooner than this, the game is lost, which is no soft-lock.
 constexpr std::uint64_t kGoesOn = 8;
 
-class Search {
+class SoftlockSearch {
  public:
-  Search(Team& team, Prover& prover, double seconds)
+  SoftlockSearch(Team& team, Prover& prover, double seconds)
       : team_(team), prover_(prover), seconds_(seconds) {}
 
   bool out_of_time() const { return !team_.options().steps && stopwatch_.seconds() >= seconds_; }
@@ -114,7 +114,7 @@ std::vector<Finding> find_softlocks(const std::vector<Finding>& known, Team& tea
   states.resize(std::min(states.size(), kMaxStates));
 
   std::vector<Finding> found;
-  Search search(team, prover, seconds);
+  SoftlockSearch search(team, prover, seconds);
   for (const Script& state : states) {
     if (tasks.empty() || search.out_of_time()) break;
     if (auto finding = search.from(state, tasks, effort)) found.push_back(*std::move(finding));

@@ -8,7 +8,6 @@ namespace playprobe {
 namespace {
 
 constexpr int kRefusals = 16;
-// The same action may crash in a second way where it crashed before, so it is not ruled out.
 constexpr std::size_t kMostTopics = 256;
 
 // How good a step was, as the model learns it.
@@ -57,6 +56,7 @@ std::optional<ActionId> ActionChoice::choose(const Driver& driver) {
     if (action >= actions() || !driver.now().allows(action) || driver.risky(action)) {
       continue;
     }
+    // The same action may crash in a second way where it crashed before, so it is not ruled out.
     if (!crashes_.risky(action, driver.now().facts, driver.route().key)) return action;
   }
   return std::nullopt;

@@ -39,6 +39,7 @@ pybind11::array to_numpy(const Frame& frame);
 
 void bind_agents(pybind11::module_& module);
 void bind_batch(pybind11::module_& module);
+void bind_console(pybind11::module_& module);
 void bind_envs(pybind11::module_& module);
 void bind_graph(pybind11::module_& module);
 void bind_native_games(pybind11::module_& module);

@@ -42,8 +42,6 @@ void bind_rules(py::module_& module) {
                                return all;
                              })
       .def_readonly("needs", &Rule::needs)
-      .def_readonly("hits", &Rule::hits)
-      .def_readonly("tries", &Rule::tries)
       .def_property_readonly("witness", &Rule::witness)
       .def("__str__", [](const Rule& rule) { return lenient(to_string(rule)); });
   py::class_<Lore>(module, "Lore")

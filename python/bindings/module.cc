@@ -9,6 +9,7 @@ PYBIND11_MODULE(_core, module) {
   playprobe::bind_agents(module);
   playprobe::bind_registry(module);
   playprobe::bind_batch(module);
+  playprobe::bind_console(module);
   playprobe::bind_python_games(module);
   playprobe::bind_native_games(module);
 }

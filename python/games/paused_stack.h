@@ -1,6 +1,6 @@
 // Lets a recording follow a game that is paused between steps, on a stack of its own.
 //
-// Everything here needs the GIL, and is defined in recording.cc.
+// Everything here needs the GIL, and is defined in tracing.cc.
 #pragma once
 
 #include <functional>

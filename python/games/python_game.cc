@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "python/games/fact_reader.h"
-#include "python/games/recording.h"
 #include "python/games/tracer.h"
+#include "python/games/tracing.h"
 #include "python/games/utf8.h"
 
 namespace py = pybind11;
@@ -70,15 +70,15 @@ void for_each_name(const Member& member, py::handle names, const auto& use) {
 }
 
 // One instance of the game. Needs the GIL throughout, and lets Python's exceptions through.
-class Player {
+class Instance {
  public:
-  Player(py::object instance, const std::shared_ptr<GameFiles>& files, Vocabulary& vocabulary)
+  Instance(py::object instance, const std::shared_ptr<GameFiles>& files, Vocabulary& vocabulary)
       : vocabulary_(vocabulary), instance_(std::move(instance)), reader_(vocabulary) {
     if (files && !files->empty()) tracer_.emplace(files, vocabulary.code);
   }
-  Player(const Player&) = delete;
-  Player& operator=(const Player&) = delete;
-  ~Player() { detach_from_interpreter(); }
+  Instance(const Instance&) = delete;
+  Instance& operator=(const Instance&) = delete;
+  ~Instance() { detach_from_interpreter(); }
 
   // Runs `work`, and turns a Python exception into a GameCrash or an Error.
   auto blaming(const auto& work) {
@@ -198,7 +198,7 @@ class Player {
   // Calls `reset` or `step`, traced.
   py::object play(const Member& member, py::handle argument, Trace& trace) {
     doing_ = member.name;
-    std::optional<Recording> recording;
+    std::optional<Tracing> recording;
     if (tracer_ && watching_.details) recording.emplace(*tracer_, trace);
     return returned(PyObject_CallMethodOneArg(game_.ptr(), member.key.ptr(), argument.ptr()));
   }
@@ -332,7 +332,7 @@ class Player {
   Vocabulary element_names_;
   FactReader element_reader_{element_names_};
   Facts elements_;
-  std::optional<Tracer> tracer_;
+  std::optional<PythonTracer> tracer_;
   std::unique_ptr<char[]> reserve_;
 
   Member reset_{"reset"};
@@ -350,12 +350,12 @@ class Player {
   bool origin_found_ = false;
 };
 
-// Stands between C++ callers and a Player: takes the GIL, and lets no Python exception out.
+// Stands between C++ callers and an Instance: takes the GIL, and lets no Python exception out.
 class PythonGame final : public Game {
  public:
   PythonGame(const py::object& new_instance, const std::shared_ptr<GameFiles>& files,
              Vocabulary& vocabulary)
-      : player_(new Player(new_instance(), files, vocabulary)) {
+      : player_(new Instance(new_instance(), files, vocabulary)) {
     try {
       player_->blaming([&] { player_->prepare(); });
     } catch (const GameCrash&) {
@@ -393,7 +393,7 @@ class PythonGame final : public Game {
   void watch(const Watching& watching) override { player_->watch(watching); }
 
  private:
-  std::unique_ptr<Player, DeleteWithGil> player_;
+  std::unique_ptr<Instance, DeleteWithGil> player_;
 };
 
 }  // namespace

@@ -57,25 +57,24 @@ std::string file_of(PyCodeObject* object) {
   return take_bytes(PyUnicode_EncodeFSDefault(object->co_filename));
 }
 
-Tracer::Tracer(std::shared_ptr<GameFiles> files, CodeMap& map)
-    : files_(std::move(files)), map_(map) {}
+PythonTracer::PythonTracer(std::shared_ptr<GameFiles> files, CodeMap& map)
+    : files_(std::move(files)), map_(map), writer_(map) {}
 
-Tracer::~Tracer() { forget_code(); }
+PythonTracer::~PythonTracer() { forget_code(); }
 
-void Tracer::forget_code() {
+void PythonTracer::forget_code() {
   for (const auto& entry : codes_) Py_DECREF(entry.first);
   codes_.clear();
   recent_object_ = nullptr;
 }
 
-void Tracer::begin(Trace& trace) {
+void PythonTracer::begin(Trace& trace) {
   while (!stack_.empty()) pop();
   if (codes_.size() > kMaxCodeObjects) forget_code();
-  trace_ = &trace;
-  ++traces_;
+  writer_.begin(trace);
 }
 
-Tracer::Code& Tracer::look_up(PyCodeObject* object) {
+PythonTracer::Code& PythonTracer::look_up(PyCodeObject* object) {
   const auto [entry, added] = codes_.try_emplace(object);
   Code& code = entry->second;
   if (added) {
@@ -94,7 +93,7 @@ Tracer::Code& Tracer::look_up(PyCodeObject* object) {
   return code;
 }
 
-CallPathId Tracer::path_into(Code& code) {
+CallPathId PythonTracer::path_into(Code& code) {
   if (code.frames >= kMaxRecursion) return code.path;
   const CallPathId caller = stack_.empty() ? kNoCaller : stack_.back().path;
   if (code.last_path == kNoCaller || code.last_caller != caller) {
@@ -104,43 +103,40 @@ CallPathId Tracer::path_into(Code& code) {
   return code.last_path;
 }
 
-bool Tracer::enter(PyCodeObject* object) {
+bool PythonTracer::enter(PyCodeObject* object) {
   Code& code = code_of(object);
   if (code.own && !code.inlined) {
     const CallPathId path = path_into(code);
     stack_.push_back({&code, path, code.path});
     code.path = path;
     ++code.frames;
-    trace_->add_call(path);
+    writer_.repeatable_call(path);
   }
   return code.own;
 }
 
-bool Tracer::leave(PyCodeObject* object) {
+bool PythonTracer::leave(PyCodeObject* object) {
   const Code& code = code_of(object);
   // Frames can end that were never seen to start, for instance at the recursion limit.
   if (!stack_.empty() && stack_.back().code == &code) pop();
   return code.own;
 }
 
-void Tracer::pop() {
+void PythonTracer::pop() {
   const Frame& frame = stack_.back();
   frame.code->path = frame.outer_path;
   --frame.code->frames;
   stack_.pop_back();
 }
 
-bool Tracer::line(PyCodeObject* object, int number) {
+bool PythonTracer::line(PyCodeObject* object, int number) {
   Code& code = code_of(object);
   if (!code.own || number < object->co_firstlineno) return code.own;
   const auto offset = static_cast<std::size_t>(number - object->co_firstlineno);
   if (offset >= code.lines.size()) code.lines.resize(offset + 1, kNoLine);
   LineId& id = code.lines[offset];
-  if (id == kNoLine) {
-    id = map_.intern_line(code.function, static_cast<std::uint32_t>(number));
-    line_last_seen_.resize(map_.lines().size());
-  }
-  if (std::exchange(line_last_seen_[id], traces_) != traces_) trace_->add_line(id);
+  if (id == kNoLine) id = map_.intern_line(code.function, static_cast<std::uint32_t>(number));
+  writer_.line(id);
   return true;
 }
 

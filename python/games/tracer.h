@@ -1,7 +1,7 @@
 // Turns the interpreter's call and line events in a game's own code into a Trace.
 //
 // Everything here needs the GIL. How the events are obtained depends on the Python release; see
-// recording.cc.
+// tracing.cc.
 #pragma once
 
 #include <Python.h>
@@ -12,22 +12,22 @@
 #include <unordered_map>
 #include <vector>
 
-#include "playprobe/instrumentation/trace.h"
+#include "playprobe/instrumentation/trace_writer.h"
 #include "python/games/game_files.h"
 
 namespace playprobe {
 
-class Tracer {
+class PythonTracer {
  public:
-  Tracer(std::shared_ptr<GameFiles> files, CodeMap& map);
-  Tracer(const Tracer&) = delete;
-  Tracer& operator=(const Tracer&) = delete;
-  ~Tracer();
+  PythonTracer(std::shared_ptr<GameFiles> files, CodeMap& map);
+  PythonTracer(const PythonTracer&) = delete;
+  PythonTracer& operator=(const PythonTracer&) = delete;
+  ~PythonTracer();
 
   const std::shared_ptr<GameFiles>& files() const { return files_; }
   bool owns(PyCodeObject* object) { return code_of(object).own; }
 
-  // Events from here on are added to `trace`, as if nothing were on the stack.
+  // Events from here on make up `trace`, as if nothing were on the stack.
   void begin(Trace& trace);
 
   // A frame starts or resumes, ends or yields, or comes to a line. False if it is not the game's.
@@ -69,10 +69,8 @@ class Tracer {
   PyCodeObject* recent_object_ = nullptr;
   Code* recent_code_ = nullptr;
 
-  Trace* trace_ = nullptr;
+  TraceWriter writer_;
   std::vector<Frame> stack_;
-  std::uint64_t traces_ = 0;
-  std::vector<std::uint64_t> line_last_seen_;  // By LineId: the value of `traces_` at the time.
 };
 
 // The name of a code object's file, as GameFiles takes it.

@@ -98,8 +98,6 @@ class Rule:
     amounts: list[float]
     changes: dict[str, _Value]  # That, and what comes with it.
     needs: list[Condition]
-    hits: int
-    tries: int
     witness: Script
 
 class Lore:

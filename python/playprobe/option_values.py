@@ -13,8 +13,10 @@ STARTERS = ("python", "pygame", "c", "godot")
 TRACES = ("exact", "sample")
 PLAYERS = ("llm", "seeded")
 MAX_JOBS = 1024
+MAX_SECONDS = 10_000_000
+MAX_SEED = 2**32 - 1
+MEGABYTES = (64, 1 << 24)  # The least and the most for a worker.
 
-_MAX_SECONDS = 10_000_000
 _MAX_SEEDS = 10_000
 
 
@@ -88,8 +90,8 @@ def _whole(lowest: int, highest: int, unit: str = "") -> Callable[[object], int]
 
 
 def _seconds(value: object) -> float:
-    if not _is_number(value) or not 0 < value <= _MAX_SECONDS:
-        raise _must_be(f"a number of seconds above 0 and at most {_MAX_SECONDS:,}", value)
+    if not _is_number(value) or not 0 < value <= MAX_SECONDS:
+        raise _must_be(f"a number of seconds above 0 and at most {MAX_SECONDS:,}", value)
     return float(value)
 
 
@@ -195,7 +197,7 @@ def _seeds(value: object) -> int | tuple[int, ...]:
         return _whole(1, _MAX_SEEDS)(value)
     if not 0 < len(value) <= _MAX_SEEDS or len(set(value)) < len(value):
         raise _must_be(f"a count, or a list of 1 to {_MAX_SEEDS:,} different seeds", value)
-    return tuple(map(_whole(0, 2**32 - 1), value))
+    return tuple(map(_whole(0, MAX_SEED), value))
 
 
 def _elements(value: object) -> dict[str, str]:
@@ -242,14 +244,14 @@ READERS: dict[str, Callable[[object], object]] = {
     "scramble": _switch,
     "budget": _seconds,
     "steps": _whole(1, 10**15),
-    "seed": _whole(0, 2**32 - 1),
+    "seed": _whole(0, MAX_SEED),
     "jobs": _whole(1, MAX_JOBS),
     "max_episode_steps": _whole(1, 100_000),
     "out": _path,
     "state": _path,
     "fail_on": _fail_on,
     "step_timeout": _seconds,
-    "memory_limit": _whole(64, 1 << 24, " of megabytes"),
+    "memory_limit": _whole(*MEGABYTES, " of megabytes"),
     "mask": lambda value: tuple(_words(value, "a list of fact names or patterns")),
     "renames": _renames,
     "record": _path,

@@ -2,7 +2,9 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,14 @@ from playprobe.writing import write_whole
 
 SCHEMA = 1
 FILE_NAME = "report.json"
+TESTS_FILE = "tests.json"
+PAGE_FILE = "report.html"
+JUNIT_FILE = "junit.xml"
+SUMMARY_FILE = "summary.md"
+
+_OUR_FILE = re.compile(
+    r'"((?:scenarios|known-faults|tests|contradicted|repairs)/[a-z]+-[0-9a-f]+\.yaml)"'
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,26 @@ class Report:
     def write(self) -> None:
         fields = asdict(self)
         del fields["path"]
-        write_json(self.path, fields)
+        write_report(self.path.parent, fields)
+
+
+def write_report(out: Path, fields: Mapping[str, Any], *, keep_scenarios: bool = False) -> None:
+    """The earlier report's files go last, so that a kill leaves no report without its scenarios."""
+    path = out / FILE_NAME
+    earlier = set() if keep_scenarios else _files_of(path)
+    write_json(path, {"findings": [], "notes": [], **fields})
+    for file in (*earlier - _files_of(path), JUNIT_FILE, PAGE_FILE, SUMMARY_FILE):
+        (out / file).unlink(missing_ok=True)
+
+
+def _files_of(report: Path) -> set[str]:
+    """Those written with it. The scenarios that a job was given are the user's."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        fields = json.loads(text := report.read_text())
+        if fields["command"] != "replay":
+            given = {each["scenario"] for each in fields.get("stored_scenarios", ())}
+            return {*_OUR_FILE.findall(text), *[TESTS_FILE] * bool(fields["notes"])} - given
+    return set()
 
 
 def write_json(path: Path, fields: Mapping[str, Any]) -> None:

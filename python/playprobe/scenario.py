@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
+from playprobe.option_values import MAX_SECONDS, MAX_SEED, MEGABYTES
 from playprobe.story_assertions import ASSERTIONS, Wanted, read_assertions
 from playprobe.yaml_file import Inline, Node, read_yaml, write_yaml
 
 FORMAT = 1
-MAX_SEED = 2**32 - 1
 SUFFIXES = (".yaml", ".yml")
 EPISODES_SUFFIX = ".episodes"
 
@@ -110,7 +110,7 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
         ignore_invariants=tuple(item.text() for item in keys["ignore_invariants"].sequence()),
         other_way=_read_other_way(keys["other_way"]) if keys["other_way"] else None,
         step_timeout=_read_seconds(keys["step_timeout"]) if keys["step_timeout"] else None,
-        memory_limit=keys["memory_limit"].integer(64, 2**20) if keys["memory_limit"] else None,
+        memory_limit=keys["memory_limit"].integer(*MEGABYTES) if keys["memory_limit"] else None,
         build=keys["build"].text() if keys["build"] else None,
         player_name=keys["player_name"].name() if keys["player_name"] else None,
         path=path,
@@ -125,8 +125,10 @@ def _read_other_way(node: Node) -> OtherWay:
 
 def _read_seconds(node: Node) -> float:
     seconds = node.scalar()
-    if isinstance(seconds, bool | str) or not 0 < seconds < 10**7:
-        raise node.error("`step_timeout` must be a number of seconds above zero")
+    if isinstance(seconds, bool | str) or not 0 < seconds <= MAX_SECONDS:
+        raise node.error(
+            f"`step_timeout` must be a number of seconds above zero and at most {MAX_SECONDS:,}"
+        )
     return float(seconds)
 
 

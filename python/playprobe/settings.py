@@ -1,41 +1,15 @@
-"""The options of every command: their defaults, their limits, and playprobe.toml."""
+"""The options of every command: their defaults and their limits."""
 
 import math
 import os
-import re
-import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
 
-from playprobe import kit_files
 from playprobe.errors import PlayprobeError
-from playprobe.game_kinds import is_game_file
 from playprobe.option_values import FAILURES, MAX_JOBS, READERS, Unfit
-from playprobe.stories.finding import GAME_FILE
-
-FILE_NAME = "playprobe.toml"
-NO_FILE = Path(os.devnull)  # A `config` that holds nothing.
-COMMANDS = (
-    "check",
-    "replay",
-    "explore",
-    "train",
-    "doctor",
-    "demo",
-    "play",
-    "bench",
-    "kg",
-    "profile",
-    "reach",
-    "playtest",
-)
-
-_MAX_FILE_BYTES = 1 << 20
 
 Agent = str | Callable[..., object]
 
@@ -123,7 +97,7 @@ class Settings:
         for option in READERS:
             value = getattr(self, option)
             if value is not None or option not in optional:
-                object.__setattr__(self, option, _read(option, value, _flag(option)))
+                object.__setattr__(self, option, read_option(option, value, flag_of(option)))
 
     def without_objects(self) -> "Settings":
         """For another machine, which is sent the game and the agent as files."""
@@ -135,146 +109,11 @@ class Settings:
         return self.seeds
 
 
-def resolve_settings(
-    command: str,
-    given: Mapping[str, object],
-    config: Path | None = None,
-    defaults: Mapping[str, object] | None = None,
-) -> Settings:
-    """Given values beat the file's table for the command, which beats the file's top level.
-
-    A value of None counts as not given. `defaults` are the command's own, and the weakest.
-    """
-    typed = _read_level({key: value for key, value in given.items() if value is not None}, _flag)
-    file = Path(config) if config is not None else _find_file(typed.get("game"))
-    levels = _read_file(file, command) if file else []
-    game = next((level["game"] for level in (typed, *levels[::-1]) if "game" in level), None)
-    levels = [_anchor(level, file.parent, game) for level in levels if file]
-    _drop_what_is_for_another_agent(levels, typed, command)
-    values: dict[str, Any] = dict(defaults or {})
-    for level in (*levels, typed):
-        if "budget" in level:
-            values.pop("steps", None)
-        own = values.get("agent_options", {}) | level.get("agent_options", {})
-        values |= level | {"agent_options": own}
-    return Settings(**values)
-
-
-def _drop_what_is_for_another_agent(
-    levels: list[dict[str, Any]], typed: dict[str, Any], command: str
-) -> None:
-    """A file's settings of an agent are for the agent that it names, or else for PPO. A model
-    of CA2 is also for the default agent, which it guides."""
-
-    def kind(agent: object) -> object:
-        return agent.partition(":")[0] if isinstance(agent, str) else agent
-
-    named = next((level["agent"] for level in levels[::-1] if "agent" in level), None)
-    playing = "ppo" if command == "bench" else typed.get("agent", named or Settings.agent)
-    owner = "ppo"
-    for level in levels:
-        owner = level.get("agent", owner)
-        if kind(owner) != kind(playing):
-            for option in ("agent_options", "curiosity", "observe"):
-                level.pop(option, None)
-            of_ca2 = "model" in level and (level["model"] / "model.ca2").is_file()
-            guidable = command in ("check", "reach") and playing == Settings.agent
-            if not (of_ca2 and (guidable or (kind(playing) == "ca2" and command != "train"))):
-                level.pop("model", None)
-        if kind(playing) != "ca2":
-            level.pop("data", None)
-
-
-def _find_file(game: object) -> Path | None:
-    beside = (
-        [Path(game).expanduser().parent] if isinstance(game, str) and is_game_file(game) else []
-    )
-    return next((f / FILE_NAME for f in (Path(), *beside) if (f / FILE_NAME).is_file()), None)
-
-
-def _read_file(file: Path, command: str) -> list[dict[str, Any]]:
-    """The file's top level, then its table for the command. Every other table is checked too."""
-    try:
-        with file.open(encoding="utf-8-sig") as stream:
-            text = stream.read(_MAX_FILE_BYTES + 1)
-        if len(text) > _MAX_FILE_BYTES:
-            raise PlayprobeError(f"{file} is over the {_MAX_FILE_BYTES >> 20} MB that it may be")
-        document = tomllib.loads(text)
-    except OSError as error:
-        raise PlayprobeError(f"cannot read {file}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise PlayprobeError(f"{file} is not UTF-8 text: save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
-        raise PlayprobeError(f"{file} is not valid TOML: {error}") from None
-
-    tables = {}
-    for name in (*COMMANDS, command):
-        if name in document:
-            table = document.pop(name)
-            if not isinstance(table, dict):
-                raise PlayprobeError(f"{file}: {name} must be a table, written [{name}]")
-            tables[name] = _read_level(table, f"{_literal(file)}: [{name}] {{}}".format)
-    top = _read_level(document, f"{_literal(file)}: {{}}".format, also_known=COMMANDS)
-    return [top, tables.get(command, {})]
-
-
-def _literal(file: Path) -> str:
-    return str(file).replace("{", "{{").replace("}", "}}")
-
-
-def _read_level(
-    values: Mapping[str, object], label: Callable[[str], str], also_known: Iterable[str] = ()
-) -> dict[str, Any]:
-    level = {}
-    for key, value in values.items():
-        option = key.replace("-", "_")
-        if option not in READERS:
-            near = get_close_matches(option.lower(), [*READERS, *also_known], n=1)
-            hint = f"Did you mean {near[0]}?" if near else _known_options()
-            raise PlayprobeError(f"{label(key)} is not an option. {hint}")
-        if option in level:
-            raise PlayprobeError(f"{label(key)} is given twice, with - and with _: keep one")
-        level[option] = _read(option, value, label(key))
-    if "budget" in level and "steps" in level:
-        raise PlayprobeError(f"{label('budget')} and steps exclude each other: give one of them")
-    return level
-
-
-def _known_options() -> str:
-    return f"The options: {', '.join(READERS)}. An agent's own go in agent_options"
-
-
-def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]:
-    """Makes the paths in a file's options relative to that file's folder."""
-
-    def is_path(option: str, value: Any) -> bool:
-        if option in ("game", "agent"):
-            return is_game_file(value) or os.path.isfile(folder / value / GAME_FILE)  # noqa: PTH113
-        if option not in ("old", "new", "at") or value.startswith(("git:", "pip:")):
-            return False
-        has_folders = (
-            callable(game) or is_game_file(str(game)) or str(game).startswith(("gym:", "exec:"))
-        )
-        return has_folders or not re.fullmatch(r"\d+(-\w+)?", value)  # A built-in's version.
-
-    anchored = dict(level)
-    for option, value in level.items():
-        if isinstance(value, Path):
-            anchored[option] = folder / value
-        elif option in ("extractor", "data", "scenarios"):
-            anchored[option] = tuple(folder / path for path in value)
-        elif option == "build" or (option == "game" and value.startswith("exec:")):
-            anchored[option] = kit_files.anchor(value, folder)
-        elif is_path(option, value):
-            anchored[option] = str(folder / Path(value).expanduser())
-    return anchored
-
-
-def _flag(option: str) -> str:
+def flag_of(option: str) -> str:
     return {"game": "GAME", "agent_options": "--set"}.get(option, f"--{option.replace('_', '-')}")
 
 
-def _read(option: str, value: object, label: str) -> object:
+def read_option(option: str, value: object, label: str) -> object:
     try:
         return READERS[option](value)
     except Unfit as problem:

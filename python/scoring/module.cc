@@ -14,12 +14,12 @@ namespace playprobe {
 namespace {
 
 // The buffer must outlive whatever counts into it.
-Tally& tally_in(const py::buffer& memory) {
+Scoreboard& tally_in(const py::buffer& memory) {
   const py::buffer_info info = memory.request(/*writable=*/true);
-  if (static_cast<std::size_t>(info.size * info.itemsize) < sizeof(Tally)) {
+  if (static_cast<std::size_t>(info.size * info.itemsize) < sizeof(Scoreboard)) {
     throw Error("the tally's buffer is too small");
   }
-  return *static_cast<Tally*>(info.ptr);
+  return *static_cast<Scoreboard*>(info.ptr);
 }
 
 template <class Key>

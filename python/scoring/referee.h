@@ -12,7 +12,7 @@
 namespace playprobe {
 
 // It lies in a file that every worker of a run maps.
-struct Tally {
+struct Scoreboard {
   std::atomic<std::uint64_t> bugs;      // Those that fired, by their place in the key.
   std::atomic<std::uint64_t> elements;  // Those that were met, likewise.
   std::atomic<std::uint64_t> steps;
@@ -26,7 +26,7 @@ struct AnswerKey {
 
   class Refereed final : public Game {
    public:
-    Refereed(const AnswerKey& key, int version, Vocabulary& vocabulary, Tally& tally)
+    Refereed(const AnswerKey& key, int version, Vocabulary& vocabulary, Scoreboard& tally)
         : key_(key),
           game_(Spec::rules(version, kAllBugs), Controls::kCommands, vocabulary),
           tally_(tally) {
@@ -78,7 +78,7 @@ struct AnswerKey {
 
     AnswerKey key_;
     FlatGame<Spec> game_;
-    Tally& tally_;
+    Scoreboard& tally_;
     std::vector<std::regex> patterns_;
     std::unordered_map<Hash, std::uint64_t> lines_;
   };
@@ -110,7 +110,7 @@ struct AnswerKey {
   }
 
   // Adds the script to the tally, and returns its key presses.
-  std::size_t rehearse(int version, const Script& script, Tally& tally) const {
+  std::size_t rehearse(int version, const Script& script, Scoreboard& tally) const {
     Vocabulary names;
     Refereed game(*this, version, names, tally);
     std::vector<Frame> frames;

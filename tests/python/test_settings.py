@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from playprobe.errors import PlayprobeError
-from playprobe.settings import FAILURES, Settings, resolve_settings
+from playprobe.settings import FAILURES, Settings
+from playprobe.settings_file import resolve_settings
 
 
 @pytest.fixture(autouse=True)
@@ -86,6 +87,14 @@ def test_fail_on_takes_a_list_or_commas(value, kinds):
     assert resolve_settings("check", {"fail_on": value}).fail_on == kinds
 
 
+def test_policies_are_found_beside_the_file_that_names_them(tmp_path):
+    (file := tmp_path / "team" / "playprobe.toml").parent.mkdir()
+    file.write_text('agent = "mine.py:greed=1"\nagents = ["random", "mine.py"]\n')
+    settings = resolve_settings("bench", {}, file)
+    assert settings.agent == f"{file.parent}/mine.py:greed=1"
+    assert [*settings.agents.values()] == ["random", f"{file.parent}/mine.py"]
+
+
 def test_a_file_saved_on_windows_is_read():
     configure('mask = ["caf\u00e9.*"]\r\nseed = 4\r\n'.encode("utf-8-sig"))
     assert resolve_settings("check", {}) == Settings(seed=4, mask=("caf\u00e9.*",))
@@ -102,6 +111,11 @@ def test_a_file_saved_on_windows_is_read():
         ({"seed": -1}, "--seed must be a whole number from 0"),
         ({"max_episode_steps": 100_001}, "--max-episode-steps .* to 100,000"),
         ({"memory_limit": 2}, "--memory-limit .* megabytes"),
+        ({"memory_limit": 2**24 + 1}, "--memory-limit .* to 16,777,216"),
+        ({"jobs": 1025}, "--jobs .* to 1,024"),
+        ({"seed": 2**32}, "--seed .* to 4,294,967,295"),
+        ({"step_timeout": 1e7 + 1}, "--step-timeout .* at most 10,000,000"),
+        ({"turns": 10**6 + 1}, "--turns .* to 1,000,000"),
         ({"fail_on": "crashes"}, "did you mean crash"),
         ({"fail_on": "none,crash"}, "cannot hold 'none'"),
         ({"fail_on": ""}, "--fail-on must be"),

@@ -1,1 +1,1 @@
-"""`bench`: the speed of the built-in games beside that of other simulators."""
+"""The parts of `bench`: other simulators, and the protocol's referee."""

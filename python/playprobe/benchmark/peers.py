@@ -4,14 +4,13 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import log
 from playprobe.subjects.pip import install
 
 
@@ -38,7 +37,9 @@ GPU_SIZES = (16_384, 131_072)
 class Crowd:
     """A peer in one process on each of some cores, which is faster than JAX's own threads."""
 
-    def __init__(self, peer: Peer, size: int, cores: Sequence[int], cuda: bool) -> None:
+    def __init__(
+        self, peer: Peer, size: int, cores: Sequence[int], cuda: bool, say: Callable[[str], None]
+    ) -> None:
         self._peer = peer
         self._stack = ExitStack()
         self._log = self._stack.enter_context(tempfile.TemporaryFile("w+"))  # noqa: SIM115
@@ -48,7 +49,7 @@ class Crowd:
             self.release = version(peer.package)
         else:
             wanted = (f"{peer.package}=={peer.release}", *peer.also_needs)
-            folders = [str(folder) for each in wanted for folder in install(each, log.info)]
+            folders = [str(folder) for each in wanted for folder in install(each, say)]
             environment |= {"PYTHONPATH": os.pathsep.join(folders), "JAX_PLATFORMS": "cpu"}
             self.release = peer.release
         script = Path(__file__).with_name("peer_process.py")

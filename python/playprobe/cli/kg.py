@@ -59,7 +59,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 def with_game(words: list[str]) -> list[str]:
     """Where GAME is left to playprobe.toml, an empty word takes its place."""
-    lacks_game = words[:1] == ["kg"] and (len(words) == 1 or words[1] in _QUESTIONS)
+    rest = words[1:]
+    while rest and (option := rest[0].partition("="))[0] in ("--state", "--config"):
+        rest = rest[1 if option[1] else 2 :]
+    lacks_game = words[:1] == ["kg"] and (not rest or rest[0] in _QUESTIONS)
     return ["kg", "", *words[1:]] if lacks_game else words
 
 

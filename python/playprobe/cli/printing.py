@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from playprobe.publishing import PAGE_FILE
+from playprobe.report import PAGE_FILE
 
 if TYPE_CHECKING:
     from playprobe.jobs.bench import Bench
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from playprobe.jobs.profile import Profile
     from playprobe.jobs.protocol import Protocol
     from playprobe.jobs.reach import Reached
-    from playprobe.jobs.replay import Replay, ScenarioResult
+    from playprobe.jobs.replay import Replay
+    from playprobe.jobs.scenario_run import ScenarioResult
     from playprobe.jobs.train import Training
     from playprobe.jobs.upkeep import Edits
     from playprobe.report import Finding, Report

@@ -21,7 +21,8 @@ from playprobe.builtin import choose_device, game_names, latest_clean
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.running import log
 from playprobe.report import write_json
-from playprobe.settings import Settings, resolve_settings
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 
 _ROUNDS = 11
 _PER_CORE = 2048  # Instances.
@@ -108,7 +109,9 @@ def _set_up(
         log.info("Starting %s", peer.title)
         used = cores if peer.sizes and not cuda else cores[:1]
         sizes = GPU_SIZES if cuda else peer.sizes or (1,)
-        crowds = {n: stack.enter_context(closing(Crowd(peer, n, used, cuda))) for n in sizes}
+        crowds = {
+            n: stack.enter_context(closing(Crowd(peer, n, used, cuda, log.info))) for n in sizes
+        }
         for crowd in crowds.values():
             crowd.rate(0)  # Waits until it has compiled.
         size = max(sizes, key=lambda n: crowds[n].rate(1))

@@ -7,9 +7,10 @@ from typing import Any, get_args
 from playprobe import _core
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
-from playprobe.notes import Note, SourceDiff, diff_versions, notes_from_git, read_notes
+from playprobe.notes import Note, notes_from_git, read_notes
 from playprobe.notes.claim import Kind, Measure
 from playprobe.settings import Settings
+from playprobe.sources.diff import SourceDiff, diff_versions
 from playprobe.subjects import Subject
 
 # How much a thing matters to the search, by where it was named. Each hop in the graph halves it.

@@ -17,10 +17,11 @@ from playprobe.cluster.parcel import pack, unpacked
 from playprobe.comparing import plots, tables
 from playprobe.comparing.measures import Run, Standing, measure, standings
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import Game, job_options, log, open_versions, required
-from playprobe.jobs.search import check_folders
+from playprobe.jobs.opening import Game, check_folders, job_options, open_versions, required
+from playprobe.jobs.running import log
 from playprobe.report import SCHEMA, write_json
-from playprobe.settings import Agent, Settings, resolve_settings
+from playprobe.settings import Agent, Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.state import game_name
 from playprobe.subjects import Subject
 
@@ -35,7 +36,7 @@ class _Job(NamedTuple):
     agent: AgentChoice
 
     def options(self) -> _core.JobOptions:
-        options = job_options(self.settings)
+        options = job_options(self.settings, self.subject)
         options.measuring = True
         self.agent.apply(options, self.subject.game)
         return options
@@ -131,7 +132,7 @@ def _plan(
     settings: Settings, agents: Mapping[str, Agent], games: Sequence[Game], stack: ExitStack
 ) -> dict[_Key, _Job]:
     """Everything that can be refused is refused here, before the first run."""
-    alone = replace(settings, model=None, jobs=1, renames={})
+    alone = replace(settings, model=None, jobs=1)
     jobs = {}
     for game in games:
         [subject] = stack.enter_context(open_versions(game, [settings.at], settings))

@@ -5,10 +5,12 @@ from dataclasses import asdict
 from playprobe import _core
 from playprobe.extracting import Triple
 from playprobe.jobs.briefing import Briefing
-from playprobe.jobs.running import job_options, log, run_job
+from playprobe.jobs.opening import job_options
+from playprobe.jobs.running import log, run_job
 from playprobe.knowledge.llm_tools import LlmTools
 from playprobe.knowledge.store import Store
-from playprobe.llm import advise, open_llm
+from playprobe.llm.advice import advise
+from playprobe.llm.opening import open_llm
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
 
@@ -21,7 +23,7 @@ def consult(
     if not briefing.notes:
         briefing.notices.append("The LLM was not asked, because there are no notes: give --notes.")
         return
-    reset, options = _core.Script(settings.seed, []), job_options(settings)
+    reset, options = _core.Script(settings.seed, []), job_options(settings, old, new)
     _, info = run_job(lambda control: _core.play_fresh(new, reset, options, control))
     version, lore = None, _core.Lore([])
     if store:

@@ -7,13 +7,15 @@ from playprobe.agents.learning import load_learning
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import builtin_notes
 from playprobe.jobs.reach import Reached, reach
-from playprobe.jobs.replay import ScenarioResult, replay
+from playprobe.jobs.replay import replay
 from playprobe.jobs.running import log
+from playprobe.jobs.scenario_run import ScenarioResult
 from playprobe.jobs.search import search
 from playprobe.jobs.train import Training, train
 from playprobe.knowledge.store import Store
 from playprobe.report import Report
-from playprobe.settings import NO_FILE, Settings
+from playprobe.settings import Settings
+from playprobe.settings_file import NO_FILE
 from playprobe.state import GameState
 
 GAME, OLD, NEW = "kitchen", "3", "4"

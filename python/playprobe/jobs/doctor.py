@@ -2,26 +2,20 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
-from playprobe.report import FILE_NAME, write_json
-from playprobe.settings import Settings, resolve_settings
+from playprobe.jobs.doctor_checks import Check, checks_of
+from playprobe.jobs.opening import Game, Version, job_options, open_versions, required
+from playprobe.jobs.running import run_job
+from playprobe.report import write_report
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
 
 _BUDGET_SECONDS = 10
-_SLOW_STEPS_PER_SECOND = 200
-_NAMES_SHOWN = 8
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    result: Literal["ok", "warning", "problem"]
-    message: str
 
 
 @dataclass(frozen=True)
@@ -55,21 +49,18 @@ def doctor(
     ):
         if subject.story:
             return _written(_of_story(subject), settings, options)
-        job = job_options(settings)
+        job = job_options(settings, subject)
         agent.apply(job, subject.game)
-        job.renames = {}
         seen = run_job(lambda control: _core.examine(subject, job, control), grace=0)
     if seen.steps == 0:
         reason = seen.faults[0] if seen.faults else "the game is over, or allows no action"
         raise PlayprobeError(f"no step could be played after a reset: {reason}")
 
     idle = [action for action, effective in seen.coverage.actions.items() if not effective]
-    checks = [_repeatable(seen), _resets(seen), _snapshots(seen), _speed(seen)]
-    checks += [_actions(seen, idle), _facts(seen), _code(seen), _faults(seen)]
     diagnosis = Diagnosis(
         game=subject.game,
         loaded_from=seen.info.origin,
-        checks=checks,
+        checks=checks_of(seen, idle),
         idle_actions=idle,
         notices=seen.info.notices,
         metrics={
@@ -96,110 +87,6 @@ def _of_story(subject: Subject) -> Diagnosis:
 
 def _written(diagnosis: Diagnosis, settings: Settings, options: dict[str, Any]) -> Diagnosis:
     if options.get("out") is not None:
-        fields = {"command": "doctor", "status": diagnosis.status, "findings": [], "notes": []}
-        write_json(settings.out / FILE_NAME, fields | asdict(diagnosis))
+        fields = {"command": "doctor", "status": diagnosis.status}
+        write_report(settings.out, fields | asdict(diagnosis))
     return diagnosis
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def _repeatable(seen: _core.Examination) -> Check:
-    if not seen.unrepeatable:
-        played = f"{seen.episodes_vetted} episodes ({seen.steps_vetted:,} steps)"
-        return Check("repeatable", "ok", f"{played} came out the same in two processes")
-    varying = f" Facts that differ: {_some(sorted(seen.varying))}." if seen.varying else ""
-    return Check(
-        "repeatable",
-        "problem",
-        f"not repeatable: two processes differ at {seen.unrepeatable}.{varying} Draw all chance "
-        "from the seed given to reset(), and keep clocks and the order of sets out of the game",
-    )
-
-
-def _resets(seen: _core.Examination) -> Check:
-    if seen.leak:
-        return Check(
-            "resets",
-            "problem",
-            f"state leaks from one episode to the next ({seen.leak}). Until reset() clears it, "
-            "each episode needs a new process, which is slow",
-        )
-    if seen.unrepeatable:
-        return Check("resets", "warning", "cannot be judged until the game is repeatable")
-    return Check("resets", "ok", "no state leaks from one episode to the next")
-
-
-def _snapshots(seen: _core.Examination) -> Check:
-    advice = "States are regained by replay; add snapshot() and restore() for a faster search"
-    if seen.inexact and not seen.info.automatic_snapshots:
-        message = (
-            f"play from a snapshot differs ({seen.inexact}). Save the whole state in snapshot()"
-        )
-        return Check("snapshots", "problem", message)
-    if seen.inexact:
-        return Check(
-            "snapshots", "warning", f"pickling misses some state ({seen.inexact}). {advice}"
-        )
-    if not seen.has_snapshots and not seen.info.automatic_snapshots:
-        return Check("snapshots", "ok", "the game gives none, so states are regained by replay")
-    if not seen.has_snapshots:
-        return Check("snapshots", "warning", f"the game cannot be pickled. {advice}")
-    if seen.unrepeatable or seen.leak:
-        return Check("snapshots", "warning", "cannot be judged until episodes repeat")
-    return Check("snapshots", "ok", f"replay exactly, at {seen.snapshot_bytes:,} bytes each")
-
-
-def _speed(seen: _core.Examination) -> Check:
-    message = (
-        f"{seen.steps_per_second:,.0f} steps/s in one worker's search; "
-        f"the first reset takes {seen.reset_seconds * 1000:,.1f} ms"
-    )
-    if seen.steps_per_second >= _SLOW_STEPS_PER_SECOND:
-        return Check("speed", "ok", message)
-    return Check("speed", "warning", f"{message}. Turn off drawing and waiting, or raise --budget")
-
-
-def _actions(seen: _core.Examination, idle: list[str]) -> Check:
-    listed, tried = seen.info.actions, seen.coverage.actions
-    untried = [action for action in listed if action not in tried]
-    parts = [
-        f"{len(names):,} of {len(listed):,} {what}: {_some(names)}"
-        for what, names in (("never changed a fact", idle), ("were never legal or tried", untried))
-        if names
-    ]
-    if parts:
-        return Check("actions", "warning", "; ".join(parts))
-    return Check("actions", "ok", f"each of the {len(listed):,} changed some fact")
-
-
-def _facts(seen: _core.Examination) -> Check:
-    own = sorted(seen.coverage.facts - {"reward", "done", "truncated"})
-    if not own:
-        return Check(
-            "facts", "warning", "there are none but reward and done, so few changes can show"
-        )
-    return Check("facts", "ok", f"{len(own):,} shown: {_some(own)}")
-
-
-def _code(seen: _core.Examination) -> Check:
-    functions = seen.coverage.functions
-    if not functions:
-        return Check(
-            "tracing",
-            "warning",
-            "none of the game's code was traced. A Python game needs its folder named with --at; "
-            "an exec: game may send `calls`",
-        )
-    count = sum(map(len, functions.values()))
-    return Check("tracing", "ok", f"{count:,} functions reached in {_some(sorted(functions))}")
-
-
-def _faults(seen: _core.Examination) -> Check:
-    if not seen.faults:
-        return Check("faults", "ok", "none met")
-    return Check(
-        "faults", "warning", f"{_some(seen.faults)}. `playprobe explore` writes their scenarios"
-    )

@@ -1,59 +1,44 @@
 """Writes the scenarios of findings, verdicts and aimed tests into the `--out` folder."""
 
 import hashlib
-import json
-import re
-from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from playprobe import _core
-from playprobe.report import FILE_NAME, Finding, write_json
+from playprobe.report import TESTS_FILE, Finding, write_json
 from playprobe.scenario import Expect, OtherWay, Scenario, Turn, write_scenario
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
 
-TESTS_FILE = "tests.json"
-
 # All of `scenarios` passes on the old version, and all of `tests` on the new. The rest lies apart.
 _FOLDERS = {False: "scenarios", True: "known-faults"}
-_OUR_FILE = re.compile(
-    r'"((?:scenarios|known-faults|tests|contradicted|repairs)/[a-z]+-[0-9a-f]+\.yaml)"'
-)
 
 
 class ScenarioWriter:
     def __init__(self, settings: Settings, subjects: dict[str, Subject]) -> None:
-        self._settings = settings
         self._out = settings.out
         self._renames = settings.renames if "old" in subjects else {}
         self._versions = {role: subject.version for role, subject in subjects.items()}
-        self._game = portable(next(reversed(subjects.values())).game, settings.out)
-        self._build = next(reversed(subjects.values())).build
+        self._scenario = partial(scenario_of, next(reversed(subjects.values())), settings)
         self._written: set[str] = set()
         self._tests: dict[str, dict[str, Any]] = {}  # By file, in the KLPEG paper's form.
 
     def write(self, found: _core.Finding) -> Finding:
         file = f"{_FOLDERS[found.in_both]}/{found.kind}-{found.id}.yaml"
         way = found.old_script
-        scenario = Scenario(
+        scenario = self._scenario(
             name=found.summary,
             description=self._description(found),
-            game=self._game,
-            build=self._build,
             seed=found.script.seed,
             renames=self._renames,
             known_facts=tuple(found.unshown_facts),
             ignore_invariants=tuple(found.other_invariants),
-            step_timeout=self._limit("step_timeout"),
-            memory_limit=self._limit("memory_limit"),
             turns=_turns(found),
             other_way=OtherWay(way.seed, tuple(way.actions)) if way else None,
         )
         write_scenario(scenario, self._out / file)
-        self._written.add(file)
         return Finding(
             id=found.id,
             kind=found.kind,
@@ -76,16 +61,12 @@ class ScenarioWriter:
         if file in self._written:
             return file
         new = self._versions["new"]
-        scenario = Scenario(
+        scenario = self._scenario(
             name=name,
             description=f"Passes with `--at {new}`." if holds else "Fails until the note is true.",
-            game=self._game,
-            build=self._build,
             seed=proof.script.seed,
             known_facts=tuple(fact for fact, value in proof.facts.items() if not value),
             ignore_invariants=tuple(proof.other_invariants),
-            step_timeout=self._limit("step_timeout"),
-            memory_limit=self._limit("memory_limit"),
             turns=(*turns[:-1], replace(turns[-1], expect=expect)),
         )
         write_scenario(scenario, self._out / file)
@@ -94,16 +75,9 @@ class ScenarioWriter:
             self._tests[file] = {"Test_Objective": name, "Action_Steps": actions}
         return file
 
-    def finish(self) -> None:
-        delete_replaced(self._out, self._written)
-        if self._tests:
-            tests = [test | {"scenario": file} for file, test in self._tests.items()]
-            write_json(self._out / TESTS_FILE, {"tests": tests})
-
-    def _limit(self, option: str) -> Any:
-        """A limit that is not the default is part of what makes a scenario pass or fail."""
-        value = getattr(self._settings, option)
-        return None if value == getattr(Settings, option) else value
+    def list_tests(self) -> None:
+        tests = [test | {"scenario": file} for file, test in self._tests.items()]
+        write_json(self._out / TESTS_FILE, {"tests": tests})
 
     def _description(self, found: _core.Finding) -> str:
         if "old" not in self._versions:
@@ -129,20 +103,18 @@ def _turns(found: _core.Finding) -> tuple[Turn, ...]:
     return (*turns[:-1], replace(turns[-1], expect=expect))
 
 
-def delete_replaced(out: Path, kept: Collection[str]) -> None:
-    """Deletes the scenarios of the report about to be replaced, and no file of the user's."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        text = (out / FILE_NAME).read_text()
-        earlier = json.loads(text)
-        if earlier["command"] == "replay":  # It lists the scenarios that it was given.
-            return
-        if earlier["notes"]:
-            (out / TESTS_FILE).unlink(missing_ok=True)
-        for file in {found[1] for found in _OUR_FILE.finditer(text)}.difference(kept):
-            (out / file).unlink(missing_ok=True)
+def scenario_of(subject: Subject, settings: Settings, **fields: Any) -> Scenario:
+    """A limit that is not the default is part of what makes a scenario pass or fail."""
+    limits = {
+        option: getattr(settings, option)
+        for option in ("step_timeout", "memory_limit")
+        if getattr(settings, option) != getattr(Settings, option)
+    }
+    game = _portable(subject.game, settings.out)
+    return Scenario(game=game, build=subject.build, **limits | fields)
 
 
-def portable(game: str, out: Path) -> str:
+def _portable(game: str, out: Path) -> str:
     """Relative to the project if scenario and game both lie in it, so that it can be committed."""
     project = Path.cwd()
     if Path(game).is_relative_to(project) and out.resolve().is_relative_to(project):

@@ -3,14 +3,14 @@
 import hashlib
 from dataclasses import replace
 
-from playprobe.jobs.evidence import portable
+from playprobe.jobs.evidence import scenario_of
 from playprobe.jobs.running import log
 from playprobe.llm.parsing import excerpt
 from playprobe.playtesting.shrinking import shortest_way
 from playprobe.playtesting.stage import Stage
 from playprobe.playtesting.transcript import Transcript
 from playprobe.report import Finding
-from playprobe.scenario import Expect, Scenario, Turn, write_scenario
+from playprobe.scenario import Expect, Turn, write_scenario
 from playprobe.scene import FAULTS, Error
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
@@ -64,11 +64,11 @@ class FailingTurns:
         wanted = {"narrator_word_count_min": 0} if is_fault else {"narrator_not_empty": True}
         last = Turn(inputs[-1] if inputs else None, Expect(story=dict(wanted)))
         passed = (e for t in self._record.turns for e in t.scene.errors if e.kind == "invariant")
-        scenario = Scenario(
+        scenario = scenario_of(
+            self._subject,
+            settings,
             name=error.message,
             description="Fails until that is fixed.",
-            game=portable(self._subject.game, settings.out),
-            build=self._subject.build,
             seed=seed,
             player_name=None
             if settings.player_name == Settings.player_name

@@ -11,10 +11,11 @@ from playprobe.jobs.expectations import Expectations, never_shown
 from playprobe.jobs.running import log
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
+from playprobe.option_values import MAX_SEED
 from playprobe.playtesting.performance import Performance
 from playprobe.playtesting.stage import Stage, perform
 from playprobe.playtesting.staging import RECORDING, StoryStage, open_stage, story_of
-from playprobe.scenario import MAX_SEED, Scenario
+from playprobe.scenario import Scenario
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
 

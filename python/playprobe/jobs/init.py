@@ -6,7 +6,7 @@ from pathlib import Path
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.upkeep import Edits
 from playprobe.option_values import STARTERS
-from playprobe.settings import FILE_NAME
+from playprobe.settings_file import FILE_NAME
 from playprobe.writing import write_whole
 
 _FOLDER = Path(__file__).parents[1] / "starters"

@@ -11,11 +11,12 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.extracting import load_extractor
 from playprobe.extracting.extractor import as_triple
-from playprobe.jobs.running import Game, Version, required
+from playprobe.jobs.opening import Game, Version, required
 from playprobe.knowledge.export import export
 from playprobe.knowledge.impact import HOPS, Impact, impact_of
 from playprobe.knowledge.store import EVERY_VERSION, FILE_NAME, Store
-from playprobe.settings import Settings, resolve_settings
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.state import GameState, game_name
 from playprobe.subjects.pickling import Pickled
 

@@ -12,12 +12,23 @@ from typing import Any
 from playprobe import _core
 from playprobe.builtin import latest_clean
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import Version, required
-from playprobe.playing.saving import check_destinations, write_gif, write_recording
+from playprobe.jobs.opening import Version, job_options, required
+from playprobe.playing.saving import check_destinations, write_gif
 from playprobe.playing.session import Session
 from playprobe.playing.terminal import open_terminal
-from playprobe.scenario import EPISODES_SUFFIX, SUFFIXES, load_scenario, not_a_scenario
-from playprobe.settings import Settings, resolve_settings
+from playprobe.scenario import (
+    EPISODES_SUFFIX,
+    SUFFIXES,
+    Expect,
+    Scenario,
+    Turn,
+    load_scenario,
+    not_a_scenario,
+    write_scenario,
+)
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
+from playprobe.subjects import open_subjects
 
 
 @dataclass(frozen=True)
@@ -95,3 +106,16 @@ def _keep(session: Session, settings: Settings) -> list[Path]:
 def _typed_lines() -> Iterable[str]:
     lines = (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
     return filter(None, (" ".join(line.split()) for line in lines))
+
+
+def write_recording(session: Session, path: Path) -> None:
+    if path.suffix.lower() != EPISODES_SUFFIX:
+        turns = tuple(Turn(move.action, Expect(facts=move.changed)) for move in session.moves)
+        description = f"Recorded on version {session.version}."
+        write_scenario(Scenario(path.stem, session.game, session.seed, turns, description), path)
+        return
+    script = _core.Script(session.seed, [move.action for move in session.moves])
+    with open_subjects(session.game, [session.version]) as [subject]:
+        options = job_options(Settings(), subject)
+        episode, _ = _core.play_fresh(subject, script, options, _core.Control())
+    _core.save_episodes(_core.EpisodeFile(session.game, session.version, "player", [episode]), path)

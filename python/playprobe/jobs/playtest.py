@@ -9,11 +9,10 @@ from typing import Any
 
 from playprobe.accepted import accepted_file, read_accepted
 from playprobe.errors import Interrupted, PlayprobeError
-from playprobe.jobs.evidence import delete_replaced
 from playprobe.jobs.failing_turns import FailingTurns
+from playprobe.jobs.opening import Game, Version, check_folders, open_versions, required
 from playprobe.jobs.publish import publish_playtest
-from playprobe.jobs.running import Game, Version, log, open_versions, required
-from playprobe.jobs.search import check_folders
+from playprobe.jobs.running import log
 from playprobe.llm.call_log import CallLog
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
@@ -23,9 +22,10 @@ from playprobe.playtesting.session import Session
 from playprobe.playtesting.staging import PATIENCE, RECORDING, StoryStage, open_stage, story_of
 from playprobe.playtesting.symptoms import Symptom, find_symptoms
 from playprobe.playtesting.transcript import PlayedTurn, Transcript
-from playprobe.report import FILE_NAME, Finding, write_json
+from playprobe.report import FILE_NAME, Finding, write_report
 from playprobe.scene import CallCounts
-from playprobe.settings import Settings, resolve_settings
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
 
 _MOST_TURNS_SHOWN = 50
@@ -98,11 +98,10 @@ def playtest(
     result = _result(subject, settings, record, failures, session.player_calls, stopped)
     result.metrics["seconds"] = round(time.monotonic() - start, 2)
     result = replace(result, model=client.model if client else None)
-    delete_replaced(settings.out, failures.files.values())
     fields = {
         n: value for n, value in asdict(result).items() if n not in ("path", "replay_command")
     }
-    write_json(result.path, {"command": "playtest", "notes": []} | fields)
+    write_report(settings.out, {"command": "playtest"} | fields)
     publish_playtest(result, record.turns, settings)
     if obstacle:
         raise obstacle if isinstance(obstacle, PlayprobeError) else Interrupted(result)

@@ -9,13 +9,21 @@ from typing import Any
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
-from playprobe.jobs.search import check_folders
+from playprobe.jobs.opening import (
+    Game,
+    Version,
+    check_folders,
+    job_options,
+    open_versions,
+    required,
+)
+from playprobe.jobs.running import run_job
 from playprobe.profiling import lcov
 from playprobe.profiling.flame_graph import flame_graph
 from playprobe.profiling.stacks import Stacks, folded, speedscope
-from playprobe.report import FILE_NAME, write_json
-from playprobe.settings import Settings, resolve_settings
+from playprobe.report import write_report
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
 
 _BUDGET_SECONDS = 10
@@ -96,16 +104,17 @@ def profile(
             "So few samples fell in the game's own code that the shares are mostly chance: raise "
             "--budget or --sample-rate."
         )
-    fields = {"command": "profile", "status": 0, "findings": [], "notes": [], "notices": notices}
+    fields = {"command": "profile", "status": 0, "notices": notices}
     names = [file.name for file in files]
-    write_json(settings.out / FILE_NAME, fields | {"metrics": metrics, "files": names})
+    write_report(settings.out, fields | {"metrics": metrics, "files": names})
     return Profile(subject.game, unit, stacks, metrics, notices, files)
 
 
 def _play(subject: Subject, settings: Settings, share: float) -> _core.HuntResult:
     with choose_agent(settings, subject.game) as agent:
-        job = job_options(settings)
+        job = job_options(settings, subject)
         agent.apply(job, subject.game)
-        job.renames, job.measuring, job.profiling = {}, True, True
+        job.measuring = job.profiling = True
         job.seconds *= share
+        job.steps = job.steps and max(int(job.steps * share), 1)
         return run_job(lambda control: _core.hunt([subject], job, control))

@@ -10,11 +10,12 @@ from playprobe.builtin import game_names
 from playprobe.cluster.connection import connect
 from playprobe.comparing.measures import Estimate
 from playprobe.errors import PlayprobeError
+from playprobe.jobs.opening import check_folders
 from playprobe.jobs.protocol_run import METHODS, ProtocolRun, Score
 from playprobe.jobs.running import log
-from playprobe.jobs.search import check_folders
 from playprobe.report import write_json
-from playprobe.settings import Settings, resolve_settings
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.sheets import write_csv
 
 FILE_NAME = "protocol.json"

@@ -12,11 +12,11 @@ from playprobe import _core
 from playprobe._scoring import KEYS
 from playprobe.benchmark.refereeing import Tally, swapped, word_swaps
 from playprobe.jobs.briefing import builtin_notes
-from playprobe.jobs.evidence import TESTS_FILE
 from playprobe.jobs.search import search_subjects
-from playprobe.report import Report
+from playprobe.report import TESTS_FILE, Report
 from playprobe.scenario import load_scenario
-from playprobe.settings import NO_FILE, Settings
+from playprobe.settings import Settings
+from playprobe.settings_file import NO_FILE
 from playprobe.subjects import Subject
 from playprobe.subjects.plan import Plan
 

@@ -1,16 +1,17 @@
 """Writes the files that show a job's result to people and to CI."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from playprobe.publishing import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE
+from playprobe.errors import Interrupted
 from playprobe.publishing.junit import as_junit
 from playprobe.publishing.markdown import as_markdown
 from playprobe.publishing.page import as_page, changed_code
 from playprobe.publishing.rows import Row, finding_row, rows_of, title_of
 from playprobe.publishing.walkthrough import Terms, walk
-from playprobe.report import Report
+from playprobe.report import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE, Report
 from playprobe.scenario import Scenario, load_scenario
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
@@ -30,7 +31,6 @@ def publish_rows(
 ) -> None:
     write_whole(out / JUNIT_FILE, as_junit(title, rows, status, notices))
     write_whole(out / SUMMARY_FILE, as_markdown(title, rows, status, notices))
-    (out / PAGE_FILE).unlink(missing_ok=True)  # It is of an earlier run.
 
 
 def publish_search(report: Report, settings: Settings, subjects: Sequence[Subject]) -> None:
@@ -103,3 +103,12 @@ def _scenarios(out: Path, rows: Sequence[Row]) -> dict[str, Scenario]:
 
 def _inputs(scenarios: dict[str, Scenario]) -> dict[str, list[str]]:
     return {file: scenario.inputs for file, scenario in scenarios.items()}
+
+
+def conclude(report: Report, settings: Settings, subjects: Sequence[Subject]) -> Report:
+    report.write()
+    with suppress(KeyboardInterrupt):  # It only gives up on the page.
+        publish_search(report, settings, subjects)
+    if report.interrupted:
+        raise Interrupted(report)
+    return report

@@ -9,21 +9,29 @@ from playprobe import _core
 from playprobe.agents.choice import choose_agent
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
-from playprobe.jobs.evidence import delete_replaced, portable
+from playprobe.jobs.evidence import scenario_of
 from playprobe.jobs.guiding import aim_models
-from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
-from playprobe.jobs.search import Memory, aims_of, check_folders
-from playprobe.publishing import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE
+from playprobe.jobs.memory import Memory, aims_of
+from playprobe.jobs.opening import (
+    Game,
+    Version,
+    check_folders,
+    job_options,
+    open_versions,
+    required,
+)
+from playprobe.jobs.running import run_job
 from playprobe.reaching.nearness import nearness
 from playprobe.reaching.targets import Code, Target, unknown_function
-from playprobe.report import FILE_NAME, write_json
-from playprobe.scenario import Expect, Scenario, Turn, write_scenario
-from playprobe.settings import Settings, resolve_settings
+from playprobe.report import FILE_NAME, write_report
+from playprobe.scenario import Expect, Turn, write_scenario
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
 
 
 @dataclass(frozen=True)
-class Route:
+class ReachScenario:
     scenario: str  # Relative to the report.
     steps: int
     reaches: list[str]
@@ -36,7 +44,7 @@ class Reached:
     game: str
     version: str
     status: int
-    scenarios: list[Route]
+    scenarios: list[ReachScenario]
     not_reached: list[dict[str, str]]
     notices: list[str]
     metrics: dict[str, int | float]
@@ -87,9 +95,6 @@ def reach(
         ]
 
     routes = [_write(arrival, targets, subject, settings) for arrival in result.arrivals]
-    delete_replaced(settings.out, {route.scenario for route in routes})
-    for stale in (JUNIT_FILE, PAGE_FILE, SUMMARY_FILE):
-        (settings.out / stale).unlink(missing_ok=True)
     metrics: dict[str, int | float] = {
         "steps": result.steps,
         "functions_reached": len(entered),
@@ -104,7 +109,7 @@ def reach(
         subject.game, subject.version, status, routes, not_reached, notices, metrics, path
     )
     fields = {name: value for name, value in asdict(outcome).items() if name != "path"}
-    write_json(path, {"command": "reach", "findings": [], "notes": []} | fields)
+    write_report(settings.out, {"command": "reach"} | fields)
     return outcome
 
 
@@ -123,9 +128,8 @@ def play_toward(
         briefing.diff.playable[each.file] = {each.line} - {0}
         briefing.diff.names.append(each.function)
     with choose_agent(settings, subject.game, guided=True) as agent:
-        job = job_options(settings)
+        job = job_options(settings, subject)
         agent.apply(job, subject.game)
-        job.renames = {}
         job.aims = aims_of(briefing, Memory(settings, [subject]).store, [subject], agent)
         wanted = [_core.Target(*each) for each in targets]
         goals = [_core.Function(each.function, each.file) for each in targets]
@@ -138,7 +142,7 @@ def play_toward(
 
 def _write(
     arrival: _core.Arrival, targets: list[Target], subject: Subject, settings: Settings
-) -> Route:
+) -> ReachScenario:
     script = arrival.script
     steps = [
         [targets[0] if each.line else Target(each.file, each.function) for each in step]
@@ -152,13 +156,13 @@ def _write(
     key = hashlib.sha256(repr((script.seed, turns)).encode()).hexdigest()[:6]
     file = f"scenarios/reach-{key}.yaml"
     names = [str(each) for step in steps for each in step]
-    scenario = Scenario(
+    scenario = scenario_of(
+        subject,
+        settings,
         name=f"Reaches {names[-1]}" + f" and {len(names) - 1} more" * (len(names) > 1),
-        game=portable(subject.game, settings.out),
-        build=subject.build,
         seed=script.seed,
         ignore_invariants=tuple(sorted(arrival.broken)),
         turns=tuple(turns),
     )
     write_scenario(scenario, settings.out / file)
-    return Route(file, len(script.actions), names)
+    return ReachScenario(file, len(script.actions), names)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
@@ -13,39 +13,19 @@ from typing import Any
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.debugging import debug
-from playprobe.jobs.expectations import Expectations, never_shown
+from playprobe.jobs.expectations import Expectations
 from playprobe.jobs.golden import GoldenRunner, is_staged
+from playprobe.jobs.opening import Game, Version, open_versions
 from playprobe.jobs.publish import publish_rows
-from playprobe.jobs.running import Game, Version, job_options, log, open_versions, run_job
+from playprobe.jobs.running import log, run_job
+from playprobe.jobs.scenario_run import ScenarioResult, run_scenario
 from playprobe.playtesting.staging import PATIENCE
 from playprobe.publishing.rows import Outcome, Row
-from playprobe.report import FILE_NAME, write_json
-from playprobe.scenario import Scenario, Turn, find_scenarios
-from playprobe.settings import Settings, resolve_settings
-from playprobe.state import GameState
+from playprobe.report import write_report
+from playprobe.scenario import Scenario, find_scenarios
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
-
-# A game may leave out the facts that are zero. This long a search looks for a doubtful one.
-_FACT_SEARCH_STEPS = 3000
-
-
-@dataclass(frozen=True)
-class ScenarioResult:
-    name: str
-    path: Path
-    steps: int
-    failures: list[str]  # Of the first run that failed.
-    runs: int = 1
-    passes: int = 0
-    min_pass_rate: float = 1.0
-
-    @property
-    def pass_rate(self) -> float:
-        return self.passes / self.runs
-
-    @property
-    def passed(self) -> bool:
-        return self.pass_rate >= self.min_pass_rate and self.passes > 0
 
 
 @dataclass(frozen=True)
@@ -138,54 +118,6 @@ def _summed(scenario: Scenario, runs: list[list[str]], settings: Settings) -> Sc
     )
 
 
-def _options(scenario: Scenario, settings: Settings) -> _core.JobOptions:
-    limits = {"step_timeout": scenario.step_timeout, "memory_limit": scenario.memory_limit}
-    own: dict[str, Any] = {name: value for name, value in limits.items() if value is not None}
-    options = job_options(replace(settings, mask=(), **own))
-    options.renames = {**settings.renames, **scenario.renames}
-    return options
-
-
-def play_scenario(
-    scenario: Scenario, subject: Subject, settings: Settings, control: _core.Control
-) -> tuple[_core.Episode, _core.GameInfo]:
-    options = _options(scenario, settings)
-    script = Expectations(scenario, options.renames).script()
-    return _core.play_fresh(subject, script, options, control)
-
-
-def run_scenario(
-    scenario: Scenario, subject: Subject, settings: Settings, control: _core.Control
-) -> ScenarioResult:
-    options = _options(scenario, settings)
-    expectations = Expectations(scenario, options.renames)
-    episode, info = play_scenario(scenario, subject, settings, control)
-
-    state = GameState(settings.state, subject.game)
-    shown = set(episode.fact_names)
-    # A game that crashed has had no chance to show the rest.
-    if not episode.crash and (
-        unknown := expectations.doubtful_facts() - shown - state.shown_facts()
-    ):
-        options.steps, options.jobs = _FACT_SEARCH_STEPS, 1
-        shown |= _core.shown_facts(subject, options, control)
-        if unknown := unknown - shown:
-            raise never_shown(scenario, min(unknown), shown)
-    if settings.state.is_dir():
-        with suppress(PlayprobeError):
-            state.add_shown_facts(shown)
-    failures = expectations.failures(episode, info)
-    if not failures and (way := scenario.other_way):
-        turns = [Turn(None), *(Turn(action, skip_if_unavailable=True) for action in way.inputs)]
-        second = replace(scenario, seed=way.seed, turns=tuple(turns), other_way=None)
-        failures = [
-            f"the other way, {f}" for f in run_scenario(second, subject, settings, control).failures
-        ]
-    return ScenarioResult(
-        scenario.name, scenario.path or Path(), episode.length, failures, passes=int(not failures)
-    )
-
-
 def _write_report(outcome: Replay, out: Path) -> None:
     scenarios = [
         {
@@ -199,8 +131,9 @@ def _write_report(outcome: Replay, out: Path) -> None:
         for result in outcome.results
     ]
     metrics = {"steps": sum(result.steps for result in outcome.results)}
-    fields = {"command": "replay", "status": outcome.status, "findings": [], "notes": []}
-    write_json(out / FILE_NAME, fields | {"scenarios": scenarios, "metrics": metrics})
+    fields = {"command": "replay", "status": outcome.status, "scenarios": scenarios}
+    # Those of the earlier report may be the very ones that were played.
+    write_report(out, fields | {"metrics": metrics}, keep_scenarios=True)
     publish_rows(out, "replay", [*map(_row, outcome.results)], outcome.status)
 
 

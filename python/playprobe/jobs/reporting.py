@@ -32,7 +32,8 @@ def report_of(
     ]
     known_faults = [writer.write(found) for found in result.findings if found.in_both]
     notes = note_entries(briefing, result, writer, store, played.version)
-    writer.finish()
+    if notes:
+        writer.list_tests()
     shortfall = _shortfall(settings, result)
     problems = {finding.kind for finding in findings if finding.counts}
     if any(each["result"] in ("failed", "outdated") for each in briefing.stored):

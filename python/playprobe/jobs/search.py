@@ -1,26 +1,30 @@
 """`check` and `explore`: search one or two versions, and keep what was learned."""
 
-import os
-from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from playprobe import _core
 from playprobe.accepted import accepted_file, read_accepted
-from playprobe.agents.choice import AgentChoice, choose_agent
-from playprobe.errors import Interrupted, PlayprobeError
-from playprobe.extracting import load_extractor
+from playprobe.agents.choice import choose_agent
+from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing, brief
 from playprobe.jobs.guiding import aim_models
-from playprobe.jobs.publish import publish_search
+from playprobe.jobs.memory import Memory, aims_of
+from playprobe.jobs.opening import (
+    Game,
+    Version,
+    check_folders,
+    job_options,
+    open_versions,
+    required,
+)
+from playprobe.jobs.publish import conclude
 from playprobe.jobs.reporting import report_of
-from playprobe.jobs.running import Game, Version, job_options, open_versions, required, run_job
+from playprobe.jobs.running import run_job
 from playprobe.jobs.stored import StoredScenarios
-from playprobe.knowledge.store import Store
 from playprobe.report import Report
-from playprobe.settings import Settings, resolve_settings
-from playprobe.state import GameState
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
 
 
@@ -66,15 +70,13 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
     subjects = list(roles.values())
     game = subjects[-1].game
     with choose_agent(settings, game, guided=len(subjects) == 2) as agent:
-        options = job_options(settings)
+        options = job_options(settings, *subjects)
         agent.apply(options, game)
         briefing = brief(settings, *subjects) if len(subjects) == 2 else Briefing()
         briefing.accepted = read_accepted(accepted_file(settings.accepted))
         stored = StoredScenarios(settings, *subjects) if len(subjects) == 2 else None
         memory = Memory(settings, subjects)
-        if len(subjects) == 1:
-            options.renames = {}
-        elif settings.llm and not options.live_model:
+        if len(subjects) == 2 and settings.llm and not options.live_model:
             from playprobe.jobs.consulting import consult  # Its libraries are slow to import.
 
             consult(briefing, settings, memory.store, *subjects)
@@ -90,7 +92,7 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
             briefing.notices += aim_models(options, agent, settings, game, goals)
         hauls = []
         if settings.cluster:
-            from playprobe.cluster.scouting import scout
+            from playprobe.jobs.scouting import scout
 
             scouted = scout(settings, subjects, agent, options.aims, memory.lore())
             hauls, briefing.cluster_seconds = scouted.hauls, scouted.seconds
@@ -106,71 +108,3 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
             briefing.failures.append(f"Stored scenarios were not run: {str(error) or 'Ctrl-C'}.")
     report = report_of(command, settings, roles, result, briefing, memory.store)
     return conclude(report, settings, subjects)
-
-
-def aims_of(
-    briefing: Briefing, store: Store | None, subjects: Sequence[Subject], agent: AgentChoice
-) -> _core.Aims | None:
-    """Any agent but the default is chosen for its own play, which plans would dilute."""
-    if store and agent.name == Settings.agent:
-        return briefing.aims(store, [subject.version for subject in reversed(subjects)])
-    if not briefing.proposals:
-        return None
-    aims = _core.Aims()
-    aims.openings, aims.planning = briefing.proposals, False
-    return aims
-
-
-class Memory:
-    """What a run leaves in `--state`. It is opened first, so that a fault in it costs no play."""
-
-    def __init__(self, settings: Settings, subjects: Sequence[Subject]) -> None:
-        if settings.extractor and not settings.graph:
-            raise PlayprobeError("an extractor adds to the graph: leave out it or --no-graph")
-        self._extractors = [load_extractor(path) for path in settings.extractor]
-        self._seed, self._subjects = settings.seed, subjects
-        self._state = GameState(settings.state, subjects[-1].game)
-        self.store = Store(self._state) if settings.graph else None
-
-    def lore(self) -> _core.Lore:
-        versions = [subject.version for subject in reversed(self._subjects)]
-        return self.store.nearest_lore(versions)[1] if self.store else _core.Lore([])
-
-    def keep(self, result: _core.HuntResult, briefing: Briefing, agent: AgentChoice) -> None:
-        version, episodes = self._subjects[-1].version, result.episodes
-        self._state.add_shown_facts({fact for each in result.coverage for fact in each.facts})
-        if episodes and len(self._subjects) == 1:
-            self._state.save_episodes(version, agent.label, self._seed, episodes)
-        try:
-            if self.store:
-                self._learn(self.store, result, briefing)
-        except PlayprobeError as error:  # What play found must not be lost with it.
-            briefing.failures.append(str(error))
-
-    def _learn(self, store: Store, result: _core.HuntResult, briefing: Briefing) -> None:
-        version, lores = self._subjects[-1].version, result.lore[-len(self._subjects) :]
-        for subject, lore in zip(self._subjects, lores, strict=True):
-            store.graph.learn(subject.version, subject.fingerprint(), lore)
-        claims = _core.claimed_edges(lores[-1], briefing.core_notes())
-        store.graph.add(version, [*claims, *briefing.edits])
-        for extractor in self._extractors:
-            store.extract(version, [extractor], result.episodes, lores[-1])
-
-
-def conclude(report: Report, settings: Settings, subjects: Sequence[Subject]) -> Report:
-    report.write()
-    with suppress(KeyboardInterrupt):  # It only gives up on the page.
-        publish_search(report, settings, subjects)
-    if report.interrupted:
-        raise Interrupted(report)
-    return report
-
-
-def check_folders(settings: Settings) -> None:
-    """Before the search, so that a minute's work is not lost at its end."""
-    for option, folder in (("--out", settings.out), ("--state", settings.state)):
-        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
-            raise PlayprobeError(
-                f"{nearest} is not a folder that can be written to: give another {option}"
-            )

@@ -13,8 +13,8 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.expectations import Expectations
 from playprobe.jobs.repairs import repaired
-from playprobe.jobs.replay import play_scenario, run_scenario
 from playprobe.jobs.running import run_job
+from playprobe.jobs.scenario_run import play_scenario, run_scenario
 from playprobe.scenario import Scenario, find_scenarios, load_scenario
 from playprobe.settings import Settings, is_masked
 from playprobe.state import game_name

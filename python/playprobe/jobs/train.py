@@ -13,13 +13,23 @@ from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import choose_device, latest_clean
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
+from playprobe.jobs.memory import Memory
+from playprobe.jobs.opening import (
+    Game,
+    Version,
+    check_folders,
+    job_options,
+    open_versions,
+    required,
+)
+from playprobe.jobs.publish import conclude
 from playprobe.jobs.reach import play_toward
 from playprobe.jobs.reporting import report_of
-from playprobe.jobs.running import Game, Version, job_options, log, open_versions, required, run_job
-from playprobe.jobs.search import Memory, check_folders, conclude
+from playprobe.jobs.running import log, run_job
 from playprobe.reaching.targets import Code
 from playprobe.report import Report
-from playprobe.settings import Settings, resolve_settings
+from playprobe.settings import Settings
+from playprobe.settings_file import resolve_settings
 from playprobe.state import game_name
 from playprobe.subjects import Subject
 from playprobe.training.courses import BY_FUNCTION, COURSES, Course, function_marks
@@ -87,7 +97,7 @@ def train(
             data += found
         progress, suspects = _learn(learning, subject, replace(choice, file=file), data, logbook)
         play = _share(settings, course, playing=True)
-        job = job_options(replace(play, renames={}))
+        job = job_options(play, subject)
         replace(choice, file=file).apply(job, subject.game)
         job.suspects = suspects
         result = run_job(lambda control: _core.hunt([subject], job, control))
@@ -168,7 +178,7 @@ def _learn(
     course: Course = COURSES[choice.name]()
     file = choice.file
     assert file
-    job = job_options(replace(settings, renames={}))
+    job = job_options(settings, subject)
     replace(choice, file=file if file.exists() else None).apply(job, subject.game)
     job.setup = choice.setup(subject.game)
     cuda = _uses_gpu(settings, course.why_not_gpu(subject.game, choice))

@@ -10,7 +10,7 @@ from playprobe import accepted
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.stored import digest
 from playprobe.report import FILE_NAME, SCHEMA
-from playprobe.settings import resolve_settings
+from playprobe.settings_file import resolve_settings
 from playprobe.writing import write_whole
 
 

@@ -32,6 +32,7 @@ _THINKING_TOKENS = 4096
 
 Check = Callable[[Any], str | None]
 _T = TypeVar("_T")
+_REFUSAL = "That reply cannot be used:"
 
 
 class Client:
@@ -252,10 +253,10 @@ class Client:
 
 
 def _corrected(attempt: Request, reply: Reply, complaint: str) -> Request:
-    advice = f"That reply cannot be used: {complaint}. Answer again"
+    advice = f"{_REFUSAL} {complaint}. Answer again"
     if attempt.schema is not None:
         # Some servers never show the schema to the model, so a second failure spells it out.
-        repeated = attempt.messages[-1]["content"].startswith(advice[:26])
+        repeated = attempt.messages[-1]["content"].startswith(_REFUSAL)
         form = f"this schema: {json.dumps(attempt.schema)}" if repeated else "the form asked for"
         advice += f", with one JSON object in {form}"
     said = excerpt(answer_text(reply), 400) or "(nothing)"

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from playprobe.errors import PlayprobeError
 from playprobe.llm.address import Address
 from playprobe.llm.cache import Cache
 from playprobe.llm.call_log import CallLog
@@ -31,10 +30,6 @@ def open_llm(
 
     Only a mistake in the settings raises. A server that is down shows as `LlmError` from each call.
     """
-    if not timeout > 0:
-        raise PlayprobeError(f"--llm-timeout must be above 0 seconds, not {timeout:g}")
-    if spec == "replay" and cache is None:
-        raise PlayprobeError("--llm replay needs the folder of a recorded run: give --state")
     # The key is hidden even where it is not sent, since a game's text may hold it.
     address = (
         Address("http://localhost", send_key=False)

@@ -30,18 +30,16 @@ def notes_from_git(folder: Path, old: str, new: str) -> Notes | None:
 
     # Beside a folder of the repository a commit means that folder, so other commits are not its.
     paths = [] if part == repository else [f":(literal){part.relative_to(repository).as_posix()}"]
-    options = ("--no-merges", "--no-show-signature", "--encoding=UTF-8", "-z", "--format=%s%n%b")
-    limit = f"--max-count={MAX_NOTES + 1}"
-    log = git._git(repository, "log", *options, limit, f"{first}..{last}", "--", *paths)
+    messages = git.messages(repository, f"{first}..{last}", paths, MAX_NOTES + 1)
     source = f"git log {old.removeprefix('git:')}..{new.removeprefix('git:') if is_commit else ''}"
-    notes = as_notes(_entries(log.decode(errors="replace")), source)
+    notes = as_notes(_entries(messages), source)
     if not notes.entries:
         notes.notices.append(f"{source} lists no commit, so there are no notes. Give --notes FILE")
     return notes
 
 
-def _entries(log: str) -> Iterator[Entry]:
-    for message in log.split("\0"):
+def _entries(messages: list[str]) -> Iterator[Entry]:
+    for message in messages:
         subject, _, body = message.partition("\n")
         for text in (subject, *_BODY_BULLET.findall(body)):
             yield Entry(text, "")

@@ -6,7 +6,9 @@ from playprobe.notes.markup import without_markup
 
 # Longer than any note, and short enough for every pattern here to be quick.
 _MAX_LINE = 4000
-_TICKET = r"(?:(?:[\w.-]{1,40}/[\w.-]{1,40}|GH|PR)?#\d+|(?-i:[A-Z]{2,10}-\d+))"
+_NUMBERED = r"(?:[\w.-]{1,40}/[\w.-]{1,40}|GH|PR)?#\d+"
+_KEYED = r"(?-i:[A-Z]{2,10}-\d+)"  # BUG-41, but also AK-47, so it goes only where it is set apart.
+_TICKET = rf"(?:{_NUMBERED}|{_KEYED})"
 _REFERENCE = rf"(?:{_TICKET}|(?=[a-f]*\d)[0-9a-f]{{7,40}}|@[\w-]+)"
 _NOISE = [
     re.compile(text, re.IGNORECASE)
@@ -17,15 +19,16 @@ _NOISE = [
         r" ?[(\[](?:(?:closes|fixes|fixed|see|refs?|issue|bug|lp|thanks(?: to)?|by)[:,]? )?"
         rf"(?:{_REFERENCE}[,;!]? ?)*[)\]]",
         r" ?\((?:thanks|thank you|reported by|contributed by)\b[^()]*\)",
-        rf"^(?:{_TICKET}|(?=[a-f]*\d)[0-9a-f]{{7,40}}\b) ?[-:\u2013\u2014]? ",
-        rf",? (?:(?:closes|fixes|see|refs?):? )?{_TICKET}(?=[.:,]|$)",
+        rf"^{_KEYED} ?[-\u2013\u2014] |^{_KEYED}: (?=(?:fix|add|remov|chang|updat)\w* )",
+        rf"^(?:{_NUMBERED}|(?=[a-f]*\d)[0-9a-f]{{7,40}}\b) ?[-:\u2013\u2014]? ",
+        rf",? (?:(?:closes|fixes|see|refs?):? {_TICKET}|{_NUMBERED})(?=[.:,]|$)",
         r"^\[x\] |^:\w+: |^[^\w\s\[(\"'$+\u201c\u2018-]+ ?",
     )
 ]
 _BOILERPLATE = re.compile(
     r"full changelog|all notable changes|the format is based on|@\S+ made their first|-- .*<.*@"
     r"|(?:release )?date:|released(?: on|:)? .*\d{4}|signed-off-by:|co-authored-by:|\[[^\]]*\]:? *$"
-    r"|\.\. |thanks?\b",
+    r"|\.\. |thanks?\b(?!.*\b(?:now|no longer|added|removed|fixed)\b)",
     re.IGNORECASE,
 )
 

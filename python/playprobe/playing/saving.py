@@ -5,13 +5,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from playprobe import _core
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import job_options
 from playprobe.playing.session import Session
-from playprobe.scenario import EPISODES_SUFFIX, SUFFIXES, Expect, Scenario, Turn, write_scenario
-from playprobe.settings import Settings
-from playprobe.subjects import open_subjects
+from playprobe.scenario import EPISODES_SUFFIX, SUFFIXES
 
 FRAMES_PER_SECOND = 12
 _GIF_SCALE = 4
@@ -36,18 +32,6 @@ def check_destinations(record: Path | None, gif: Path | None) -> None:
             raise PlayprobeError(
                 f"cannot write {path}: {error.strerror}. Choose another folder"
             ) from None
-
-
-def write_recording(session: Session, path: Path) -> None:
-    if path.suffix.lower() != EPISODES_SUFFIX:
-        turns = tuple(Turn(move.action, Expect(facts=move.changed)) for move in session.moves)
-        description = f"Recorded on version {session.version}."
-        write_scenario(Scenario(path.stem, session.game, session.seed, turns, description), path)
-        return
-    script = _core.Script(session.seed, [move.action for move in session.moves])
-    with open_subjects(session.game, [session.version]) as [subject]:
-        episode, _ = _core.play_fresh(subject, script, job_options(Settings()), _core.Control())
-    _core.save_episodes(_core.EpisodeFile(session.game, session.version, "player", [episode]), path)
 
 
 def write_gif(session: Session, path: Path) -> None:

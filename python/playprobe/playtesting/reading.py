@@ -1,7 +1,6 @@
 """Reads the structured turn that a game returned or printed. docs/playtest.md lists its parts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
 from numbers import Real
 from typing import Any
 
@@ -10,6 +9,8 @@ from playprobe.scene import CallCounts, Error, Scene
 
 _SPEAKER = ("character", "id", "name", "speaker")
 _WORDS = ("text", "reply", "response", "line", "content", "memory")
+
+_COUNTS = ("parsed_first", "parsed", "retries", "seconds", "prompt_tokens", "reply_tokens")
 
 
 def read_scene(turn: object) -> Scene:
@@ -70,7 +71,7 @@ def _by_character(value: object, part: str) -> dict[str, str] | None:
 
 def _call(told: object) -> CallCounts:
     role = _part(told, "agent", "role")
-    counts = {each.name: _part(told, each.name) for each in fields(CallCounts)[1:-2]}
+    counts = {name: _part(told, name) for name in _COUNTS}
     counts = {name: value for name, value in counts.items() if value is not None}
     if role is None or not all(isinstance(value, Real) for value in counts.values()):
         raise _unfit("llm_calls", told, "a list of mappings, each with an `agent` and numbers")

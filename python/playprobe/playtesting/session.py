@@ -7,12 +7,12 @@ from playprobe.errors import PlayprobeError
 from playprobe.llm.call_log import CallLog
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError, NotRecorded
+from playprobe.option_values import MAX_SEED
 from playprobe.playtesting.edge_cases import EdgeCases
 from playprobe.playtesting.llm_player import LlmPlayer
 from playprobe.playtesting.seeded_player import SeededPlayer
 from playprobe.playtesting.stage import Stage, allows
 from playprobe.playtesting.transcript import PlayedTurn, Transcript, is_idle
-from playprobe.scenario import MAX_SEED
 from playprobe.scene import CallCounts, Error, Scene
 from playprobe.settings import Settings
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from playprobe import _core
-from playprobe.notes.diff import functions_by_line
+from playprobe.sources.diff import functions_by_line
 from playprobe.subjects import Subject
 
 FILE_NAME = "coverage.info"

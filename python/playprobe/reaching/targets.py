@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
-from playprobe.notes.diff import MAX_FILES, functions_by_line, source_files
+from playprobe.sources.diff import MAX_FILES, functions_by_line, source_files
 from playprobe.subjects import Subject
 
 _NAMES_SHOWN = 8

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playprobe.errors import PlayprobeError
 from playprobe.scenario import SUFFIXES
-from playprobe.stories.finding import GAME_FILE
+from playprobe.stories.folders import GAME_FILE
 from playprobe.stories.story import Chapter, Character, Story, World
 from playprobe.yaml_file import Node, read_yaml
 
@@ -169,8 +169,9 @@ def _require(name: str, node: Node, known: Collection[str], problem: str) -> Non
 def _prose(node: Node, *, needed: bool = False) -> str:
     """A list is taken as its items, one after another."""
     if node.is_list and (items := _lines(node)):
-        return " ".join(item if item[-1] in ".!?\"'" else f"{item}." for item in items)
-    text = node.name() if needed else node.text() if node and not node.is_list else ""
+        text = " ".join(item if item[-1] in ".!?\"'" else f"{item}." for item in items)
+    else:
+        text = node.name() if needed else node.text() if node and not node.is_list else ""
     if len(text) > MAX_TEXT:
         raise node.error(f"{node.key} is over {MAX_TEXT:,} characters: shorten it")
     return " ".join(text.split())
@@ -178,4 +179,7 @@ def _prose(node: Node, *, needed: bool = False) -> str:
 
 def _lines(node: Node) -> tuple[str, ...]:
     """A text is taken as a list of one."""
-    return tuple(filter(None, map(_prose, node.sequence() if node.is_list else [node])))
+    items = node.sequence() if node.is_list else [node]
+    if any(item.is_list for item in items):
+        raise node.error(f"{node.key} has a list in a list: make it a text, or a list of texts")
+    return tuple(filter(None, map(_prose, items)))

@@ -112,6 +112,13 @@ def _resolve(repository: Path, name: str) -> str:
     return result.stdout.decode().strip() if result.returncode == 0 else ""
 
 
+def messages(repository: Path, commits: str, paths: list[str], limit: int) -> list[str]:
+    """Each commit's subject, with its body on the lines after it."""
+    options = ("--no-merges", "--no-show-signature", "--encoding=UTF-8", "-z", "--format=%s%n%b")
+    log = _git(repository, "log", *options, f"--max-count={limit}", commits, "--", *paths)
+    return log.decode(errors="replace").split("\0")
+
+
 def _git(folder: Path, *arguments: str, index: Path | None = None, stdin: bytes = b"") -> bytes:
     result = _run(folder, *arguments, index=index, stdin=stdin)
     if result.returncode != 0:

@@ -10,7 +10,7 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.game_kinds import is_library
-from playprobe.notes.script_lines import code_by_line
+from playprobe.sources.script_lines import code_by_line
 from playprobe.subjects import game_file, implied, sanitizers
 from playprobe.subjects.building import build
 from playprobe.subjects.plan import Plan

@@ -11,7 +11,7 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.game_kinds import is_library
-from playprobe.stories.finding import GAME_FILE, builtin_stories, find_story
+from playprobe.stories.folders import GAME_FILE, builtin_stories, find_story
 from playprobe.subjects import game_file, implied, layout
 from playprobe.subjects.commands import plan_command
 from playprobe.subjects.libraries import plan_library

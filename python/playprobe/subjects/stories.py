@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
-from playprobe.stories.finding import BUILT_IN, GAME_FILE
+from playprobe.stories.folders import BUILT_IN, GAME_FILE
 from playprobe.subjects import game_file, implied
 from playprobe.subjects.plan import Plan
 from playprobe.subjects.versions import Surroundings, resolve_all

@@ -1,1 +1,1 @@
-"""What a training run leaves in its folder."""
+"""The parts of `train`: each learner's course, its data, and a run's folder."""

@@ -11,6 +11,7 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.plotting import figure, label_steps
 from playprobe.report import SCHEMA
+from playprobe.writing import write_whole
 
 LOG_FILE = "progress.jsonl"
 CURVE_FILE = "curve.png"
@@ -67,9 +68,7 @@ class Logbook:
             with suppress(ValueError, KeyError, TypeError):
                 if (row := json.loads(line))["steps"] <= steps:
                     self._rows.append(row)
-        draft = path.with_suffix(".tmp")
-        draft.write_text("".join(f"{json.dumps(row)}\n" for row in self._rows))
-        draft.replace(path)
+        write_whole(path, "".join(f"{json.dumps(row)}\n" for row in self._rows))
 
     def _plot(self, title: str) -> None:
         measured = {name for row in self._rows for name in row}

@@ -134,7 +134,7 @@ def test_a_comprehension_counts_as_the_function_around_it(play):
     assert stacks(play(rules, "do_sum")) == ["do_sum", "do_sum > worth"]
 
 
-def test_recursion_makes_few_call_paths_and_a_long_step_overflows(play):
+def test_recursion_makes_few_call_paths_and_a_loop_crowds_out_no_later_call(play):
     rules = """
         def leaf(): pass
         def flood(depth):
@@ -144,12 +144,14 @@ def test_recursion_makes_few_call_paths_and_a_long_step_overflows(play):
         def do_flood():
             flood(4)
             leaf()
-        def do_flood_far(): flood(12)
+        def do_flood_far():
+            flood(12)
+            leaf()
     """
     console = play(rules, "do_flood_far")
-    assert console.overflow
+    assert len(console.calls) < 2048
+    assert stacks(console)[-1] == "do_flood_far > leaf"
     console.step("do_flood")
-    assert not console.overflow
     assert len(console.calls) == 33
     assert stacks(console)[-1] == "do_flood > leaf"
     assert max(map(len, console.calls)) == 3

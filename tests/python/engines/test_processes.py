@@ -138,6 +138,11 @@ def test_a_process_that_fails_in_a_step_is_a_finding(sell, summary):
         ("pass", "say({'gold': 1})", 'lacks "facts"'),
         ("pass", "outcome(calls=['sell'])", r"needs \[depth, file, name\]"),
         ("pass", "outcome(legal=['fly'])", "'fly' legal"),
+        ("pass", "say({'facts': {'done': 'false'}})", "'done' is text"),
+        ("hello['actions'] = [*map(str, range(100_001))]", "pass", "from 1 to 100000"),
+        ("pass", "say({'facts': dict.fromkeys(range(100_001), 1)})", "over 100000 different"),
+        ("pass", "say(json.loads('{\"facts\": ' * 40 + '1' + '}' * 40))", "deep"),
+        ("pass", "os.write(1, b'{' + b' ' * (65 << 20))", "64 MB"),
     ],
 )
 def test_a_process_that_breaks_the_protocol_gets_the_cause(start, sell, message):

@@ -13,8 +13,8 @@ from playprobe.accepted import read_accepted
 from playprobe.extracting import load_extractor
 from playprobe.notes import read_notes
 from playprobe.scenario import load_scenario
-from playprobe.settings import resolve_settings
-from playprobe.stories.finding import BUILT_IN
+from playprobe.settings_file import resolve_settings
+from playprobe.stories.folders import BUILT_IN
 from playprobe.stories.loading import load_story
 
 HERE = Path(__file__).parent

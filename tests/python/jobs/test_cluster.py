@@ -15,7 +15,7 @@ import pytest
 import playprobe
 from playprobe import PlayprobeError
 from playprobe.cluster import connection, parcel
-from playprobe.jobs.running import open_versions
+from playprobe.jobs.opening import open_versions
 from playprobe.settings import Settings
 
 QUIET = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

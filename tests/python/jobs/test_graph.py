@@ -176,3 +176,4 @@ def test_kg_takes_its_game_from_the_settings(project):
     (project.folder / "playprobe.toml").write_text('game = "kitchen"')
     project.run("explore", "--steps", 3000)
     assert "take tomato" in project.run("kg", "rules").stdout
+    assert "take tomato" in project.run("kg", "--state", ".playprobe", "rules").stdout

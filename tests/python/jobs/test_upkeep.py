@@ -62,6 +62,7 @@ def test_a_broken_file_of_accepted_findings_is_refused(project, text, problem):
 
 def test_a_declared_change_gets_a_repair_that_is_applied_only_on_request(project):
     file = store()
+    check(project, PRICE, NOTE, scenarios="stored")  # The next run writes the same repair again.
     report = check(project, PRICE, NOTE, scenarios="stored")
     [entry] = report.stored_scenarios
     assert (report.status, entry["result"]) == (1, "outdated")
@@ -74,6 +75,23 @@ def test_a_declared_change_gets_a_repair_that_is_applied_only_on_request(project
     assert project.run("repair", "Selling").returncode == 0
     assert file.read_bytes().decode() == SELLING.replace("gold: 20", "gold: 25")
     assert check(project, PRICE, NOTE, scenarios="stored").status == 0
+
+
+def test_a_stored_scenario_inside_the_out_folder_outlives_the_report(project):
+    file = store(name="scenarios/level-1.yaml")
+    check(project, PRICE, scenarios="scenarios", out=".", steps=160)
+    check(project, PRICE, out=".", steps=160)
+    assert file.exists()
+
+
+def test_a_report_that_could_not_be_replaced_keeps_its_scenarios(project, monkeypatch):
+    report = check(project, PRICE)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr("playprobe.report.write_json", lambda *_: sys.exit())
+        check(project, {})
+    assert (report.path.parent / report.findings[0].scenario).exists()
+    check(project, {})
+    assert not (report.path.parent / report.findings[0].scenario).exists()
 
 
 @pytest.mark.parametrize(

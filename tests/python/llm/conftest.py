@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from playprobe.llm import open_llm
+from playprobe.llm.opening import open_llm
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """The roles together, when the model is well, slow or gone."""
 
-from playprobe.llm import advise
+from playprobe.llm.advice import advise
 
 NOTES = ["Iron ore is softer.", "", "Quieter music."]
 TEST = {"Test_Objective": "Mine it", "Action_Steps": ["mine iron_ore"]}

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from playprobe.llm import LlmError, conversation
+from playprobe.llm.errors import LlmError
+from playprobe.llm.messages import conversation
 
 SCHEMA = {"type": "object", "required": ["n"]}
 

@@ -7,7 +7,8 @@ import time
 import pytest
 
 from playprobe import PlayprobeError
-from playprobe.llm import LlmError, conversation
+from playprobe.llm.errors import LlmError
+from playprobe.llm.messages import conversation
 
 SCHEMA = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
 

@@ -9,7 +9,10 @@ import psutil
 import pytest
 
 from playprobe import PlayprobeError
-from playprobe.llm import advise, conversation, local, open_llm
+from playprobe.llm import local
+from playprobe.llm.advice import advise
+from playprobe.llm.messages import conversation
+from playprobe.llm.opening import open_llm
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
 

@@ -2,8 +2,12 @@
 
 import pytest
 
-from playprobe.llm import LlmError, extract_triples, infer_impact, read_note, write_test
+from playprobe.llm.errors import LlmError
 from playprobe.llm.names import Names
+from playprobe.llm.roles.extractor import extract_triples
+from playprobe.llm.roles.impact import infer_impact
+from playprobe.llm.roles.note_reader import read_note
+from playprobe.llm.roles.writer import write_test
 
 NOTE = "The wooden pickaxe can now mine iron ore."
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from playprobe.notes import SourceDiff, diff, diff_versions
+from playprobe.sources import diff
+from playprobe.sources.diff import SourceDiff, diff_versions
 
 GAME = '''\
 """A game."""
@@ -37,6 +38,11 @@ def test_a_changed_line_is_found_with_its_function(compare):
     assert found == SourceDiff(
         {"src/game.py": {11}}, {"src/game.py": {11}}, {"src/game.py": {"Furnace.take"}}
     )
+
+
+def test_a_nested_function_has_the_name_that_traces_give_it(compare):
+    code = "def outer():\n    def inner():\n        return %d\n    return inner\n"
+    assert compare("game.py", code % 1, code % 2).functions == {"game.py": {"outer.inner"}}
 
 
 def test_comments_docstrings_and_spacing_are_no_change(compare):

@@ -8,6 +8,7 @@ import pytest
 from playprobe import PlayprobeError
 from playprobe.notes import notes_from_git, read_notes
 from playprobe.notes.reading import MAX_BYTES, MAX_NOTES
+from playprobe.notes.tidying import tidy
 
 SAMPLES = sorted((Path(__file__).parent / "samples").iterdir())
 SWORD, ZOMBIE = "A stone sword now takes 2 stone instead of 1", "Zombies now deal 3 damage (was 2)"
@@ -177,3 +178,22 @@ def test_no_commits_get_a_notice(repository):
 )
 def test_versions_outside_the_repository_have_no_commits(repository, old, new):
     assert notes_from_git(repository, old, new) is None
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("AK-47 now deals 30 damage.", "AK-47 now deals 30 damage."),
+        ("AK-47: damage is now 30", "AK-47: damage is now 30"),
+        ("Removed the AK-47.", "Removed the AK-47."),
+        ("BUG-41: Fixed the door, closes BUG-42.", "Fixed the door."),
+        ("BUG-41 - Doors now open (BUG-42) #7", "Doors now open"),
+        (
+            "Thanks to your letters, swords now cost 3.",
+            "Thanks to your letters, swords now cost 3.",
+        ),
+        ("Thanks to all who wrote!", ""),
+    ],
+)
+def test_tickets_and_credits_go_but_words_that_look_like_them_stay(line, kept):
+    assert tidy(line) == kept

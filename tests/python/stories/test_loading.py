@@ -25,6 +25,15 @@ def edit(file, old, new):
         (FOG, "id: fog", "id: boarding", f"{FOG}:1: `id` is `boarding`, as it is in 01-"),
         (FOG, "next: landing", "next: null", "game.yaml:5: `chapters` lists `landing`, and no"),
         (FOG, "title: The Bell", "title: {a: b}", f"{FOG}:2: `title` must be text"),
+        (FOG, "title: The Bell", "title: &a [*a] # ", f"{FOG}:2: `title` has a list in a list"),
+        pytest.param(FOG, "title: ", "title: " + "Bell" * 5000, "over 20,000", id="long text"),
+        pytest.param(
+            FOG,
+            "beats:\n",
+            "beats:\n" + "".join(f"  - Bell {n}\n" for n in range(50)),
+            "50",
+            id="many beats",
+        ),
         (FOG, "title: The Bell", "title: The: Bell", f"{FOG}:2: not valid YAML"),
         (
             LANDING,

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import charset_normalizer
 
-from playprobe.notes import script_lines
-from playprobe.notes.code_lines import Source, changed_lines
-from playprobe.notes.leaves import Leaf, data_leaves, python_leaves
+from playprobe.sources import script_lines
+from playprobe.sources.code_lines import Source, changed_lines
+from playprobe.sources.leaves import Leaf, data_leaves, python_leaves
 
 MAX_FILES = 50_000
 MAX_FILE_BYTES = 1 << 20

@@ -1,4 +1,4 @@
-// Connects the interpreter to a Tracer for the length of one call into a game.
+// Connects the interpreter to a PythonTracer for the length of one call into a game.
 #pragma once
 
 #include "python/games/tracer.h"
@@ -7,12 +7,12 @@ namespace playprobe {
 
 // While one exists, what this thread runs in the game's own files is added to `trace`. Needs the
 // GIL, and only one may exist at a time.
-class Recording {
+class Tracing {
  public:
-  Recording(Tracer& tracer, Trace& trace);
-  Recording(const Recording&) = delete;
-  Recording& operator=(const Recording&) = delete;
-  ~Recording();
+  Tracing(PythonTracer& tracer, Trace& trace);
+  Tracing(const Tracing&) = delete;
+  Tracing& operator=(const Tracing&) = delete;
+  ~Tracing();
 };
 
 // Takes out whatever recordings have left in the interpreter to make the next one start quickly.

@@ -1,5 +1,5 @@
 // Each Python release gets the hook under which code that is not the game's runs at full speed.
-#include "python/games/recording.h"
+#include "python/games/tracing.h"
 
 #include <cstdint>
 #include <utility>
@@ -18,7 +18,7 @@
 namespace playprobe {
 namespace {
 
-Tracer* active_tracer = nullptr;
+PythonTracer* active_tracer = nullptr;
 PyThreadState* active_thread = nullptr;
 
 // The code of each frame on the present stack, innermost first. The frames keep it alive.
@@ -98,7 +98,7 @@ void listen_to_running_frames() { active_thread->cframe->use_tracing = UINT8_MAX
 
 }  // namespace
 
-Recording::Recording(Tracer& tracer, Trace& trace) {
+Tracing::Tracing(PythonTracer& tracer, Trace& trace) {
   tracer.begin(trace);
   active_tracer = &tracer;
   active_thread = PyThreadState_Get();
@@ -110,7 +110,7 @@ Recording::Recording(Tracer& tracer, Trace& trace) {
   }
 }
 
-Recording::~Recording() {
+Tracing::~Tracing() {
   replace_evaluator(evaluate, _PyEval_EvalFrameDefault);
   PyEval_SetTrace(outer_function, outer_argument);
   Py_CLEAR(outer_argument);
@@ -199,14 +199,14 @@ void listen_to_running_frames() {
 
 }  // namespace
 
-Recording::Recording(Tracer& tracer, Trace& trace) {
+Tracing::Tracing(PythonTracer& tracer, Trace& trace) {
   if (watched_files != tracer.files()) watch(tracer.files());
   tracer.begin(trace);
   active_tracer = &tracer;
   active_thread = PyThreadState_Get();
 }
 
-Recording::~Recording() {
+Tracing::~Tracing() {
   active_tracer = nullptr;
   active_thread = nullptr;
 }

@@ -11,7 +11,8 @@ from playprobe.agents.choice import AgentChoice
 from playprobe.cluster.connection import Cluster, connect, outcome_of
 from playprobe.cluster.parcel import pack, unpacked
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import job_options, log
+from playprobe.jobs.opening import job_options
+from playprobe.jobs.running import log
 from playprobe.settings import Settings, usable_cores
 from playprobe.subjects import Subject
 
@@ -118,12 +119,11 @@ def _run_leg(
 
 def _search(content: bytes, order: _Order, packed: tuple[bytes, ...]) -> bytes:
     settings, hauls = order.settings, [*map(_core.Haul, packed)]
+    jobs = min(settings.jobs, usable_cores())
     with unpacked(content) as parcel:
-        options = job_options(replace(settings, jobs=min(settings.jobs, usable_cores())))
+        options = job_options(replace(settings, jobs=jobs), *parcel.subjects)
         agent = replace(order.agent, file=parcel.place_file(order.agent.file))
         agent.apply(options, parcel.subjects[-1].game)
-        if len(parcel.subjects) == 1:
-            options.renames = {}
         if order.aims is not None:
             options.aims = _aims(order, order.aims, hauls)
         return _core.scout(parcel.subjects, options, _core.Control(), hauls).pack()

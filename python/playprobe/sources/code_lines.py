@@ -87,7 +87,7 @@ def _code_by_line(text: str, skipped: set[int]) -> dict[int, str]:
 
 
 def _find_owners(node: ast.AST, prefix: str, owners: dict[int, str]) -> None:
-    """Names are those of `__qualname__`, and the innermost function wins."""
+    """Names are those of traces, and the innermost function wins."""
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.ClassDef):
             _find_owners(child, f"{prefix}{child.name}.", owners)
@@ -95,6 +95,6 @@ def _find_owners(node: ast.AST, prefix: str, owners: dict[int, str]) -> None:
             first = min(each.lineno for each in (child, *child.decorator_list))
             name = prefix + child.name
             owners.update(dict.fromkeys(range(first, (child.end_lineno or first) + 1), name))
-            _find_owners(child, f"{name}.<locals>.", owners)
+            _find_owners(child, f"{name}.", owners)
         elif not isinstance(child, ast.expr):
             _find_owners(child, prefix, owners)

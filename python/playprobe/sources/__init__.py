@@ -1,0 +1,1 @@
+"""Reads a game's source and data files, and compares two versions of them."""

@@ -1,0 +1,63 @@
+// A worker's search: all that exists once its game is loaded.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "playprobe/agents/agent.h"
+#include "playprobe/verify/aimer.h"
+#include "playprobe/verify/quest.h"
+#include "playprobe/verify/replayer.h"
+#include "playprobe/verify/survey.h"
+#include "playprobe/verify/worker.h"
+
+namespace playprobe {
+
+class Search final : Driver::Listener {
+ public:
+  Search(Lens& game, Vocabulary& vocabulary, const WorkerOptions& options, bool snapshots,
+         Journal* journal);
+  const std::string* snapshot_of_reset(Seed seed);
+  Lore lore();
+  Quest quest(const QuestRequest& request);
+  Round explore(const ExploreRequest& request);
+  Round replay(const ReplayRequest& request);
+
+ private:
+  void take_turn(Agent& agent, bool timed);
+  void follow_guide();
+  void arrived(Driver& driver) override;
+  void stepped(Driver& driver) override;
+  void kept(const Route& route) override;
+  void released(const Route& route) override;
+  std::vector<Fault> observe();
+  void replayed();
+  void adopt(const std::vector<SharedState>& states, std::uint64_t step_limit);
+  void share(Round& round);
+  void finish(Round& round, std::uint64_t start);
+
+  WorkerOptions options_;
+  Lens& game_;
+  Driver driver_;
+  std::unique_ptr<Agent> agent_;
+  std::unique_ptr<Agent> steered_;
+  Survey survey_;
+  Suspects suspects_;
+  Replayer replayer_;
+  Naming naming_;
+  Experience experience_;
+  std::optional<Aimer> aimer_;
+  std::unique_ptr<Agent> guide_;
+  // In seconds, or under a budget of steps, in steps.
+  double owed_to_aimer_ = 0;
+  double owed_to_guide_ = 0;
+  Recording* recording_ = nullptr;
+  bool sharing_ = false;
+  bool steered_has_seen_ = false;
+  std::map<Hash, Route> unshared_;
+};
+
+}  // namespace playprobe
