@@ -23,6 +23,7 @@ MAX_BYTES = 8 << 20
 MAX_VALUES = 1_000_000  # An alias counts at each use.
 
 _MAX_MERGE_DEPTH = 50
+_NO_BREAK_SPACE = re.compile("(^ *-?|:)\N{NO-BREAK SPACE}".encode(), re.MULTILINE)
 _TAG = "tag:yaml.org,2002:"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -202,10 +203,11 @@ def read_yaml(path: Path, what: str) -> Node:
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = ", ".join(filter(None, (error.context, error.problem)))
-        raise PlayprobeError(
-            f"{path}:{line}: not valid YAML: {problem}. Indent with spaces, and quote text that "
-            "holds `: ` or begins with punctuation"
-        ) from None
+        fix = "Indent with spaces, and quote text that holds `: ` or begins with punctuation"
+        if pasted := _NO_BREAK_SPACE.search(content):
+            where = content.count(b"\n", 0, pasted.start()) + 1
+            fix = f"Line {where} has a no-break space where YAML needs a plain one: type it again"
+        raise PlayprobeError(f"{path}:{line}: not valid YAML: {problem}. {fix}") from None
     except (ValueError, OverflowError, AssertionError) as error:  # A bad escape or %YAML line.
         raise PlayprobeError(f"{path}: not valid YAML: {error}") from None
     except YAMLError as error:

@@ -107,6 +107,7 @@ def test_anchors_and_merges_repeat_turns(load):
         (f"{HEAD}- input: x\nseed: true", r"s.yaml:4: `seed` must be a whole number"),
         (f"{HEAD}- input: x\nformat: 2\nnovel: 1", r"format 2.*upgrade playprobe"),
         (f"{HEAD}\t- input: x", r"s.yaml:3: not valid YAML"),
+        (f"seed:\xa01\n{HEAD}- input: x", r"Line 1 has a no-break space"),
         (f"{HEAD}- input: x\n---\n{HEAD}", r"s.yaml:4: .*single document"),
         (f"{HEAD}- &a {{<<: *a}}", r"s.yaml:3: .*nested too deeply"),
         (HEAD, r"s.yaml:2: `turns` is empty"),
