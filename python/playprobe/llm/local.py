@@ -58,7 +58,8 @@ def local_server(model: str, output: Path) -> Iterator[str]:
 
 def _command(model: str, port: int) -> list[str]:
     # Most CPUs only emulate the 16-bit floats that models are published in, which is far slower.
-    dtype = "auto" if shutil.which("nvidia-smi") else "float32"
+    native = shutil.which("nvidia-smi") or "amx_bf16" in Path("/proc/cpuinfo").read_text()
+    dtype = "auto" if native else "float32"
     serve = [sys.executable, "-P", "-m", "transformers.cli.transformers", "serve"]
     return [*serve, "--host", "127.0.0.1", "--port", str(port), "--dtype", dtype, "--", model]
 

@@ -31,10 +31,10 @@ class LlmPlayer:
         """Raises `LlmError` if the model gives nothing that can be played."""
         scene = self._scene
         listed = self._stage.actions if scene.legal is None else scene.legal
-        style, examples = (
-            ("one short sentence in the first person", ["I open the chest.", "I ask Ida for help."])
+        style, example = (
+            ("one short sentence in the first person", "I open the chest.")
             if self._prose
-            else ("a command of one or two words", ["open chest", "ask ida"])
+            else ("a command of one or two words", "open chest")
         )
         lines = [
             " ".join(scene.text.split()[-_WORDS_SHOWN:]),
@@ -42,13 +42,10 @@ class LlmPlayer:
             f"You have already tried: {' / '.join(self._said)}" * bool(self._said),
             *(f"Try to bring this about: {b}" for b in (scene.open_beats or [])[: self._steer]),
         ]
-        scenes = ("A chest stands under the window.", "The door is stuck. Ida watches you.")
         asked = conversation(
             f"You are {self._name}, playing a text game. Reply with what you do next, as {style}.",
-            [
-                (f"{told}\nWhat do you do?", reply)
-                for told, reply in zip(scenes, examples, strict=True)
-            ],
+            # A small model plays any example that would fit its scene, so this one seldom does.
+            [("A chest stands under the window.\nWhat do you do?", example)],
             "\n".join(filter(None, [*lines, "What do you do?"])),
         )
         self._asked += 1

@@ -5,8 +5,8 @@ from collections import Counter, deque
 from random import Random
 
 from playprobe.playtesting.stage import Stage
-from playprobe.playtesting.words import content_words, words_of
 from playprobe.scene import Scene
+from playprobe.words import content_words, words_of
 
 _DIRECTIONS = ("north", "south", "east", "west", "up", "down", "in", "out")
 _VERBS = ("look", "take", "open", "enter", "use", "drop", "read", "turn", "push", "talk", "examine")

@@ -12,6 +12,7 @@ from playprobe.scene import CallCounts, Error, Scene
 from playprobe.stories import prompts
 from playprobe.stories.save import Passage, Save
 from playprobe.stories.story import Story
+from playprobe.words import stems
 
 _KEPT_PASSAGES = 1  # When more than _MOST_PASSAGES have gathered, the rest go into the summary.
 _MOST_PASSAGES = 3
@@ -129,10 +130,11 @@ class Engine:
         with self._asking("judge", scene):
             asked = prompts.judge(chapter, save, ahead, self._player, now)
             ruling = self._client.ask("judge", asked, prompts.judgement(len(ahead)), max_tokens=64)
-            hit = [beat for number, beat in enumerate(ahead, 1) if number in ruling["beats"]]
+            named = (beat for number, beat in enumerate(ahead, 1) if number in ruling["beats"])
+            hit = [beat for beat in named if _tells_of(now, beat)]
             save.beats[-1] += hit
-            # The player has to have had a part in it, and something has to have happened.
-            earned = now.input is not None and (save.beats[-1] or not chapter.beats)
+            # The player has to have had a part in it, and enough has to have happened.
+            earned = now.input is not None and 2 * len(save.beats[-1]) >= len(chapter.beats)
             if ruling["complete"] and earned:
                 self._advance()
             return hit
@@ -155,6 +157,16 @@ class Engine:
             asked = prompts.summariser(save.summary, earlier, self._player)
             text = self._client.ask_text("summariser", asked, max_tokens=110)
             save.summary, save.recent = _whole_sentences(text), save.recent[-_KEPT_PASSAGES:]
+
+
+def _tells_of(passage: Passage, beat: str) -> bool:
+    """A small model says yes to every beat. One that is wrongly refused is only asked for again.
+
+    Words in other scripts are left out, since their stems are not known.
+    """
+    words = set(filter(str.isascii, stems(beat)))
+    told = stems(" ".join([passage.input or "", passage.narration, *passage.replies.values()]))
+    return 3 * len(words & told) >= 2 * len(words)
 
 
 def _whole_sentences(text: str) -> str:

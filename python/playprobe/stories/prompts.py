@@ -71,14 +71,14 @@ def character(story: Story, save: Save, name: str, player: str, now: Passage) ->
 
 
 def memory(own: Character, player: str, now: Passage) -> list[Message]:
-    example = (
-        "Sam: I hand Ida the key.\nThe lock turns, and the cellar is empty.\nIda: So it is gone.\n"
-        "What will Ida remember?"
-    )
+    def case(scene: str, name: str) -> str:
+        return f'{scene}\nWhat will {name} remember? Reply as {{"memory": "..."}}'
+
+    told = "Sam: I hand Ida the key.\nThe lock turns, and the cellar is empty.\nIda: So it is gone."
     return conversation(
         'Give in one short sentence what a character will remember of a scene: {"memory": "..."}',
-        [(example, {"memory": "Sam gave me the key, and the cellar was empty."})],
-        f"{_told(now, player, 2 * _WORDS_SHOWN)}\nWhat will {own.name} remember?",
+        [(case(told, "Ida"), {"memory": "Sam gave me the key, and the cellar was empty."})],
+        case(_told(now, player, 2 * _WORDS_SHOWN), own.name),
     )
 
 

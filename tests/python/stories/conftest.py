@@ -41,6 +41,11 @@ class Teller:
         reply = self.replies[agent]
         handler.reply(reply(messages[-1]["content"], handler) if callable(reply) else reply)
 
+    def hurry(self):
+        """The narrator tells each beat as it is asked to, and the judge agrees to everything."""
+        self.replies["narrator"] = lambda question, _: question.partition("Work this in: ")[2]
+        self.replies["judge"] = {"beats": [1], "complete": True}
+
     def questions(self, agent):
         return [text for name, text in self.asked if name == agent]
 

@@ -25,16 +25,16 @@ def stall(question, handler):
 
 
 def test_a_turn_asks_each_agent_in_order_and_play_stops_at_the_ending(teller):
-    teller.replies["judge"] = {"beats": [1], "complete": True}
+    teller.hurry()
     teller.replies["player"] = "Finch, what is that?"
     result = play(teller, player_name="Bo", turns=20)
     turn = ["narrator", "character", "memory", "judge"]
     assert [agent for agent, _ in teller.asked][:9] == [*turn, "player", *turn]
-    assert (result.status, result.stopped, result.metrics["turns_completed"]) == (0, "ending", 3)
+    assert (result.status, result.stopped, result.metrics["turns_completed"]) == (0, "ending", 5)
     assert [(c["chapter"], c["turn"]) for c in result.chapters] == [
         ("boarding", 0),
         ("fog", 1),
-        ("landing", 2),
+        ("landing", 3),
     ]
     assert result.beats[1] == {"beat": "Something ticks inside Finch's trunk", "turn": 1}
     assert "Bo" in teller.questions("narrator")[0]
@@ -43,9 +43,21 @@ def test_a_turn_asks_each_agent_in_order_and_play_stops_at_the_ending(teller):
     assert [*lines("transcript.jsonl")[1]["replies"]] == ["finch"]
     assert len(lines("llm.jsonl")) == len(teller.asked)
     assert result.agents["narrator"] | {"mean_seconds": 0} == {
-        **{"calls": 4, "mean_seconds": 0, "parse_rate": 1, "parse_rate_after_retries": 1},
-        **{"prompt_tokens": 40, "reply_tokens": 8, "retries": 0},
+        **{"calls": 6, "mean_seconds": 0, "parse_rate": 1, "parse_rate_after_retries": 1},
+        **{"prompt_tokens": 60, "reply_tokens": 12, "retries": 0},
     }
+
+
+@pytest.mark.parametrize(
+    ("beat", "hits"),
+    [("A gull steals the ropes", 1), ("A gull lands on the wheel", 0), ("Чайка улетает", 1)],
+)
+def test_a_beat_that_the_judge_names_needs_its_words_in_the_turn(teller, story, beat, hits):
+    (story / "chapters/01-boarding.yaml").write_text(f"id: boarding\nsummary: Go.\nbeats: [{beat}]")
+    teller.hurry()
+    teller.replies["narrator"] = "The gull is stealing a rope."
+    result = play(teller, story, turns=1)
+    assert (result.metrics["beats_hit"], result.metrics["chapters_advanced"]) == (hits, hits)
 
 
 def test_the_summary_rolls_and_each_run_has_a_fresh_save(teller, story):
@@ -156,7 +168,7 @@ def test_steering_leads_to_beats(teller, steer):
 
 
 def test_search_plays_a_story_on_a_model_that_never_repeats_itself(teller):
-    teller.replies["judge"] = {"beats": [1], "complete": True}
+    teller.hurry()
     report = playprobe.explore("night-ferry", llm=teller.url, steps=8, jobs=1, agent="random")
     assert report.status == 0
     assert report.coverage["tasks"]["beat.landing.1"]
