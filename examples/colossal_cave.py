@@ -9,7 +9,8 @@ class Game:
         self.reset(0)
         words = {word.text: word for word in self.cave.vocabulary.values()}
         # In pairs, one word stands for its synonyms. "save" with a second word would write a file.
-        meanings = [w for w in words.values() if w.synonyms[0] is w and w.text != "save"]
+        meanings = [w for w in words.values() if w.synonyms[0] is w]
+        meanings.remove(words["save"].synonyms[0])
         verbs = [word.text for word in meanings if word.kind == "verb"]
         nouns = [word.text for word in meanings if word.kind == "noun"]
         pairs = [(verb, noun) for verb in verbs for noun in nouns]
@@ -24,6 +25,9 @@ class Game:
 
     def step(self, action: str) -> str:
         return self.cave.do_command(action.split())
+
+    def legal_actions(self) -> list[str] | None:
+        return ["yes", "no"] if self.cave.yesno_callback and not self.cave.yesno_casual else None
 
     def facts(self) -> dict:
         cave = self.cave

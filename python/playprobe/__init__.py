@@ -93,12 +93,16 @@ _MODULES = {
 }
 
 
-def __getattr__(name: str) -> object:
+def _load(name: str) -> object:
     # A worker imports this package before it sets the game's path, so nothing is imported early.
     for module, names in _MODULES.items():
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # A type checker would take any name for one of this module's.
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

@@ -39,8 +39,7 @@ class Finding:
     accepted: str | None = None
 
     @property
-    def counts(self) -> bool:
-        """Whether it is something to fix."""
+    def needs_fixing(self) -> bool:
         return not self.declared and self.accepted is None
 
 

@@ -11,8 +11,9 @@ from playprobe.errors import PlayprobeError
 LEARNERS = ("ppo", "ca2")
 
 _REBUILD = (
-    "in playprobe's source folder, run `pip install scikit-build-core pybind11 torch tensorboard` "
-    "and then `pip install --no-build-isolation .`"
+    "run `pip install scikit-build-core pybind11 torch tensorboard`, and then "
+    "`pip install --no-build-isolation --no-deps --force-reinstall --no-cache-dir SOURCE`, "
+    "where SOURCE is playprobe's checkout, sdist or git URL"
 )
 
 

@@ -120,7 +120,7 @@ def show_report(report: "Report", build: str | None = None) -> None:
 
 def _show_stored(report: "Report") -> None:
     stored = report.stored_scenarios
-    labels = {"failed": "FAILED", "outdated": "OUTDATED", "failed_before": "failed before"}
+    labels = {"failed": "FAILED", "outdated": "OUTDATED", "failed_before": "FAILS ON BOTH"}
     for each in stored:
         if each["result"] in labels:
             say(f"  {labels[each['result']]:<12} {each['name']} ({each['failures'][0]})")

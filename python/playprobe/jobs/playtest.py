@@ -164,7 +164,7 @@ def _result(
         metrics["chapters_advanced"] = len(chapters) - 1
     if scores:
         metrics["score"] = scores["composite"]
-    failed = any(each.counts and each.kind in settings.fail_on for each in failures.findings)
+    failed = any(each.needs_fixing and each.kind in settings.fail_on for each in failures.findings)
     if failed or (settings.stop_on_error and stopped == "error"):
         status = 1
     else:

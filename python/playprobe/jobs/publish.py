@@ -1,11 +1,11 @@
 """Writes the files that show a job's result to people and to CI."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from playprobe.errors import Interrupted
+from playprobe.errors import Interrupted, PlayprobeError
 from playprobe.publishing.junit import as_junit
 from playprobe.publishing.markdown import as_markdown
 from playprobe.publishing.page import as_page, changed_code
@@ -31,6 +31,18 @@ def publish_rows(
 ) -> None:
     write_whole(out / JUNIT_FILE, as_junit(title, rows, status, notices))
     write_whole(out / SUMMARY_FILE, as_markdown(title, rows, status, notices))
+
+
+@contextmanager
+def publishing_errors(out: Path, title: str) -> Iterator[None]:
+    """Or a pipeline that keeps its folders would show the last run's result for this one."""
+    try:
+        yield
+    except PlayprobeError as error:
+        if (out / JUNIT_FILE).exists():
+            with suppress(PlayprobeError):
+                publish_rows(out, title, [], 2, [str(error)])
+        raise
 
 
 def publish_search(report: Report, settings: Settings, subjects: Sequence[Subject]) -> None:

@@ -35,8 +35,8 @@ def report_of(
     if notes:
         writer.list_tests()
     shortfall = _shortfall(settings, result)
-    problems = {finding.kind for finding in findings if finding.counts}
-    if any(each["result"] in ("failed", "outdated") for each in briefing.stored):
+    problems = {finding.kind for finding in findings if finding.needs_fixing}
+    if any(each["result"] != "passed" for each in briefing.stored):
         problems.add("scenario")
     failed = settings.fail_on & problems.union(note["verdict"] for note in notes)
     origins = result.origins[-len(subjects) :]
@@ -94,10 +94,10 @@ def report_of(
         ],
         notices=[
             *briefing.failures,
+            *filter(None, [shortfall]),
             *briefing.notices,
             *result.notices,
             *_unmet(briefing, result),
-            *filter(None, [shortfall]),
         ],
         metrics=metrics,
         coverage={

@@ -1,8 +1,8 @@
 """The cluster's part of `check` and `explore`: legs of search, each from the hauls before it."""
 
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -65,7 +65,8 @@ def scout(
     hauls: list[bytes] = []
     used: set[str] = set()
     lost = 0
-    with connect(settings.cluster or "") as cluster:
+    notices: list[str] = []
+    with _sparing(hauls, notices), connect(settings.cluster or "") as cluster:
         parcel = cluster.share(pack(subjects, [agent.file] if agent.file else []))
         for leg in range(legs):
             if leg == 0 or not settings.steps:  # Steps are dealt out the same, whoever dies.
@@ -90,7 +91,18 @@ def scout(
         rest = replace(settings, budget=max(budget - seconds, kept / 2))
     notice = f"The cluster played {sum(h.steps for h in whole):,} steps on {len(used)} workers."
     notice += f" {lost} of its searches were lost with their workers." * bool(lost)
-    return Scouted(whole, rest, [notice], seconds)
+    return Scouted(whole, rest, [notice, *notices], seconds)
+
+
+@contextmanager
+def _sparing(hauls: list[bytes], notices: list[str]) -> Iterator[None]:
+    """Once there are hauls, the job goes on from them without the cluster."""
+    try:
+        yield
+    except PlayprobeError as error:
+        if not hauls:
+            raise
+        notices.append(f"The cluster was given up, and search went on here: {error}")
 
 
 def _run_leg(

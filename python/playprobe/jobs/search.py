@@ -18,7 +18,7 @@ from playprobe.jobs.opening import (
     open_versions,
     required,
 )
-from playprobe.jobs.publish import conclude
+from playprobe.jobs.publish import conclude, publishing_errors
 from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import run_job
 from playprobe.jobs.stored import StoredScenarios
@@ -62,7 +62,10 @@ def explore(
 def search(command: str, settings: Settings, versions: dict[str, Any]) -> Report:
     game = required(settings.game, "GAME", f"playprobe {command} game.py")
     check_folders(settings)
-    with open_versions(game, list(versions.values()), settings) as subjects:
+    with (
+        publishing_errors(settings.out, command),
+        open_versions(game, list(versions.values()), settings) as subjects,
+    ):
         return search_subjects(command, settings, dict(zip(versions, subjects, strict=True)))
 
 
@@ -103,7 +106,7 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
     memory.keep(result, briefing, agent)
     if stored and not result.interrupted:
         try:
-            briefing.stored = stored.judge(result.findings)
+            briefing.stored = stored.judge(result)
         except (PlayprobeError, KeyboardInterrupt) as error:  # What play found must not be lost.
             briefing.failures.append(f"Stored scenarios were not run: {str(error) or 'Ctrl-C'}.")
     report = report_of(command, settings, roles, result, briefing, memory.store)

@@ -31,6 +31,7 @@ def digest(file: Path) -> str:
 class StoredScenarios:
     def __init__(self, settings: Settings, old: Subject, new: Subject) -> None:
         self._settings, self._old, self._new = settings, old, new
+        self._shown: set[str] = set()  # By either version, in the search.
         found = find_scenarios(settings.scenarios) if settings.scenarios else []
         self._scenarios = [
             each
@@ -57,8 +58,10 @@ class StoredScenarios:
         ordered = sorted(self._scenarios, key=affected, reverse=True)
         return [Expectations(s, {**self._settings.renames, **s.renames}).script() for s in ordered]
 
-    def judge(self, findings: Sequence[_core.Finding]) -> list[dict[str, Any]]:
+    def judge(self, result: _core.HuntResult) -> list[dict[str, Any]]:
         """The report's entries."""
+        findings = result.findings
+        self._shown = set().union(*(coverage.facts for coverage in result.coverage))
 
         def judge_all(control: _core.Control) -> list[dict[str, Any]]:
             with ThreadPoolExecutor(self._settings.jobs) as pool:
@@ -96,8 +99,10 @@ class StoredScenarios:
 
     def _failures(self, scenario: Scenario, subject: Subject, control: _core.Control) -> list[str]:
         # A fact that an update removed is a failure here, and no misspelling.
-        expected = tuple(name for turn in scenario.turns for name in turn.expect.facts)
-        known = replace(scenario, known_facts=expected)
+        renames = {**self._settings.renames, **scenario.renames}
+        expected = (name for turn in scenario.turns for name in turn.expect.facts)
+        shown = (name for name in expected if self._shown & {name, renames.get(name)})
+        known = replace(scenario, known_facts=(*scenario.known_facts, *shown))
         return run_scenario(known, subject, self._settings, control).failures
 
     def _propose(

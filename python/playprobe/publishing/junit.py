@@ -22,7 +22,7 @@ def as_junit(title: str, rows: Sequence[Row], status: int, notices: Sequence[str
     suite = SubElement(root, "testsuite", totals, name=printable(f"playprobe {title}"))
     run = SubElement(suite, "testcase", classname="playprobe.run", name="The job was done")
     if status == 2 or unexplained:
-        message = printable(notices[-1] if notices else "It was stopped early")
+        message = printable(" ".join(notices) or "It was stopped early")
         SubElement(run, "error" if status == 2 else "failure", message=message)
     for row in rows:
         name = printable(f"{row.id} {row.text}".strip())

@@ -65,7 +65,7 @@ def finding_row(finding: Finding, fail_on: Collection[str], label: str = "") -> 
 def _stored_rows(stored: list[dict[str, Any]], fail_on: Collection[str]) -> Iterator[Row]:
     for each in stored:
         outcome: Outcome = "passed" if each["result"] == "passed" else "skipped"
-        if each["result"] in ("failed", "outdated") and "scenario" in fail_on:
+        if outcome != "passed" and "scenario" in fail_on:
             outcome = "failed"
         lines = [each["scenario"], *each["failures"]]
         lines += [f"A repair is in {each['repair']}."] * bool(each["repair"])

@@ -14,7 +14,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      # Set the repository's variable PLAYPROBE_PACKAGE to a wheel's URL, or to git+URL.
+      # Set the repository's variable PLAYPROBE_PACKAGE to git+URL, or to a manylinux wheel's URL.
       # Install the game's own dependencies here too.
       - run: sudo apt-get update && sudo apt-get install -y libdw-dev && pip install "$PACKAGE"
         env:

@@ -15,6 +15,7 @@ import pytest
 import playprobe
 from playprobe import PlayprobeError
 from playprobe.cluster import connection, parcel
+from playprobe.jobs import scouting
 from playprobe.jobs.opening import open_versions
 from playprobe.settings import Settings
 
@@ -70,6 +71,20 @@ def test_check_outlives_a_worker_and_judges_what_the_other_found(project, dask):
     assert project.statuses(report, finding) == (0, 1)
     assert any("2 workers. 1 of its searches were lost" in notice for notice in report.notices)
     assert all(p.status() == psutil.STATUS_ZOMBIE for p in psutil.wait_procs(started, 5)[1])
+
+
+def test_a_cluster_that_fails_after_a_leg_costs_only_the_rest(project, dask, monkeypatch):
+    def first_only(*arguments):
+        if arguments[-1]:
+            raise PlayprobeError("the scheduler is gone")
+        return run_leg(*arguments)
+
+    run_leg = scouting._run_leg
+    monkeypatch.setattr(scouting, "_run_leg", first_only)
+    project.write(new=PRICE)
+    report = playprobe.check("game.py", "old", "new", steps=20_000, jobs=1, cluster=dask.address)
+    assert (report.status, report.metrics["steps"] >= 20_000) == (1, True)
+    assert any(notice.endswith("here: the scheduler is gone") for notice in report.notices)
 
 
 def test_counted_steps_give_the_same_whoever_dies(project, dask):

@@ -33,6 +33,14 @@ def check(project, new, notes=None, **options):
     return playprobe.check("game.py", "old", "new", **options)
 
 
+def test_an_error_replaces_the_last_runs_result_for_the_pipeline(project):
+    assert check(project, {}, steps=100).status == 0
+    with pytest.raises(PlayprobeError):
+        playprobe.check("game.py", "old", "gone")
+    assert 'errors="1"' in Path("playprobe-out/junit.xml").read_text()
+    assert "gone" in Path("playprobe-out/summary.md").read_text()
+
+
 def test_an_accepted_finding_is_reported_and_fails_nothing(project):
     [finding] = check(project, PRICE).findings
     file = Path("playprobe-accepted.yaml")
@@ -104,13 +112,16 @@ def test_an_undeclared_change_gets_no_repair(project, edits, notes):
     assert report.status == 1 and playprobe.repair().files == []
 
 
-def test_a_stored_scenario_leads_the_search_and_an_old_failure_does_not_count(project):
+def test_a_stored_scenario_leads_the_search_and_counts_if_it_fails_on_both(project):
     store(SELLING.replace("gold: 20", "gold: 7"))
     assert not check(project, PRICE, steps=160, graph=False).findings
     report = check(project, PRICE, scenarios="stored", steps=160, graph=False, fail_on="scenario")
     assert [each["result"] for each in report.stored_scenarios] == ["failed_before"]
     assert [d["new"] for finding in report.findings for d in finding.differences] == [25]
-    assert report.status == 0
+    assert report.status == 1
+    store(SELLING.replace("swords: 0", "sords: 0"))
+    report = check(project, {}, scenarios="stored", steps=160, graph=False)
+    assert report.status == 2 and "never shown a fact called 'sords'" in report.notices[0]
     store(SELLING.replace("game.py", "other.py"))
     with pytest.raises(PlayprobeError, match=r"no scenario under --scenarios is of game\.py"):
         check(project, PRICE, scenarios="stored")
