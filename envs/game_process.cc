@@ -134,7 +134,8 @@ std::string GameProcess::greeting(double seconds) {
     printed += output_.bytes.substr(output_.start);
     throw Error(fmt::format(
         "the game {}. It has to begin with a line like {{\"playprobe\": 1, \"actions\": [...]}}, "
-        "all on one line with a newline after it, and flush it\n{}{}",
+        "all on one line with a newline after it, and flush it. For a plain text game, use "
+        "`playprobe playtest`\n{}{}",
         what, valid_text(printed.substr(printed.size() - std::min(printed.size(), kShown))), log));
   };
   while (std::chrono::steady_clock::now() < deadline) {

@@ -85,7 +85,7 @@ def step_text(result: object) -> str:
     if text is None:
         raise PlayprobeError(
             f"step() returned a {type(result).__name__}: return None, what the game printed, or a "
-            "turn with `narration` and `replies`"
+            "turn with a part called `narration`"
         )
     return text
 

@@ -1,6 +1,7 @@
 """Writes the scenarios of a playtest."""
 
 import hashlib
+import time
 from dataclasses import replace
 
 from playprobe.jobs.evidence import scenario_of
@@ -46,8 +47,11 @@ class FailingTurns:
                 if stage:
                     log.info("Shrinking the way to: %s", excerpt(error.message, 80))
                     seconds = (self._settings.budget or 0) / len(chosen)
+                    began = time.monotonic()
                     if way := shortest_way(stage, error, seed, inputs, seconds):
                         seed, inputs = way.seed, way.actions
+                        if time.monotonic() - began > seconds:
+                            self.notices.append(f"Raise --budget to shorten: {error.message}.")
                     else:
                         self.notices.append(f"The same inputs did not bring back: {error.message}.")
                         if error.kind not in ("crash", "invariant"):  # Those are proof enough.

@@ -67,8 +67,9 @@ class GoldenRunner:
         settings = self._settings
         near = (folder / RECORDING for folder in (scenario.path or Path()).absolute().parents[:2])
         recorded = settings.recording or next(filter(Path.is_dir, near), None)
-        live = not recorded or (settings.repeat > 1 and not settings.recording)
-        spec = settings.llm or ("local" if live else "replay")
+        if recorded and settings.repeat > 1 and not (settings.llm or settings.recording):
+            raise PlayprobeError("--repeat needs a live model: add --llm local, or --llm URL")
+        spec = settings.llm or ("replay" if recorded else "local")
         if spec == "replay" and not recorded:
             raise PlayprobeError(f"there is no folder `{RECORDING}` beside it: give --recording")
         folder = (recorded if spec == "replay" else settings.recording) or self._scratch / RECORDING

@@ -11,7 +11,7 @@ from playprobe.accepted import accepted_file, read_accepted
 from playprobe.errors import Interrupted, PlayprobeError
 from playprobe.jobs.failing_turns import FailingTurns
 from playprobe.jobs.opening import Game, Version, check_folders, open_versions, required
-from playprobe.jobs.publish import publish_playtest
+from playprobe.jobs.publish import publish_playtest, publishing_errors
 from playprobe.jobs.running import log
 from playprobe.llm.call_log import CallLog
 from playprobe.llm.client import Client
@@ -66,7 +66,7 @@ def playtest(
     game = required(settings.game, "--game", "playprobe playtest --game night-ferry")
     check_folders(settings)
     start, accepted = time.monotonic(), read_accepted(accepted_file(settings.accepted))
-    with ExitStack() as stack:
+    with publishing_errors(settings.out, "playtest"), ExitStack() as stack:
         [subject] = stack.enter_context(open_versions(game, [settings.at], settings, staged=True))
         story = story_of(subject)
         settings = replace(settings, llm=settings.llm or ("local" if story else None))
@@ -106,7 +106,9 @@ def playtest(
     if obstacle:
         raise obstacle if isinstance(obstacle, PlayprobeError) else Interrupted(result)
     if result.status == 2:
-        cause = result.errors[0]["message"] if result.errors else "the game ended as it began"
+        cause = "the game ended as it began"
+        for error in result.errors[:1]:
+            cause = ": ".join([error["message"], *error["traceback"].strip().splitlines()[-1:]])
         raise PlayprobeError(f"no turn gave any narration ({cause}): see {result.path}")
     return result
 
@@ -165,7 +167,9 @@ def _result(
     if scores:
         metrics["score"] = scores["composite"]
     failed = any(each.needs_fixing and each.kind in settings.fail_on for each in failures.findings)
-    if failed or (settings.stop_on_error and stopped == "error"):
+    if turns[0].scene.fatal and not completed:  # As with a mistyped command.
+        status = 2
+    elif failed or (settings.stop_on_error and stopped == "error"):
         status = 1
     else:
         status = 0 if metrics["turns_completed"] and stopped != "interrupted" else 2

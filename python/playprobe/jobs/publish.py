@@ -1,5 +1,6 @@
 """Writes the files that show a job's result to people and to CI."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from playprobe.publishing.rows import Row, finding_row, rows_of, title_of
 from playprobe.publishing.walkthrough import Terms, walk
 from playprobe.report import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE, Report
 from playprobe.scenario import Scenario, load_scenario
+from playprobe.scene import FAULTS
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
 from playprobe.writing import write_whole
@@ -90,7 +92,15 @@ def publish_playtest(result: "Playtest", turns: Sequence["PlayedTurn"], settings
         )
         for each in result.symptoms
     ]
-    publish_rows(settings.out, title, rows, result.status, result.notices)
+    logged = Counter(each["message"] for each in result.errors if each["kind"] not in FAULTS)
+    errors = [Row("errors", "error", f"{text} (x{n})", "skipped") for text, n in logged.items()]
+    figures = ", ".join(
+        f"{name.replace('_', ' ')} {result.metrics[name]:g}"
+        for name in ("turns_completed", "beats_hit", "chapters_advanced", "score")
+        if name in result.metrics
+    )
+    notices = [*result.notices, f"{figures.capitalize()}."]
+    publish_rows(settings.out, title, rows + errors, result.status, notices)
     if settings.html:
         shown, inputs = turns[:_MOST_TURNS], _inputs(_scenarios(settings.out, rows))
         parts = {

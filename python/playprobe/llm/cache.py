@@ -35,10 +35,12 @@ class Cache:
     def load(self, request: Request, model: str | None) -> Entry:
         """With no `model`, that of the only one recorded."""
         paths = [] if self._stale else list(self.folder.glob(self._name(request, model)))
+        if not self.folder.is_dir():
+            raise NotRecorded(f"there is no recording {self.folder}: run with a model first")
         if not paths:
             raise NotRecorded(
-                f"{self.folder} holds no reply to this request: "
-                "record one by running with --llm local or --llm URL"
+                f"{self.folder} holds no reply to this request, as after an edit to the game or "
+                "an input: record one by running with --llm local or --llm URL"
             )
         if len(paths) > 1:
             raise NotRecorded(

@@ -19,6 +19,8 @@ from playprobe.llm.errors import LlmError
 from playprobe.llm.parsing import excerpt
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+# Otherwise the server ignores a temperature and a seed, unless the model samples by default.
+SAMPLING = {"generation_config": '{"do_sample": true}'}
 _PACKAGES = ("torch", "transformers", "accelerate", "fastapi", "uvicorn", "openai")
 _START_SECONDS = 1800  # The first start downloads the model.
 

@@ -9,7 +9,7 @@ from playprobe.llm.cache import Cache
 from playprobe.llm.call_log import CallLog
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError
-from playprobe.llm.local import DEFAULT_MODEL, local_server
+from playprobe.llm.local import DEFAULT_MODEL, SAMPLING, local_server
 from playprobe.llm.server import Server
 
 
@@ -44,7 +44,7 @@ def open_llm(
             say(f"Starting {model} on this machine. A model from the hub is downloaded once.")
             try:
                 url = stack.enter_context(local_server(model, log.with_name("llm-server.log")))
-                server = Server(Address(url, send_key=False))
+                server = Server(Address(url, send_key=False), SAMPLING)
             except LlmError as error:
                 failure = str(error)
         elif spec != "replay":

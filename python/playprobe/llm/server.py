@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Mapping
 from typing import Any
 
 import anyio
@@ -22,10 +23,14 @@ class _BadRequest(LlmError):
 
 
 class Server:
-    """Its methods raise `TimeoutError` after `seconds`, and `LlmError` for other failures."""
+    """Its methods raise `TimeoutError` after `seconds`, and `LlmError` for other failures.
 
-    def __init__(self, address: Address) -> None:
+    `own_fields` go with every request for a completion.
+    """
+
+    def __init__(self, address: Address, own_fields: Mapping[str, str] | None = None) -> None:
         self.address = address
+        self._own_fields = dict(own_fields or {})
         self._name = f"the LLM server at {address.base}"
         self._tls = httpx.create_ssl_context()
         self._unsupported: set[str] = set()
@@ -65,7 +70,7 @@ class Server:
         """Servers differ in the optional fields they take, and only say so by refusing."""
         without = set(self._unsupported)
         while True:
-            body = self._body(model, request, without)
+            body = self._body(model, request, without) | self._own_fields
             try:
                 answer = self._send("chat/completions", body, end - time.monotonic())
             except _BadRequest as error:

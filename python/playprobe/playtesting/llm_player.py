@@ -1,5 +1,6 @@
 """A player that asks a language model what to type."""
 
+import re
 import zlib
 from collections import deque
 
@@ -65,5 +66,7 @@ class LlmPlayer:
 
 
 def _input(reply: str) -> str:
-    words = reply.splitlines()[0].strip(' >`"').split()
-    return " ".join(words[:_MOST_WORDS])
+    """Its first sentence. A small model goes on with the story."""
+    line = reply.splitlines()[0].strip(" >`")
+    sentence = re.split(r'(?<=\w{3}[.!?])\s|(?<=[.!?]")\s', line)[0]
+    return " ".join((sentence.strip('"') if line[:1] == '"' else sentence).split()[:_MOST_WORDS])

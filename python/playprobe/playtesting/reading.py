@@ -1,6 +1,7 @@
 """Reads the structured turn that a game returned or printed. docs/playtest.md lists its parts."""
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
@@ -9,11 +10,14 @@ from playprobe.scene import CallCounts, Error, Scene
 
 _SPEAKER = ("character", "id", "name", "speaker")
 _WORDS = ("text", "reply", "response", "line", "content", "memory")
-
+_PARTS = ("narration", "replies", "memory_updates", "personalities", "beats", "llm_calls")
+_OTHER_PARTS = ("memories", "open_beats", "chapter", "errors", "done")
 _COUNTS = ("parsed_first", "parsed", "retries", "seconds", "prompt_tokens", "reply_tokens")
 
 
 def read_scene(turn: object) -> Scene:
+    if isinstance(turn, Mapping):
+        _check_spelling(turn)
     narration, chapter = _part(turn, "narration"), _part(turn, "chapter")
     voices = _part(turn, "personalities")
     if not isinstance(voices, Mapping | None):
@@ -30,6 +34,14 @@ def read_scene(turn: object) -> Scene:
         errors=[Error("game", text) for text in _texts(_part(turn, "errors")) or ()],
         done=bool(_part(turn, "done")),
     )
+
+
+def _check_spelling(turn: Mapping[Any, object]) -> None:
+    """A game may have parts of its own, but one that is nearly a missing part would go unread."""
+    missing = [part for part in _PARTS if part not in turn]
+    for key in map(str, turn.keys() - {*_PARTS, *_OTHER_PARTS}):
+        for near in get_close_matches(key, missing, n=1, cutoff=0.66):
+            raise PlayprobeError(f"the game's turn has `{key}` and no `{near}`: call it that")
 
 
 def _part(whole: object, *names: str) -> Any:

@@ -27,6 +27,7 @@ _YES_OR_NO = re.compile(
 _RECENT_WORDS = 60
 _OFTEN, _REFUSAL_WORDS = 2, 14  # A short answer that keeps coming is a refusal, and names nothing.
 _STEERING_SHARE = 0.6
+_THINGS_SHARE = 0.25  # Of commands, for a verb and something that the game has named.
 
 
 class SeededPlayer:
@@ -58,6 +59,9 @@ class SeededPlayer:
         if said is None:
             self._learn_actions()
         if self._answers[answer] > _OFTEN and len(answer.split()) < _REFUSAL_WORDS:
+            if self._answers[answer] == self._answers.most_common(1)[0][1]:  # The usual refusal.
+                refusal = {*content_words(answer)}
+                self._recent = deque((w for w in self._recent if w not in refusal), _RECENT_WORDS)
             return
         fresh = [word for word in content_words(scene.text) if word not in typed]
         self._recent += fresh
@@ -110,6 +114,9 @@ class SeededPlayer:
 
     def _command(self) -> str:
         random = self._random
+        if self._things and random.random() < _THINGS_SHARE:
+            some = (f"{random.choice(_VERBS)} {random.choice(self._things)}" for _ in range(3))
+            return min(some, key=self._tries.__getitem__)
         draw = random.random()
         if draw < 0.2:
             return self._pick(list(_DIRECTIONS))

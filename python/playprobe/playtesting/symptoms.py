@@ -10,6 +10,7 @@ from playprobe.words import words_of
 
 _LOWEST_PARSE_RATE = 0.8
 _ALIKE = 0.6  # The share of a narration's runs of three words that an earlier one has.
+_FEWEST_WORDS = 20
 _LOOKING_BACK = 10  # Turns.
 _REPETITIVE_SHARE = 0.25
 _FEWEST_REPLIES = 3
@@ -48,7 +49,8 @@ def _repetitive(turns: Turns) -> Iterator[str]:
     for turn in turns:
         words = words_of(turn.scene.narration)
         runs = set(zip(words, words[1:], words[2:], strict=False))
-        if runs and turn.input not in (None, last):  # The same input may get the same answer.
+        # The same input may get the same answer, and so may any that a parser refuses.
+        if len(words) >= _FEWEST_WORDS and turn.input not in (None, last):
             judged += 1
             if any(len(runs & other) >= _ALIKE * len(runs) for other in earlier):
                 alike.append(turn.number)

@@ -44,14 +44,17 @@ def beats_hit(turns: Sequence[PlayedTurn]) -> list[dict[str, Any]]:
 
 
 def chapters_entered(turns: Sequence[PlayedTurn]) -> list[dict[str, Any]]:
-    """The first, and each that play advanced to."""
+    """The first, and each that play advanced to, once."""
     told = [turn for turn in turns if turn.scene.chapter is not None]
     entered = told[:1] + [
         turn
         for before, turn in pairwise(told)
         if turn.scene.chapter != before.scene.chapter and turn.seed == before.seed
     ]
-    return [{"chapter": turn.scene.chapter, "turn": turn.number} for turn in entered]
+    first: dict[str | None, int] = {}
+    for turn in entered:
+        first.setdefault(turn.scene.chapter, turn.number)
+    return [{"chapter": chapter, "turn": number} for chapter, number in first.items()]
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

@@ -13,7 +13,7 @@ _NOTE_OUTCOMES: dict[str, Outcome] = {"confirmed": "passed", "contradicted": "fa
 
 @dataclass(frozen=True)
 class Row:
-    group: str  # "notes", "findings" or "scenarios".
+    group: str  # Such as "notes" or "findings".
     label: str
     text: str
     outcome: Outcome

@@ -55,6 +55,8 @@ def test_a_real_model_answers_is_replayed_and_is_ended(tmp_path):
     with open_llm("local", model=SMALLEST, **options) as client:
         reply = client.ask("echo", messages, schema, max_tokens=16)
         stats = client.stats()["echo"]
+        story = conversation("Tell a story.", [], "Begin.")
+        told = {client.ask_text("t", story, max_tokens=8, temperature=1.5, seed=n) for n in (1, 2)}
         started = set(psutil.Process().children(recursive=True)) - before
         hosts = {
             link.laddr.ip
@@ -63,6 +65,7 @@ def test_a_real_model_answers_is_replayed_and_is_ended(tmp_path):
             if link.status == psutil.CONN_LISTEN
         }
     assert stats.prompt_tokens > 30 and 0 < stats.reply_tokens <= 3 * 16
+    assert len(told) == 2
     assert hosts == {"127.0.0.1"}
     assert soon(lambda: all(map(ended, started)))
     with open_llm("replay", model=None, **options) as client:

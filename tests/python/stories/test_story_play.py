@@ -60,6 +60,14 @@ def test_a_beat_that_the_judge_names_needs_its_words_in_the_turn(teller, story, 
     assert (result.metrics["beats_hit"], result.metrics["chapters_advanced"]) == (hits, hits)
 
 
+def test_a_chapter_counts_once_however_often_the_story_restarts(teller):
+    teller.hurry()
+    teller.replies["player"] = 'I say, "Hello." Then the fog lifts. The end.'
+    assert play(teller, turns=12, restart=True).metrics["chapters_advanced"] == 2
+    assert lines("transcript.jsonl")[1]["input"] == 'I say, "Hello."'
+    assert "chapters advanced 2" in Path("playprobe-out/summary.md").read_text()
+
+
 def test_the_summary_rolls_and_each_run_has_a_fresh_save(teller, story):
     files = {file: file.read_bytes() for file in story.rglob("*.yaml")}
     play(teller, story, turns=8)

@@ -46,6 +46,25 @@ def test_the_player_is_seeded_uses_the_games_words_and_injects_edge_cases(text_g
     assert all(runs[0][n - 1][0] == said for n, (said, s) in enumerate(runs[0]) if s == "repeat")
 
 
+def test_the_player_uses_what_it_has_taken_and_does_not_type_the_refusal(text_game):
+    step = """
+    if said == "use lamp" and "take lamp" in self.said:
+        raise KeyError(said)
+    return "Taken." if said == "take lamp" else "That baffles me."
+    """
+    result = playprobe.playtest(text_game(step), turns=300, budget=0.01)
+    assert [finding.kind for finding in result.findings] == ["crash"]
+    assert sum("baffles" in (turn["input"] or "") for turn in turns()) < 30
+    assert not result.symptoms
+
+
+def test_a_misspelt_part_of_a_turn_and_a_mistyped_command_are_errors(text_game):
+    with pytest.raises(PlayprobeError, match="has `beats_hit` and no `beats`"):
+        playprobe.playtest(text_game('return {"narration": "Hm.", "beats_hit": [], "mood": 1}'))
+    with pytest.raises(PlayprobeError, match="can't open file"):
+        playprobe.playtest(f"exec:{sys.executable} gmae.py")
+
+
 def test_a_crash_is_shrunk_and_play_goes_on(text_game):
     result = playprobe.playtest(text_game(LAMP), turns=1500)
     [finding] = result.findings
