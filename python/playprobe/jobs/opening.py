@@ -44,7 +44,9 @@ def open_versions(
     setup = Setup(
         settings.build, settings.trace, step_seconds=step, reset_seconds=_STEPS_PER_RESET * step
     )
-    if settings.budget:
+    if settings.steps:
+        setup = setup._replace(free_replay_seconds=max(settings.steps / 1000, 2))
+    elif settings.budget:
         setup = setup._replace(free_replay_seconds=settings.budget / 20)
     with open_subjects(
         game, versions, exclude=folders, search=search, say=log.info, setup=setup

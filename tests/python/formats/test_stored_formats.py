@@ -1,6 +1,6 @@
 """A folder holds one sample of each format as it was first stored. Never edit one: add a folder.
 
-The story under the package's `library` is a sample too.
+The story under the package's `library`, and the recording in `examples/golden`, are samples too.
 """
 
 import shutil

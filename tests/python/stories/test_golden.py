@@ -9,7 +9,6 @@ import playprobe
 from playprobe import PlayprobeError
 
 SHIPPED = Path(__file__).parents[3] / "examples" / "golden"
-RECORDED = pytest.mark.skipif(not (SHIPPED / "recording").exists(), reason="not recorded yet")
 TURN = """
 if said == "hush":
     return {"narration": "", "replies": {}, "beats": []}
@@ -85,7 +84,6 @@ def test_a_turn_that_the_model_did_not_answer_fails(teller):
     assert "did not answer" in result.failures[0]
 
 
-@RECORDED
 def test_the_shipped_five_pass_on_their_recording_and_one_can_be_chosen():
     results = playprobe.replay(SHIPPED).results
     assert [result.failures for result in results] == [[]] * 5
@@ -94,7 +92,11 @@ def test_the_shipped_five_pass_on_their_recording_and_one_can_be_chosen():
     ]
 
 
-@RECORDED
+def test_repeats_ask_for_a_model_where_there_is_only_a_recording():
+    with pytest.raises(PlayprobeError, match="--repeat needs a live model"):
+        playprobe.replay(SHIPPED, repeat=2)
+
+
 def test_a_recording_of_other_words_is_an_error_and_no_verdict(story):
     shutil.copytree(SHIPPED, "golden")
     assert playprobe.replay("golden/opening.yaml", game="ferry").status == 0
