@@ -13,6 +13,12 @@
 
 namespace playprobe {
 
+// The few things that an update is most about.
+struct Favourites {
+  std::vector<FactId> facts;
+  std::vector<ActionId> actions;
+};
+
 // An agent knows a game only through a Driver. It looks at no clock, so its seed and what it is
 // shown fix what it does.
 class Agent {
@@ -30,6 +36,9 @@ class Agent {
   // it may `keep` a state, because the caller decides what it sees: its own play, play that another
   // process found, or only the states in which two versions still agree.
   virtual void observe(Driver& /*driver*/) {}
+
+  // A hint, which replaces the last one.
+  virtual void favour(const Favourites& /*favourites*/) {}
 };
 
 struct AgentSetup {

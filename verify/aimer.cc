@@ -67,6 +67,7 @@ void Aimer::refresh(const Driver& driver) {
   next_refresh_ = driver.steps() + std::clamp<std::uint64_t>(driver.steps() / 16, 30, 20'000);
   remine(experience_, naming_);
   planner_ = goals_.refresh();
+  favourites_ = goals_.favourites();
 }
 
 void Aimer::play(Driver& driver) {

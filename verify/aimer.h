@@ -25,6 +25,8 @@ class Aimer {
   // The share of the steps that it deserves. That is small where plans keep failing, as when most
   // actions are moves, and search does better.
   double share() const;
+  // As of its last turn.
+  const Favourites& favourites() const { return favourites_; }
 
  private:
   void refresh(const Driver& driver);
@@ -46,6 +48,7 @@ class Aimer {
   Goals goals_{aims_, experience_, naming_, dice_};
   Planner planner_;
   Frontier frontier_;
+  Favourites favourites_;
 
   std::size_t opened_ = 0;
   std::deque<Seed> seeds_;      // Lately played, so their resets are likely to be cached.

@@ -16,6 +16,20 @@ constexpr float kChangedCode = 1;
 // A rule from an earlier run is dropped once this run has played its action so often.
 constexpr std::uint64_t kTriesToOutgrow = 300;
 
+constexpr std::size_t kMostFavouriteFacts = 4;
+constexpr std::size_t kMostFavouriteActions = 16;
+
+// The places of the highest score, if that is above zero and at most `most` have it.
+std::vector<std::uint32_t> highest(const std::vector<float>& scores, std::size_t most) {
+  const float best = scores.empty() ? 0 : std::ranges::max(scores);
+  std::vector<std::uint32_t> places;
+  for (std::uint32_t i = 0; i < scores.size() && best > 0; ++i) {
+    if (scores[i] == best) places.push_back(i);
+  }
+  if (places.size() > most) places.clear();
+  return places;
+}
+
 float weight_of(float focus, bool aimed) { return aimed ? kUnaimed + focus * focus : 1; }
 
 }  // namespace
@@ -171,6 +185,19 @@ Planner Goals::refresh() {
   std::ranges::sort(stocks_);
   stocks_.erase(std::unique(stocks_.begin(), stocks_.end()), stocks_.end());
   return Planner(std::move(operators));
+}
+
+Favourites Goals::favourites() const {
+  std::vector<float> facts;
+  for (std::size_t id = 0; id < fact_keys_.size(); ++id) {
+    // A name with a number is one square of a board, or one place in a list.
+    const bool plain = naming_.facts[id].find_first_of("0123456789") == std::string::npos;
+    facts.push_back(plain && id > kTruncated ? focus_of(fact_keys_[id]) : 0);
+  }
+  std::vector<float> actions;
+  actions.reserve(deeds_.size());
+  for (const Deeds& deeds : deeds_) actions.push_back(focus_of(deeds.keys));
+  return {highest(facts, kMostFavouriteFacts), highest(actions, kMostFavouriteActions)};
 }
 
 double Goals::interest(ActionId action) const {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "playprobe/agents/agent.h"
 #include "playprobe/agents/archive/dice.h"
 #include "playprobe/kg/claim.h"
 #include "playprobe/kg/glossary.h"
@@ -42,6 +43,8 @@ class Goals {
   // A step that did something, preferably something that the update is about.
   const Sample* example(bool aimed);
 
+  // Nothing of a kind where many are named alike, since that singles none out.
+  Favourites favourites() const;
   double interest(ActionId action) const;
   // Whether the rules would be put to a test by playing it here.
   bool is_experiment(ActionId action, const Facts& facts) const;

@@ -65,6 +65,8 @@ Round Search::explore(const ExploreRequest& request) {
   driver_.set_listener(this);
   const bool steer = request.steer && steered_has_seen_;
   Agent& agent = steer ? *steered_ : *agent_;
+  // The old version's search stays broad, and each is replayed on the other.
+  if (aimer_ && options_.side == kNew) agent.favour(aimer_->favourites());
   driver_.shun(steer ? replayer_.ours_alone() : std::vector<bool>());
   for (int idle = 0; idle < kMaxIdleStretches && !driver_.exhausted();) {
     const std::uint64_t before = driver_.steps();

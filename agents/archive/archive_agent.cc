@@ -16,6 +16,7 @@ constexpr float kLeastEffortOfStep = 1.0F / 25;
 constexpr float kMostFutileEffort = 8;  // A roaming stretch that achieves nothing for longer ends.
 constexpr double kStepsPerArrival = 2;  // Going somewhere is never free, even with a snapshot.
 constexpr float kWorthOfFind = 0.1F;
+constexpr float kFavouriteShare = 0.15F;
 
 bool has_many_actions(const Driver& driver) {
   return driver.vocabulary().listed_actions > kFewActions && driver.now().all_legal;
@@ -46,6 +47,11 @@ void ArchiveAgent::observe(Driver& driver) {
   const bool successor =
       pursuit_ == Pursuit::kCombine && driver.route().actions.size() == start_.actions.size() + 1;
   combinations_.offer(driver, situation_, successor, dice_);
+}
+
+void ArchiveAgent::favour(const Favourites& favourites) {
+  favourites_ = favourites.actions;
+  situation_.prize(favourites.facts);
 }
 
 void ArchiveAgent::play(Driver& driver) {
@@ -196,6 +202,7 @@ float ArchiveAgent::play_stretch(const Plan& plan, float allowed, Driver& driver
     if (KeptState* state = sweeping ? start_state(plan) : nullptr; state && !state->swept()) {
       action = choice_->in_order(driver, state->tried++);
     }
+    if (!action && style != Style::kRepeat) action = favourite(driver);
     if (!action) action = choice_->choose(driver);
     if (!action) break;
     driver.step(*action);
@@ -214,6 +221,15 @@ float ArchiveAgent::play_stretch(const Plan& plan, float allowed, Driver& driver
   KeptState* state = start_state(plan);
   if (state != nullptr && style == Style::kRoam && effort < allowed / 2) state->picks += 2;
   return effort;
+}
+
+// Where actions are few, each is tried everywhere as it is.
+std::optional<ActionId> ArchiveAgent::favourite(const Driver& driver) {
+  if (favourites_.empty() || !has_many_actions(driver) || !dice_.chance(kFavouriteShare)) {
+    return std::nullopt;
+  }
+  const ActionId action = dice_.one_of(favourites_);
+  return driver.risky(action) ? std::nullopt : std::optional(action);
 }
 
 // Plays the way to this stretch's last find again without the steps that changed nothing. If it

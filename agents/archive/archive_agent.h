@@ -21,6 +21,8 @@ class ArchiveAgent final : public Agent {
 
   void play(Driver& driver) override;
   void observe(Driver& driver) override;
+  // Hoards the facts, and tries the actions wherever it comes.
+  void favour(const Favourites& favourites) override;
 
  private:
   // One stretch of play.
@@ -43,9 +45,11 @@ class ArchiveAgent final : public Agent {
   bool go_to_start(const Plan& plan, Driver& driver);
   KeptState* start_state(const Plan& plan);
   float play_stretch(const Plan& plan, float allowed, Driver& driver);
+  std::optional<ActionId> favourite(const Driver& driver);
   void retrace(Driver& driver);
 
   Dice dice_;
+  std::vector<ActionId> favourites_;
   Situation situation_;
   CellFinder cells_;
   KeptStates states_;

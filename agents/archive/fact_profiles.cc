@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace playprobe {
 namespace {
@@ -17,6 +18,7 @@ constexpr double kBusyFlag = 0.005;
 constexpr double kTickRate = 0.9;
 constexpr double kWideRange = 12;
 constexpr double kFarthest = 1e9;
+constexpr double kMostPrized = 16;
 // Later names are those of passing things. Leaving them out bounds the size of a kept state.
 constexpr FactId kFactsWithWorth = 1024;
 
@@ -136,10 +138,20 @@ Place FactProfiles::place(std::span<const Fact> facts) const {
   return place;
 }
 
+void FactProfiles::prize(std::span<const FactId> facts) {
+  for (FactId id = 0; id < profiles_.size(); ++id) {
+    const bool prized = std::ranges::find(facts, id) != facts.end();
+    if (std::exchange(profiles_[id].prized, prized) != prized) ++revision_;
+  }
+}
+
 float FactProfiles::worth(FactId id, Value value) const {
   const FactProfile& fact = profiles_[id];
   if (fact.task) return value ? kTaskWorth : 0;
   if (id >= kFactsWithWorth || value.is_text() || !(value.number() > 0)) return 0;
+  if (fact.prized && (fact.role == FactRole::kMilestone || fact.role == FactRole::kStock)) {
+    return static_cast<float>(std::min(value.number(), kMostPrized));
+  }
   // Both curves are steepest near zero: the first few of a thing matter most.
   const double amount = std::min(value.number(), kFarthest);
   switch (fact.role) {

@@ -30,6 +30,7 @@ struct FactProfile {
   FactRole role = FactRole::kMilestone;
   bool task = false;
   bool text = false;
+  bool prized = false;
   double initial = 0;                    // The highest value that an episode has started with.
   std::array<std::uint64_t, 2> moves{};  // Falls, then rises. A change of text is a rise.
   std::uint64_t moves_in_crowd = 0;
@@ -64,6 +65,9 @@ class FactProfiles {
  public:
   // Takes in the driver's present state. `follows` says that it is one step on from the last one.
   void learn(const Driver& driver, bool follows);
+
+  // Each one more of these is then worth as much as the last. It replaces those before.
+  void prize(std::span<const FactId> facts);
 
   const FactProfile& operator[](FactId id) const { return profiles_[id]; }
   std::size_t size() const { return profiles_.size(); }

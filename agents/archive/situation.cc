@@ -1,5 +1,7 @@
 #include "playprobe/agents/archive/situation.h"
 
+#include <utility>
+
 namespace playprobe {
 namespace {
 
@@ -21,9 +23,8 @@ void Situation::update(const Driver& driver) {
   route_key_ = route.key;
   driver_steps_ = driver.steps();
 
-  const std::uint64_t revision = profiles_.revision();
   profiles_.learn(driver, follows);
-  if (follows && revision == profiles_.revision()) {
+  if (std::exchange(revision_, profiles_.revision()) == profiles_.revision() && follows) {
     for (const FactChange& change : driver.changes()) {
       count(change.id, change.before, -1);
       count(change.id, change.after, 1);

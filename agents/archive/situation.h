@@ -17,6 +17,8 @@ class Situation {
   // observing can each ask without knowing whether the other has.
   void update(const Driver& driver);
 
+  void prize(std::span<const FactId> facts) { profiles_.prize(facts); }
+
   const FactProfiles& profiles() const { return profiles_; }
   // Stands for one fact having about this value.
   Hash feature(FactId id, Value value) const { return mix(id, grade(value, profiles_[id].role)); }
@@ -50,6 +52,7 @@ class Situation {
   Hash route_key_ = 0;
   std::uint64_t driver_steps_ = 0;
   bool stepped_ = false;
+  std::uint64_t revision_ = 0;  // Of the profiles that the sums were made with.
 
   double worth_ = 0;
   Hash state_ = 0;

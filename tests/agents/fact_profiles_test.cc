@@ -84,6 +84,18 @@ TEST_F(FactRoles, KeepWhatTimeDoesApartFromWhatActionsDo) {
   EXPECT_GT(situation.gain(), 0);
 }
 
+TEST_F(FactRoles, ValueEachOneOfAPrizedStockAsTheFirst) {
+  const std::vector<FactId> wood{vocabulary.facts.intern("wood")};
+  const auto ninth = [&] {
+    const FactProfiles& profiles = situation.profiles();
+    return profiles.worth(wood[0], Value::integer(9)) - profiles.worth(wood[0], Value::integer(8));
+  };
+  situation.prize(wood);
+  EXPECT_FLOAT_EQ(ninth(), 1);
+  situation.prize({});
+  EXPECT_LT(ninth(), 0.2);
+}
+
 TEST_F(FactRoles, SumUpAStateAlikeHoweverItWasReached) {
   const Hash state = situation.state();
   const Hash context = situation.context();

@@ -185,6 +185,16 @@ struct Cave {
   }
 };
 
+// The same cave, where the command that crashes is about nothing that the game has named.
+struct Spell : Cave {
+  static constexpr ActionId kSpell = 42 * kWords + 290;
+
+  void step(ActionId action, Screen screen) {
+    if (room == 6 && action == kSpell) Screen::crash("goal");
+    if (action != 42 * kWords + thing()) Cave::step(action, screen);
+  }
+};
+
 // Eight tools, each made at the bench from three of an ore that lies farther down the shaft and
 // takes the tool before it. Hunger kills, and most actions waste ore.
 struct Mine {

@@ -46,6 +46,11 @@ TEST(SearchQuality, FindsOneCommandInNinetyThousandSixRoomsIn) {
   expect_only_search_succeeds<Cave>(30'000);
 }
 
+TEST(SearchQuality, TriesAFavouriteActionWhereverItComes) {
+  EXPECT_LE(successes<Spell>("archive", 30'000), 1);
+  EXPECT_GE(successes<Spell>("archive", 30'000, {}, {.facts = {}, .actions = {Spell::kSpell}}), 4);
+}
+
 TEST(SearchQuality, ClimbsATechTreeWithoutStarving) { expect_only_search_succeeds<Mine>(250'000); }
 
 }  // namespace

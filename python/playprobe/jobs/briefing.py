@@ -16,6 +16,7 @@ from playprobe.subjects import Subject
 # How much a thing matters to the search, by where it was named. Each hop in the graph halves it.
 _IN_NOTES = 1.0
 _IN_DIFF = 0.8
+_NEAR_CHANGED_CODE = 0.4
 
 
 @dataclass
@@ -49,7 +50,7 @@ class Briefing:
             if impact.kind == "element":
                 focus.setdefault(impact.name, _IN_NOTES / 2**impact.hops)
         aims = _core.Aims()
-        aims.focus = focus
+        aims.focus = dict.fromkeys(self.diff.surroundings, _NEAR_CHANGED_CODE) | focus
         aims.changed_lines = self.diff.playable
         aims.changed_functions = functions
         aims.openings = self.proposals

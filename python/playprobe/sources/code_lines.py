@@ -2,6 +2,8 @@
 
 import ast
 import io
+import keyword
+import re
 import tokenize
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -35,6 +37,17 @@ class Source:
         owners: dict[int, str] = {}
         _find_owners(self.tree, "", owners)
         return owners
+
+    def words_at(self, line: int) -> list[str]:
+        """The names in a line, in the tests that lead to it, and of the functions around it."""
+        words = self.code[line].split()
+        for node in ast.walk(self.tree):
+            if isinstance(node, ast.If | ast.While | ast.FunctionDef) and (
+                node.body[0].lineno <= line <= (node.body[-1].end_lineno or 0)
+            ):
+                told = node.name if isinstance(node, ast.FunctionDef) else ast.unparse(node.test)
+                words += re.findall(r"\w+", told)
+        return [word for word in words if word.isidentifier() and not keyword.iskeyword(word)]
 
     def functions_at(self, lines: set[int]) -> set[str]:
         owners = self.owners()

@@ -24,6 +24,7 @@ MAX_READ_BYTES = 512 << 20
 MAX_PARSED_BYTES = 4 << 20
 MAX_NAMES = 2000
 
+_FEW_LINES = 10
 _SKIPPED_FOLDERS = ("__pycache__", "node_modules", "playprobe-out", "CMakeFiles")
 _CODE_SUFFIXES = (".py", *script_lines.SUFFIXES)
 _PROSE_SUFFIXES = (".md", ".markdown", ".rst", ".lock", ".log", ".html", ".svg", ".ipynb", ".pyi")
@@ -38,6 +39,8 @@ class SourceDiff:
     functions: dict[str, set[str]] = field(default_factory=dict)
     # The words that lead to each changed value, such as "make stone_sword uses stone".
     names: list[str] = field(default_factory=list)
+    # The names around each changed line of Python, in a file that has only a few.
+    surroundings: list[str] = field(default_factory=list, compare=False)
     notices: list[str] = field(default_factory=list)
 
 
@@ -143,6 +146,8 @@ def _add_python(diff: SourceDiff, name: str, old_content: bytes, new_content: by
             diff.functions[name] = functions
             with suppress(SyntaxError, RecursionError), warnings.catch_warnings(action="ignore"):
                 diff.playable[name] = lines & new.lines_of_functions()
+                if len(few := diff.playable[name]) <= _FEW_LINES:
+                    diff.surroundings += [" ".join(new.words_at(line)) for line in sorted(few)]
     with suppress(RecursionError, ValueError):  # An expression too deep, or a number too long.
         diff.names += _changed_names(python_leaves(old.tree), python_leaves(new.tree))
 

@@ -40,6 +40,13 @@ def test_a_changed_line_is_found_with_its_function(compare):
     )
 
 
+def test_a_changed_line_brings_the_names_around_it(compare):
+    code = (
+        "def wave(it):\n    if it is lamp:\n        glow()\n    elif it is rod:\n        gap = %d\n"
+    )
+    assert compare("game.py", code % 1, code % 2).surroundings == ["gap wave it rod"]
+
+
 def test_a_nested_function_has_the_name_that_traces_give_it(compare):
     code = "def outer():\n    def inner():\n        return %d\n    return inner\n"
     assert compare("game.py", code % 1, code % 2).functions == {"game.py": {"outer.inner"}}
