@@ -107,8 +107,8 @@ def playtest(
         raise obstacle if isinstance(obstacle, PlayprobeError) else Interrupted(result)
     if result.status == 2:
         cause = "the game ended as it began"
-        for error in result.errors[:1]:
-            cause = ": ".join([error["message"], *error["traceback"].strip().splitlines()[-1:]])
+        for first in result.errors[:1]:
+            cause = ": ".join([first["message"], *first["traceback"].strip().splitlines()[-1:]])
         raise PlayprobeError(f"no turn gave any narration ({cause}): see {result.path}")
     return result
 
