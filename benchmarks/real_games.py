@@ -1,6 +1,6 @@
 """Runs `check` on releases of third-party games whose differences are known.
 
-    ./run python benchmarks/real_games.py [--budget SECONDS] [CASE ...]
+    ./run python benchmarks/real_games.py [--budget SECONDS] [--seed N] [CASE ...]
 
 Each finding's scenario is then replayed on both versions. Results are kept under
 build/benchmarks/real_games, and a case that has one is not run again until its folder is deleted.
@@ -107,9 +107,9 @@ def edited_copy(case: Case, folder: Path) -> Path:
     return folder
 
 
-def run(case: Case, out: Path, budget: float) -> dict[str, object]:
+def run(case: Case, out: Path, budget: float, seed: int) -> dict[str, object]:
     new = edited_copy(case, out / "edited") if case.edits else case.new
-    options = {"budget": budget, "out": out, "state": out / "state"}
+    options = {"budget": budget, "seed": seed, "out": out, "state": out / "state"}
     if case.notes:
         options["notes"] = out / "notes.md"
         options["notes"].write_text("".join(f"- {note}\n" for note in case.notes))
@@ -139,12 +139,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
     parser.add_argument("--budget", type=float, default=60)
+    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     passed = True
     for name in arguments.cases or CASES:
-        file = RESULTS / f"{name}-{arguments.budget:g}s" / "result.json"
+        file = RESULTS / f"{name}-{arguments.budget:g}s-{arguments.seed}" / "result.json"
         if not file.exists():
-            file.write_text(json.dumps(run(CASES[name], file.parent, arguments.budget), indent=2))
+            result = run(CASES[name], file.parent, arguments.budget, arguments.seed)
+            file.write_text(json.dumps(result, indent=2))
         result = json.loads(file.read_text())
         print(name, file.read_text(), flush=True)
         passed &= result["as expected"] and result["scenarios hold"]

@@ -153,9 +153,7 @@ class NumberTrial {
   std::vector<const Rule*> rules_measured() const {
     std::vector<const Rule*> rules;
     for (const Rule& rule : knowledge_.lore(kNew).rules) {
-      const bool steady = rule.chance() >= (claim_.measure == Measure::kChance ? 0.05 : 0.8);
-      if (!steady || rule.effect.fact.empty() ||
-          !about_.measures(rule.effect.fact, rule.effect.amount()))
+      if (rule.effect.fact.empty() || !about_.measures(rule.effect.fact, rule.effect.amount()))
         continue;
       Rule bare = rule;
       if (claim_.measure == Measure::kCost) bare.effect = {};
@@ -163,13 +161,16 @@ class NumberTrial {
         rules.push_back(&rule);
       }
     }
-    // An action that names the subject, or the note's verb, is the one meant.
+    // An action that names the subject, or the note's verb, is the one meant, even if it works too
+    // seldom to be measured.
     for (const Keys* wanted : {&about_.subject(), &about_.verb()}) {
       const auto unnamed = [&](const Rule* rule) {
         return !all_in(*wanted, words_.shown_by(rule->action));
       };
       if (!std::ranges::all_of(rules, unnamed)) std::erase_if(rules, unnamed);
     }
+    const double steady = claim_.measure == Measure::kChance ? 0.05 : 0.8;
+    std::erase_if(rules, [&](const Rule* rule) { return rule->chance() < steady; });
     return rules;
   }
 

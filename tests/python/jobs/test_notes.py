@@ -114,6 +114,25 @@ def test_a_new_ingredient_declares_the_refusals_for_want_of_it(project):
     assert report.findings and not undeclared(report)
 
 
+def test_what_is_spent_at_a_thing_is_not_its_cost(project):
+    bench = {
+        '"rest"]': '"rest", "build bench", "carve"]',
+        "START_GOLD = 0": "START_GOLD = 0\nBENCH_WOOD = 2",
+        "reset": 'self.at, self.bowls = "grass", 0',
+        "step": 'if action == "build bench" and self.wood >= BENCH_WOOD:\n'
+        "    if self.random.random() < 0.5:\n"
+        '        self.wood, self.at = self.wood - BENCH_WOOD, "bench"\n'
+        'elif action == "carve" and self.wood and self.at == "bench":\n'
+        "    self.wood, self.bowls = self.wood - 1, self.bowls + 1\n"
+        'elif action == "rest":\n'
+        '    self.at = "grass"',
+        "facts": 'facts |= {"at": self.at, "bowls": self.bowls}',
+    }
+    note = "A bench now takes 3 wood instead of 2."
+    report = check(project, [note], both=bench, new={"BENCH_WOOD = 2": "BENCH_WOOD = 3"})
+    assert verdicts(report) == ["confirmed"], report.notes[0]["reason"]
+
+
 def test_a_quicker_deed_may_not_also_give_more(project):
     report = check(project, ["Chopping is now faster."], new={"PER_CHOP = 1": "PER_CHOP = 2"})
     assert undeclared(report) == ["`chop`: wood 2, was 1"]
