@@ -151,26 +151,38 @@ class NumberTrial {
   }
 
   std::vector<const Rule*> rules_measured() const {
+    const auto measured = [&](const Change& change) {
+      return !change.fact.empty() && about_.measures(change.fact, change.amount());
+    };
+    const bool cost = claim_.measure == Measure::kCost;
     std::vector<const Rule*> rules;
     for (const Rule& rule : knowledge_.lore(kNew).rules) {
-      if (rule.effect.fact.empty() || !about_.measures(rule.effect.fact, rule.effect.amount()))
-        continue;
+      if (!measured(rule.effect) && !(cost && std::ranges::any_of(rule.with, measured))) continue;
       Rule bare = rule;
-      if (claim_.measure == Measure::kCost) bare.effect = {};
-      if (all_in(about_.subject(), knowledge_.keys_of(bare, claim_.measure != Measure::kCost))) {
-        rules.push_back(&rule);
-      }
+      if (cost) bare.effect = {};
+      if (all_in(about_.subject(), knowledge_.keys_of(bare, !cost))) rules.push_back(&rule);
     }
-    // An action that names the subject, or the note's verb, is the one meant, even if it works too
-    // seldom to be measured.
+    const auto drop_unless_all = [&](const auto& unfit) {
+      if (!std::ranges::all_of(rules, unfit)) std::erase_if(rules, unfit);
+    };
+    // Putting a stone down adds to the stones nearby, but is not how stone is gained.
+    if (claim_.measure == Measure::kGain && !about_.object().empty()) {
+      drop_unless_all([&](const Rule* rule) {
+        return std::ranges::any_of(rule->with, [&](const Change& change) {
+          return change.amount() < 0 && about_.names_unit_of(change.fact);
+        });
+      });
+    }
+    // An action that names the subject, or the note's verb, is the one meant, even if the amount
+    // has no steady rule of its own there.
     for (const Keys* wanted : {&about_.subject(), &about_.verb()}) {
-      const auto unnamed = [&](const Rule* rule) {
-        return !all_in(*wanted, words_.shown_by(rule->action));
-      };
-      if (!std::ranges::all_of(rules, unnamed)) std::erase_if(rules, unnamed);
+      drop_unless_all(
+          [&](const Rule* rule) { return !all_in(*wanted, words_.shown_by(rule->action)); });
     }
     const double steady = claim_.measure == Measure::kChance ? 0.05 : 0.8;
-    std::erase_if(rules, [&](const Rule* rule) { return rule->chance() < steady; });
+    std::erase_if(rules, [&](const Rule* rule) {
+      return !measured(rule->effect) || rule->chance() < steady;
+    });
     return rules;
   }
 

@@ -133,6 +133,19 @@ def test_what_is_spent_at_a_thing_is_not_its_cost(project):
     assert verdicts(report) == ["confirmed"], report.notes[0]["reason"]
 
 
+def test_putting_a_thing_down_is_not_how_it_is_gained(project):
+    pile = {
+        '"rest"]': '"rest", "drop wood"]',
+        "reset": "self.pile = 0",
+        "step": 'if action == "drop wood" and self.wood:\n'
+        "    self.wood, self.pile = self.wood - 1, self.pile + 1",
+        "facts": 'facts["near"] = {"wood": self.pile}',
+    }
+    note = "Mining wood now gives 2 wood."
+    report = check(project, [note], both=pile, new={"PER_CHOP = 1": "PER_CHOP = 2"})
+    assert verdicts(report) == ["confirmed"], report.notes[0]["reason"]
+
+
 def test_a_quicker_deed_may_not_also_give_more(project):
     report = check(project, ["Chopping is now faster."], new={"PER_CHOP = 1": "PER_CHOP = 2"})
     assert undeclared(report) == ["`chop`: wood 2, was 1"]
