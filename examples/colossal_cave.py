@@ -11,11 +11,9 @@ class Game:
         # In pairs, one word stands for its synonyms. "save" with a second word would write a file.
         meanings = [w for w in words.values() if w.synonyms[0] is w]
         meanings.remove(words["save"].synonyms[0])
-        verbs = [word.text for word in meanings if word.kind == "verb"]
-        nouns = [word.text for word in meanings if word.kind == "noun"]
-        pairs = [(verb, noun) for verb in verbs for noun in nouns]
+        verbs, nouns = ([w.text for w in meanings if w.kind == kind] for kind in ("verb", "noun"))
         self.actions = ["yes", "no", *words]
-        self.actions += [f"{a} {b}" for pair in pairs for a, b in (pair, pair[::-1])]
+        self.actions += [pair for v in verbs for n in nouns for pair in (f"{v} {n}", f"{n} {v}")]
 
     def reset(self, seed: int) -> str:
         self.cave = adventure.game.Game(seed)
