@@ -3,6 +3,8 @@ project(playprobe VERSION 0.1.0 LANGUAGES CXX)
 
 option(PLAYPROBE_TESTS "Add the C++ tests and benchmarks" OFF)
 option(PLAYPROBE_NATIVE "Tune for the CPU of this machine" OFF)
+# Most of a source's time goes on headers and templates that its neighbours use too.
+option(CMAKE_UNITY_BUILD "Compile sources eight at a time" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -7,12 +7,12 @@ namespace playprobe {
 namespace {
 
 constexpr std::uint32_t kHidden = 64;
-constexpr std::uint32_t kChannels = 16;
+constexpr std::uint32_t kCuriosityChannels = 16;
 constexpr float kMaxNorm = 1;
 constexpr float kSlotDeviation = 0.25F;  // Large enough that an input never seen moves the code.
 
 NetworkShape encoder_shape(NetworkShape shape, std::vector<std::uint32_t> hidden) {
-  shape.channels = {kChannels};
+  shape.channels = {kCuriosityChannels};
   shape.hidden = std::move(hidden);
   shape.outputs = kCodeSize;
   return shape;

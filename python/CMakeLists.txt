@@ -1,13 +1,17 @@
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc games/*.cc)
-pybind11_add_module(_core NO_EXTRAS ${sources})
-target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(_core PRIVATE playprobe playprobe_options dlpack::dlpack)
-# Bindings do no work of their own, and optimising them fully doubles their build time.
+file(GLOB games CONFIGURE_DEPENDS games/*.cc)
+add_library(python_games OBJECT ${games})
+target_include_directories(python_games PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(python_games PUBLIC playprobe playprobe_options pybind11::module)
+set_target_properties(python_games PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cc)
-set_source_files_properties(${bindings} PROPERTIES COMPILE_OPTIONS -O1)
+pybind11_add_module(_core NO_EXTRAS ${bindings})
+target_link_libraries(_core PRIVATE python_games dlpack::dlpack)
+# Bindings do no work of their own, and optimising them fully doubles their build time.
+target_compile_options(_core PRIVATE -O1)
 set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
 
 pybind11_add_module(_scoring NO_EXTRAS scoring/module.cc)

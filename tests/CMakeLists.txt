@@ -4,6 +4,7 @@ function(playprobe_test_program name library)
   add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_options(${name} PRIVATE -O1) # More would take longer to build than it saves.
+  set_target_properties(${name} PROPERTIES UNITY_BUILD OFF) # So tests may reuse names.
   target_link_libraries(${name} PRIVATE ${library} playprobe_options GTest::gmock GTest::gtest_main)
 endfunction()
 

@@ -11,9 +11,9 @@
 namespace playprobe {
 namespace {
 
-using enum Verdict::Kind;
-
 class AbilityTrial {
+  using enum Verdict::Kind;
+
  public:
   AbilityTrial(const Relevance& about, const std::vector<Finding>& findings, Prover& prover)
       : about_(about), findings_(findings), prover_(prover) {}

@@ -13,7 +13,7 @@
 namespace playprobe {
 namespace {
 
-enum class Call : std::uint8_t { kMake, kReset, kStep, kSnapshot, kRestore, kWatch };
+enum class GameCall : std::uint8_t { kMake, kReset, kStep, kSnapshot, kRestore, kWatch };
 
 // The child starts with a copy of the parent's vocabulary and only adds to it. The parent adds the
 // same entries in the same order, so ids mean the same on both sides.
@@ -106,7 +106,7 @@ struct Answer {
   VocabularyReader reader(vocabulary);
   std::unique_ptr<Game> game;
   while (auto message = channel.receive()) {
-    Call call{};
+    GameCall call{};
     Seed seed = 0;
     std::string text;
     std::optional<Foresight> foresight;
@@ -120,23 +120,23 @@ struct Answer {
         game->foresee(actions, foresight->traces_read);
       }
       switch (call) {
-        case Call::kMake:
+        case GameCall::kMake:
           game = host.make_game(vocabulary);
           break;
-        case Call::kReset:
+        case GameCall::kReset:
           game->reset(seed, answer.outcome);
           break;
         // By name, because the parent may have interned free text since the fork.
-        case Call::kStep:
+        case GameCall::kStep:
           game->step(vocabulary.actions.intern(text), answer.outcome);
           break;
-        case Call::kSnapshot:
+        case GameCall::kSnapshot:
           answer.snapshot = game->snapshot();
           break;
-        case Call::kRestore:
+        case GameCall::kRestore:
           game->restore(text, answer.outcome);
           break;
-        case Call::kWatch: {
+        case GameCall::kWatch: {
           Watching watching;
           from_bytes(text, watching);
           game->watch(watching);
@@ -164,21 +164,21 @@ class ChildGame final : public Game {
   void reset(Seed seed, Outcome& outcome) override {
     if (!child_ || (played_ && isolation_ == Isolation::kEachEpisode)) spawn();
     played_ = true;
-    call(Call::kReset, seed, {}, outcome);
+    call(GameCall::kReset, seed, {}, outcome);
   }
 
   void step(ActionId action, Outcome& outcome) override {
-    call(Call::kStep, 0, vocabulary_.actions[action], outcome);
+    call(GameCall::kStep, 0, vocabulary_.actions[action], outcome);
   }
 
   std::optional<std::string> snapshot() override {
     Outcome unused;
-    return call(Call::kSnapshot, 0, {}, unused);
+    return call(GameCall::kSnapshot, 0, {}, unused);
   }
 
   void restore(std::string_view snapshot, Outcome& outcome) override {
     if (!child_ || !played_) reset(0, outcome);
-    call(Call::kRestore, 0, snapshot, outcome);
+    call(GameCall::kRestore, 0, snapshot, outcome);
   }
 
   void watch(const Watching& watching) override {
@@ -194,7 +194,7 @@ class ChildGame final : public Game {
  private:
   void pass_on_watching() {
     Outcome unused;
-    call(Call::kWatch, 0, to_bytes(watching_), unused);
+    call(GameCall::kWatch, 0, to_bytes(watching_), unused);
   }
 
   void spawn() {
@@ -213,36 +213,38 @@ class ChildGame final : public Game {
     child_.emplace(id, std::move(ours), kOwnLog);
     played_ = false;
     Outcome unused;
-    call(Call::kMake, 0, {}, unused);
+    call(GameCall::kMake, 0, {}, unused);
     if (watching_ != Watching()) pass_on_watching();
   }
 
-  std::optional<std::string> call(Call call, Seed seed, std::string_view text, Outcome& outcome) {
+  std::optional<std::string> call(GameCall call, Seed seed, std::string_view text,
+                                  Outcome& outcome) {
     using Clock = std::chrono::steady_clock;
     const auto seconds = [start = Clock::now()] {
       return std::chrono::duration<double>(Clock::now() - start).count();
     };
-    const double limit = call == Call::kStep ? patience(std::string(text)) : limits_.other_seconds;
+    const double limit =
+        call == GameCall::kStep ? patience(std::string(text)) : limits_.other_seconds;
     const auto overdue = [&] { return seconds() > limit; };
     Answer answer;
     try {
-      const auto foresight = call == Call::kMake ? std::nullopt : std::exchange(foresight_, {});
+      const auto foresight = call == GameCall::kMake ? std::nullopt : std::exchange(foresight_, {});
       const std::string request = to_bytes(call, seed, std::string(text), foresight);
       from_bytes(child_->ask(request, overdue, limits_.memory_mb), answer);
     } catch (const GameCrash& crash) {
-      if (call == Call::kStep && crash.fault().kind == FaultKind::kHang)
+      if (call == GameCall::kStep && crash.fault().kind == FaultKind::kHang)
         limits_.hanging.emplace(text);
       child_.reset();
       outcome.trace.clear();
       throw;
     }
-    if (call == Call::kStep) {
+    if (call == GameCall::kStep) {
       limits_.slowest_step_seconds = std::max(limits_.slowest_step_seconds, seconds());
     }
     add(vocabulary_, answer.additions);
     outcome = std::move(answer.outcome);
     if (answer.error) throw Error(*answer.error);
-    if (answer.crash && call == Call::kMake) child_.reset();
+    if (answer.crash && call == GameCall::kMake) child_.reset();
     if (answer.crash) throw GameCrash(*answer.crash);
     return std::move(answer.snapshot);
   }

@@ -10,8 +10,6 @@
 namespace playprobe {
 namespace {
 
-using Kind = Claim::Kind;
-
 Contrast contrast_at(const Finding& finding, std::size_t step, const Knowledge& knowledge) {
   return Contrast({knowledge.moment(kOld, finding.episodes[kOld], step),
                    knowledge.moment(kNew, finding.episodes[kNew], step)});
@@ -77,10 +75,11 @@ bool Declarations::declares(const Contrast& step, const std::string& fact) const
 Declarations::Places Declarations::introducing(Side side, const Keys& keys) const {
   return where([&](const Relevance& relevance) {
     const Claim& claim = relevance.claim();
-    const bool adds =
-        claim.kind == Kind::kAdded || claim.kind == Kind::kCanNow || claim.of_new_thing;
-    const bool removes = claim.kind == Kind::kRemoved || claim.kind == Kind::kNoLonger;
-    if (claim.kind != Kind::kChanged && !(side == kNew ? adds : removes)) return false;
+    const bool adds = claim.kind == Claim::Kind::kAdded || claim.kind == Claim::Kind::kCanNow ||
+                      claim.of_new_thing;
+    const bool removes =
+        claim.kind == Claim::Kind::kRemoved || claim.kind == Claim::Kind::kNoLonger;
+    if (claim.kind != Claim::Kind::kChanged && !(side == kNew ? adds : removes)) return false;
     return std::ranges::any_of(keys, [&](const std::string& key) {
       const bool named = relevance.names().contains(key) || relevance.subject().contains(key);
       // "Added fish" also brings raw fish and cooked fish.
@@ -111,9 +110,10 @@ Declarations::Places Declarations::of_action(Side side, const std::string& actio
   Places places = introducing(side, keys);
   // "Sand can now be smelted" has no new word, but has all of `smelt sand`.
   places.merge(where([&](const Relevance& relevance) {
-    const Kind kind = relevance.claim().kind;
-    const bool fits = side == kNew ? kind == Kind::kAdded || kind == Kind::kCanNow
-                                   : kind == Kind::kRemoved || kind == Kind::kNoLonger;
+    const Claim::Kind kind = relevance.claim().kind;
+    const bool fits = side == kNew
+                          ? kind == Claim::Kind::kAdded || kind == Claim::Kind::kCanNow
+                          : kind == Claim::Kind::kRemoved || kind == Claim::Kind::kNoLonger;
     return fits && all_in(knowledge_.words().read(action), relevance.names());
   }));
   return places;
@@ -258,7 +258,7 @@ void Declarations::settle_step(Finding& finding) const {
       return claim.testable() && claim.claim().measure == Claim::Measure::kChance;
     });
     for (const auto& [place, claim] : claims_) {
-      if (claim.claim().kind == Kind::kAdded)
+      if (claim.claim().kind == Claim::Kind::kAdded)
         ruling.notes.merge(introducing(kNew, claim.subject()));
     }
   }
@@ -277,10 +277,10 @@ void Declarations::settle(Finding& finding) const {
   } else if (symptom.kind == Symptom::Kind::kFault) {  // The old version's, and gone.
     const Keys keys = keys_of_fault(finding, knowledge_);
     finding.notes = where([&](const Relevance& claim) {
-      const Kind kind = claim.claim().kind;
+      const Claim::Kind kind = claim.claim().kind;
       const bool law = symptom.fault.kind == FaultKind::kInvariant;
-      return (kind == Kind::kCrashFixed ||
-              (law && (kind == Kind::kChanged || kind == Kind::kNoLonger))) &&
+      return (kind == Claim::Kind::kCrashFixed ||
+              (law && (kind == Claim::Kind::kChanged || kind == Claim::Kind::kNoLonger))) &&
              claim.is_about(keys);
     });
     if (finding.notes.empty() && symptom.apart) {

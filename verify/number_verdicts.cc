@@ -13,7 +13,6 @@
 namespace playprobe {
 namespace {
 
-using enum Verdict::Kind;
 using Measure = Claim::Measure;
 
 // How much a step added to a fact in each version.
@@ -26,6 +25,8 @@ struct Measurement {
 };
 
 class NumberTrial {
+  using enum Verdict::Kind;
+
  public:
   NumberTrial(const Relevance& about, Prover& prover) : about_(about), prover_(prover) {}
 

@@ -13,8 +13,8 @@ namespace playprobe {
 namespace {
 
 constexpr double kSearchShare = 0.75;  // Of a budget of seconds. The rest is for shrinking.
-constexpr std::uint64_t kShrinkSteps = 30'000;
-constexpr int kMaxIdleRounds = 5;
+constexpr std::uint64_t kReachShrinkSteps = 30'000;
+constexpr int kMaxIdleReachRounds = 5;
 
 bool is_named(const std::string& name, const std::string& wanted) {
   return name == wanted || name.ends_with('.' + wanted) || name.ends_with("::" + wanted);
@@ -100,7 +100,7 @@ class Reacher {
       control_.steps = evidence_.steps;
       control_.functions = evidence_.coverage[kNew].function_count();
       control_.spent = spent();
-    } while (spent() < 1 && !control_.stop && idle < kMaxIdleRounds && !finished());
+    } while (spent() < 1 && !control_.stop && idle < kMaxIdleReachRounds && !finished());
   }
 
   bool finished() const {
@@ -159,7 +159,7 @@ class Reacher {
     for (const auto& [place, way] : ways_) longest = std::max(longest, way.actions.size());
     std::uint64_t steps = 0;
     for (const Script& landmark : unfollowed_) {
-      const bool spent = options_.steps ? steps > kShrinkSteps : stopwatch_.seconds() > end;
+      const bool spent = options_.steps ? steps > kReachShrinkSteps : stopwatch_.seconds() > end;
       if (spent || control_.stop || landmark.actions.size() >= longest) return;
       follow(landmark);
       steps += landmark.actions.size();
@@ -187,7 +187,8 @@ class Reacher {
     const Stopwatch own;
     ShrinkOptions options;
     options.out_of_budget = [&] {
-      return control_.stop || (options_.steps ? steps > kShrinkSteps : own.seconds() > seconds);
+      return control_.stop ||
+             (options_.steps ? steps > kReachShrinkSteps : own.seconds() > seconds);
     };
     options.test = [&](const Script& candidate) -> std::optional<Witness> {
       const Episode episode = play(candidate);

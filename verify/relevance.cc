@@ -8,7 +8,6 @@
 namespace playprobe {
 namespace {
 
-using Kind = Claim::Kind;
 using Measure = Claim::Measure;
 
 Keys keys_in(std::string_view text) {
@@ -52,8 +51,8 @@ Relevance::Relevance(const Claim& claim, const Knowledge& knowledge)
       words_(keys_in(claim.text)) {
   Keys own = words_;
   std::erase_if(own, [&](const std::string& key) { return knowledge.words().is_name(key); });
-  cosmetic_ =
-      claim.kind != Kind::kCrashFixed && claim.measure == Measure::kNone && speaks_of_looks(own);
+  cosmetic_ = claim.kind != Claim::Kind::kCrashFixed && claim.measure == Measure::kNone &&
+              speaks_of_looks(own);
 }
 
 bool Relevance::is_about(const Keys& keys) const {
@@ -228,15 +227,15 @@ bool Relevance::covers(const Contrast& step, const std::string& fact) const {
   }
   const bool amount = step.both_move(fact) && step.moments[kNew].delta(fact) != 0;
   switch (claim_.kind) {
-    case Kind::kNumber: {
+    case Claim::Kind::kNumber: {
       // "Chopping with an axe": a tool may show nowhere in the step.
       const bool with_it =
           overlap(verb_, knowledge_.words().read(step.moments[kNew].action)) && claim_.was &&
           says(std::abs(step.moments[kOld].delta(fact)), std::abs(step.moments[kNew].delta(fact)));
       return all_in(subject_, with_it ? held : step.context) && number_covers(step, fact);
     }
-    case Kind::kCanNow:
-    case Kind::kNoLonger: {
+    case Claim::Kind::kCanNow:
+    case Claim::Kind::kNoLonger: {
       // What an action no longer needs is missing from the step, but is in the old rules.
       for (const Rule& rule : knowledge_.lore(kOld).rules_of(step.moments[kOld].action)) {
         if (rule.chance() >= 0.8 && rule.effect.fact == fact)
@@ -250,9 +249,9 @@ bool Relevance::covers(const Contrast& step, const std::string& fact) const {
           (overlap(subject_, gap) && step.moments[kNew].delta(fact) >= 0) || overlap(topic, action);
       return about && direct && !amount && (fact != "reward" || speaks_of_score(words_));
     }
-    case Kind::kRemoved:
+    case Claim::Kind::kRemoved:
       return all_in(subject_, gap) && !step.moments[kNew].moves(fact);
-    case Kind::kChanged:
+    case Claim::Kind::kChanged:
       if (speaks_of_wording(words_) || !is_about(held)) return false;
       if (claim_.measure != Measure::kNone) return number_covers(step, fact);
       return covers_vaguely(step, fact, gap);
@@ -267,14 +266,14 @@ bool Relevance::covers_text(const Contrast& step) const {
   const bool numbers_only =
       wording_of(step.moments[kOld].text).form == wording_of(step.moments[kNew].text).form;
   switch (claim_.kind) {
-    case Kind::kNumber:
+    case Claim::Kind::kNumber:
       if (!all_in(subject_, step.context)) return false;
       if (claim_.measure == Measure::kTime) return has_verb(step);
       return numbers_only || overlap(subject_, said) || overlap(object_, said);
-    case Kind::kCanNow:
-    case Kind::kNoLonger:
-    case Kind::kRemoved:
-    case Kind::kChanged:
+    case Claim::Kind::kCanNow:
+    case Claim::Kind::kNoLonger:
+    case Claim::Kind::kRemoved:
+    case Claim::Kind::kChanged:
       return is_about(step.context) && (speaks_of_wording(words_) || overlap(names_, said));
     default:
       return false;
@@ -284,13 +283,13 @@ bool Relevance::covers_text(const Contrast& step) const {
 bool Relevance::covers_legality(const Keys& keys) const {
   if (cosmetic_ || claim_.of_new_thing || speaks_of_wording(words_)) return false;
   switch (claim_.kind) {
-    case Kind::kNumber:
+    case Claim::Kind::kNumber:
       return (claim_.measure == Measure::kCost || claim_.measure == Measure::kLimit) &&
              all_in(subject_, keys);
-    case Kind::kCanNow:
-    case Kind::kNoLonger:
-    case Kind::kRemoved:
-    case Kind::kChanged:
+    case Claim::Kind::kCanNow:
+    case Claim::Kind::kNoLonger:
+    case Claim::Kind::kRemoved:
+    case Claim::Kind::kChanged:
       return is_about(keys);
     default:
       return false;

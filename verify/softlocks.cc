@@ -7,7 +7,7 @@
 namespace playprobe {
 namespace {
 
-constexpr std::size_t kMaxStates = 12;
+constexpr std::size_t kMaxStuckStates = 12;
 // The new version gets this many times the steps that the old one needed, and at least kLeastSteps.
 constexpr std::uint64_t kPatience = 20;
 constexpr std::uint64_t kLeastSteps = 3000;
@@ -111,7 +111,7 @@ std::vector<Finding> find_softlocks(const std::vector<Finding>& known, Team& tea
     }
   }
   std::ranges::sort(states, simpler);
-  states.resize(std::min(states.size(), kMaxStates));
+  states.resize(std::min(states.size(), kMaxStuckStates));
 
   std::vector<Finding> found;
   SoftlockSearch search(team, prover, seconds);

@@ -12,7 +12,6 @@ namespace playprobe {
 namespace {
 
 using enum Verdict::Kind;
-using Kind = Claim::Kind;
 
 class Trial {
  public:
@@ -46,7 +45,7 @@ class Trial {
   }
 
   std::string doubt() const {
-    if (claim_.kind == Kind::kChanged || claim_.kind == Kind::kDetail) {
+    if (claim_.kind == Claim::Kind::kChanged || claim_.kind == Claim::Kind::kDetail) {
       return "it is not worded as one addition, removal, ability, number or fixed crash";
     }
     if (!is_clear()) return "the game does not call anything \"" + claim_.subject + '"';
@@ -57,16 +56,16 @@ class Trial {
   std::optional<Verdict> decide() {
     const bool clear = is_clear();
     switch (claim_.kind) {
-      case Kind::kCrashFixed:
+      case Claim::Kind::kCrashFixed:
         return crash_fixed();
-      case Kind::kAdded:
+      case Claim::Kind::kAdded:
         return clear ? added() : std::nullopt;
-      case Kind::kRemoved:
+      case Claim::Kind::kRemoved:
         return clear ? removed() : std::nullopt;
-      case Kind::kCanNow:
-      case Kind::kNoLonger:
+      case Claim::Kind::kCanNow:
+      case Claim::Kind::kNoLonger:
         return clear ? verdict_on_ability(about_, findings_, prover_) : std::nullopt;
-      case Kind::kNumber:
+      case Claim::Kind::kNumber:
         return clear ? verdict_on_number(about_, findings_, prover_) : std::nullopt;
       default:
         return claim_.of_new_thing ? yield() : std::nullopt;
