@@ -42,7 +42,8 @@ std::optional<double> number(const NamedFacts& facts, const std::string& name) {
   return value.is_text() ? std::nullopt : std::optional(value.number());
 }
 
-// "reward 150, was 200". If the fact was apart already, only the step's own effect says anything.
+// "reward 150, was 200". If the fact was apart already, a difference in the step's effect says
+// more.
 std::string phrase(const Difference& difference, const Both<NamedFacts>& before) {
   const auto& [fact, was, is] = difference;
   const auto old_start = number(before[kOld], fact);
@@ -50,7 +51,8 @@ std::string phrase(const Difference& difference, const Both<NamedFacts>& before)
   const Value old_end = Value::of(was);
   const Value new_end = Value::of(is);
   if (fact != "reward" && old_start && new_start && *old_start != *new_start &&
-      !old_end.is_text() && !new_end.is_text()) {
+      !old_end.is_text() && !new_end.is_text() &&
+      new_end.number() - *new_start != old_end.number() - *old_start) {
     return fmt::format("{} changes by {:+.7g}, was {:+.7g}", fact, new_end.number() - *new_start,
                        old_end.number() - *old_start);
   }

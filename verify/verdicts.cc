@@ -46,7 +46,7 @@ class Trial {
 
   std::string doubt() const {
     if (claim_.kind == Claim::Kind::kChanged || claim_.kind == Claim::Kind::kDetail) {
-      return "it is not worded as one addition, removal, ability, number or fixed crash";
+      return "it is not worded as one plain addition, removal, ability, number or fixed crash";
     }
     if (!is_clear()) return "the game does not call anything \"" + claim_.subject + '"';
     if (claim_.measure == Claim::Measure::kTime) return "times are not judged";

@@ -58,7 +58,9 @@ def finding_row(label: str, finding: "Finding") -> None:
 def _note_row(note: dict[str, Any]) -> None:
     verdict, text = note["verdict"].replace("_", " "), note["text"]
     if verdict == "contradicted":
-        verdict, text = verdict.upper(), f"{text} ({note['reason']})"
+        verdict = verdict.upper()
+    if note["verdict"] in ("contradicted", "exercised"):
+        text = f"{text} ({note['reason']})"
     steps = count(note["steps"], "step") if note["scenarios"] else ""
     say(f"  {verdict:<12} {text:<{_SUMMARY_WIDTH + 8}}  {steps}".rstrip())
 
@@ -113,7 +115,8 @@ def show_report(report: "Report", build: str | None = None) -> None:
         say(f"Changed lines never reached: {', '.join(places[:_NAMES_SHOWN])}{more}")
     if findings:
         version = list(report.versions.values())[-1]["name"]
-        command = ["playprobe", "replay", str(report.path.parent / findings[0].scenario)]
+        first = min(findings, key=lambda finding: finding.accepted is not None)
+        command = ["playprobe", "replay", str(report.path.parent / first.scenario)]
         command += ["--at", version] * bool(version) + (["--build", build] if build else [])
         say(f"To see one again: {shlex.join(command)}")
 
@@ -247,6 +250,9 @@ def show_profile(profile: "Profile") -> None:
 def show_demo(demo: "Demo") -> None:
     old, new = (version["name"] for version in demo.report.versions.values())
     game, metrics = demo.report.game, demo.explored.metrics
+    say(f"{game} is a built-in cooking game. Version {new} has patch notes and planted bugs.")
+    say("An agent first plays the old version, and what it learns goes into a knowledge graph.")
+    say()
     say(f"$ playprobe explore {game} --at {old}" + " --agent ppo" * bool(demo.training))
     say(f"{count(metrics['steps'], 'step')} reached {metrics['functions_reached']} functions.")
     say(f"The graph had {count(demo.edges[0], 'edge')}, and now has {demo.edges[1]:,}.")
@@ -257,7 +263,7 @@ def show_demo(demo: "Demo") -> None:
     for version, result in demo.replays.items():
         say()
         say(f"$ playprobe replay {shlex.quote(str(result.path))} --at {version}")
-        _show_result(result, result.name)
+        _show_result(result, f"the scenario of: {result.name}")
     if demo.training:
         say()
         say(f"$ playprobe train ca2 {game} --at {new}")
@@ -268,6 +274,8 @@ def show_demo(demo: "Demo") -> None:
         show_reached(demo.reached)
     for notice in demo.notices:
         say(f"Note: {notice}")
+    say()
+    say("For your own game, start with `playprobe init` in its folder.")
 
 
 def show_played(played: "Played") -> None:

@@ -119,7 +119,8 @@ def report_of(
 def _unmet(briefing: Briefing, result: _core.HuntResult) -> list[str]:
     """An id that stays accepted would also excuse the next change to the same thing."""
     ids = ", ".join(sorted(briefing.accepted.keys() - {found.id for found in result.findings}))
-    return [f"Accepted, but not found in this run, so perhaps to be removed: {ids}."] * bool(ids)
+    advice = "Remove an id once its change is in the old version."
+    return [f"Accepted, but not found in this run: {ids}. {advice}"] * bool(ids)
 
 
 def _matches(names: set[str], masks: Sequence[str]) -> set[str]:

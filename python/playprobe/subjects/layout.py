@@ -4,6 +4,7 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
+from playprobe.errors import PlayprobeError
 from playprobe.subjects.source import module_in, outline
 from playprobe.subjects.versions import Version
 
@@ -30,10 +31,7 @@ def import_roots(version: Version, file: Path | None, imports: Collection[str]) 
         roots = [root for root in roots if root != file.parent]
     # Were a package in `lib/` left off the path, an installed copy would stand in for it unseen.
     for name in missing_from(version, roots, imports):
-        patterns = (f"*/{name}/__init__.py", f"*/*/{name}/__init__.py")
-        found = (init.parents[1] for p in patterns for init in sorted(version.files.glob(p)))
-        holders = (folder.relative_to(version.files) for folder in found)
-        roots += [holder for holder in holders if _is_root(version.files, holder)][:1]
+        roots += _holders(version, name, "*") or _holders(version, name, "*/*")
     return list(dict.fromkeys(roots))
 
 
@@ -41,6 +39,21 @@ def missing_from(version: Version, roots: Collection[Path], imports: Collection[
     """The imports that may be the game, not being libraries, and that none of the roots has."""
     names = sorted(set(imports) - sys.stdlib_module_names - _LIBRARIES)
     return [n for n in names if not any(module_in(version.files / root, n) for root in roots)]
+
+
+def _holders(version: Version, package: str, folders: str) -> list[Path]:
+    """Which of the matching folders has the package, if any. The import path breaks a tie."""
+    inits = sorted(version.files.glob(f"{folders}/{package}/__init__.py"))
+    found = [init.parents[1].relative_to(version.files) for init in inits]
+    found = [folder for folder in found if _is_root(version.files, folder)]
+    on_path = [f for f in found if any(entry.endswith(f"/{f}") for entry in sys.path)]
+    if len(chosen := on_path or found) > 1:
+        raise PlayprobeError(
+            f"the package {package} is in more than one folder of {version.name}: "
+            f"{', '.join(map(str, chosen))}. Name one as the version, as with `--at {chosen[-1]}`, "
+            "or put it on PYTHONPATH"
+        )
+    return chosen
 
 
 def _is_root(files: Path, folder: Path) -> bool:

@@ -49,6 +49,13 @@ def test_a_different_start_does_not_hide_a_change_to_the_same_fact(project):
     ]
 
 
+def test_a_fact_that_is_apart_but_that_the_step_leaves_alone_is_not_said_to_change(project):
+    purse = {"return facts": 'return facts | {"purse": [START_GOLD, self.gold]}'}
+    edits = {"START_GOLD = 0": "START_GOLD = 5", "PRICE = 20": "PRICE = 25"}
+    [sale] = [each for each in summaries(project.check(new=edits, both=purse)) if "sell" in each]
+    assert "purse.0 5, was 0" in sale
+
+
 def test_a_change_on_every_step_is_one_finding_and_hides_nothing(project):
     report = project.check(
         new={

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import playprobe
 from playprobe import PlayprobeError
 from playprobe.accepted import read_accepted
+from playprobe.cli.printing import show_report
 
 PRICE = {"SWORD_PRICE = 20": "SWORD_PRICE = 25"}
 NOTE = "- A sword now sells for 25 gold instead of 20.\n"
@@ -51,8 +53,15 @@ def test_an_accepted_finding_is_reported_and_fails_nothing(project):
     assert "# Ours." in file.read_text() and "# Ask first." in file.read_text()
     report = check(project, PRICE)
     assert (report.status, report.findings[0].accepted[:14]) == (0, "Balance: final")
-    assert any(notice.endswith("removed: 001e10.") for notice in report.notices)
+    assert any("not found in this run: 001e10." in notice for notice in report.notices)
     assert check(project, PRICE | {"self.ore += 1": "self.ore += 2"}).status == 1
+
+
+def test_the_replay_that_is_offered_is_of_a_finding_that_fails_the_run(project, capsys):
+    report = check(project, PRICE | {"self.ore += 1": "self.ore += 2"})
+    first, second = report.findings
+    show_report(replace(report, findings=[replace(first, accepted="Meant"), second]))
+    assert second.scenario in capsys.readouterr().out.splitlines()[-1]
 
 
 @pytest.mark.parametrize(

@@ -115,3 +115,15 @@ def test_a_package_deep_in_the_version_wins_over_an_installed_copy(
         (project / name / "lib").mkdir()
         (project / name / "cave").rename(project / name / "lib" / "cave")
     assert gold("adapter.py", "old", "new") == [1, 2]
+
+
+def test_two_copies_of_a_package_are_refused_unless_the_import_path_has_one(
+    write, gold, write_game, project, monkeypatch
+):
+    write_game("new/adapter.py", "from mine import GOLD")
+    write("new/backup/mine/__init__.py", "GOLD = 7")
+    write("new/lib/mine/__init__.py", "GOLD = 8")
+    with pytest.raises(PlayprobeError, match="more than one folder of new: backup, lib"):
+        gold("adapter.py", "new")
+    monkeypatch.syspath_prepend(project / "new/lib")
+    assert gold("adapter.py", "new") == [8]
