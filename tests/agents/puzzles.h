@@ -189,6 +189,7 @@ struct Cave {
 struct Spell : Cave {
   static constexpr ActionId kSpell = 42 * kWords + 290;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): puzzles are template arguments.
   void step(ActionId action, Screen screen) {
     if (room == 6 && action == kSpell) Screen::crash("goal");
     if (action != 42 * kWords + thing()) Cave::step(action, screen);
