@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 from pathlib import Path
 
 import psutil
@@ -43,13 +44,13 @@ class Dask:
         return self.processes[-1]
 
     def kill_a_busy_worker(self, job):
-        """Returns what that one had started."""
-        victim = psutil.Process(self.workers[0].pid)
-        while not (started := victim.children(recursive=True)):
+        """Returns what that one had started. Dask may give either of them all the work."""
+        for victim in cycle(psutil.Process(worker.pid) for worker in self.workers):
+            if started := victim.children(recursive=True):
+                victim.kill()
+                return started
             assert not job.done(), job.result()
-            time.sleep(0.01)
-        victim.kill()
-        return started
+            time.sleep(0.005)
 
 
 @pytest.fixture
