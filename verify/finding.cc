@@ -51,10 +51,12 @@ std::string phrase(const Difference& difference, const Both<NamedFacts>& before)
   const Value old_end = Value::of(was);
   const Value new_end = Value::of(is);
   if (fact != "reward" && old_start && new_start && *old_start != *new_start &&
-      !old_end.is_text() && !new_end.is_text() &&
-      new_end.number() - *new_start != old_end.number() - *old_start) {
-    return fmt::format("{} changes by {:+.7g}, was {:+.7g}", fact, new_end.number() - *new_start,
-                       old_end.number() - *old_start);
+      !old_end.is_text() && !new_end.is_text()) {
+    const double old_effect = old_end.number() - *old_start;
+    const double new_effect = new_end.number() - *new_start;
+    if (new_effect != old_effect) {
+      return fmt::format("{} changes by {:+.7g}, was {:+.7g}", fact, new_effect, old_effect);
+    }
   }
   const auto values = contrast(was, is);
   return fmt::format("{} {}, was {}", fact, values[kNew], values[kOld]);

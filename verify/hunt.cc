@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "playprobe/verify/rounds.h"
 #include "playprobe/verify/rule_changes.h"
 #include "playprobe/verify/softlocks.h"
 
@@ -29,7 +30,6 @@ constexpr double kRules = 0.05;
 constexpr double kVerdicts = 0.1;
 
 constexpr double kHangsAllowedFor = 6;
-constexpr int kMaxIdleRounds = 5;
 constexpr std::uint64_t kMaxStoredSteps = 10'000;
 
 class Hunt {

@@ -14,7 +14,6 @@ namespace {
 
 constexpr double kSearchShare = 0.75;  // Of a budget of seconds. The rest is for shrinking.
 constexpr std::uint64_t kReachShrinkSteps = 30'000;
-constexpr int kMaxIdleReachRounds = 5;
 
 bool is_named(const std::string& name, const std::string& wanted) {
   return name == wanted || name.ends_with('.' + wanted) || name.ends_with("::" + wanted);
@@ -100,7 +99,7 @@ class Reacher {
       control_.steps = evidence_.steps;
       control_.functions = evidence_.coverage[kNew].function_count();
       control_.spent = spent();
-    } while (spent() < 1 && !control_.stop && idle < kMaxIdleReachRounds && !finished());
+    } while (spent() < 1 && !control_.stop && idle < kMaxIdleRounds && !finished());
   }
 
   bool finished() const {

@@ -13,6 +13,9 @@
 
 namespace playprobe {
 
+// A search gives up after this many rounds in a row that played no step.
+constexpr int kMaxIdleRounds = 5;
+
 // What one round reached first, and how many steps had been played by its end.
 struct Gain {
   std::uint64_t steps = 0;

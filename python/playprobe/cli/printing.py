@@ -57,10 +57,10 @@ def finding_row(label: str, finding: "Finding") -> None:
 
 def _note_row(note: dict[str, Any]) -> None:
     verdict, text = note["verdict"].replace("_", " "), note["text"]
+    if verdict in ("contradicted", "exercised"):
+        text = f"{text} ({note['reason']})"
     if verdict == "contradicted":
         verdict = verdict.upper()
-    if note["verdict"] in ("contradicted", "exercised"):
-        text = f"{text} ({note['reason']})"
     steps = count(note["steps"], "step") if note["scenarios"] else ""
     say(f"  {verdict:<12} {text:<{_SUMMARY_WIDTH + 8}}  {steps}".rstrip())
 
