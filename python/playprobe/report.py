@@ -37,6 +37,16 @@ class Finding:
     differences: list[dict[str, Any]] = field(default_factory=list)
     after_other_change: bool = False
     accepted: str | None = None
+    edits: list[str] = field(default_factory=list)
+    file: str = ""
+    line: int = 0
+    commit: str = ""
+    text: str = ""
+    effects: list[dict[str, Any]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    likeliest_note: str | None = None
+    needs_undo: bool = False
+    rates: dict[str, Any] | None = None
 
     @property
     def needs_fixing(self) -> bool:
@@ -62,6 +72,7 @@ class Report:
     coverage: dict[str, Any]
     stored_scenarios: list[dict[str, Any]]
     path: Path  # Of report.json. The paths in it are relative to its folder.
+    edits: list[dict[str, Any]] = field(default_factory=list)
 
     def write(self) -> None:
         fields = asdict(self)
