@@ -72,7 +72,7 @@ class Report:
     coverage: dict[str, Any]
     stored_scenarios: list[dict[str, Any]]
     path: Path  # Of report.json. The paths in it are relative to its folder.
-    edits: list[dict[str, Any]] = field(default_factory=list)
+    edits: list[dict[str, Any]] = field(default_factory=list, kw_only=True)
 
     def write(self) -> None:
         fields = asdict(self)
