@@ -37,6 +37,10 @@ class Note:
     text: str
     section: str
     claims: tuple[Claim, ...]
+    # The full hash, if the note is from a commit's message.
+    commit: str = ""
+    # The ids of the edits that the user has tied it to.
+    ties: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

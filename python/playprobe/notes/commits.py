@@ -8,6 +8,7 @@ from playprobe.errors import PlayprobeError
 from playprobe.notes.claim import Notes
 from playprobe.notes.reading import MAX_NOTES, as_notes
 from playprobe.notes.releases import Entry
+from playprobe.notes.ties import split_ties
 from playprobe.subjects import git
 
 _BODY_BULLET = re.compile(r"^ {0,3}[-*\u2022] +(.+(?:\n +(?![-*\u2022 ]).+)*)", re.MULTILINE)
@@ -38,8 +39,11 @@ def notes_from_git(folder: Path, old: str, new: str) -> Notes | None:
     return notes
 
 
-def _entries(messages: list[str]) -> Iterator[Entry]:
-    for message in messages:
-        subject, _, body = message.partition("\n")
-        for text in (subject, *_BODY_BULLET.findall(body)):
-            yield Entry(text, "")
+def _entries(messages: list[git.Message]) -> Iterator[Entry]:
+    for commit, subject, body in messages:
+        bullets = _BODY_BULLET.findall(body)
+        # A marker in the body's prose, which is no note, ties the subject.
+        ties = split_ties(_BODY_BULLET.sub("", body))[1]
+        yield Entry(subject + "".join(f" [edit {each}]" for each in ties), "", commit)
+        for text in bullets:
+            yield Entry(text, "", commit)

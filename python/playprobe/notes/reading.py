@@ -13,6 +13,7 @@ from playprobe.notes.outline import read_outline
 from playprobe.notes.parsing import parse_claims
 from playprobe.notes.releases import Entry, pick
 from playprobe.notes.tidying import tidy
+from playprobe.notes.ties import comments_as_markers, split_ties
 
 MAX_BYTES = 2 << 20
 MAX_NOTES = 2000
@@ -26,7 +27,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 def read_notes(path: str | Path, old: str, new: str) -> Notes:
     """The notes after version `old`, up to and including `new`."""
     path = Path(path)
-    releases = read_outline(as_typed(_read_text(path), path.suffix.lower()))
+    releases = read_outline(as_typed(comments_as_markers(_read_text(path)), path.suffix.lower()))
     picked, notice = pick(releases, old, new)
     notes = as_notes((entry for release in picked for entry in release.entries), str(path))
     if notice:
@@ -42,7 +43,8 @@ def read_notes(path: str | Path, old: str, new: str) -> Notes:
 def as_notes(entries: Iterable[Entry], source: str) -> Notes:
     notes = Notes([], source, [])
     for entry in dict.fromkeys(entries):
-        if not (text := tidy(entry.text)):
+        untied, ties = split_ties(entry.text)
+        if not (text := tidy(untied)):
             continue
         if len(notes.entries) == MAX_NOTES:
             notes.notices.append(
@@ -50,7 +52,8 @@ def as_notes(entries: Iterable[Entry], source: str) -> Notes:
                 f"{MAX_NOTES:,} were read. Compare closer versions"
             )
             break
-        notes.entries.append(Note(text, entry.section, parse_claims(text, entry.section)))
+        claims = parse_claims(text, entry.section)
+        notes.entries.append(Note(text, entry.section, claims, entry.commit, ties))
     return notes
 
 

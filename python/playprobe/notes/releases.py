@@ -35,6 +35,7 @@ _TYPED = re.compile(rf"(?:^|[-_ @]|(?<![a-z])v|(?<=[a-z])(?=\d+\.\d))({_VERSION}
 class Entry(NamedTuple):
     text: str
     section: str
+    commit: str = ""
 
 
 @dataclass

@@ -19,6 +19,13 @@ _SETTINGS = (
     "core.splitIndex=false",
 )
 _LINK, _SUBMODULE = "120000", "160000"
+_MESSAGE_FORMAT = "--format=%H%n%s%n%b"
+
+
+class Message(NamedTuple):
+    commit: str
+    subject: str
+    body: str
 
 
 class _Entry(NamedTuple):
@@ -112,11 +119,11 @@ def _resolve(repository: Path, name: str) -> str:
     return result.stdout.decode().strip() if result.returncode == 0 else ""
 
 
-def messages(repository: Path, commits: str, paths: list[str], limit: int) -> list[str]:
-    """Each commit's subject, with its body on the lines after it."""
-    options = ("--no-merges", "--no-show-signature", "--encoding=UTF-8", "-z", "--format=%s%n%b")
+def messages(repository: Path, commits: str, paths: list[str], limit: int) -> list[Message]:
+    """Newest first, merges left out."""
+    options = ("--no-merges", "--no-show-signature", "--encoding=UTF-8", "-z", _MESSAGE_FORMAT)
     log = _git(repository, "log", *options, f"--max-count={limit}", commits, "--", *paths)
-    return log.decode(errors="replace").split("\0")
+    return [Message(*each.split("\n", 2)) for each in log.decode(errors="replace").split("\0")[:-1]]
 
 
 def _git(folder: Path, *arguments: str, index: Path | None = None, stdin: bytes = b"") -> bytes:

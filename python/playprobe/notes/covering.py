@@ -1,0 +1,143 @@
+"""Tells which effects of an edit a statement speaks for, once it has been given that edit."""
+
+import math
+from collections.abc import Sequence
+
+from playprobe.notes import lexicon as lex
+from playprobe.notes.effects import (
+    Amount,
+    Effect,
+    action_terms,
+    amounts_of,
+    differing_terms,
+    step_terms,
+)
+from playprobe.notes.fitting import Profile, measured_numbers
+from playprobe.notes.statements import Statement
+from playprobe.notes.terms import MEASURE_TERMS, Terms, Vocabulary, terms_of
+
+# Whether the fact that such a number counts goes up.
+_RISES = {"cost": False, "damage": False, "gain": True}
+_SUFFERS = lex.pattern(r"\b(?:tak(?:e[sn]?|ing)|receiv\w+|suffer\w*|against|damage (?:\w+ )?to)\b")
+
+
+def covered(statement: Statement, profile: Profile, vocabulary: Vocabulary) -> list[Effect]:
+    effects = profile.effects
+    if statement.stance == "wording":
+        return [each for each in effects if _is_only_wording(statement, each)]
+    if statement.stance != "play" or not statement.is_news:
+        return []
+    if statement.claim.kind == "crash_fixed":
+        return [each for each in effects if each.fixed_fault]
+    if statement.is_of_presence:
+        return _of_presence(statement, profile)
+    fitting = [each for each in effects if _has_quantity(statement, each, profile, vocabulary)]
+    # One price may serve for buying and for selling, and the note speaks of one of them.
+    if any(_goes_its_way(statement, each) for each in fitting):
+        fitting = [each for each in fitting if _goes_its_way(statement, each) is not False]
+    return _of_subject(statement, fitting, effects, vocabulary)
+
+
+def _is_only_wording(statement: Statement, effect: Effect) -> bool:
+    shown = [fact for fact in effect.facts if any(isinstance(each, str) for each in fact[1:])]
+    is_named = not shown or bool(differing_terms(effect) & statement.terms)
+    return len(shown) == len(effect.facts) and is_named and not (effect.added or effect.removed)
+
+
+def _of_presence(statement: Statement, profile: Profile) -> list[Effect]:
+    """What names the thing, and what an edit that only makes room for it does besides."""
+    named = [each for each in profile.effects if step_terms(each) & statement.subject]
+    its_actions = {each.action for each in named}
+    alters_a_number = bool(profile.edit.old_numbers and profile.edit.new_numbers)
+
+    def is_covered(effect: Effect) -> bool:
+        listed = (*effect.added, *effect.removed)
+        if listed and not effect.action:
+            return all(terms_of(each) & statement.terms or each in its_actions for each in listed)
+        return effect in named or not alters_a_number
+
+    return list(filter(is_covered, profile.effects))
+
+
+def _has_quantity(
+    statement: Statement, effect: Effect, profile: Profile, vocabulary: Vocabulary
+) -> bool:
+    """False if the statement plainly counts one thing and the effect is a change in another."""
+    measure, amounts = statement.measure, amounts_of(effect)
+    if not measure or not amounts or effect.fixed_fault:
+        return True
+    unit = terms_of(statement.claim.object) if statement.claim.kind == "number" else frozenset()
+    if measure in ("damage", "health"):
+        unit |= MEASURE_TERMS["health"]
+    elif measure == "reward":
+        unit |= MEASURE_TERMS["reward"]
+    elif measure not in _RISES:
+        unit = frozenset()
+    if measure == "damage" and _hurts_the_dealer(statement, amounts):
+        return False
+    if counted := [each for each in amounts if terms_of(each.fact) & unit]:
+        return not any(_is_apart(each, counted) for each in amounts)
+    if unit & terms_of(*effect.moved):
+        return False
+    if not any(each.in_both for each in amounts):
+        return True  # One version did the deed and the other did not, as with a dearer recipe.
+    if measure == "limit" or effect.rates:
+        return True
+    if MEASURE_TERMS[measure] & differing_terms(effect) or measured_numbers(statement, effect) > 1:
+        return True
+    if MEASURE_TERMS[measure] & terms_of(profile.edit.place, *profile.edit.words):
+        return True
+    return not unit & vocabulary.facts and bool(_goes_its_way(statement, effect))
+
+
+def _hurts_the_dealer(statement: Statement, amounts: Sequence[Amount]) -> bool:
+    """A note on the damage that wolves deal is not about the damage that they take."""
+    hurt = [terms_of(each.fact) for each in amounts]
+    hurt = [terms for terms in hurt if terms & MEASURE_TERMS["health"]]
+    is_dealer = bool(statement.subject) and not _SUFFERS.search(statement.claim.text)
+    return is_dealer and bool(hurt) and all(statement.subject <= terms for terms in hurt)
+
+
+def _is_apart(amount: Amount, counted: Sequence[Amount]) -> bool:
+    """Whether it is a second change, as a larger yield is beside a larger cost."""
+    return amount.in_both and all(
+        each.in_both
+        and each.rises != amount.rises
+        and not math.isclose(each.new / each.old, amount.new / amount.old)
+        for each in counted
+    )
+
+
+def _goes_its_way(statement: Statement, effect: Effect) -> bool | None:
+    """None where there is no telling."""
+    rises = True if statement.measure == "reward" else _RISES.get(statement.measure)
+    ways = {each.rises for each in amounts_of(effect) if each.in_both}
+    return rises in ways if ways and rises is not None and effect.action else None
+
+
+def _of_subject(
+    statement: Statement, fitting: list[Effect], every: Sequence[Effect], vocabulary: Vocabulary
+) -> list[Effect]:
+    """Leaves out effects on another thing, as when one constant prices swords and shields."""
+
+    def names_it(effect: Effect) -> bool:
+        found = step_terms(effect)
+        subject = statement.subject
+        return bool(found & subject) and not vocabulary.names_another(subject, found)
+
+    if not any(map(names_it, every)):  # Only the code names it, so no effect is more its own.
+        return fitting
+    own = list(filter(names_it, fitting))
+    differing = frozenset().union(*map(differing_terms, own))
+    verbs = {each.action.replace("_", " ").partition(" ")[0] for each in own if not each.any_action}
+
+    def follows(effect: Effect) -> bool:
+        others: Terms = action_terms(effect) - statement.terms
+        is_sibling = effect.action.replace("_", " ").partition(" ")[0] in verbs
+        if effect.action not in {each.action for each in own} and (
+            others & vocabulary.facts or (others and is_sibling)
+        ):
+            return False
+        return bool(own) and bool(differing_terms(effect) & (differing | statement.terms))
+
+    return [each for each in fitting if each in own or follows(each)]

@@ -1,0 +1,187 @@
+"""Gives a statement to the edits that it fits best, by the names and numbers that they share."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from playprobe.edits.edit import Edit
+from playprobe.notes.effects import Effect, action_terms, amounts_of, differing_terms, step_terms
+from playprobe.notes.statements import Statement
+from playprobe.notes.terms import MEASURE_TERMS, Terms, Vocabulary, terms_in_order, terms_of
+
+# What a shared term is worth. Only edits that change play have effects, so those count for less
+# than the edit's own text: otherwise they would draw a note away from an edit that was not reached.
+_OWN, _NEAR, _FAR = 1.0, 0.6, 0.3
+# Edits that fit this nearly as well as the best share its note, as one fix in two places does.
+_TIE = 0.85
+
+
+@dataclass(frozen=True)
+class Profile:
+    """All that is known of an edit, in the terms of notes."""
+
+    edit: Edit
+    effects: tuple[Effect, ...]
+    strengths: dict[str, float]
+    gained: Terms  # Terms that only its new text has.
+    lost: Terms
+
+    @property
+    def terms(self) -> Terms:
+        return frozenset(self.strengths)
+
+    @property
+    def changes_only_numbers(self) -> bool:
+        return bool(self.edit.old_numbers and self.edit.new_numbers) and not self.gained | self.lost
+
+
+def profile_of(edit: Edit, effects: Sequence[Effect]) -> Profile:
+    old = terms_of(*(piece.old for piece in edit.pieces))
+    new = terms_of(*(piece.new for piece in edit.pieces))
+    gained = new - old | terms_of(*(name for each in effects for name in each.added)) - old
+    lost = old - new | terms_of(*(name for each in effects for name in each.removed)) - new
+    file = str(PurePosixPath(edit.file).with_suffix("")) if edit.file.strip("./") else ""
+    layers = [
+        (_FAR, old.union(new, *map(step_terms, effects))),
+        (_NEAR, terms_of(file, *edit.context)),
+        *((_NEAR, action_terms(each) | differing_terms(each)) for each in effects),
+        (_OWN, terms_of(edit.place, *edit.words)),
+    ]
+    strengths = {term: strength for strength, terms in layers for term in terms}
+    return Profile(edit, tuple(effects), strengths, gained, lost)
+
+
+class Fitter:
+    def __init__(self, profiles: Sequence[Profile], vocabulary: Vocabulary) -> None:
+        self._profiles, self._vocabulary = profiles, vocabulary
+        played = [each for each in profiles if each.edit.is_play]
+        self._uses = Counter(term for each in played for term in each.strengths)
+        self._edits = len(played)
+
+    def score(self, statement: Statement, index: int) -> float:
+        """0 if they share no name."""
+        profile = self._profiles[index]
+        strength = profile.strengths.get
+        names = sum(
+            strength(term, 0) * self._rarity(term) * (2 if term in statement.subject else 1)
+            for term in statement.terms
+        )
+        names += sum(strength(term, 0) * self._rarity(term) for term in statement.scope)
+        if statement.claim.kind == "crash_fixed":
+            names += 2 * any(each.fixed_fault for each in profile.effects)
+        if not names:
+            return 0
+        measure = max((strength(term, 0) for term in MEASURE_TERMS[statement.measure]), default=0)
+        return names + measure + 2 * shared_numbers(statement, profile)
+
+    def best(self, statement: Statement, among: Iterable[int], is_vouched: bool) -> list[int]:
+        """`is_vouched` if a commit already says that the statement is about one of these edits."""
+        scores = {
+            index: score
+            for index in among
+            if (score := self.score(statement, index))
+            and self._is_about(statement, self._profiles[index], is_vouched)
+        }
+        # Docs and tests repeat a rule in the note's own words, so they would win any contest.
+        rivals = {index: scores[index] for index in scores if self._competes(statement, index)}
+        scores = rivals or scores
+        if statement.is_of_presence:  # A new thing is many edits: its action, its rule, its fact.
+            return list(scores)
+        least = _TIE * max(scores.values(), default=0)
+        return [index for index, score in scores.items() if score >= least]
+
+    def _rarity(self, term: str) -> float:
+        """1 for a term of one edit, and about a half for one that every edit has."""
+        return 1 - math.log(self._uses[term] or 1) / (2 * math.log(self._edits + 1) or 1)
+
+    def _competes(self, statement: Statement, index: int) -> bool:
+        edit = self._profiles[index].edit
+        return edit.is_play or statement.stance == "aside"
+
+    def _is_about(self, statement: Statement, profile: Profile, is_vouched: bool) -> bool:
+        claim, found = statement.claim, profile.terms
+        shared = statement.terms & found
+        if statement.stance in ("aside", "denial"):
+            return bool(shared)
+        if statement.is_of_presence:
+            return self._brings(statement, profile)
+        if claim.kind == "crash_fixed":
+            return bool(shared) or not terms_of(claim.subject, claim.verb) & self._vocabulary.terms
+        numbers = shared_numbers(statement, profile)
+        if not self._has_subject(statement, found, is_vouched or numbers >= 2):
+            return False
+        deed = terms_of(claim.verb) & self._vocabulary.actions
+        if deed and not deed & found and profile.effects and not numbers:
+            return False
+        if is_vouched or statement.is_wholesale or statement.stance == "wording":
+            return bool(shared)
+        if claim.kind == "number" or numbers:
+            return bool(shared)
+        # Nothing but names ties the two, so one name is too few: "Ore now hums" names the ore.
+        # An edit to a number needs most of them, unless the note speaks of an amount too.
+        wanted = 2 / 3 if profile.changes_only_numbers and not statement.is_of_size else 1 / 3
+        clues = len(shared) + statement.is_of_size + bool(statement.scope & found)
+        clues += claim.kind in ("can_now", "no_longer") and shared == statement.terms
+        return bool(shared) and clues >= 2 and len(shared) >= min(wanted * len(statement.terms), 4)
+
+    def _has_subject(self, statement: Statement, found: Terms, is_likely: bool) -> bool:
+        subject = statement.subject
+        # A longer subject is a clause that was not understood, and no name.
+        if len(subject) <= 3 and self._vocabulary.names_another(subject, found):
+            return False
+        if not subject or subject & found:
+            return True
+        # A name that nothing in the game or the update has may be the studio's word for the thing.
+        return is_likely and not any(
+            self._uses[term] or term in self._vocabulary.terms for term in subject
+        )
+
+    def _brings(self, statement: Statement, profile: Profile) -> bool:
+        """Whether the edit brings in the thing that was added, or takes out what was removed."""
+        fresh = profile.lost if statement.claim.kind == "removed" else profile.gained
+        name = terms_in_order(statement.claim.subject) or sorted(statement.terms)
+        subject, found = frozenset(name), profile.terms
+        # "Sword enchantments" are enchantments, and an edit to swords is not theirs.
+        is_named = bool(name) and (name[-1] in found or 2 * len(subject & found) > len(subject))
+        is_another = self._vocabulary.names_another(subject, found)
+        return is_named and bool(subject & fresh) and not is_another
+
+
+def shared_numbers(statement: Statement, profile: Profile) -> float:
+    """About 1 for each number of the statement that the edit or its effects have."""
+    edit, claim = profile.edit, statement.claim
+    written = _matches(statement, edit.old_numbers, edit.new_numbers)
+    if claim.new is None and claim.old is None and not statement.numbers:
+        return 0
+    return max([written, *(measured_numbers(statement, each) for each in profile.effects)])
+
+
+def measured_numbers(statement: Statement, effect: Effect) -> float:
+    pairs = [(each.old, each.new) for each in amounts_of(effect)]
+    pairs += [
+        (old, new)
+        for _, _, old, new in effect.facts
+        if isinstance(old, int | float) and isinstance(new, int | float)
+    ]
+    return max((_matches(statement, [old], [new]) for old, new in pairs), default=0)
+
+
+def _matches(statement: Statement, olds: Sequence[float], news: Sequence[float]) -> float:
+    olds, news = [abs(each) for each in olds], [abs(each) for each in news]
+    pairs = list(zip(olds, news, strict=False))
+    steps = [abs(new - old) for old, new in pairs]
+    steps += [each for old, new in pairs if old for each in (new / old, abs(new / old - 1))]
+    claim = statement.claim
+    loose = sum(_is_among(each, [*olds, *news, *steps]) for each in statement.numbers)
+    is_share = "%" in claim.text or claim.measure == "chance"
+    if is_share:  # Code has a share as a fraction or as a percentage.
+        olds, news = ([*side, *(each / 100 for each in side)] for side in (olds, news))
+        percents = [each / 100 for each in statement.numbers]
+        loose = max(loose, sum(_is_among(each, [*olds, *news, *steps]) for each in percents))
+    return min(2, _is_among(claim.old, olds) + _is_among(claim.new, news) + loose)
+
+
+def _is_among(value: float | None, values: Iterable[float]) -> bool:
+    return value is not None and any(math.isclose(abs(value), x, rel_tol=1e-3) for x in values)
