@@ -25,6 +25,9 @@ foreach(game kitchen blockworld)
   install(FILES ${PROJECT_SOURCE_DIR}/envs/${game}/CHANGELOG.md
     DESTINATION playprobe/changelogs RENAME ${game}.md COMPONENT python)
 endforeach()
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples/shop DESTINATION playprobe/examples
+  COMPONENT python PATTERN __pycache__ EXCLUDE PATTERN .playprobe EXCLUDE
+  PATTERN playprobe-out EXCLUDE)
 
 if(PLAYPROBE_LEARNING)
   pybind11_add_module(_learning NO_EXTRAS learning_module.cc)

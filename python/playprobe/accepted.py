@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.resolver import VersionedResolver
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
+from playprobe.report import Finding
 from playprobe.writing import printable, write_whole
 from playprobe.yaml_file import read_yaml
 
@@ -64,3 +65,39 @@ def add_accepted(path: Path, reasons: Mapping[str, str]) -> None:
     text = io.StringIO()
     yaml.dump(document, text)
     write_whole(path, text.getvalue())
+
+
+def stale_entries(
+    accepted: Mapping[str, str], findings: Sequence[Finding], known: Collection[str]
+) -> list[str]:
+    """Notices of the entries that match no id of this run: no finding's, and none in `known`.
+
+    An entry whose reason tells of a present finding is only pointed out. A finding's id changes
+    with its edit, and whether the new edit is as welcome as the old is for the user to say.
+    """
+    notices, unmet = [], []
+    for entry in sorted(accepted.keys() - {*known, *(finding.id for finding in findings)}):
+        alike = [each for each in findings if _tells_of(accepted[entry], each)]
+        if again := [each.id for each in alike if each.id not in accepted and not each.declared]:
+            notices.append(
+                f"Accepted {entry} matches no finding, but reads like {', '.join(again)}. If that "
+                f"is the same change, accept it again: playprobe accept {' '.join(again)}"
+            )
+        else:
+            unmet.append(entry)
+    if unmet:
+        notices.append(
+            f"Accepted, but not found in this run: {', '.join(unmet)}. Remove an id once its "
+            "change is in the old version, declared, or accepted under another id."
+        )
+    return notices
+
+
+def _tells_of(reason: str, finding: Finding) -> bool:
+    """Whole words and numbers only: "gold 1, was 2" is not in "gold 1, was 20"."""
+    summaries = {finding.summary, *(effect["summary"] for effect in finding.effects)}
+    return any(
+        re.search(rf"(?<!\w){re.escape(printable(summary))}(?!\w|[.,]\d)", reason)
+        for summary in summaries
+        if summary
+    )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeGuard
 
 FAILURES = ("crash", "hang", "invariant", "softlock", "change", "contradicted", "scenario")
+FAIL_ON_CHOICES = (*FAILURES, "not_reached")  # The last, of edits, counts only on request.
 STARTERS = ("python", "pygame", "c", "godot")
 TRACES = ("exact", "sample")
 PLAYERS = ("llm", "seeded")
@@ -110,14 +111,15 @@ def _words(value: object, wanted: str) -> list[str]:
 
 
 def _fail_on(value: object) -> frozenset[str]:
-    wanted = f"none, or a list of {', '.join(FAILURES)}"
-    words = {word.lower() for item in _words(value, wanted) for word in _words(item, wanted)}
+    wanted = f"none, or a list of {', '.join(FAIL_ON_CHOICES)}"
+    typed = (word for item in _words(value, wanted) for word in _words(item, wanted))
+    words = {word.lower().replace("-", "_") for word in typed}
     if isinstance(value, str) and not words:
         raise _must_be(wanted, value)  # An unset shell variable must not turn every failure off.
     if words == {"none"}:
         return frozenset()
-    for word in sorted(words - {*FAILURES, "undeclared"}):
-        near = get_close_matches(word, [*FAILURES, "undeclared"], n=1)
+    for word in sorted(words - {*FAIL_ON_CHOICES, "undeclared"}):
+        near = get_close_matches(word, [*FAIL_ON_CHOICES, "undeclared"], n=1)
         hint = f" (did you mean {near[0]}?)" if near else ""
         raise Unfit(f"must be {wanted}, and cannot hold {word!r}{hint}")
     return frozenset("change" if word == "undeclared" else word for word in words)

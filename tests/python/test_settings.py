@@ -80,6 +80,8 @@ def test_renames_may_be_dotted_with_or_without_quotes():
     [
         ("crash, Hang", {"crash", "hang"}),
         (["undeclared", "crash,softlock"], {"change", "crash", "softlock"}),
+        ("crash,not_reached", {"crash", "not_reached"}),
+        ("not-reached", {"not_reached"}),
         ("none", set()),
     ],
 )

@@ -13,10 +13,12 @@ from playprobe import _core, kit_files
 from playprobe.cli import kg, printing
 from playprobe.cli.arguments import parse
 from playprobe.cli.playtest import show_playtest
+from playprobe.cli.search_report import show_report
+from playprobe.cli.terminal import plain
 from playprobe.errors import Interrupted, PlayprobeError
 
 _PRINTERS: dict[str, Any] = {
-    "check": printing.show_report,
+    "check": show_report,
     "train": printing.show_training,
     "compare_agents": printing.show_comparison,
     "run_protocol": printing.show_protocol,
@@ -74,13 +76,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception:  # Python's own status for this is 1, which would blame the game.
         return _fail(f"this is a bug in playprobe; please report it\n{traceback.format_exc()}")
     if command in ("check", "explore"):
-        printing.show_report(result, options["build"])
+        show_report(result, options["build"])
     else:
         _PRINTERS[command](result)
     return 0 if command == "demo" else int(result.status)
 
 
 def _fail(message: str) -> int:
-    lines = map(printing.plain, message.rstrip().splitlines())
+    lines = map(plain, message.rstrip().splitlines())
     print("playprobe:", "\n".join(lines), file=sys.stderr)
     return 2

@@ -12,7 +12,7 @@ from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import DEVICES
 from playprobe.cli import kg, playtest
 from playprobe.kit_files import COMPILERS
-from playprobe.option_values import FAILURES, STARTERS, TRACES
+from playprobe.option_values import FAIL_ON_CHOICES, STARTERS, TRACES
 
 _EPILOG = """\
 GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID, gym:MODULE:ID,
@@ -61,7 +61,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     def command(name: str, summary: str) -> ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, **style)
 
-    demo = command("demo", "show the whole product on a built-in game, with no settings")
+    demo = command("demo", "show the whole product on built-in games, with no settings")
     check = command("check", "find what changed and what broke between two versions")
     explore = command("explore", "play one version for coverage, faults and episodes")
     reach = command("reach", "write a short scenario that gets to a function or a line")
@@ -118,6 +118,12 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     replay.add_argument(
         "--game", metavar="GAME", help="play this instead of the game that each names"
     )
+    replay.add_argument(
+        "--undo", action="append", metavar="EDITS", help="ids of edits to take out of --at first"
+    )
+    replay.add_argument(
+        "--old", metavar="V", help="for --undo: the version before them (default: the report's)"
+    )
     for each in (explore, train, replay, doctor, profile, reach, telling):
         each.add_argument("--at", metavar="V", help="the version (default: the game as it is here)")
     for each in (check, explore, train, doctor, profile, reach, demo):
@@ -127,7 +133,8 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
         each.add_argument(
             "--fail-on",
             metavar="KINDS",
-            help=f"which of {','.join(FAILURES)} give status 1, or none (default: all)",
+            help=f"which of {', '.join(FAIL_ON_CHOICES)} give status 1, or none "
+            "(default: all but not_reached)",
         )
     for each in (check, explore, train):
         each.add_argument(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import playprobe
 from playprobe import _core
-from playprobe.cli.printing import count, say
+from playprobe.cli.terminal import count, say
 
 if TYPE_CHECKING:
     from playprobe.jobs.kg import Knowledge

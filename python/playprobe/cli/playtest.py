@@ -4,7 +4,8 @@ from argparse import ArgumentParser
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from playprobe.cli.printing import count, finding_row, say, shown_file
+from playprobe.cli.search_report import finding_row, shown_file
+from playprobe.cli.terminal import count, say
 from playprobe.option_values import PLAYERS
 
 if TYPE_CHECKING:

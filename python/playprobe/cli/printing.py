@@ -1,12 +1,11 @@
 """Results as plain text on standard output."""
 
 import shlex
-import sys
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from playprobe.report import PAGE_FILE
+from playprobe.cli.search_report import show_report
+from playprobe.cli.terminal import count, say
 
 if TYPE_CHECKING:
     from playprobe.jobs.bench import Bench
@@ -21,118 +20,8 @@ if TYPE_CHECKING:
     from playprobe.jobs.scenario_run import ScenarioResult
     from playprobe.jobs.train import Training
     from playprobe.jobs.upkeep import Edits
-    from playprobe.report import Finding, Report
 
-_SUMMARY_WIDTH = 72
 _NAMES_SHOWN = 8
-
-
-def plain(text: str) -> str:
-    """A game's words must not move the cursor, or defeat the terminal's encoding."""
-    printable = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-    encoding = sys.stdout.encoding or "utf-8"
-    return printable.encode(encoding, "backslashreplace").decode(encoding)
-
-
-def say(line: str = "") -> None:
-    with suppress(BrokenPipeError):  # `| head` must not change the exit status.
-        print(plain(line), flush=True)
-
-
-def count(number: float, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def shown_file(report: Path) -> Path:
-    """The page beside a report, if there is one."""
-    return page if (page := report.with_name(PAGE_FILE)).is_file() else report
-
-
-def finding_row(label: str, finding: "Finding") -> None:
-    label = label if finding.accepted is None else "accepted"
-    steps = count(finding.steps, "step")
-    after = ", after another change" if finding.after_other_change else ""
-    say(f"  {label:<12} {finding.id}  {finding.summary:<{_SUMMARY_WIDTH}}  {steps}{after}")
-
-
-def _note_row(note: dict[str, Any]) -> None:
-    verdict, text = note["verdict"].replace("_", " "), note["text"]
-    if verdict in ("contradicted", "exercised"):
-        text = f"{text} ({note['reason']})"
-    if verdict == "contradicted":
-        verdict = verdict.upper()
-    steps = count(note["steps"], "step") if note["scenarios"] else ""
-    say(f"  {verdict:<12} {text:<{_SUMMARY_WIDTH + 8}}  {steps}".rstrip())
-
-
-def show_report(report: "Report", build: str | None = None) -> None:
-    """`build` is one from the command line, which a replay has to be given too."""
-    for note in report.notes:
-        _note_row(note)
-    findings = [finding for finding in report.findings if not finding.declared]
-    for finding in findings:
-        finding_row("UNDECLARED" if finding.kind == "change" else finding.kind.upper(), finding)
-    if not findings:
-        change = "undeclared change" if report.notes else "change"
-        sought = f"{change} or new fault" if report.command == "check" else "fault"
-        say(f"  No {sought} was found{' so far' if report.interrupted else ''}.")
-    _show_stored(report)
-    if report.known_faults:
-        say("In both versions, so not counted:")
-    for finding in report.known_faults:
-        finding_row(finding.kind, finding)
-
-    by_reason: dict[str, list[str]] = {}
-    for mask in report.masked:
-        by_reason.setdefault(mask["reason"], []).append(mask["fact"])
-    for reason, facts in by_reason.items():
-        say(f"Masked: {', '.join(facts)} ({reason})")
-    if report.unconfirmed:
-        suspects = count(len(report.unconfirmed), "suspect")
-        say(f"Not confirmed, so not counted: {suspects}; see the report.")
-    for notice in report.notices:
-        say(f"Note: {notice}")
-
-    metrics = report.metrics
-    reached = [count(metrics["functions_reached"], "function")]
-    if metrics["lines_reached"]:
-        of_all = f"{metrics['lines_reached']:,} of " * ("lines" in metrics)
-        reached.append(of_all + count(metrics.get("lines", metrics["lines_reached"]), "line"))
-    if changed := metrics.get("changed_lines"):
-        reached.append(
-            f"{metrics['changed_lines_reached']} of {count(changed, 'changed line')} in functions"
-        )
-    if metrics["tasks"]:
-        reached.append(f"{metrics['tasks_done']} of {count(metrics['tasks'], 'task')}")
-    shown = shown_file(report.path)
-    say(
-        f"{'Interrupted. ' if report.interrupted else ''}{count(metrics['steps'], 'step')} in "
-        f"{metrics['seconds']:.0f} s reached {', '.join(reached)}. Report: {shown}"
-    )
-    if missed := report.coverage["changed_lines_missed"]:
-        places = [f"{file}:{line}" for file, lines in missed.items() for line in lines]
-        more = f" and {len(places) - _NAMES_SHOWN:,} more" * (len(places) > _NAMES_SHOWN)
-        say(f"Changed lines never reached: {', '.join(places[:_NAMES_SHOWN])}{more}")
-    if findings:
-        version = list(report.versions.values())[-1]["name"]
-        first = min(findings, key=lambda finding: finding.accepted is not None)
-        command = ["playprobe", "replay", str(report.path.parent / first.scenario)]
-        command += ["--at", version] * bool(version) + (["--build", build] if build else [])
-        say(f"To see one again: {shlex.join(command)}")
-
-
-def _show_stored(report: "Report") -> None:
-    stored = report.stored_scenarios
-    labels = {"failed": "FAILED", "outdated": "OUTDATED", "failed_before": "FAILS ON BOTH"}
-    for each in stored:
-        if each["result"] in labels:
-            say(f"  {labels[each['result']]:<12} {each['name']} ({each['failures'][0]})")
-    if stored:
-        passed = sum(each["result"] == "passed" for each in stored)
-        say(f"{passed} of {count(len(stored), 'stored scenario')} passed.")
-    if repairs := sum(bool(each["repair"]) for each in stored):
-        folder = report.path.with_name("repairs")
-        say(f"{count(repairs, 'repair')} proposed in {folder}. To apply: playprobe repair")
 
 
 def show_edits(edits: "Edits") -> None:
@@ -248,6 +137,13 @@ def show_profile(profile: "Profile") -> None:
 
 
 def show_demo(demo: "Demo") -> None:
+    before, after = (Path(version["name"]) for version in demo.shop.versions.values())
+    say("shop is a Python game in one file. Its patch notes do not tell the whole truth.")
+    say(f"Both versions are in {after.parent}.")
+    say()
+    say(f"$ playprobe check game.py --old {before.name} --new {after.name} --notes CHANGELOG.md")
+    show_report(demo.shop)
+    say()
     old, new = (version["name"] for version in demo.report.versions.values())
     game, metrics = demo.report.game, demo.explored.metrics
     say(f"{game} is a built-in cooking game. Version {new} has patch notes and planted bugs.")

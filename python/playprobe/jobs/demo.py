@@ -1,8 +1,11 @@
-"""`demo`: the whole product on a built-in game."""
+"""`demo`: the whole product on two games that come with it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from playprobe import _core
 from playprobe.agents.learning import load_learning
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import builtin_notes
@@ -18,15 +21,20 @@ from playprobe.settings import Settings
 from playprobe.settings_file import NO_FILE
 from playprobe.state import GameState
 
+SHOP = Path(_core.__file__).with_name("examples") / "shop"
+_SHOP_STEPS = 5000  # Whatever the budget: all that it has to show is a few steps from the start.
+
 GAME, OLD, NEW = "kitchen", "3", "4"
 _STEPS = 400_000
-# Beside the check's budget, in steps or seconds.
+# Of the budget, in steps or seconds.
+_CHECKING_SHARE = 0.5
 _EXPLORING_SHARE = 0.25
 _TRAINING_SHARE = 2
 
 
 @dataclass
 class Demo:
+    shop: Report  # The check of a game with source files. The rest is of the built-in game.
     explored: Report
     edges: list[int]  # In the graph: at first, after exploring, and after the check.
     report: Report
@@ -39,12 +47,14 @@ class Demo:
 
 
 def demo(**options: Any) -> Demo:
-    """Explores a version, checks its update, and plays to a function that the update added. It
-    reads no settings file."""
+    """Explains an update to a small Python game, edit by edit. Then, on a built-in game, explores
+    a version, checks its update, and plays to a function that the update added. It reads no
+    settings file."""
     given = {name: value for name, value in options.items() if value is not None}
     if "budget" not in given:
         given.setdefault("steps", _STEPS)
     settings = Settings(game=GAME, notes=builtin_notes(GAME), accepted=NO_FILE, **given)
+    shop = _check_shop(settings)
     notices = []
     try:
         load_learning()
@@ -59,18 +69,36 @@ def demo(**options: Any) -> Demo:
     explored = search("explore", exploring, {"at": OLD})
     edges.append(len(graph.edges(None, None)))
     log.info("Checking the update to version %s", NEW)
-    report = search("check", settings, {"old": OLD, "new": NEW})
+    checking = replace(settings, **_share(settings, GAME, _CHECKING_SHARE))
+    report = search("check", checking, {"old": OLD, "new": NEW})
     edges.append(len(graph.edges(None, None)))
     replays = {
-        version: replay(settings.out / finding.scenario, version, state=settings.state).results[0]
+        version: replay(checking.out / finding.scenario, version, state=settings.state).results[0]
         for finding in [each for each in report.findings if not each.declared][:1]
         for version in (OLD, NEW)
     }
-    shown = Demo(explored, edges, report, replays, notices=notices)
+    shown = Demo(shop, explored, edges, report, replays, notices=notices)
     if not notices:
         old = {node.name for edge in graph.edges(OLD, None) for node in (edge.head, edge.tail)}
         _play_to_new_function(shown, old, settings)
     return shown
+
+
+def _check_shop(settings: Settings) -> Report:
+    log.info("Checking the update to shop")
+    old, new = SHOP / "v1", SHOP / "v2"
+    own = Settings(
+        str(new / "game.py"),
+        notes=SHOP / "CHANGELOG.md",
+        accepted=NO_FILE,
+        steps=_SHOP_STEPS,
+        seed=settings.seed,
+        jobs=settings.jobs,
+        out=settings.out,
+    )
+    # With one game in the state folder, `playprobe kg` needs no GAME after the demo.
+    with TemporaryDirectory(prefix="playprobe-") as state:
+        return search("check", replace(own, state=Path(state)), {"old": str(old), "new": str(new)})
 
 
 def _play_to_new_function(shown: Demo, old: set[str], settings: Settings) -> None:

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from playprobe.errors import Interrupted, PlayprobeError
+from playprobe.publishing.annotated_diff import annotated_diff
 from playprobe.publishing.junit import as_junit
+from playprobe.publishing.ledger import EditEntry, tally
 from playprobe.publishing.markdown import as_markdown
-from playprobe.publishing.page import as_page, changed_code
+from playprobe.publishing.page import as_page
 from playprobe.publishing.rows import Row, finding_row, rows_of, title_of
 from playprobe.publishing.walkthrough import Terms, walk
 from playprobe.report import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE, Report
@@ -29,10 +31,15 @@ _MOST_TURNS = 2000
 
 
 def publish_rows(
-    out: Path, title: str, rows: Sequence[Row], status: int, notices: Sequence[str] = ()
+    out: Path,
+    title: str,
+    rows: Sequence[Row],
+    status: int,
+    notices: Sequence[str] = (),
+    edits: Sequence[EditEntry] = (),
 ) -> None:
-    write_whole(out / JUNIT_FILE, as_junit(title, rows, status, notices))
-    write_whole(out / SUMMARY_FILE, as_markdown(title, rows, status, notices))
+    write_whole(out / JUNIT_FILE, as_junit(title, rows, status, notices, edits))
+    write_whole(out / SUMMARY_FILE, as_markdown(title, rows, status, notices, edits))
 
 
 @contextmanager
@@ -49,7 +56,7 @@ def publishing_errors(out: Path, title: str) -> Iterator[None]:
 
 def publish_search(report: Report, settings: Settings, subjects: Sequence[Subject]) -> None:
     out, title, rows = settings.out, title_of(report), rows_of(report, settings.fail_on)
-    publish_rows(out, title, rows, report.status, report.notices)
+    publish_rows(out, title, rows, report.status, report.notices, report.edits)
     if not settings.html:
         return
     scenarios = _scenarios(out, rows)
@@ -61,12 +68,12 @@ def publish_search(report: Report, settings: Settings, subjects: Sequence[Subjec
         {each.scenario for each in faults if _wears_out(each.kind, each.summary)},
     )
     playable = {} if report.interrupted or subjects[-1].story else scenarios
-    coverage, folder = report.coverage, subjects[-1].files or Path()
     page = as_page(
         "search.html",
         title,
         rows,
         report.status,
+        report.edits,
         report=report,
         versions=[
             own["name"] if role == "at" else f"{role.capitalize()}: {own['name']}"
@@ -74,7 +81,8 @@ def publish_search(report: Report, settings: Settings, subjects: Sequence[Subjec
         ],
         inputs=_inputs(scenarios),
         walks=walk(playable, subjects, terms),
-        code=changed_code(folder, coverage["changed_lines"], coverage["changed_lines_missed"]),
+        tally=tally(report.edits),
+        diff=annotated_diff(report.edits),
     )
     write_whole(out / PAGE_FILE, page)
 
@@ -103,7 +111,7 @@ def publish_playtest(result: "Playtest", turns: Sequence["PlayedTurn"], settings
     publish_rows(settings.out, title, rows + errors, result.status, notices)
     if settings.html:
         shown, inputs = turns[:_MOST_TURNS], _inputs(_scenarios(settings.out, rows))
-        parts = {
+        parts: dict[str, Any] = {
             "result": result,
             "inputs": inputs,
             "turns": shown,

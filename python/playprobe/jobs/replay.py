@@ -19,6 +19,7 @@ from playprobe.jobs.opening import Game, Version, open_versions
 from playprobe.jobs.publish import publish_rows
 from playprobe.jobs.running import log, run_job
 from playprobe.jobs.scenario_run import ScenarioResult, run_scenario
+from playprobe.jobs.undoing import edit_ids, last_check, versions_to_undo_between, without_edits
 from playprobe.playtesting.staging import PATIENCE
 from playprobe.publishing.rows import Outcome, Row
 from playprobe.report import write_report
@@ -44,15 +45,22 @@ def replay(
     scenario: str | None = None,
     game: Game | None = None,
     under: str | None = None,
+    undo: str | Iterable[str] | None = None,
     config: Path | None = None,
     **options: Any,
 ) -> Replay:
     """Runs the scenarios in files or folders, or just the one called `scenario`.
 
     `game` replaces the game that they name. A report is written only if `out` is given. `under` is
-    a debugger's command line, which gets to play the one scenario before it is judged.
+    a debugger's command line, which gets to play the one scenario before it is judged. `undo` has
+    the ids of edits, of the update from `old`, to take out of the version first.
     """
     settings = resolve_settings("replay", {"at": at, **options}, config)
+    undone = [] if undo is None else edit_ids(undo)
+    if options.get("old") is not None and not undone:
+        raise PlayprobeError("--old is for --undo. To play the old version, give it as --at")
+    # The versions of an update are most often in the file's table for `check`.
+    checked = resolve_settings("check", {}, config) if undone else settings
     scenarios = find_scenarios([paths] if isinstance(paths, str | os.PathLike) else paths, scenario)
     if under and len(scenarios) > 1:
         raise PlayprobeError(
@@ -67,14 +75,20 @@ def replay(
             # A GAME file is looked for beside the scenario, then in each folder above it.
             search = () if game else file.absolute().parents
             home = next((f for f in search if os.path.lexists(f / each.game)), None)
-            key = (game or each.game, home, settings.build or each.build)
+            versions = [settings.at]
+            if undone:
+                last = last_check(file, None if Path(each.game).is_absolute() else home)
+                given = (settings.old or checked.old, settings.at or checked.new)
+                versions = [*versions_to_undo_between(*given, last)]
+            key = (game or each.game, home, settings.build or each.build, *versions)
             if key not in opened:
                 own = replace(settings, build=settings.build or each.build)
                 if each.build not in (None, own.build):
                     log.info("%s was found with another build: %s", file.name, each.build)
-                opening = open_versions(game or each.game, [settings.at], own, search, staged=True)
+                opening = open_versions(game or each.game, versions, own, search, staged=True)
                 try:
-                    [opened[key]] = stack.enter_context(opening)
+                    *older, new = stack.enter_context(opening)
+                    opened[key] = without_edits(older[0], new, undone, last) if undone else new
                 except PlayprobeError as error:
                     raise PlayprobeError(f"{file}: {error}") from None
             subjects.append(opened[key])

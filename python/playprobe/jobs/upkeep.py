@@ -9,6 +9,7 @@ from typing import Any
 from playprobe import accepted
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.stored import digest
+from playprobe.publishing.ledger import location
 from playprobe.report import FILE_NAME, SCHEMA
 from playprobe.settings_file import resolve_settings
 from playprobe.writing import write_whole
@@ -30,7 +31,7 @@ def accept(
 ) -> Edits:
     """Adds findings of the report in `out` to the accepted ones."""
     settings = resolve_settings("check", options, config)
-    found = {each["id"]: each["summary"] for each in _report(settings.out)["findings"]}
+    found = {each["id"]: _described(each) for each in _report(settings.out)["findings"]}
     wanted = [each.lower() for each in ([ids] if isinstance(ids, str) else ids)]
     for each in wanted:
         if each not in found:
@@ -42,6 +43,11 @@ def accept(
     reasons = {each: f"{reason} ({found[each]})" if reason else found[each] for each in wanted}
     accepted.add_accepted(file, reasons)
     return Edits([f"Accepted {each}: {found[each]}" for each in wanted], [file])
+
+
+def _described(finding: dict[str, Any]) -> str:
+    place = location(finding.get("file", ""), finding.get("line", 0))  # Older reports have none.
+    return f"{place} {finding['summary']}".strip()
 
 
 def repair(names: Sequence[str] | str = (), *, config: Path | None = None, **options: Any) -> Edits:

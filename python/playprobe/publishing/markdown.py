@@ -3,33 +3,60 @@
 import re
 from collections.abc import Sequence
 
+from playprobe.publishing.ledger import QUIET, STATUSES, EditEntry, locations, tally
 from playprobe.publishing.rows import Row, headline
 from playprobe.writing import printable
 
-# GitHub takes 65,536 characters.
+_MOST_CHARACTERS = 60_000  # GitHub takes 65,536.
 _MOST_ROWS = 60
 _MOST_NOTICES = 10
+_MOST_LOCATIONS = 20  # For each status that gets no rows.
 _LONGEST_TEXT = 240
 _MARKS = {"failed": "❌", "passed": "✅", "skipped": "⚪"}
 
 
-def as_markdown(title: str, rows: Sequence[Row], status: int, notices: Sequence[str]) -> str:
-    lines = [f"### playprobe: {headline(status, rows).lower()}", "", _literal(title), ""]
-    shown = [row for row in rows if row.label not in ("declared", "scenario passed")]
-    if shown:
-        lines += ["| | Result | What | Id | Steps |", "|---|---|---|---|--:|"]
-        lines += [*map(_line, shown[:_MOST_ROWS]), ""]
-    if hidden := len(rows) - len(shown[:_MOST_ROWS]):
-        lines += [f"The report has {hidden:,} more.", ""]
-    lines += [f"- {_literal(notice)}" for notice in notices[:_MOST_NOTICES]]
-    return "\n".join(lines).rstrip() + "\n"
+def as_markdown(
+    title: str,
+    rows: Sequence[Row],
+    status: int,
+    notices: Sequence[str],
+    edits: Sequence[EditEntry] = (),
+) -> str:
+    head = [f"### playprobe: {headline(status, rows, edits).lower()}", "", _literal(title), ""]
+    head += [tally(edits), ""] * bool(edits)
+    foot = [*_quiet_edits(edits), *(f"- {_literal(each)}" for each in notices[:_MOST_NOTICES])]
+    room = _MOST_CHARACTERS - len("\n".join(head + foot))
+    table = []
+    for row in [row for row in rows if row.label != "scenario passed"][:_MOST_ROWS]:
+        line = _line(row)
+        if (room := room - len(line) - 1) < 0:
+            break
+        table.append(line)
+    if table:
+        head += ["| | Result | What | Id | Steps |", "|---|---|---|---|--:|", *table, ""]
+    if hidden := len(rows) - len(table):
+        head += [f"The report has {hidden:,} more.", ""]
+    return "\n".join(head + foot).rstrip() + "\n"
 
 
 def _line(row: Row) -> str:
     text = f"{row.text} ({row.detail})" if row.label == "contradicted" else row.text
-    what = _literal(text).replace("|", r"\|")
+    what = " ".join(map(_literal, filter(None, [row.location, text])))
+    what += "".join(f" · {remark.lead}: {_literal(remark.text)}" for remark in row.short_remarks)
+    what = what.replace("|", r"\|")
     steps = "" if row.steps is None else f"{row.steps:,}"
     return f"| {_MARKS[row.outcome]} | {row.label} | {what} | {row.id} | {steps} |"
+
+
+def _quiet_edits(edits: Sequence[EditEntry]) -> list[str]:
+    lines = []
+    for status in QUIET:
+        if places := locations(edits, status):
+            rest = len(places) - _MOST_LOCATIONS
+            listed = ", ".join(map(_literal, places[:_MOST_LOCATIONS]))
+            more = f" and {rest:,} more in the report" * (rest > 0)
+            lines += [f"{STATUSES[status].label.capitalize()}: {listed}{more}", ""]
+    return lines
 
 
 def _literal(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -171,6 +172,9 @@ def test_a_stopped_run_leaves_no_process_and_if_it_can_the_report_so_far(project
 def test_the_demo_shows_the_whole_chain(project):
     done = project.run("demo", "--steps", 100_000)
     assert done.returncode == 0
+    shop = done.stdout.partition("kitchen is a built-in")[0]
+    assert all(label in shop for label in ("confirmed", "CONTRADICTED", "CRASH", "not reached"))
+    assert re.search(r"UNDECLARED +\w+ +game\.py:4 +`sell pie`: gold", shop)
     assert "INVARIANT" in done.stdout
     assert "passed" in done.stdout
     assert "FAILED" in done.stdout

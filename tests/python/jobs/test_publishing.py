@@ -72,8 +72,12 @@ def test_the_page_shows_old_beside_new_and_works_by_keyboard(project, visit):
     pictures = last.locator("img").evaluate_all("all => all.map(i => [i.naturalWidth, i.src])")
     assert [width for width, _ in pictures] == [4, 4] and pictures[0] != pictures[1]
     assert finding.locator("tr.differs").count() == 1
-    assert "missed" in page.locator(".lines tr", has_text="12345").inner_text()
-    assert "reached" in page.locator(".lines tr", has_text="self.gold < 0").inner_text()
+    price = page.locator(".edit", has_text="SWORD_PRICE = 25")
+    assert price.locator(".status").inner_text() == "Changes play"
+    assert price.locator(".lines code").all_inner_texts() == [*PRICE, *PRICE.values()]
+    assert finding.locator(price.locator("a").get_attribute("href")).count() == 1
+    assert page.locator(".edit:not(.changes_play) .new", has_text="12345").count() == 1
+    assert page.locator(".edit", has_text="Still.").count() == 0
     assert page.locator("svg .curve").count() == 2
     assert "pick" in page.locator("svg .named text").all_text_contents()
 

@@ -10,7 +10,7 @@ import pytest
 import playprobe
 from playprobe import PlayprobeError
 from playprobe.accepted import read_accepted
-from playprobe.cli.printing import show_report
+from playprobe.cli.search_report import show_report
 
 PRICE = {"SWORD_PRICE = 20": "SWORD_PRICE = 25"}
 NOTE = "- A sword now sells for 25 gold instead of 20.\n"
