@@ -38,6 +38,7 @@ class ProgramStage:
         self._running: tuple[Child, int] | None = None
         self._prompt: str | None = None
         self._shows_reading = False
+        self._never_rests = False  # It polls for input in a loop, so being busy shows nothing.
 
     def start(self, seed: int) -> Scene:
         self.close()
@@ -76,18 +77,27 @@ class ProgramStage:
         assert self._running
         child, terminal = self._running
         printed, seconds = bytearray(), self._settings.step_timeout
-        began = heard = time.monotonic()
+        began = heard = glanced = time.monotonic()
+        silence = 0.0
         ending: Error | None = None
         while not ending:
             # Looked at first, so that all that it printed before it began to read is heard.
             reading = _is_reading(child)
-            if select.select([terminal], [], [], _GLANCE)[0]:
+            working = not (self._shows_reading or self._never_rests) and _is_working(child)
+            has_printed = select.select([terminal], [], [], _GLANCE)[0]
+            now = time.monotonic()
+            # Time at work is no silence, or where a turn ends would depend on the machine's load.
+            silence += 0 if working else now - glanced
+            glanced = now
+            if working and printed and now - heard > seconds / 2:
+                self._never_rests, silence = True, now - heard
+            if has_printed:
                 if not (piece := _read(terminal)):
                     ending = child.death()
                     break
                 printed += piece
-                heard = time.monotonic()
-            elif self._waits(_text(printed), reading, time.monotonic() - heard):
+                heard, silence = now, 0
+            elif self._waits(_text(printed), reading, silence):
                 return self._scene(_text(printed), said)
             if len(printed) > MAX_TURN_BYTES:
                 ending = Error("hang", f"A turn printed more than {MAX_TURN_BYTES >> 20} MB")
@@ -128,6 +138,14 @@ def _is_reading(child: Child) -> bool:
     with suppress(OSError):
         calls = [(thread / "syscall").read_text() for thread in child.threads()]
         return any(call.startswith(_READING_INPUT) for call in calls) and "running\n" not in calls
+    return False
+
+
+def _is_working(child: Child) -> bool:
+    """Whether a thread is running, or waiting for a core or the disk."""
+    with suppress(OSError):
+        states = [(thread / "stat").read_bytes().rpartition(b") ")[2] for thread in child.threads()]
+        return any(state.startswith((b"R", b"D")) for state in states)
     return False
 
 

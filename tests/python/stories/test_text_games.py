@@ -135,6 +135,26 @@ def test_a_program_is_heard_to_the_end_of_a_slow_turn(reading):
     assert [t["narration"] for t in turns()] == ["Hello.", "You said\nslow", "You said\nquick"]
 
 
+def test_a_prompt_that_follows_long_work_ends_its_own_turn():
+    game = program(
+        'import time\nprint("Hello.")\nend = time.monotonic() + 1\n'
+        "while time.monotonic() < end:\n    pass\n"
+        'while True:\n    print("> ", end="", flush=True)\n    print("You said", input())\n'
+    )
+    playprobe.playtest(game, turns=2, first_input=["a", "b"], step_timeout=10)
+    assert [t["narration"] for t in turns()] == ["Hello.", "You said a", "You said b"]
+
+
+def test_a_program_that_polls_for_input_without_rest_is_no_hang():
+    game = program(
+        'import select\nprint("Hello.")\nwhile True:\n'
+        '    if select.select([0], [], [], 0)[0]:\n        print("You said", input())\n'
+    )
+    result = playprobe.playtest(game, turns=2, first_input=["a", "b"], step_timeout=2)
+    assert [t["narration"] for t in turns()] == ["Hello.", "You said a", "You said b"]
+    assert result.status == 0
+
+
 def test_a_program_may_print_a_structured_turn_and_its_crash_is_placed():
     game = program(
         'import json\nsaid = ""\nwhile True:\n    1 / (said != "zero")\n'
