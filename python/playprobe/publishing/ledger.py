@@ -125,13 +125,14 @@ def _first(most: int | None, remarks: list[Remark], noun: str) -> list[Remark]:
 
 
 def _causes(finding: Finding, edits: Mapping[str, EditEntry]) -> list[Remark]:
-    if not finding.file or not finding.edits:  # It would only say "the whole update", each time.
-        return []
     own = [edits[each] for each in finding.edits if each in edits]
+    # A built-in's one edit would only repeat the two versions under every finding.
+    if not own or (not own[0]["file"] and own[0]["place"] == "version"):
+        return []
     named = (finding.file, finding.line, finding.text)
     first = next(
         (edit["id"] for edit in own if (edit["file"], edit["line"], edit["text"]) == named),
-        finding.edits[0],
+        own[0]["id"],
     )
     return [Remark(f"edit {first}", with_commit(finding.text, finding.commit))] + [
         Remark(

@@ -193,10 +193,17 @@ def test_the_words_of_an_edit_stay_text(show):
 
 
 def test_an_update_without_files_gets_no_line(show):
-    whole = edit("e00001", "changes_play", 0, "", pieces=[], text="3 became 4")
+    whole = edit("e00001", "changes_play", 0, "", pieces=[], place="version", text="3 became 4")
     shown = show([whole], [finding(file="", line=0, text="3 became 4")], status=1)
     assert "UNDECLARED   f00001  `hit`: hp 6, was 7" in shown.terminal
-    assert "3 became 4" not in shown.terminal and "The whole update" in shown.page
+    assert "3 became 4" not in shown.terminal and "3 became 4" in shown.page
+
+
+def test_a_finding_names_the_dependency_that_caused_it(show):
+    text = "dependencies: numpy 1.26 became 2.0"
+    swap = edit("e00001", "changes_play", 0, "", pieces=[], place="dependencies", text=text)
+    shown = show([swap], [finding(file="", line=0, text=text)], status=1)
+    assert all(text in each for each in shown.everywhere)
 
 
 def test_a_finding_that_the_old_version_cannot_play_is_offered_with_undo(show):
