@@ -74,9 +74,13 @@ def build(
 def _copy_outdating(source: str, target: str) -> None:
     """What the user has compiled is made to look old, so only what has no source is kept."""
     shutil.copy2(source, target)
-    with Path(target).open("rb") as file:
-        if file.read(4) in _COMPILED:
-            os.utime(target, (1, 1))
+    if is_compiled(Path(target)):
+        os.utime(target, (1, 1))
+
+
+def is_compiled(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in _COMPILED
 
 
 def _own_path(word: str, folder: Path, originals: list[Path], around: Surroundings) -> str:

@@ -126,6 +126,42 @@ def messages(repository: Path, commits: str, paths: list[str], limit: int) -> li
     return [Message(*each.split("\n", 2)) for each in log.decode(errors="replace").split("\0")[:-1]]
 
 
+def writers(repository: Path, since: str, until: str, file: Path) -> dict[int, str]:
+    """The commit of each line written after `since`, or "" if it has none yet.
+
+    With no `until`, the lines are the work tree's.
+    """
+    found = _blame(repository, file, f"^{since}", *filter(None, [until]))
+    return {line: commit if commit.strip("0") else "" for line, commit in found if commit[0] != "^"}
+
+
+def removers(repository: Path, since: str, until: str, file: Path) -> dict[int, str]:
+    """For each line that the file had at `since`, the commit that took it away."""
+    listed = _run(repository, "rev-list", "--first-parent", "--parents", f"{since}..{until}")
+    rows = map(str.split, listed.stdout.decode().splitlines())
+    # Blame marks the oldest commit with a caret, in place of its last digit.
+    following = {row[1][:32]: row[0] for row in rows if len(row) > 1}
+    found = _blame(repository, file, "--reverse", "--first-parent", f"{since}..{until}")
+    return {line: following.get(commit.lstrip("^")[:32], "") for line, commit in found}
+
+
+def last_change(repository: Path, since: str, until: str, file: Path) -> str:
+    """The latest commit after `since` to change the file, or "" if the work tree has."""
+    path = f":(literal){file.as_posix()}"
+    if not until and _run(repository, "diff-index", "-p", "HEAD", "--", path).stdout:
+        return ""
+    found = _run(repository, "rev-list", "-1", f"{since}..{until or 'HEAD'}", "--", path)
+    return found.stdout.decode().strip()
+
+
+def _blame(repository: Path, file: Path, *arguments: str) -> list[tuple[int, str]]:
+    """Nothing for a file that git does not know."""
+    options = ("-l", "-s", "-w", "--root", "--no-textconv")
+    rows = _run(repository, "blame", *options, *arguments, "--", file.as_posix()).stdout
+    commits = (row.partition(b" ")[0].decode() for row in rows.split(b"\n")[:-1])
+    return [(line, commit or "^") for line, commit in enumerate(commits, 1)]
+
+
 def _git(folder: Path, *arguments: str, index: Path | None = None, stdin: bytes = b"") -> bytes:
     result = _run(folder, *arguments, index=index, stdin=stdin)
     if result.returncode != 0:

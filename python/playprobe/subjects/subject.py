@@ -78,7 +78,7 @@ class Subject:
         self.command = plan.command  # Of an `exec:` game.
         self.story = Path(plan.pristine, plan.target) if plan.kind == "story" else None
         self.plan = plan
-        self._scratch = scratch
+        self.scratch = scratch  # Deleted when the run ends.
         self._launches = itertools.count(1)
         self._environment = _shared_environment(scratch)
 
@@ -108,7 +108,7 @@ class Subject:
     def set_up(self, **changes: Any) -> "Subject":
         """The same version, with other values in its `Setup`."""
         setup = self.plan.setup._replace(**changes)
-        return Subject(self.game, self.plan._replace(setup=setup), self._scratch)
+        return Subject(self.game, self.plan._replace(setup=setup), self.scratch)
 
     def fingerprint(self) -> str:
         """Changes with the version's files, since a name like `.` means another game each day."""
@@ -125,7 +125,7 @@ class Subject:
             # These show whether play repeats. Within one second, srand(time(0)) would seem to.
             time.sleep(1.02 - time.time() % 1)
         try:
-            workspace = Workspace(Path(tempfile.mkdtemp(prefix="worker-", dir=self._scratch)))
+            workspace = Workspace(Path(tempfile.mkdtemp(prefix="worker-", dir=self.scratch)))
             if self.plan.pristine:
                 shutil.copytree(self.plan.pristine, workspace.copy, symlinks=True)
             else:
@@ -135,7 +135,7 @@ class Subject:
             self.plan.write(workspace.plan)
         except OSError as error:
             raise PlayprobeError(
-                f"cannot make a private copy of {self.version} in {self._scratch.parent}: "
+                f"cannot make a private copy of {self.version} in {self.scratch.parent}: "
                 f"{str(error)[:300]}. Free some space, use fewer jobs, or set TMPDIR"
             ) from None
         cwd = workspace.copy / self.plan.cwd
