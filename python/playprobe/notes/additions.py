@@ -30,6 +30,8 @@ _END_OF_NAME = lex.pattern(
 _LIST = re.compile(r"(?:[\w' -]+, )+[\w' -]+,? and [\w' -]+")
 _RULE = lex.pattern(r"(?:'s?)? ?\b(?:recipe|cost|price|drops?|loot(?: table)?|ingredients)\b")
 _PASSIVE_START = lex.pattern(r"(?:crafted|made|built|sold|bought|dropped|found|worth|capable)\b")
+# "Recruits: Monk, who prays" is a heading and one of its kind.
+_ONE_OF_MANY = re.compile(r"[\w ]+[^s]s: [A-Z]\w+(?:$|(?: \w+)?, (?:who|which|that) )")
 # "3 new swords" join swords that were there before.
 _MORE_OF_A_KIND = lex.pattern(r"(?:(?:\d+|two|three|four|five|several|some) )?(?:new|more) (\w+s)")
 
@@ -67,7 +69,7 @@ def _read(kind: Kind, clause: str, phrase: str) -> list[Claim]:
     phrase = re.sub(r"(?i)\b(?:brand[- ])?new ", "", phrase)
     # In "a new enemy: the spider" the name comes second.
     label = re.match(r"(.+?)(?:[:,] | - | called | named | for )(.+)", phrase)
-    if label and lex.singular(bare(label[1])) in lex.CATEGORIES:
+    if label and (lex.singular(bare(label[1])) in lex.CATEGORIES or _ONE_OF_MANY.match(phrase)):
         phrase = label[2]
     listed = _LIST.fullmatch(phrase) and not any(
         _END_OF_NAME.search(f" {part}") for part in phrase.split(", ")

@@ -18,6 +18,7 @@ from playprobe.notes.terms import MEASURE_TERMS, Terms, Vocabulary, terms_of
 
 # Whether the fact that such a number counts goes up.
 _RISES = {"cost": False, "damage": False, "gain": True}
+_DIGITS = lex.pattern(r"\d+(?:\.\d+)?")
 _SUFFERS = lex.pattern(r"\b(?:tak(?:e[sn]?|ing)|receiv\w+|suffer\w*|against|damage (?:\w+ )?to)\b")
 
 
@@ -32,6 +33,8 @@ def covered(statement: Statement, profile: Profile, vocabulary: Vocabulary) -> l
     if statement.is_of_presence:
         return _of_presence(statement, profile)
     fitting = [each for each in effects if _has_quantity(statement, each, profile, vocabulary)]
+    if not any(_stands_alone(statement, each) for each in fitting):
+        return []
     # One price may serve for buying and for selling, and the note speaks of one of them.
     if any(_goes_its_way(statement, each) for each in fitting):
         fitting = [each for each in fitting if _goes_its_way(statement, each) is not False]
@@ -40,8 +43,28 @@ def covered(statement: Statement, profile: Profile, vocabulary: Vocabulary) -> l
 
 def _is_only_wording(statement: Statement, effect: Effect) -> bool:
     shown = [fact for fact in effect.facts if any(isinstance(each, str) for each in fact[1:])]
-    is_named = not shown or bool(differing_terms(effect) & statement.terms)
-    return len(shown) == len(effect.facts) and is_named and not (effect.added or effect.removed)
+    is_named = len(shown) == len(effect.facts) and bool(differing_terms(effect) & statement.terms)
+    return _is_only_text(effect) or (bool(shown) and is_named)
+
+
+def _is_only_text(effect: Effect) -> bool:
+    return not (
+        effect.facts or effect.added or effect.removed or effect.fixed_fault or effect.rates
+    )
+
+
+def _stands_alone(statement: Statement, effect: Effect) -> bool:
+    """False if the statement explains it only as the consequence of another effect."""
+    if _is_only_text(effect):
+        numbers = set(_DIGITS.findall(effect.new_text)) - set(_DIGITS.findall(effect.old_text))
+        is_quoted = numbers & set(_DIGITS.findall(statement.claim.text))
+        return bool(is_quoted or (differing_terms(effect) - action_terms(effect)) & statement.terms)
+    if statement.claim.kind == "number" and statement.measure in ("gain", "damage", "reward"):
+        # A cost causes refusals, and a yield does not.
+        amounts = amounts_of(effect)
+        is_size = not amounts or any(each.in_both for each in amounts)
+        return is_size or bool(effect.rates or measured_numbers(statement, effect))
+    return True
 
 
 def _of_presence(statement: Statement, profile: Profile) -> list[Effect]:
@@ -64,7 +87,13 @@ def _has_quantity(
 ) -> bool:
     """False if the statement plainly counts one thing and the effect is a change in another."""
     measure, amounts = statement.measure, amounts_of(effect)
-    if not measure or not amounts or effect.fixed_fault:
+    if not effect.action and not effect.facts:  # The list of actions names them all, unchanged too.
+        return not measure and bool(differing_terms(effect) & statement.terms)
+    if effect.fixed_fault:
+        return statement.is_fix
+    if effect.rates:
+        return measure not in ("cost", "limit", "health")
+    if not measure or not amounts:
         return True
     unit = terms_of(statement.claim.object) if statement.claim.kind == "number" else frozenset()
     if measure in ("damage", "health"):
@@ -81,13 +110,14 @@ def _has_quantity(
         return False
     if not any(each.in_both for each in amounts):
         return True  # One version did the deed and the other did not, as with a dearer recipe.
-    if measure == "limit" or effect.rates:
+    if measure == "limit":
         return True
     if MEASURE_TERMS[measure] & differing_terms(effect) or measured_numbers(statement, effect) > 1:
         return True
-    if MEASURE_TERMS[measure] & terms_of(profile.edit.place, *profile.edit.words):
-        return True
-    return not unit & vocabulary.facts and bool(_goes_its_way(statement, effect))
+    if unit & vocabulary.facts:
+        return False
+    is_named = MEASURE_TERMS[measure] & terms_of(profile.edit.place, *profile.edit.words)
+    return bool(is_named or _goes_its_way(statement, effect))
 
 
 def _hurts_the_dealer(statement: Statement, amounts: Sequence[Amount]) -> bool:

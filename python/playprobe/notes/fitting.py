@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from playprobe.edits.edit import Edit
@@ -16,6 +17,7 @@ from playprobe.notes.terms import MEASURE_TERMS, Terms, Vocabulary, terms_in_ord
 _OWN, _NEAR, _FAR = 1.0, 0.6, 0.3
 # Edits that fit this nearly as well as the best share its note, as one fix in two places does.
 _TIE = 0.85
+_START = terms_of("start")
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Profile:
     gained: Terms  # Terms that only its new text has.
     lost: Terms
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
         return frozenset(self.strengths)
 
@@ -40,11 +42,18 @@ class Profile:
 def profile_of(edit: Edit, effects: Sequence[Effect]) -> Profile:
     old = terms_of(*(piece.old for piece in edit.pieces))
     new = terms_of(*(piece.new for piece in edit.pieces))
-    gained = new - old | terms_of(*(name for each in effects for name in each.added)) - old
-    lost = old - new | terms_of(*(name for each in effects for name in each.removed)) - new
+    # Pieces are whole lines, which may hold other edits, so they speak only for a whole file.
+    whole = old | new if edit.place == edit.file else frozenset()
+    own = terms_of(*edit.words) | whole
+    gained, lost = own & new - old, own & old - new
+    if not (edit.old_numbers and edit.new_numbers):
+        lists = [each for each in effects if not each.action]
+        gained |= terms_of(*(name for each in lists for name in each.added)) - old
+        lost |= terms_of(*(name for each in lists for name in each.removed)) - new
     file = str(PurePosixPath(edit.file).with_suffix("")) if edit.file.strip("./") else ""
     layers = [
-        (_FAR, old.union(new, *map(step_terms, effects))),
+        (_FAR, whole.union(*map(step_terms, effects))),
+        *((_NEAR, _START) for each in effects if each.facts and not each.action),
         (_NEAR, terms_of(file, *edit.context)),
         *((_NEAR, action_terms(each) | differing_terms(each)) for each in effects),
         (_OWN, terms_of(edit.place, *edit.words)),
@@ -63,18 +72,18 @@ class Fitter:
     def score(self, statement: Statement, index: int) -> float:
         """0 if they share no name."""
         profile = self._profiles[index]
+        is_crash = statement.claim.kind == "crash_fixed"
+        cures = is_crash and any(each.fixed_fault for each in profile.effects)
+        if not (cures or statement.terms & profile.terms or statement.scope & profile.terms):
+            return 0
         strength = profile.strengths.get
         names = sum(
             strength(term, 0) * self._rarity(term) * (2 if term in statement.subject else 1)
             for term in statement.terms
         )
         names += sum(strength(term, 0) * self._rarity(term) for term in statement.scope)
-        if statement.claim.kind == "crash_fixed":
-            names += 2 * any(each.fixed_fault for each in profile.effects)
-        if not names:
-            return 0
         measure = max((strength(term, 0) for term in MEASURE_TERMS[statement.measure]), default=0)
-        return names + measure + 2 * shared_numbers(statement, profile)
+        return names + measure + 2 * (cures + shared_numbers(statement, profile))
 
     def best(self, statement: Statement, among: Iterable[int], is_vouched: bool) -> list[int]:
         """`is_vouched` if a commit already says that the statement is about one of these edits."""
@@ -90,7 +99,8 @@ class Fitter:
         if statement.is_of_presence:  # A new thing is many edits: its action, its rule, its fact.
             return list(scores)
         least = _TIE * max(scores.values(), default=0)
-        return [index for index, score in scores.items() if score >= least]
+        best = [self._profiles[index].edit for index in scores if scores[index] >= least]
+        return [x for x in scores if any(_is_twin(self._profiles[x].edit, each) for each in best)]
 
     def _rarity(self, term: str) -> float:
         """1 for a term of one edit, and about a half for one that every edit has."""
@@ -103,8 +113,10 @@ class Fitter:
     def _is_about(self, statement: Statement, profile: Profile, is_vouched: bool) -> bool:
         claim, found = statement.claim, profile.terms
         shared = statement.terms & found
-        if statement.stance in ("aside", "denial"):
+        if statement.stance == "denial":
             return bool(shared)
+        if statement.stance == "aside":  # Most edits that share one name with it are about play.
+            return len(shared) >= (2 if profile.edit.is_play else 1)
         if statement.is_of_presence:
             return self._brings(statement, profile)
         if claim.kind == "crash_fixed":
@@ -112,8 +124,14 @@ class Fitter:
         numbers = shared_numbers(statement, profile)
         if not self._has_subject(statement, found, is_vouched or numbers >= 2):
             return False
-        deed = terms_of(claim.verb) & self._vocabulary.actions
-        if deed and not deed & found and profile.effects and not numbers:
+        deeds = statement.terms & (self._vocabulary.actions - self._vocabulary.facts | _START)
+        is_exact = numbers and claim.new is not None
+        if deeds and not deeds & found and profile.effects and not is_exact:
+            return False  # It happens on another action than the one that the note names.
+        if claim.new is not None and not numbers and not _may_be_misstated(statement, profile):
+            return False
+        needed = terms_of(claim.object) & self._vocabulary.terms
+        if claim.kind in ("can_now", "no_longer") and needed and not needed & found:
             return False
         if is_vouched or statement.is_wholesale or statement.stance == "wording":
             return bool(shared)
@@ -121,7 +139,7 @@ class Fitter:
             return bool(shared)
         # Nothing but names ties the two, so one name is too few: "Ore now hums" names the ore.
         # An edit to a number needs most of them, unless the note speaks of an amount too.
-        wanted = 2 / 3 if profile.changes_only_numbers and not statement.is_of_size else 1 / 3
+        wanted = 3 / 4 if profile.changes_only_numbers and not statement.is_of_size else 1 / 3
         clues = len(shared) + statement.is_of_size + bool(statement.scope & found)
         clues += claim.kind in ("can_now", "no_longer") and shared == statement.terms
         return bool(shared) and clues >= 2 and len(shared) >= min(wanted * len(statement.terms), 4)
@@ -144,17 +162,29 @@ class Fitter:
         name = terms_in_order(statement.claim.subject) or sorted(statement.terms)
         subject, found = frozenset(name), profile.terms
         # "Sword enchantments" are enchantments, and an edit to swords is not theirs.
-        is_named = bool(name) and (name[-1] in found or 2 * len(subject & found) > len(subject))
+        is_named = bool(name) and 2 * len(subject & found) + (name[-1] in found) > len(subject)
         is_another = self._vocabulary.names_another(subject, found)
         return is_named and bool(subject & fresh) and not is_another
+
+
+def _is_twin(edit: Edit, other: Edit) -> bool:
+    """A price is often written twice in one function: where it is checked and where it is paid."""
+    marks = [(x.file, x.place, set(x.old_numbers), set(x.new_numbers)) for x in (edit, other)]
+    return edit is other or (bool(edit.new_numbers) and marks[0] == marks[1])
+
+
+def _may_be_misstated(statement: Statement, profile: Profile) -> bool:
+    """Whether an edit that has none of a note's numbers could still be the one that it means."""
+    counts = bool(profile.edit.new_numbers) or bool(profile.gained & statement.terms)
+    return counts and statement.claim.old is None
 
 
 def shared_numbers(statement: Statement, profile: Profile) -> float:
     """About 1 for each number of the statement that the edit or its effects have."""
     edit, claim = profile.edit, statement.claim
-    written = _matches(statement, edit.old_numbers, edit.new_numbers)
     if claim.new is None and claim.old is None and not statement.numbers:
         return 0
+    written = _matches(statement, edit.old_numbers, edit.new_numbers)
     return max([written, *(measured_numbers(statement, each) for each in profile.effects)])
 
 
@@ -162,8 +192,8 @@ def measured_numbers(statement: Statement, effect: Effect) -> float:
     pairs = [(each.old, each.new) for each in amounts_of(effect)]
     pairs += [
         (old, new)
-        for _, _, old, new in effect.facts
-        if isinstance(old, int | float) and isinstance(new, int | float)
+        for _, before, old, new in effect.facts
+        if isinstance(old, int | float) and isinstance(new, int | float) and before != new
     ]
     return max((_matches(statement, [old], [new]) for old, new in pairs), default=0)
 
@@ -180,7 +210,11 @@ def _matches(statement: Statement, olds: Sequence[float], news: Sequence[float])
         olds, news = ([*side, *(each / 100 for each in side)] for side in (olds, news))
         percents = [each / 100 for each in statement.numbers]
         loose = max(loose, sum(_is_among(each, [*olds, *news, *steps]) for each in percents))
-    return min(2, _is_among(claim.old, olds) + _is_among(claim.new, news) + loose)
+    exact = min(2, _is_among(claim.old, olds) + _is_among(claim.new, news) + loose)
+    # The note may count seconds where the code counts frames.
+    ratios = [new / old for old, new in pairs if old]
+    is_to_scale = claim.old and claim.new and _is_among(claim.new / claim.old, ratios)
+    return exact or 0.5 * bool(is_to_scale)
 
 
 def _is_among(value: float | None, values: Iterable[float]) -> bool:

@@ -106,6 +106,8 @@ def stance_of(claim: Claim, labels: list[str], known: Terms) -> Stance:
         return "aside"
     if denies(claim.text) and not re.search(r"(?i)^fix|\bnow\b|\bno longer\b", claim.text):
         return "denial"
+    if claim.kind == "detail" and not claim.of_new_thing:  # "Swords still cost 3 ore."
+        return "aside"
     if _states_a_rule(claim):
         return "play"
     if _is_about(_ASIDE, claim.text, known) or any(map(_ASIDE_LABEL.fullmatch, labels)):

@@ -17,18 +17,20 @@ _FACTORS = {r"doubled?|twice": 2.0, r"tripled?": 3.0, r"hal(?:f|ved?)": 0.5}
 _MEASURE_WORDS: dict[Measure, re.Pattern[str]] = {
     "chance": lex.pattern(r"\b(?:chances?|odds|probabilit\w+|often|likely|rarer|common)\b"),
     "time": lex.pattern(r"\b(?:faster|slower|quick\w+|slowly|sooner|sped|speed|cooldown)\b"),
-    "damage": lex.pattern(r"\b(?:damage|(?:hits?|bites?|strikes?) (?:harder|softer))\b"),
+    "damage": lex.pattern(r"\b(?:damage|(?:hit|bite|strike)s?(?: \w+){0,3} (?:harder|softer))\b"),
     "cost": lex.pattern(r"\b(?:costs?|prices?|cheaper|dearer|pricier|expensive)\b"),
     "reward": lex.pattern(r"\b(?:rewards?|payouts?|payoffs?|scor(?:es?|ing))\b"),
     "gain": lex.pattern(r"\b(?:yields?|yielding)\b"),
 }
 _OF_SIZE = lex.pattern(
     rf"\b(?:{lex.RAISED}|{lex.LOWERED}|(?<!no )more|less|fewer|too|amount|number of|stronger|weaker"
+    r"|harder|easier"
     r"|tougher|bigger|larger|smaller|higher|further|farther|wider|(?<!no )longer|shorter)\b"
 )
 _WHOLESALE = lex.pattern(
     r"\b(?:rework|rebalanc|retun|overhaul|buff|nerf|revamp)(?:e|ed|s)?\b|^balanced? "
 )
+_FIX = lex.pattern(r"\b(?:fix\w*|resolved?|correct\w*|no longer|prevent\w*|handle[ds]?|avoid\w*)\b")
 _NEWS = lex.pattern(
     rf"\b(?:now|no longer|any ?more|instead|{lex.CHANGED}|fix\w*|add(?:ed|s)?|remov(?:e|ed|es)"
     r"|ma[kd]es?|allow\w*|prevent\w*|let|stop\w*|correct|replace[ds]?|new|cannot|do not|give)\b|->"
@@ -46,6 +48,7 @@ class Statement:
     measure: Measure
     is_news: bool  # It tells of a change, and does not merely mention a thing.
     is_of_size: bool  # It says that there is more or less of something.
+    is_fix: bool
     is_outright: bool  # It denies a change in so many words, and does not merely imply that.
     is_wholesale: bool  # "Reworked the furnace" speaks for all that the furnace does.
 
@@ -108,6 +111,7 @@ def _statement(claim: Claim, claims: list[Claim], labels: list[str], known: Term
         measure,
         is_news=is_parsed or is_listed or is_of_size or is_wholesale or bool(_NEWS.search(text)),
         is_of_size=is_of_size,
+        is_fix="fixed" in map(mood_of, labels) or bool(_FIX.search(text)),
         is_outright=stance.denies(claim.text),
         is_wholesale=is_wholesale,
     )

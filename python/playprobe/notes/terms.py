@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from playprobe import _core
 from playprobe.notes import lexicon as lex
@@ -18,6 +18,8 @@ _SYNONYMS = {
     for group in (
         "health hp hitpoint hitpoints",
         "damage dmg",
+        "hunger hungry hungrier",
+        "thirst thirsty thirstier",
         "maximum max",
         "minimum min",
         "chance probability prob odds",
@@ -46,6 +48,7 @@ _FILLERS = (
         "much less fewer than slightly correctly properly incorrectly wrongly wrong incorrect "
         "sometimes longer able add remove increase decrease reduce raise lower adjust correct set "
         "improve rework rebalance buff nerf tune retune overhaul resolve cause allow let prevent "
+        "option argument parameter setting support "
         "case patch release version double twice half halve triple behaviour behavior code logic "
         "self def if elif else return true false none null nil int float str bool const var func "
         "function local end py action actions s t"
@@ -102,7 +105,7 @@ class Vocabulary:
         names = frozenset(map(terms_of, (*actions, *facts)))
         return Vocabulary(terms_of(*actions), terms_of(*facts), names)
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
         return self.actions | self.facts
 
