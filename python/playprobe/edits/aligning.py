@@ -44,9 +44,9 @@ def align(old: Sequence[Unit], new: Sequence[Unit]) -> tuple[list[Step], dict[Un
     if is_even and all(_is_number(old[at]) and _is_number(new[at]) for at in differing):
         return in_place, {}
     runs = SequenceMatcher(None, before, after, autojunk=len(new) > _LONG).get_matching_blocks()
-    if is_even and len(differing) <= len(old) - sum(run.size for run in runs):
-        if all(_fit(old[at], new[at]) for at in differing):
-            return in_place, {}
+    is_even = is_even and len(differing) <= len(old) - sum(run.size for run in runs)
+    if is_even and all(_fit(old[at], new[at]) for at in differing):
+        return in_place, {}
 
     matched = {unit for run in runs for unit in old[run.a : run.a + run.size]}
     by_name = {unit.name: unit for unit in new}
@@ -91,9 +91,9 @@ def _fit(old: Unit, new: Unit) -> float:
     """How alike two units are, or 0 if one is not taken to have become the other."""
     if old.kind != new.kind or old.role != new.role or old.role == "import":
         return 0
-    if old.blocks and new.blocks and old.key != new.key:
-        if old.key in new.key or new.key in old.key:
-            return 0  # One was wrapped in the other.
+    shorter, longer = sorted((old.key, new.key), key=len)
+    if old.blocks and new.blocks and shorter != longer and shorter in longer:
+        return 0  # One was wrapped in the other.
     score = likeness(old, new)
     return score if score >= (ALIKE if old.name == new.name else _ALIKE_UNDER_ANOTHER_NAME) else 0
 

@@ -27,10 +27,10 @@ def declared_name(unit: Unit) -> str:
         return ".".join(texts[token].removeprefix('"') for token in keys) if is_key else ""
     if head[:1] == ["#define"]:
         return "".join(head[1:2])
-    sign = next((at for at, text in enumerate(head) if text in _ASSIGNS), None)
-    if sign is None and not unit.kind.endswith(_DECLARATIONS):
+    equals = next((at for at, text in enumerate(head) if text in _ASSIGNS), None)
+    if equals is None and not unit.kind.endswith(_DECLARATIONS):
         return ""
-    target = head[:sign]
+    target = head[:equals]
     if source.language is PYTHON and (unit.blocks or "(" in target or "[" in target[:2]):
         return ""
     for at, text in enumerate(target):
@@ -63,8 +63,11 @@ def bound_names(unit: Unit) -> list[str]:
 def is_binding(source: Source, token: int) -> bool:
     """Whether a name is given its meaning here, as against being read."""
     texts, unit = source.texts, source.owners[token]
-    if texts[token - 1] in _DECLARES or (unit.role == "function" and token in unit.head):
+    if texts[token - 1] in _DECLARES:
         return True
+    if unit.role == "function" and token in unit.head:
+        is_type = source.language.is_indented and texts[token - 1] in (":", "->", "[", "|")
+        return not is_type and texts[token - 1] not in (".", "=")
     if texts[token] in bound_names(unit):
         return True
     # One of several targets, as in `for x, y in` and `x, y =`.

@@ -105,7 +105,7 @@ def _pair(old: Unit, new: Unit, changes: list[Change]) -> Pair | None:
             continue
         header = None
         if differing:
-            sides = (
+            was, now = (
                 Side(
                     unit.source,
                     [unit],
@@ -114,7 +114,7 @@ def _pair(old: Unit, new: Unit, changes: list[Change]) -> Pair | None:
                 )
                 for unit, each in zip((old, new), parts, strict=True)
             )
-            changes.append(header := Change(new.source.file, "header", *sides))
+            changes.append(header := Change(new.source.file, "header", was, now))
         groups = [
             (a, b, _slots(a, b, *alignment, changes))
             for a, b, alignment in zip(before, after, alignments, strict=True)
@@ -146,10 +146,13 @@ def _trimmed(source: Source, span: Span) -> Span:
 
 
 def _can_mix(old: Group, new: Group, steps: Sequence[Step]) -> bool:
-    """Whether every mix of their units parses."""
+    """Whether every mix of their units parses and makes sense."""
     kept = [step for step in steps if step.old and step.new]
     if new.style == "branches":
-        return any(step.new[0].role != "else" for step in kept)
+        # With a condition turned round, its branches swap, and no part of that works alone.
+        bodies = [[_body(unit) for unit in group.units] for group in (old, new)]
+        is_turned = len(old.units) == 2 and bodies[0] == bodies[1][::-1] != bodies[1]
+        return not is_turned and any(step.new[0].role != "else" for step in kept)
     if new.style == "imports":
         return bool(kept) and all("*" not in unit.key for unit in (*old.units, *new.units))
     if new.style == "arguments":
@@ -158,6 +161,10 @@ def _can_mix(old: Group, new: Group, steps: Sequence[Step]) -> bool:
         is_level = all(step.old[0].name == step.new[0].name for step in kept)
         return is_level and all(unit.name for unit in loose)
     return True
+
+
+def _body(branch: Unit) -> list[str]:
+    return branch.source.texts[branch.head.stop : branch.last]
 
 
 def _side(group: Group, units: Sequence[Unit], index: int) -> Side:

@@ -160,7 +160,8 @@ class Describer:
         if not old.units and any(each.old and each.old.texts == new.texts for each in others):
             return f"moved `{_cut(after)}`"
         unit = new.unit if new.units else old.unit
-        where = f"{_place(main)}: " if unit.is_entry and not unit.in_function else ""
+        is_keyed = unit.is_entry and not unit.in_function and unit.kind != "section"
+        where = f"{unit.place}: " if is_keyed and unit.place else ""
         if not old.units or not new.units:
             outer = unit.group.owner.place if unit.group and where else ""
             verb, preposition = ("added", "to") if new.units else ("removed", "from")
@@ -170,9 +171,9 @@ class Describer:
             other = re.match(r"[^:=]*[:=]\s*", before)
             if key and other:
                 before, after = _apart(before[other.end() :], after[key.end() :])
-                return f"{where}{before} became {after}"
+                return f"{where}{before or 'nothing'} became {after or 'nothing'}"
         before, after = _apart(before, after)
-        return f"{where.removeprefix(': ')}`{before}` became `{after}`"
+        return f"{where}`{before}` became `{after}`"
 
 
 def _content(path: Path) -> bytes:
@@ -258,6 +259,8 @@ def _context(change: Change) -> tuple[str, ...]:
             words += unit.name.split(".") if unit.name else _row_name(unit)
         elif unit.group and unit.blocks and unit.blocks[0].style == "block":
             words += side.source.words_in(unit.head)
+        elif unit.groups and unit.groups[0].style == "arguments":
+            words += _row_name(unit)
     return _distinct(words)
 
 

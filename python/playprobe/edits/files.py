@@ -80,6 +80,10 @@ class Folder:
                 found.setdefault(word, []).append(file)
         return found
 
+    def has_name(self, name: str) -> bool:
+        sources = map(self.source, self.code_with.get(name, ()))
+        return any(source is None or name in source.names for source in sources)
+
 
 def is_code(file: str) -> bool:
     language = BY_SUFFIX.get(PurePosixPath(file).suffix.lower())

@@ -1,12 +1,11 @@
 """Gathers changes that cannot run apart into edits."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Literal
-
-from scipy.cluster.hierarchy import DisjointSet
 
 from playprobe.edits.bindings import bound_names, is_binding
 from playprobe.edits.changes import Change, Side
@@ -33,7 +32,14 @@ class Bundle:
 
 def join(changes: Sequence[Change], old: Folder, new: Folder) -> list[Bundle]:
     folders = {"old": old, "new": new}
-    sets = DisjointSet(changes)
+    together = {change: [change] for change in changes}
+
+    def merge(a: Change, b: Change) -> None:
+        smaller, larger = sorted((together[a], together[b]), key=len)
+        if smaller is not larger:
+            larger += smaller
+            together.update(dict.fromkeys(smaller, larger))
+
     needs: dict[Change, list[Change]] = defaultdict(list)
     definitions: dict[Change, _Which] = {}
     for which, other in (_SIDES, _SIDES[::-1]):
@@ -46,18 +52,18 @@ def join(changes: Sequence[Change], old: Folder, new: Folder) -> list[Bundle]:
                     needs[user].append(change)
             elif len(users) <= _MAX_USERS or _scope(change):
                 for user in users:
-                    sets.merge(change, user)
+                    merge(change, user)
 
     free = [change for change in changes if change not in definitions]
     for a, b in (*_ties(free), *_moves(free), *_moved_files(free, old, new)):
-        sets.merge(a, b)
+        merge(a, b)
     # A definition that was joined to something else is undone with that, like any change.
-    definitions = {c: which for c, which in definitions.items() if sets.subset_size(c) == 1}
+    definitions = {c: which for c, which in definitions.items() if len(together[c]) == 1}
 
     groups: dict[Change, list[Change]] = defaultdict(list)
     for change in changes:
         if change not in definitions:
-            groups[sets[change]].append(change)
+            groups[together[change][0]].append(change)
     bundles = [_bundle(own, needs, definitions) for own in groups.values()]
     held = {change for bundle in bundles for change in (*bundle.added, *bundle.removed)}
     for change in list(definitions):
@@ -199,8 +205,12 @@ class _Names:
             elif name not in other.source.names and name in bound_names(unit):
                 yield from self._users_anywhere(name, unit, change)
             elif unit.role == "import" and name in bound_names(unit):
-                if not any(is_binding(other.source, t) for t in other.source.mentions[name]):
-                    yield from self._in_file(name, change)
+                owners = (other.source.owners[token] for token in other.source.mentions[name])
+                was_bound = any(
+                    name in bound_names(each) and (each.role == "import" or each.place == name)
+                    for each in owners
+                )
+                yield from () if was_bound else self._in_file(name, change)
         if change.kind == "header" and side.unit.role == "function":
             yield from self._callers(change, side, other)
 
@@ -208,9 +218,9 @@ class _Names:
         return [user for user in self._users.get(name, ()) if user.file == change.file]
 
     def _users_anywhere(self, name: str, unit: Unit, change: Change) -> Iterator[Change]:
-        is_method = unit.role == "function" and "." in unit.place
-        if is_method and name in self._there.code_with:
-            return  # It may override one, and so act with no new caller.
+        is_member = unit.role != "import" and ("." in unit.place or unit.in_function)
+        if is_member and self._there.has_name(name):
+            return  # It may override another, and so act with no new user.
         is_private = unit.role == "import" and not change.file.endswith("__init__.py")
         for user in self._users.get(name, ()):
             side, _ = self._sides(user)
@@ -218,9 +228,8 @@ class _Names:
                 yield user
             elif is_private or (side and name in self._names_there(user) and not _imports(side)):
                 continue
-            elif unit.source.language is not PYTHON or "." in unit.place or unit.in_function:
-                if name not in self._there.code_with or unit.source.language is not PYTHON:
-                    yield user
+            elif unit.source.language is not PYTHON or is_member:
+                yield user
             elif not side or _imports(side) or _reads_member(side, name):
                 # A module's name is reached only through that module, or its package.
                 path = PurePosixPath(change.file)
@@ -245,12 +254,38 @@ class _Names:
         for name in sorted({*parameters[0]} - {*parameters[1]}):
             yield from (u for u in self._in_file(name, change) if _scope(u) == side.unit.scope)
         *outer, name = side.unit.place.split(".")
-        for user in self._users.get(outer[-1] if outer and name == "__init__" else name, ()):
-            old, new = user.old, user.new
-            if old and new and old.units and new.units and new.unit.role != "function":
-                is_reordered = sorted(parameters[0]) == sorted(parameters[1])
-                if is_reordered or len(old.tokens) != len(new.tokens):
-                    yield user
+        name = outer[-1] if outer and name == "__init__" else name
+        is_reordered = sorted(parameters[0]) == sorted(parameters[1])
+        callers = []
+        for user in self._users.get(name, ()):
+            if user.old and user.new and (user.file == change.file or not _defines(user.new, name)):
+                before, after = _calls(user.old, name), _calls(user.new, name)
+                if before and after and (is_reordered or before != after):
+                    callers.append(user)
+        yield from callers if len(callers) <= _MAX_USERS else ()
+
+
+def _defines(side: Side, name: str) -> bool:
+    owners = (side.source.owners[token] for token in side.source.mentions.get(name, ()))
+    return any(unit.role == "function" and name in bound_names(unit) for unit in owners)
+
+
+def _calls(side: Side, name: str) -> list[list[str]]:
+    """For each call of a function, its commas and keywords."""
+    texts, found = side.source.texts, []
+    for token in side.tokens:
+        if texts[token] == name and texts[token + 1 : token + 2] == ["("]:
+            shape, depth = [], 0
+            for at in range(token + 1, len(texts)):
+                depth += (texts[at] in ("(", "[", "{")) - (texts[at] in (")", "]", "}"))
+                if not depth:
+                    break
+                if at == token + 2:
+                    shape.append("first")
+                if depth == 1 and texts[at] in (",", "="):
+                    shape.append("," if texts[at] == "," else texts[at - 1])
+            found.append(shape)
+    return found
 
 
 def _imports(side: Side) -> bool:
@@ -300,7 +335,7 @@ def _moves(changes: Sequence[Change]) -> Iterator[tuple[Change, Change]]:
                         # The same name may now be defined in another way.
                         for name in bound_names(unit) if unit.role == "import" else [unit.place]:
                             if unit.name:
-                                holders[f"{change.file} {name}"][at][change] = unit
+                                holders[f"{change.file} {name}"][at].setdefault(change, unit)
     for gone, come in holders.values():
         if len(gone) > 1 and len(come) > 1:
             continue
@@ -323,13 +358,17 @@ def _moved_files(
     changes: Sequence[Change], old: Folder, new: Folder
 ) -> Iterator[tuple[Change, Change]]:
     files = [change for change in changes if change.kind == "file"]
-    gone: dict[str | bytes, list[Change]] = defaultdict(list)
+    gone: dict[bytes, list[Change]] = defaultdict(list)
     for change in files:
         if change.file not in new.files:
-            for key in filter(None, (PurePosixPath(change.file).name, old.read(change.file))):
+            for key in filter(
+                None, (os.fsencode(PurePosixPath(change.file).name), old.read(change.file))
+            ):
                 gone[key].append(change)
     for change in files:
         if change.file not in old.files:
-            for key in filter(None, (PurePosixPath(change.file).name, new.read(change.file))):
+            for key in filter(
+                None, (os.fsencode(PurePosixPath(change.file).name), new.read(change.file))
+            ):
                 if len(gone.get(key, ())) == 1:
                     yield change, gone[key][0]

@@ -99,7 +99,8 @@ class _Reader:
         elif kind in language.tables:
             self._add_group(kind, "table", _code(node))
         elif kind in language.arguments and self._is_spread(node):
-            self._add_group(kind, "arguments" if kind != "tuple" else "table", _code(node))
+            style: Style = "table" if kind == "tuple" else "arguments"
+            self._add_group(kind, style, _code(node), is_marked=not _needs_no_brackets(node))
         elif kind == "if_statement":
             self._add_branches(node)
         elif kind in _HEADED:
@@ -116,11 +117,13 @@ class _Reader:
         if len(children) > 2 and children[-1].type in ")]}":
             children = _code(node)
             is_bare = kind == "parenthesized_expression" and self._language is PYTHON
-            if is_bare and node.parent and node.parent.type in _WHOLE_EXPRESSIONS:
-                children = children[1:-1]
-            elif children[-2].type == "," and (len(children) > 4 or "tuple" not in kind):
-                if kind != "subscript":
-                    del children[-2]
+            if (is_bare and node.parent and node.parent.type in _WHOLE_EXPRESSIONS) or (
+                _needs_no_brackets(node)
+            ):
+                children = children[1 : -2 if children[-2].type == "," else -1]
+            elif children[-2].type == "," and kind != "subscript":
+                is_single = len(children) <= 4 and "tuple" in kind
+                children = children if is_single else [*children[:-2], children[-1]]
             for child in children:
                 self._walk(child)
             self._end = node.end_byte
@@ -185,28 +188,31 @@ class _Reader:
         rows = [self._source.line(child.start_byte) for child in code if child.is_named]
         return code[0].type == "(" and len(rows) > 1 and len(set(rows)) == len(rows)
 
-    def _open(self, kind: str, style: Style, start: int) -> Group:
+    def _open(self, kind: str, style: Style, start: int, *, is_marked: bool = True) -> Group:
         group = Group(self._unit, kind, style, start, len(self._source.texts))
         self._unit.groups.append(group)
-        self._mark(group, opens=True)
+        if is_marked:
+            self._mark(group, opens=True)
         return group
 
-    def _close(self, group: Group) -> None:
-        self._mark(group, opens=False)
+    def _close(self, group: Group, *, is_marked: bool = True) -> None:
+        if is_marked:
+            self._mark(group, opens=False)
         group.end, group.last = self._end, len(self._source.texts)
 
     def _mark(self, group: Group, *, opens: bool) -> None:
         """Writes brackets, the same whatever the layout."""
-        if group.style == "imports":
-            return
         is_round = group.style == "arguments" or group.kind == "tuple"
         is_square = group.kind.endswith(("list", "array", "sequence")) and group.style != "block"
         pair = "()" if is_round else "[]" if is_square or "sequence" in group.kind else "{}"
         self._token(pair[not opens], "mark", max(group.start, self._end - 1))
 
-    def _add_group(self, kind: str, style: Style, nodes: Sequence[Node]) -> None:
+    def _add_group(
+        self, kind: str, style: Style, nodes: Sequence[Node], *, is_marked: bool = True
+    ) -> None:
         is_bracketed = len(nodes) > 1 and nodes[0].type in ("(", "[", "{")
-        group = self._open(kind, style, nodes[0].start_byte if is_bracketed else self._end)
+        begin = nodes[0].start_byte if is_bracketed else self._end
+        group = self._open(kind, style, begin, is_marked=is_marked)
         inner = nodes[1:-1] if is_bracketed else nodes
         if is_bracketed:
             self._end = nodes[0].end_byte
@@ -232,7 +238,7 @@ class _Reader:
         group.inside = (start, self._end)
         if is_bracketed:
             self._end = nodes[-1].end_byte
-        self._close(group)
+        self._close(group, is_marked=is_marked)
 
     def _is_filler(self, node: Node) -> bool:
         if node.type == "expression_statement" and self._language.is_indented:
@@ -304,7 +310,7 @@ class _Reader:
         count = [each.type for each in code].index("import") + 1
         for child in code[:count]:
             self._walk(child)
-        self._add_group("imports", "imports", code[count:])
+        self._add_group("imports", "imports", code[count:], is_marked=False)
 
     def _add_branches(self, node: Node) -> None:
         """An `if` becomes a flat run of branches, however the grammar nests them."""
@@ -331,6 +337,14 @@ class _Reader:
 
 def _code(node: Node) -> list[Node]:
     return [child for child in node.children if child.type not in _LAYOUT]
+
+
+def _needs_no_brackets(node: Node) -> bool:
+    """As in `return (x, y)`."""
+    if node.type not in ("tuple", "tuple_pattern") or not node.parent:
+        return False
+    is_several = sum(child.is_named for child in _code(node)) > 1
+    return is_several and node.parent.type in ("return_statement", "assignment", "for_statement")
 
 
 def _branches(node: Node) -> list[list[Node]]:

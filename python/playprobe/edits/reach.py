@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from playprobe.edits.bindings import bound_names
 from playprobe.edits.changes import Side
 from playprobe.edits.files import WORD, Folder, is_code
+from playprobe.edits.languages import PYTHON
 from playprobe.edits.tree import Source, Unit
 
 Line = tuple[str, int]
@@ -17,7 +18,7 @@ class Reach:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._readers: dict[tuple[str, str], set[Line]] = {}
+        self._readers: dict[tuple[str, ...], set[Line]] = {}
         self._namers: dict[str, list[tuple[Source, int]]] = {}
 
     def of_file(self, file: str) -> tuple[set[Line], set[Line]]:
@@ -40,11 +41,12 @@ class Reach:
                 return self._of_entry(side.unit, [*_keys(side.unit), _key(gone)])
             if gone.in_function:
                 return _gap(side), near
-            return {line for n in _names(gone) for line in self.readers(side.source, n)}, near
+            # What still reads the name now finds it elsewhere, such as in a base class.
+            return {line for n in _names(gone) for line in self.readers(side.unit, n)}, near
         for unit in side.units:
             if unit.role in ("function", "class") and not (unit.in_function and not unit.name):
                 runs |= _entries(unit)
-                runs |= self.readers(side.source, unit.name) if unit.role == "class" else set()
+                runs |= self.readers(unit, unit.name) if unit.role == "class" else set()
             elif unit.is_entry and (not unit.in_function or _is_kept(unit)):
                 found = self._of_entry(unit, _keys(unit))
                 runs, near = runs | found[0], near | found[1]
@@ -57,11 +59,11 @@ class Reach:
                 for each in unit.descendants():
                     if not each.in_function and (not each.is_entry or each is unit):
                         for name in _names(each):
-                            runs |= self.readers(side.source, name)
+                            runs |= self.readers(each, name)
                 runs |= _entries(unit)
                 if not runs:
                     for name in side.source.names_in(unit.head)[:1]:
-                        near |= self.readers(side.source, name)
+                        near |= self.readers(unit, name)
         return runs, near
 
     def _of_entry(self, unit: Unit, keys: list[str]) -> tuple[set[Line], set[Line]]:
@@ -71,10 +73,10 @@ class Reach:
             near = self._file_readers(source.file)
         else:
             statement = unit.statement
-            near = {line for n in bound_names(statement) for line in self.readers(source, n)}
+            near = {line for n in bound_names(statement) for line in self.readers(statement, n)}
             near |= _start(statement) if statement.in_function else set()
             if unit.kind.startswith("enum"):
-                return self.readers(source, unit.name), near
+                return self.readers(unit, unit.name), near
             if unit.group and unit.group.style == "arguments" and not unit.name:
                 return set(), near
         named = [
@@ -118,22 +120,19 @@ class Reach:
                         found |= self._through(source, tokens, 1)
         return self._readers[file, ""]
 
-    def readers(self, home: Source, name: str, depth: int = 0) -> set[Line]:
-        """The lines in functions that read a name, or another that is made from it."""
+    def readers(self, home: Unit, name: str, depth: int = 0) -> set[Line]:
+        """The lines in functions that read a name which `home` binds, or one made from it."""
         if not name or depth > _MAX_DEPTH:
             return set()
-        if (home.file, name) not in self._readers:
-            found = self._readers[home.file, name] = set()
-            for source in self._sources_with(name):
-                tokens = source.mentions.get(name, [])
-                owners = [source.owners[token] for token in tokens]
-                has_own = any(u.place == name and u.role != "import" for u in owners)
-                if source.file != home.file and source.language.is_indented:
-                    if has_own or not any(unit.role == "import" for unit in owners):
-                        tokens = [token for token in tokens if source.texts[token - 1] == "."]
+        key = (home.source.file, home.place, name)
+        if key not in self._readers:
+            found = self._readers[key] = set()
+            is_private = home.role == "import" and home.source.language is PYTHON
+            for source in [home.source] if is_private else self._sources_with(name):
+                tokens = _meaning(home, name, source)
                 reads = (token for token in tokens if source.texts[token + 1 : token + 2] != ["="])
                 found |= self._through(source, reads, depth + 1)
-        return self._readers[home.file, name]
+        return self._readers[key]
 
     def _through(self, source: Source, tokens: Iterable[int], depth: int) -> set[Line]:
         found: set[Line] = set()
@@ -145,10 +144,30 @@ class Reach:
             elif unit.role == "function":  # A default argument, unless it is the name itself.
                 if source.texts[token] not in bound_names(unit):
                     found |= _entries(unit)
-            elif unit.role != "class":
+            elif unit.role not in ("class", "import") or "as" in source.texts[token : unit.last]:
                 for name in bound_names(unit.statement):
-                    found |= self.readers(source, name, depth)
+                    found |= self.readers(unit.statement, name, depth)
         return found
+
+
+def _meaning(home: Unit, name: str, source: Source) -> list[int]:
+    """The mentions of a name that may mean the one which `home` binds."""
+    tokens, texts = source.mentions.get(name, []), source.texts
+    if source.language is not PYTHON:
+        return tokens
+    dotted = [token for token in tokens if texts[token - 1] == "."]
+    if any(unit.role == "class" for unit in list(home.lineage())[home.role == "class" :]):
+        beside = (t for t in tokens if source is home.source and not source.owners[t].in_function)
+        return [*dotted, *beside]
+    plain = [token for token in tokens if texts[token - 1] != "."]
+    path = PurePosixPath(home.source.file)
+    modules = {path.stem, *path.parent.parts}
+    if source.file != home.source.file:
+        imports = (source.owners[token] for token in plain)
+        is_imported = "*" in source.imported or any(unit.role == "import" for unit in imports)
+        plain = plain if is_imported else []
+        modules |= source.imported
+    return [*plain, *(token for token in dotted if texts[token - 2] in modules)]
 
 
 def _names(unit: Unit) -> list[str]:
@@ -181,9 +200,9 @@ def _keys(unit: Unit) -> list[str]:
 def _start(unit: Unit) -> set[Line]:
     """The lines that a tracer reports when a statement begins."""
     first = unit.source.texts[unit.first : unit.first + 1]
-    if first in (["else"], ["try"], ["do"], ["{"], ["case"], ["default"]) and unit.blocks:
-        if (body := unit.blocks[0]).units and body.style == "block":
-            return _first_run(body.units)
+    is_opener = first in (["else"], ["try"], ["do"], ["{"], ["case"], ["default"])
+    if is_opener and unit.blocks and (found := _first_run(unit.blocks[0].units)):
+        return found
     if unit.kind == "file":
         return set()
     return {(unit.source.file, line) for line in unit.source.lines(unit.head_span)}
@@ -191,8 +210,10 @@ def _start(unit: Unit) -> set[Line]:
 
 def _is_silent(unit: Unit) -> bool:
     """Some statements compile to nothing."""
-    if unit.kind in ("global_statement", "nonlocal_statement", "break_statement"):
-        return not unit.source.language.is_indented or unit.kind != "break_statement"
+    if unit.kind in ("global_statement", "nonlocal_statement"):
+        return True
+    if unit.kind == "break_statement":
+        return not unit.source.language.is_indented
     texts = unit.source.texts[unit.first : unit.last]
     return unit.kind == "declaration" and ("static" in texts or {"=", "("}.isdisjoint(texts))
 

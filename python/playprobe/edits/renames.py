@@ -34,7 +34,7 @@ def find_renames(old: Source, new: Source, changes: Sequence[Change]) -> dict[Re
                         votes[Rename(scope, *names)] += 1
     found = {}
     taken: dict[str, set[str]] = defaultdict(set)
-    for rename, _ in votes.most_common():
+    for rename, count in votes.most_common():
         scopes = taken[rename.old] | taken[rename.new]
         if rename.scope in scopes or "" in scopes or (scopes and not rename.scope):
             continue
@@ -42,6 +42,8 @@ def find_renames(old: Source, new: Source, changes: Sequence[Change]) -> dict[Re
             (source, tokens_of(source, rename.scope, name))
             for source, name in ((old, rename.old), (new, rename.new))
         ]
+        if 2 * count < max(len(tokens) for _, tokens in sides):
+            continue  # One name went and another came, and they met by chance.
         is_declared = all(_declares(source, tokens) for source, tokens in sides)
         is_member = any(source.texts[t - 1] in (".", "->") for source, ts in sides for t in ts)
         if not rename.scope or (is_declared and not is_member):
@@ -86,6 +88,6 @@ def _swapped_names(old: Side, new: Side) -> Iterator[tuple[int, int]]:
         single = (step for step in steps if step[2] - step[1] == step[4] - step[3] == 1)
         pairs = ((old.tokens[a], new.tokens[b]) for _, a, _, b, _ in single)
     for a, b in pairs:
-        if old.source.kinds[a] == new.source.kinds[b] == "name":
-            if old.source.texts[a] != new.source.texts[b]:
-                yield a, b
+        are_names = old.source.kinds[a] == new.source.kinds[b] == "name"
+        if are_names and old.source.texts[a] != new.source.texts[b]:
+            yield a, b

@@ -47,6 +47,12 @@ class Source:
                 found.setdefault(self.texts[token], []).append(token)
         return found
 
+    @cached_property
+    def imported(self) -> frozenset[str]:
+        """Every token of its imports."""
+        pairs = zip(self.texts, self.owners, strict=True)
+        return frozenset(text for text, unit in pairs if unit.role == "import")
+
     def names_in(self, tokens: Iterable[int]) -> list[str]:
         return [self.texts[token] for token in tokens if self.kinds[token] == "name"]
 

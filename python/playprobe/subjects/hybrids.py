@@ -1,9 +1,11 @@
 """An update as a list of edits, and hybrids: the new version with some of them undone."""
 
 import filecmp
+import glob
 import os
 import shutil
 import threading
+import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -99,10 +101,11 @@ class Update:
         contents = split.contents([part for at in undone for part in self._parts[at]])
         files = folder = self._around.new_folder()
         # Workers copy these files and never write to them, so links to them are safe.
-        ignore = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(self._new.files, files, True, ignore, _link, dirs_exist_ok=True)
-        for file in contents:
-            remove(files / file)
+        shutil.copytree(self._new.files, files, True, None, _link, dirs_exist_ok=True)
+        for path in (files / file for file in contents):
+            remove(path)
+            for stale in path.parent.glob(f"__pycache__/{glob.escape(path.stem)}.*"):
+                stale.unlink()
         for file, content in sorted(contents.items(), key=lambda each: each[1] is not None):
             _write(files, file, content, self._new.files / file)
         if self._new.build:
@@ -258,15 +261,19 @@ def _write(root: Path, file: str, content: bytes | Path | None, model: Path) -> 
     path = root / file
     if content is None:
         # An empty folder would still import, as a namespace package.
-        with suppress(OSError):
-            for folder in PurePosixPath(file).parents[:-1]:
-                (root / folder).rmdir()
+        for folder in PurePosixPath(file).parents[:-1]:
+            for empty in (root / folder / "__pycache__", root / folder):
+                with suppress(OSError):
+                    empty.rmdir()
         return
     path.parent.mkdir(parents=True, exist_ok=True)
     if isinstance(content, bytes):
         path.write_bytes(content)
-        shutil.copystat(model, path)  # Wiping needs a time that is not just now.
+        shutil.copymode(model, path)
     elif content.is_symlink():
         path.symlink_to(content.readlink())
+        return
     else:
-        _link(content, path)
+        shutil.copy(content, path)
+    # Newer than anything that was made from it, but not so new that wiping would miss a write.
+    os.utime(path, (time.time() - 2,) * 2)

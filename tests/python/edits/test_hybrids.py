@@ -128,8 +128,9 @@ def test_a_hybrid_that_does_not_build_says_so(versions):
     )
     setup = Setup(build=f"gcc game.c {kit_files.flags('gcc', 'exact')} -o libgame.so")
     with open_subjects("libgame.so", folders, setup=setup) as subjects:
+        update = Update(*subjects)
         with pytest.raises(PlayprobeError, match="did not build"):
-            Update(*subjects).hybrid([0])
+            update.hybrid([0])
 
 
 @needs_gcc
