@@ -10,7 +10,7 @@ from pathlib import Path
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 # Functions that draw, save or describe. Play with no screen never runs them.
-_NOT_PLAY = re.compile(
+NOT_PLAY = re.compile(
     r"render|texture|frame|pprint|hash|close|suspend|resume|^_obs$|_space$|^state|^__(str|repr)"
 )
 _NUMBER = re.compile(r"(?<![\w.-])\d+(\.\d+)?(?![\w.])")
@@ -108,10 +108,13 @@ def candidates(subject: Subject, release: Path, data: bool, seed: str) -> Iterat
 
 
 def _literals(source: str) -> Iterator[tuple[int, int, str]]:
+    lines = source.encode().splitlines()
+
     def visit(node: ast.AST) -> Iterator[tuple[int, int, str]]:
         if isinstance(node, ast.Constant) and isinstance(node.value, int | float):
-            yield node.lineno, node.col_offset, str(ast.get_source_segment(source, node))
-        elif not (isinstance(node, ast.FunctionDef) and _NOT_PLAY.search(node.name)):
+            text = lines[node.lineno - 1][node.col_offset : node.end_col_offset]
+            yield node.lineno, node.col_offset, text.decode()
+        elif not (isinstance(node, ast.FunctionDef) and NOT_PLAY.search(node.name)):
             for child in ast.iter_child_nodes(node):
                 yield from visit(child)
 

@@ -4,9 +4,14 @@ python regressions_peer.py start|random|atheris GAME OLD NEW SECONDS WORLDS
 
 Each version has a core. An input is two bytes of seed, and then a legal action in each byte or two.
 Both versions are given it, and their facts, text and faults are compared after every step.
+A version is an import path. SECONDS are of CPU, in the process that makes the inputs and plays the
+new version, which is the busier one.
 """
 
+import argparse
 import contextlib
+import functools
+import hashlib
 import importlib
 import itertools
 import json
@@ -14,29 +19,36 @@ import multiprocessing
 import os
 import pickle
 import random
+import signal
 import sys
 import tempfile
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 STEPS = 2000  # In an episode, as for `check`.
-HANG_SECONDS = 15
+HANG_SECONDS = 5  # Of CPU, in one step.
 CORPUS = 8  # Random episodes that the fuzzer starts from.
+
+
+class Hang(BaseException):
+    """Not an Exception, which the game might catch."""
+
+
+def _hang(*_: object) -> None:
+    raise Hang
 
 
 class Player:
     def __init__(self, game: str, version: str, worlds: int) -> None:
-        sys.path.insert(0, version)
+        sys.path[:0] = version.split(os.pathsep)
         if game.startswith("gym:"):
-            import gymnasium
+            from playprobe.adapters.gym_registry import gymnasium_maker
 
-            from playprobe.adapters.gym_game import GymGame
-
-            self.game = GymGame(gymnasium.make(game[4:], disable_env_checker=True))
+            self.game: Any = gymnasium_maker(game[4:])()
         else:
             sys.path.append(str(Path(game).parent))
             self.game = importlib.import_module(Path(game).stem).Game()
@@ -54,9 +66,11 @@ class Player:
         self.game.__dict__ = pickle.loads(self.starts[seed % self.worlds])
         return None
 
-    def shown(self, data: bytes) -> Iterator[int]:
+    def play(self, data: bytes) -> Iterator[int]:
         """A checksum for the start, and one for each step."""
+        signal.signal(signal.SIGVTALRM, _hang)
         try:
+            signal.setitimer(signal.ITIMER_VIRTUAL, HANG_SECONDS)
             text = self.reset(int.from_bytes(data[:2]))
             for at in range(2, len(data) + 1, self.width):
                 facts = self.game.facts()
@@ -64,30 +78,41 @@ class Player:
                 yield zlib.crc32(seen.encode())
                 if facts.get("done") or facts.get("truncated") or at + self.width > len(data):
                     return
+                signal.setitimer(signal.ITIMER_VIRTUAL, HANG_SECONDS)
                 legal = self.legal() or self.actions
                 choice = int.from_bytes(data[at : at + self.width]) % len(legal)
                 text = self.game.step(legal[choice])
-        except Exception as fault:
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+
+    def shown(self, data: bytes) -> Iterator[int]:
+        """As `play`, with a last checksum for a fault."""
+        try:
+            yield from self.play(data)
+        except (Exception, Hang) as fault:
             yield zlib.crc32(type(fault).__name__.encode())
 
 
-def drive(method: str, game: str, version: str, worlds: int, judge: Connection) -> None:
+def drive(options: argparse.Namespace, judge: Connection) -> None:
     """Makes the inputs, and plays the new version."""
+    method, version = options.method, options.new
     watching: Any = contextlib.nullcontext()
     if method == "atheris":
         import atheris
 
-        packages = [each.parent.name for each in Path(version).glob("*/__init__.py")]
-        watching = atheris.instrument_imports(include=packages)
+        folder = Path(version.split(os.pathsep)[0])
+        packages = [each.parent.name for each in folder.glob("*/__init__.py")]
+        watching = atheris.instrument_imports(include=options.watch or packages)
     with watching:
-        player = Player(game, version, worlds)
+        player = Player(options.game, version, options.worlds)
 
     def play(data: bytes) -> None:
         judge.send(data)
-        judge.send([*player.shown(data)])
+        judge.send(([*player.shown(data)], time.process_time() - start))
 
     size, chance = 2 + STEPS * player.width, random.Random(0)
     judge.send("ready")
+    start = time.process_time()
     while method == "random":
         play(chance.randbytes(size))
     for number in range(CORPUS):
@@ -97,36 +122,59 @@ def drive(method: str, game: str, version: str, worlds: int, judge: Connection) 
     atheris.Fuzz()
 
 
-def judged(player: Player, driver: Connection, seconds: float) -> dict[str, float]:
-    """The clock starts once both versions are loaded, and their kept worlds made."""
+def judged(
+    player: Callable[[], Player], driver: Connection, seconds: float, memory: dict[bytes, list[int]]
+) -> dict[str, Any]:
+    """The clock starts once the new version is loaded, and its kept worlds made."""
     driver.recv()
-    start, played = time.monotonic(), 0
-    while time.monotonic() - start < seconds:
-        old, new = [*player.shown(driver.recv())], []
+    spent, played = 0.0, 0
+    while spent < seconds:
+        key = hashlib.sha1(data := driver.recv()).digest()
+        if key not in memory:
+            memory[key] = [*player().shown(data)]
+        old, new = memory[key], []
         played += len(old)
         with contextlib.suppress(EOFError):  # The new version has died.
-            new = driver.recv() if driver.poll(HANG_SECONDS) else []
+            new, spent = driver.recv()
         if new != old:
             step = next(i for i, (a, b) in enumerate(itertools.zip_longest(old, new)) if a != b)
-            return {"seconds": time.monotonic() - start, "steps": [step], "played": played}
+            return {"seconds": spent, "steps": [step], "played": played}
     return {"played": played}
 
 
+def remember(file: Path, memory: dict[bytes, list[int]]) -> None:
+    partial = file.with_suffix(f".{os.getpid()}")
+    partial.write_bytes(pickle.dumps(memory))
+    partial.replace(file)
+
+
 def main() -> None:
-    method, game, old, new, seconds, worlds = sys.argv[1:]
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    for name in ("method", "game", "old", "new"):
+        parser.add_argument(name)
+    parser.add_argument("seconds", type=float)
+    parser.add_argument("worlds", type=int)
+    parser.add_argument("--memory", type=Path, help="keeps what OLD showed, for later runs")
+    parser.add_argument("--watch", nargs="+", help="the modules to instrument, if not all of NEW")
+    options = parser.parse_args()
+    game, file = options.game, options.memory and options.memory.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        if method == "start":
-            Player(game, new, 0).reset(0)
+        if options.method == "start":
+            Player(game, options.new, 0).reset(0)
             return
         near, far = multiprocessing.Pipe()
-        driver = multiprocessing.Process(target=drive, args=(method, game, new, int(worlds), far))
+        driver = multiprocessing.Process(target=drive, args=(options, far))
         driver.start()
         far.close()
+        memory = pickle.loads(file.read_bytes()) if file and file.exists() else {}
+        player = functools.cache(lambda: Player(game, options.old, options.worlds))
         try:
-            print(json.dumps(judged(Player(game, old, int(worlds)), near, float(seconds))))
+            print(json.dumps(judged(player, near, options.seconds, memory)))
         finally:
             driver.kill()
+        if file:
+            remember(file, memory)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,6 @@
+"""The benchmark of whole updates. docs/figures.md gives the method."""
+
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))  # The scripts there import each other by name.
