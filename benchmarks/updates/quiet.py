@@ -16,12 +16,12 @@ from .workshop import Workshop
 
 # For each game, its runs of each sort and the steps in one. Crafter is slow to start.
 RUNS = {
-    "crafter": (4, 1000),
-    "minigrid": (18, 2000),
-    "cave": (20, 2000),
-    "seaquest": (26, 3000),
+    "crafter": (2, 1000),
+    "minigrid": (10, 2000),
+    "cave": (16, 2000),
+    "seaquest": (44, 3000),
     "poker": (14, 1000),
-    "taxi": (18, 3000),
+    "taxi": (14, 3000),
 }
 _REWRITES = (10, 30)
 
