@@ -33,8 +33,8 @@ class Agent {
   virtual void play(Driver& driver) = 0;
 
   // Shows it the driver's present state, after a step or an arrival. This is the only place where
-  // it may `keep` a state, because the caller decides what it sees: its own play, play that another
-  // process found, or only the states in which two versions still agree.
+  // it may `keep` a state, because the caller decides what it sees: its own play, or play that
+  // another process found.
   virtual void observe(Driver& /*driver*/) {}
 
   // A hint, which replaces the last one.

@@ -38,7 +38,6 @@ bool Driver::go_to(const Route& route) {
     newly_broken_.clear();
   }
   if (regained) save();
-  route_.mark = target.mark;
   changes_.clear();
   stepped_ = false;
   if (listener_ != nullptr) listener_->arrived(*this);
@@ -146,15 +145,21 @@ const Route& Driver::keep() {
 }
 
 const Route& Driver::save() {
-  if (!options_.snapshots || !alive_ || cache_.find(route_.key) != nullptr) return route_;
+  if (cache_.find(route_.key) != nullptr) return route_;
+  if (auto taken = snapshot()) cache_.add(route_.key, *std::move(taken));
+  return route_;
+}
+
+std::optional<std::string> Driver::snapshot() {
+  if (!options_.snapshots || !alive_) return std::nullopt;
   try {
     const Journal::Entry entry(options_.journal, Journal::Call::kOther);
-    if (auto snapshot = game_.snapshot()) cache_.add(route_.key, *std::move(snapshot));
+    return game_.snapshot();
   } catch (const GameCrash&) {
     options_.snapshots = false;
     alive_ = false;
+    return std::nullopt;
   }
-  return route_;
 }
 
 void Driver::release(const Route& route) {

@@ -30,8 +30,6 @@ struct Route {
   Seed seed;
   std::vector<ActionId> actions;
   Hash key;  // Stands for the seed and the actions.
-  std::uint8_t mark =
-      0;  // A listener's own note, handed on to every route that continues this one.
 };
 
 struct DriverOptions {
@@ -74,6 +72,8 @@ class Driver {
   const Route& keep();
   // The same, for the caller alone: no listener hears of it.
   const Route& save();
+  // The present state, which is not kept. Nothing if the game cannot save it.
+  std::optional<std::string> snapshot();
   // Says that a kept state is no longer wanted. Going there still works.
   void release(const Route& route);
   // A kept state's snapshot, for another process that runs the same version, and the reverse.
@@ -84,17 +84,11 @@ class Driver {
   bool alive() const { return alive_; }
   bool exhausted() const;
   bool can_step() const { return alive_ && !exhausted(); }
-  // Whether an action is shunned, or expected to kill or hang the process here. Searches avoid
-  // those.
-  bool risky(ActionId action) const {
-    return (action < shunned_.size() && shunned_[action]) ||
-           hazards_.risky(action, now_.facts, route_.key);
-  }
-  void shun(std::vector<bool> actions) { shunned_ = std::move(actions); }
+  // Whether an action is expected to kill or hang the process here. Searches avoid those.
+  bool risky(ActionId action) const { return hazards_.risky(action, now_.facts, route_.key); }
 
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const Route& route() const { return route_; }
-  void mark(std::uint8_t mark) { route_.mark = mark; }
   const Outcome& now() const { return now_; }
   // If `stepped()`, what the game showed before that step.
   const Outcome& before() const { return before_; }
@@ -121,7 +115,6 @@ class Driver {
   Listener* listener_ = nullptr;
   SnapshotCache cache_;
   Hazards hazards_;
-  std::vector<bool> shunned_;
 
   Route route_;
   Outcome now_;

@@ -59,7 +59,6 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State, typen
 
   FlatGame(const Rules& rules, Controls controls, Vocabulary& vocabulary)
       : rules_(rules),
-        rules_hash_(hash_bytes(0, &rules, sizeof rules)),
         code_(vocabulary.code),
         decoder_(vocabulary.code),
         display_(rules_, controls, vocabulary) {
@@ -97,7 +96,7 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State, typen
   }
 
   std::optional<std::string> snapshot() override {
-    const Hash seal = hash_bytes(rules_hash_, &now_, sizeof now_);
+    const Hash seal = hash_bytes(hash_text(Spec::kName), &now_, sizeof now_);
     std::string bytes(sizeof now_ + sizeof seal, '\0');
     std::memcpy(bytes.data(), &now_, sizeof now_);
     std::memcpy(bytes.data() + sizeof now_, &seal, sizeof seal);
@@ -106,11 +105,12 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State, typen
 
   void restore(std::string_view snapshot, Outcome& outcome) override {
     // `step` indexes tables by the state, so it must never see one that it did not make.
+    // Any version's will do: they share one state, and tables of one size.
     Hash seal = 0;
     const bool whole = snapshot.size() == sizeof now_ + sizeof seal;
     if (whole) std::memcpy(&seal, snapshot.data() + sizeof now_, sizeof seal);
-    if (!whole || seal != hash_bytes(rules_hash_, snapshot.data(), sizeof now_)) {
-      throw Error("this is not a snapshot of this version of " + std::string(Spec::kName));
+    if (!whole || seal != hash_bytes(hash_text(Spec::kName), snapshot.data(), sizeof now_)) {
+      throw Error("this is not a snapshot of " + std::string(Spec::kName));
     }
     std::memcpy(&now_, snapshot.data(), sizeof now_);  // NOLINT(*-data-usage): sized above.
     begin(outcome);
@@ -206,7 +206,6 @@ class FlatGame final : public Game, private Keyboard<typename Spec::State, typen
   }
 
   const Rules rules_;
-  const Hash rules_hash_;
   const CodeMap& code_;
   ScopeDecoder decoder_;
   typename Spec::Display display_;

@@ -46,6 +46,8 @@ struct Vocabulary {
   Names facts;  // Every fact it has shown, zero or not.
   Names tasks;  // The facts that are not zero once a task is done.
   CodeMap code;
+  // Asks that traces also hold the lines which run as the game is made, or is asked what it shows.
+  bool trace_queries = false;
   std::vector<std::string> notices;  // What its user should be told about how it is played.
   std::string origin;                // Where its code was loaded from, known after the first reset.
 

@@ -65,12 +65,6 @@ Declarations::Places Declarations::covering(const Contrast& step, const std::str
   return where([&](const Relevance& claim) { return claim.covers(step, fact); });
 }
 
-bool Declarations::declares(const Contrast& step, const std::string& fact) const {
-  const Ruling ruling = rule_on(step);
-  return !covering(step, fact).empty() ||
-         (!ruling.notes.empty() && !ruling.undeclared.contains(fact));
-}
-
 // The notes that name one of these things, which only that side has.
 Declarations::Places Declarations::introducing(Side side, const Keys& keys) const {
   return where([&](const Relevance& relevance) {
@@ -253,7 +247,7 @@ void Declarations::settle_step(Finding& finding) const {
     });
   }
   // A new creature, or other odds, shift every later draw.
-  if (ruling.undeclared.empty() && ruling.notes.empty() && finding.drift) {
+  if (ruling.undeclared.empty() && ruling.notes.empty() && finding.by_chance) {
     ruling.notes = where([&](const Relevance& claim) {
       return claim.testable() && claim.claim().measure == Claim::Measure::kChance;
     });
@@ -283,7 +277,7 @@ void Declarations::settle(Finding& finding) const {
               (law && (kind == Claim::Kind::kChanged || kind == Claim::Kind::kNoLonger))) &&
              claim.is_about(keys);
     });
-    if (finding.notes.empty() && symptom.apart) {
+    if (finding.notes.empty() && finding.after_other_change) {
       finding.notes = earlier_causes(finding, finding.script.actions.size());
     }
   } else if (symptom.kind == Symptom::Kind::kLegal) {

@@ -18,8 +18,6 @@ class Declarations {
 
   // Sets the finding's notes. If they declare only a part, it stays undeclared, and names the rest.
   void settle(Finding& finding) const;
-  // Whether the notes account for what the versions did differently to one fact.
-  bool declares(const Contrast& step, const std::string& fact) const;
 
  private:
   struct Ruling {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/comparison.h"
+#include "playprobe/verify/symptom.h"
 
 namespace playprobe {
 namespace {

@@ -59,7 +59,7 @@ Examination examine(Version version, JobOptions options, Control& control) {
   examination.steps = evidence.steps;
   examination.steps_per_second = static_cast<double>(evidence.steps) / searching.seconds();
   examination.coverage = evidence.coverage[kNew];
-  for (const Suspect& suspect : evidence.suspects.all())
+  for (const Suspect& suspect : evidence.faults.all())
     examination.faults.push_back(suspect.symptom.fault.summary);
 
   control.phase = "checking that deep play repeats";

@@ -1,7 +1,6 @@
 // What a search found, before any of it is judged. Hauls from other machines add up to one search.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -11,20 +10,19 @@
 namespace playprobe {
 
 struct Haul {
-  std::vector<Suspect> suspects;
-  std::vector<Hash> agreed;  // See Comparison::take_agreed.
+  std::vector<Suspect> faults;
+  std::vector<Script> differences;  // On each, the new version differed from the old.
   Both<Coverage> coverage;
   Both<std::vector<Script>> landmarks;  // The ways to the archive's best states, deepest last.
   Both<Lore> lore;
-  std::array<std::uint64_t, 3> replayed{};
   std::uint64_t steps = 0;
+  std::uint64_t compared_steps = 0;
   Both<std::uint64_t> sound_steps{};
   std::uint64_t deaths = 0;
-  std::uint64_t unlike_calls = 0;
 
   void serialize(auto& archive) {
-    archive(suspects, agreed, coverage, landmarks, lore, replayed, steps, sound_steps, deaths,
-            unlike_calls);
+    archive(faults, differences, coverage, landmarks, lore, steps, compared_steps, sound_steps,
+            deaths);
   }
 };
 

@@ -35,6 +35,10 @@ struct JobOptions {
   std::optional<Guide> guide;  // It plays the new version.
   std::vector<Note> notes;
   bool live_model = false;  // The game asks one, so it is exempt from the determinism check.
+  // `check` sets these itself; see WorkerOptions.
+  std::vector<EditLines> edits;
+  std::set<std::string> lone_actions;
+  std::vector<std::string> recorded_actions;
 };
 
 // Shared between the thread that runs a job and one that watches it.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "playprobe/verify/comparison.h"
+#include "playprobe/verify/symptom.h"
 
 namespace playprobe {
 
@@ -16,12 +16,14 @@ bool masked(const std::string& name, const std::vector<std::string>& masks) {
 }
 
 Lens::Lens(std::unique_ptr<Game> game, Vocabulary& vocabulary,
-           std::map<std::string, std::string> renames, std::vector<std::string> masks)
+           std::map<std::string, std::string> renames, std::vector<std::string> masks,
+           std::set<std::string> lone_actions)
     : game_(std::move(game)),
       vocabulary_(vocabulary),
       renames_(std::move(renames)),
       masks_(std::move(masks)),
-      text_masked_(masked(std::string(kTextName), masks_)) {
+      text_masked_(masked(std::string(kTextName), masks_)),
+      lone_actions_(std::move(lone_actions)) {
   Outcome none;
   apply(none);
 }
@@ -66,6 +68,30 @@ std::optional<ActionId> Lens::find_action(const std::string& name) {
   }
   if (vocabulary_.free_text) return vocabulary_.actions.intern(name);
   return renamed(name) == name ? vocabulary_.actions.find(name) : std::nullopt;
+}
+
+void Lens::hash_actions() {
+  for (auto id = static_cast<ActionId>(action_hashes_.size()); id < vocabulary_.actions.size();
+       ++id) {
+    const Hash hash = mix(0, hash_text(action_name(id)));
+    action_hashes_.push_back(lone_actions_.contains(action_name(id)) ? 0 : hash);
+    if (id >= vocabulary_.listed_actions) continue;
+    all_listed_ += hash;
+    shared_listed_ += action_hashes_.back();
+  }
+}
+
+Hash Lens::actions_digest() {
+  hash_actions();
+  return vocabulary_.free_text ? 0 : all_listed_;
+}
+
+Hash Lens::legal_digest(const Outcome& outcome) {
+  if (outcome.all_legal || outcome.over()) return 0;
+  hash_actions();
+  Hash forbidden = shared_listed_;
+  for (const ActionId action : outcome.legal) forbidden -= action_hashes_[action];
+  return forbidden;
 }
 
 Script Lens::script(const Route& route) const {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,8 @@ bool masked(const std::string& name, const std::vector<std::string>& masks);
 class Lens final : public Game {
  public:
   Lens(std::unique_ptr<Game> game, Vocabulary& vocabulary,
-       std::map<std::string, std::string> renames, std::vector<std::string> masks);
+       std::map<std::string, std::string> renames, std::vector<std::string> masks,
+       std::set<std::string> lone_actions = {});
 
   void reset(Seed seed, Outcome& outcome) override;
   void step(ActionId action, Outcome& outcome) override;
@@ -42,8 +44,14 @@ class Lens final : public Game {
   Script script(const Route& route) const;
   std::optional<Route> route(const Script& script);
 
+  // Both are equal in any two versions that have the same actions, and that forbid the same of
+  // those that are not `lone_actions`.
+  Hash actions_digest();
+  Hash legal_digest(const Outcome& outcome);
+
  private:
   void apply(Outcome& outcome);
+  void hash_actions();
 
   std::unique_ptr<Game> game_;
   Vocabulary& vocabulary_;
@@ -52,6 +60,10 @@ class Lens final : public Game {
   bool text_masked_;
   std::vector<std::string> fact_names_;
   std::vector<bool> fact_masked_;
+  std::set<std::string> lone_actions_;
+  std::vector<Hash> action_hashes_;  // 0 for a lone action.
+  Hash all_listed_ = 0;
+  Hash shared_listed_ = 0;
 };
 
 }  // namespace playprobe

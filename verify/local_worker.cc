@@ -8,6 +8,7 @@
 #include "playprobe/verify/oracles.h"
 #include "playprobe/verify/player.h"
 #include "playprobe/verify/search.h"
+#include "playprobe/verify/search/replayer.h"
 
 namespace playprobe {
 namespace {
@@ -20,6 +21,7 @@ class LocalWorker final : public Worker {
   void start(const WorkerOptions& options) override {
     options_ = options;
     host_ = load_();
+    vocabulary_.trace_queries = !options.edits.empty();
     std::unique_ptr<Game> game;
     try {
       if (options.isolation == Isolation::kNone) {
@@ -32,13 +34,17 @@ class LocalWorker final : public Worker {
       throw Error("the game cannot be created: " + crash.fault().summary + "\n" +
                   crash.fault().detail);
     }
-    game_ = std::make_unique<Lens>(std::move(game), vocabulary_, options.renames, options.masks);
+    game_ = std::make_unique<Lens>(std::move(game), vocabulary_, options.renames, options.masks,
+                                   options.lone_actions);
     player_ = std::make_unique<Player>(*game_, journal_);
   }
 
   Played play(const PlayRequest& request) override {
     const bool spared = request.reuse_reset && !request.snapshot && search_;
     const std::string* start = spared ? search_->snapshot_of_reset(request.script.seed) : nullptr;
+    if (start == nullptr && request.reuse_reset && !request.snapshot && replayer_) {
+      start = replayer_->snapshot_of_reset(request.script.seed);
+    }
     if (start == nullptr) return player_->play(request);
     PlayRequest quicker = request;
     quicker.snapshot = *start;
@@ -47,7 +53,14 @@ class LocalWorker final : public Worker {
   Round explore(const ExploreRequest& request) override {
     return search(request.snapshots).explore(request);
   }
-  Round replay(const ReplayRequest& request) override { return search_->replay(request); }
+  Replayed replay(const ReplayRequest& request) override {
+    if (!replayer_ || request.afresh) {
+      // Some games list their actions only once reset.
+      if (vocabulary_.listed_actions == 0) player_->play({});
+      replayer_ = std::make_unique<Replayer>(*game_, *player_, options_, journal_);
+    }
+    return replayer_->replay(request);
+  }
   Lore lore() override { return search_ ? search_->lore() : Lore(); }
   Quest quest(const QuestRequest& request) override {
     return search(/*snapshots=*/false).quest(request);
@@ -108,6 +121,7 @@ class LocalWorker final : public Worker {
   std::unique_ptr<Lens> game_;
   std::unique_ptr<Player> player_;
   std::unique_ptr<Search> search_;
+  std::unique_ptr<Replayer> replayer_;
   Onlooker onlooker_;
   std::unique_ptr<Trainer> trainer_;
 };

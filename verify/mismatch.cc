@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/comparison.h"
 #include "playprobe/verify/oracles.h"
+#include "playprobe/verify/symptom.h"
 
 namespace playprobe {
 namespace {

@@ -97,7 +97,7 @@ class NumberTrial {
     std::vector<Measurement> readings;
     for (const Finding& finding : findings) {
       const auto step = contrast_of(finding, knowledge_);
-      if (!step || !all_in(about_.subject(), step->context) || finding.drift) continue;
+      if (!step || !all_in(about_.subject(), step->context) || finding.by_chance) continue;
       const auto& [was, is] = step->moments;
       const bool start = is.action.empty();
       for (const std::string& fact : step->gaps) {

@@ -69,14 +69,13 @@ class Onlooker::Watched final : public Game {
 
   void note(const Fault& fault) {
     const std::scoped_lock lock(onlooker_.mutex_);
-    onlooker_.suspects_.add({.kind = Symptom::Kind::kFault, .fault = fault, .apart = true},
-                            actions_.size(), [&] {
-                              Script script{seed_, {}};
-                              for (const ActionId action : actions_) {
-                                script.actions.push_back(vocabulary_.actions[action]);
-                              }
-                              return script;
-                            });
+    onlooker_.suspects_.add({.kind = Symptom::Kind::kFault, .fault = fault}, actions_.size(), [&] {
+      Script script{seed_, {}};
+      for (const ActionId action : actions_) {
+        script.actions.push_back(vocabulary_.actions[action]);
+      }
+      return script;
+    });
   }
 
   Onlooker& onlooker_;

@@ -43,7 +43,16 @@ std::string failure_of(const Fault& fault) {
   return fault.summary.substr(0, fault.summary.find(" in "));
 }
 
-bool shared(const Fault& fault, const std::vector<Fault>& others) {
+std::string identity_of(const Fault& fault) {
+  if (fault.kind != FaultKind::kHang) return fault.signature;
+  return fault.summary.substr(0, fault.summary.find(','));
+}
+
+bool ends_play(std::span<const Fault> faults) {
+  return !faults.empty() && faults.front().kind != FaultKind::kInvariant;
+}
+
+bool shared(const Fault& fault, std::span<const Fault> others) {
   return std::any_of(others.begin(), others.end(), [&](const Fault& other) {
     return other.signature == fault.signature || failure_of(other) == failure_of(fault);
   });

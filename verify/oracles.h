@@ -1,6 +1,7 @@
 // What counts as a fault in one version on its own: a crash, a hang or a broken invariant.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,10 @@ std::string failure_of(const Fault& fault);
 
 // Whether `others` has this fault. The same failure in another place counts, so that moving faulty
 // code does not make its fault new.
-bool shared(const Fault& fault, const std::vector<Fault>& others);
+bool shared(const Fault& fault, std::span<const Fault> others);
+// Its signature, and for a hang, which has none of its own, the function that it was stopped in.
+std::string identity_of(const Fault& fault);
+// Whether a step with these faults was the last of its episode.
+bool ends_play(std::span<const Fault> faults);
 
 }  // namespace playprobe

@@ -23,7 +23,7 @@ bool saves_after(const PlayRequest& request, std::size_t steps) {
 Played Player::play(const PlayRequest& request) {
   const Vocabulary& vocabulary = game_.vocabulary();
   const std::vector<std::string>& script = request.script.actions;
-  std::mt19937_64 random(request.script.seed);
+  std::mt19937_64 random(request.script.seed + (request.policy_seed << 32U));
   const auto choose = [&](std::size_t turn) -> std::optional<ActionId> {
     if (turn < script.size()) return game_.find_action(script[turn]);
     if (outcome_.all_legal) return random() % vocabulary.listed_actions;
@@ -68,6 +68,7 @@ Played Player::play(const PlayRequest& request) {
 
   game_.foresee({}, true);
   episode.fact_names = game_.fact_names();
+  played.actions = game_.actions_digest();
   if (request.detailed) {
     episode.functions = vocabulary.code.functions();
     episode.call_paths = vocabulary.code.call_paths();
@@ -109,6 +110,7 @@ void Player::note_step(const PlayRequest& request, std::string action, Played& p
   step.facts = outcome_.facts;
   step.text = outcome_.text;
   step.broken = outcome_.broken;
+  played.legal.push_back(game_.legal_digest(outcome_));
   step.calls = game_.vocabulary().code.digest(outcome_.trace);
   if (request.detailed) {
     step.trace = outcome_.trace;

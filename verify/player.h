@@ -13,6 +13,7 @@ class Player {
   Player(Lens& game, Journal* journal) : game_(game), journal_(journal) {}
 
   Played play(const PlayRequest& request);
+  const std::string* snapshot_of_reset(Seed seed) { return resets_.find(seed); }
 
  private:
   static constexpr std::size_t kResetBytes = std::size_t{16} << 20U;

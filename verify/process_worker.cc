@@ -117,7 +117,9 @@ class ProcessWorker final : public Worker {
   }
   Played play(const PlayRequest& request) override { return call<Played>(kPlay, request); }
   Round explore(const ExploreRequest& request) override { return call<Round>(kExplore, request); }
-  Round replay(const ReplayRequest& request) override { return call<Round>(kReplay, request); }
+  Replayed replay(const ReplayRequest& request) override {
+    return call<Replayed>(kReplay, request);
+  }
   Lore lore() override { return call<Lore>(kLore, 0); }
   Quest quest(const QuestRequest& request) override { return call<Quest>(kQuest, request); }
   Lesson train(const TrainRequest& request) override { return call<Lesson>(kTrain, request); }

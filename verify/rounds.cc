@@ -1,154 +1,95 @@
 #include "playprobe/verify/rounds.h"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace playprobe {
 namespace {
 
-// Short rounds pass news on sooner; long ones wait less for the slowest worker.
+// Short turns pass news on sooner; long ones wait less for the slowest worker.
 constexpr double kRoundSeconds = 0.25;
 constexpr std::uint64_t kFirstRoundSteps = 200;
 constexpr std::uint64_t kMaxRoundSteps = 100'000;
 constexpr std::uint64_t kRoundsPerStepBudget = 40;
 constexpr std::uint32_t kSharingNeighbours = 3;
+constexpr std::size_t kMaxOfferedBytes = std::size_t{48} << 20U;
 constexpr std::size_t kMaxLandmarks = 1000;
 constexpr std::size_t kLandmarksForNewcomer = 100;
 constexpr int kMaxBlamelessDeaths = 5;
 
 }  // namespace
 
-Rounds::Rounds(Team& team) : team_(team), round_steps_(kFirstRoundSteps) {
-  for (const Side side : team.sides()) {
-    for (std::uint32_t lane = 0; lane < team.lanes(); ++lane) {
-      Seat& added = seats_.emplace_back();
-      added.side = side;
-      added.lane = lane;
-    }
-  }
-}
-
-Rounds::Seat& Rounds::seat(Side side, std::uint32_t lane) {
-  return seats_[(side == team_.sides().front() ? 0 : team_.lanes()) + lane];
+Rounds::Rounds(Team& team) : team_(team) {
+  for (const Side side : team.sides()) seats_[side].resize(team.lanes());
 }
 
 void Rounds::play(std::uint64_t steps_left, bool tally_actions) {
-  // When comparing, every step is played twice.
-  const std::uint64_t to_explore = team_.comparing() ? steps_left - steps_left / 2 : steps_left;
-  std::vector<ExploreRequest> requests;
-  for (std::size_t i = 0; i < seats_.size(); ++i) {
-    const std::uint64_t share =
-        to_explore / seats_.size() + (i < to_explore % seats_.size() ? 1 : 0);
-    requests.push_back(request_for(seats_[i], share));
-    requests.back().tally_actions = tally_actions;
+  const std::uint32_t lanes = team_.lanes();
+  std::vector<SearchTurn> turns;
+  for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+    turns.push_back(prepare(kNew, lane, steps_left / lanes + (lane < steps_left % lanes ? 1 : 0)));
+    turns.back().request.tally_actions = tally_actions;
+    turns.back().request.share = lanes > 1;
   }
-  team_.together(seats_.size(), [&](std::size_t i) { explore(seats_[i], std::move(requests[i])); });
-  if (team_.comparing()) team_.together(seats_.size(), [&](std::size_t i) { replay(seats_[i]); });
-
-  std::array<std::uint64_t, 3> replayed{};
-  for (Seat& seat : seats_) {
-    for (const Alignment alignment : {kTogether, kApart, kLost}) {
-      replayed[alignment] += seat.replayed.replayed[alignment];
-      evidence_.replayed[alignment] += seat.replayed.replayed[alignment];
-    }
-    seat.states = std::move(seat.explored.states);
-    evidence_.deaths += std::exchange(seat.deaths, 0);
-    merge(seat.side, seat.explored);
-    merge(seat.side, seat.replayed);
-  }
-  spdlog::debug("round {}{}: {} steps so far; {} together, {} apart, {} lost", round_,
-                steering_ ? " (steered)" : "", evidence_.steps, replayed[kTogether],
-                replayed[kApart], replayed[kLost]);
-  ++round_;
-  steer_next(replayed);
-  const auto& budget = team_.options().steps;
-  const std::uint64_t most =
-      budget ? *budget / kRoundsPerStepBudget / seats_.size() : kMaxRoundSteps;
-  round_steps_ = std::min(round_steps_ * 2, std::clamp(most, kFirstRoundSteps, kMaxRoundSteps));
+  team_.together(lanes, [&](std::size_t i) { take(turns[i]); });
+  for (SearchTurn& turn : turns) merge(turn);
 }
 
-// Every other round is steered while known differences cost a real share of the comparison. If
-// steering finds no way around them, it is only tried now and then.
-void Rounds::steer_next(const std::array<std::uint64_t, 3>& replayed) {
-  constexpr std::uint64_t kPause = 8;
-  const std::uint64_t all = replayed[kTogether] + replayed[kApart] + replayed[kLost];
-  if (steering_ && replayed[kLost] * 10 > all * 9) next_steering_ = round_ + kPause;
-  steering_ = !steering_ && round_ >= next_steering_ && replayed[kTogether] * 10 < all * 9;
-}
+SearchTurn Rounds::prepare(Side side, std::uint32_t lane, std::uint64_t most_steps) {
+  const JobOptions& options = team_.options();
+  Seat& seat = seats_[side][lane];
+  const std::uint64_t longest =
+      options.steps ? *options.steps / kRoundsPerStepBudget / team_.lanes() : kMaxRoundSteps;
+  seat.turn_steps = std::clamp(seat.turn_steps * 2, kFirstRoundSteps,
+                               std::clamp(longest, kFirstRoundSteps, kMaxRoundSteps));
 
-ExploreRequest Rounds::request_for(const Seat& taker, std::uint64_t share) {
-  ExploreRequest request;
-  request.steps = round_steps_;
-  request.most_steps = share;
-  if (!team_.options().steps) {
-    request.seconds = std::min(kRoundSeconds, team_.options().seconds / kRoundsPerStepBudget);
+  SearchTurn turn{side, lane};
+  ExploreRequest& request = turn.request;
+  request.steps = seat.turn_steps;
+  request.most_steps = most_steps;
+  if (!options.steps) {
+    request.seconds = std::min(kRoundSeconds, options.seconds / kRoundsPerStepBudget);
   }
-  request.snapshots = team_.regime(taker.side).snapshots;
-  request.steer = steering_;
-  request.record = team_.comparing();
-  request.share = team_.lanes() > 1;
-  request.tally_log = team_.options().measuring;
-  request.tally_stacks = team_.options().profiling;
+  request.snapshots = team_.regime(side).snapshots;
+  request.share = std::ranges::any_of(
+      seats_[side], [&](const Seat& other) { return &other != &seat && other.tenure != 0; });
+  request.tally_log = options.measuring;
+  request.tally_stacks = options.profiling;
+  request.adopt = std::exchange(seat.offered, {});
+  if (!request.snapshots) {
+    for (SharedState& state : request.adopt) state.snapshot.reset();
+  }
 
-  const std::uint32_t others = team_.lanes() - 1;
-  for (std::uint32_t i = 0; i < std::min(others, kSharingNeighbours); ++i) {
-    const auto distance = static_cast<std::uint32_t>(1 + (round_ + i) % others);
-    for (SharedState state : seat(taker.side, (taker.lane + distance) % team_.lanes()).states) {
-      if (!request.snapshots) state.snapshot.reset();
-      request.adopt.push_back(std::move(state));
-    }
-  }
-  if (taker.tenure != team_.tenure(taker.side, taker.lane) || taker.tenure == 0) {
-    if (request.snapshots)
-      std::ranges::copy(beginnings_[taker.side], std::back_inserter(request.adopt));
-    const auto& landmarks = evidence_.landmarks[taker.side];
+  if (seat.tenure == 0 || seat.tenure != team_.tenure(side, lane)) {
+    if (request.snapshots) std::ranges::copy(beginnings_[side], std::back_inserter(request.adopt));
+    const auto& landmarks = evidence_.landmarks[side];
     const std::size_t count = std::min(landmarks.size(), kLandmarksForNewcomer);
-    for (std::size_t i = 1; i <= count; ++i)
-      request.adopt.push_back({landmarks[landmarks.size() - i], 0, {}});
+    for (std::size_t i = 1; i <= count; ++i) {
+      request.adopt.push_back({landmarks[landmarks.size() - i], {}});
+    }
     request.steps = std::max(request.steps, kFirstRoundSteps * count);
   }
-  return request;
+  return turn;
 }
 
-void Rounds::explore(Seat& seat, ExploreRequest request) {
-  survive(seat, seat.explored, [&](Worker& worker) {
-    const std::uint64_t tenure = team_.tenure(seat.side, seat.lane);
-    if (std::exchange(seat.tenure, tenure) != tenure) {
-      seat.actions = worker.info().actions;
-      if (seat.actions.empty()) {  // Some games list theirs only once reset.
-        worker.play({});
-        seat.actions = worker.info().actions;
-      }
-    }
-    seat.explored = worker.explore(request);
-  });
-}
-
-void Rounds::replay(Seat& replayer) {
-  Seat& opposite = seat(other(replayer.side), replayer.lane);
-  if (team_.tenure(replayer.side, replayer.lane) == 0) return;
-  ReplayRequest request;
-  request.recording = std::move(opposite.explored.recording);
-  const std::pair tenures(replayer.tenure, opposite.tenure);
-  if (std::exchange(replayer.introduced, tenures) != tenures) request.actions = opposite.actions;
-  // One version may be far slower than the other.
-  if (!team_.options().steps) request.seconds = std::max(2.0, team_.options().seconds / 20);
-  survive(replayer, replayer.replayed,
-          [&](Worker& worker) { replayer.replayed = worker.replay(request); });
-}
-
-void Rounds::survive(Seat& seat, Round& round, const std::function<void(Worker&)>& work) {
+void Rounds::take(SearchTurn& turn) {
+  Seat& seat = seats_[turn.side][turn.lane];
   try {
-    team_.use(seat.side, seat.lane, work);
+    team_.use(turn.side, turn.lane, [&](Worker& worker) {
+      // Some games list their actions only once reset.
+      if (seat.tenure != team_.tenure(turn.side, turn.lane) && worker.info().actions.empty()) {
+        worker.play({});
+        worker.info();
+      }
+      turn.round = worker.explore(turn.request);
+    });
   } catch (const WorkerDied& death) {
-    ++seat.deaths;
-    round.steps = death.steps;
+    turn.died = true;
+    turn.round.steps = death.steps;
     if (death.script) {
-      const Symptom symptom{
-          .kind = Symptom::Kind::kFault, .side = seat.side, .fault = death.fault, .apart = true};
-      round.suspects = {{symptom, *death.script, 1}};
+      const Symptom symptom{.kind = Symptom::Kind::kFault, .side = turn.side, .fault = death.fault};
+      turn.round.suspects = {{symptom, *death.script, 1}};
     } else if (++seat.blameless_deaths == kMaxBlamelessDeaths) {
       throw Error(fmt::format("workers keep ending outside the game's own code: {}\n{}",
                               death.fault.summary, death.fault.detail));
@@ -156,21 +97,44 @@ void Rounds::survive(Seat& seat, Round& round, const std::function<void(Worker&)
   }
 }
 
-void Rounds::merge(Side side, Round& round) {
+void Rounds::merge(SearchTurn& turn) {
+  const Round& round = turn.round;
+  Seat& seat = seats_[turn.side][turn.lane];
+  seat.tenure = team_.tenure(turn.side, turn.lane);
+  share(turn);
+  ++seat.turns;
+
+  evidence_.deaths += turn.died ? 1 : 0;
   evidence_.steps += round.steps;
-  evidence_.unlike_calls += round.unlike_calls;
-  evidence_.sound_steps[side] += round.sound_steps;
-  for (const Suspect& suspect : round.suspects) evidence_.suspects.add(suspect);
-  evidence_.agreed.insert(round.agreed.begin(), round.agreed.end());
-  evidence_.coverage[side].merge(round.coverage);
+  evidence_.sound_steps[turn.side] += round.sound_steps;
+  for (const Suspect& suspect : round.suspects) evidence_.faults.add(suspect);
+  evidence_.coverage[turn.side].merge(round.coverage);
   if (team_.options().measuring && round.steps != 0) {
     evidence_.history.push_back({evidence_.steps, round.coverage});
   }
-  std::vector<Script>& landmarks = evidence_.landmarks[side];
-  std::move(round.landmarks.begin(), round.landmarks.end(), std::back_inserter(landmarks));
-  if (landmarks.size() > kMaxLandmarks)
+  std::vector<Script>& landmarks = evidence_.landmarks[turn.side];
+  landmarks.insert(landmarks.end(), round.landmarks.begin(), round.landmarks.end());
+  if (landmarks.size() > kMaxLandmarks) {
     landmarks.erase(landmarks.begin(), landmarks.end() - kMaxLandmarks);
-  round = {};
+  }
+}
+
+// With a few of the other workers, and with others the next time.
+void Rounds::share(const SearchTurn& turn) {
+  std::vector<Seat>& seats = seats_[turn.side];
+  const std::size_t others = seats.size() - 1;
+  for (std::size_t i = 0; i < std::min<std::size_t>(others, kSharingNeighbours); ++i) {
+    const std::size_t distance = 1 + (seats[turn.lane].turns + i) % others;
+    std::vector<SharedState>& offered = seats[(turn.lane + distance) % seats.size()].offered;
+    offered.insert(offered.end(), turn.round.states.begin(), turn.round.states.end());
+    auto oldest = offered.end();
+    for (std::size_t bytes = 0; oldest != offered.begin() && bytes < kMaxOfferedBytes;) {
+      --oldest;
+      bytes += oldest->snapshot.value_or("").size() +
+               oldest->script.actions.size() * sizeof(std::string);
+    }
+    offered.erase(offered.begin(), oldest);
+  }
 }
 
 }  // namespace playprobe

@@ -1,13 +1,9 @@
-// The search, one round at a time: every worker explores, then replays what its opposite played.
-// What they bring back is merged in a fixed order.
+// The search, one turn of one worker at a time, and what the turns add up to.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <unordered_set>
 #include <vector>
 
-#include "playprobe/verify/comparison.h"
 #include "playprobe/verify/suspects.h"
 #include "playprobe/verify/team.h"
 
@@ -16,7 +12,7 @@ namespace playprobe {
 // A search gives up after this many rounds in a row that played no step.
 constexpr int kMaxIdleRounds = 5;
 
-// What one round reached first, and how many steps had been played by its end.
+// What one turn reached first, and how many steps had been played by its end.
 struct Gain {
   std::uint64_t steps = 0;
   Coverage coverage;
@@ -24,59 +20,55 @@ struct Gain {
 
 // What the search has learned so far.
 struct Evidence {
-  Suspects suspects;
-  std::unordered_set<Hash> agreed;  // See Comparison::take_agreed.
+  Suspects faults;
   Both<Coverage> coverage;
   std::vector<Gain> history;  // If the job is `measuring`.
   Both<std::vector<Script>> landmarks;
-  std::array<std::uint64_t, 3> replayed{};  // Steps, by Alignment.
-  std::uint64_t unlike_calls = 0;           // See Round.
   std::uint64_t steps = 0;
   Both<std::uint64_t> sound_steps{};  // Those that did not crash.
   std::uint64_t deaths = 0;
+};
+
+struct SearchTurn {
+  Side side = kNew;
+  std::uint32_t lane = 0;
+  ExploreRequest request;
+  Round round;
+  bool died = false;
 };
 
 class Rounds {
  public:
   explicit Rounds(Team& team);
 
-  // Under a budget of steps, takes no more than `steps_left` to explore.
+  // A turn for every worker of the new version, merged in a fixed order. Under a budget of steps
+  // they take no more than `steps_left`.
   void play(std::uint64_t steps_left, bool tally_actions = false);
+
+  // The three parts of a turn. Only `take` may run beside other calls, for another worker.
+  SearchTurn prepare(Side side, std::uint32_t lane, std::uint64_t most_steps);
+  void take(SearchTurn& turn);
+  void merge(SearchTurn& turn);
+
   // Each worker of that side takes in this state before its first play.
   void begin_at(Side side, const SharedState& state) { beginnings_[side] = {state}; }
   Evidence& evidence() { return evidence_; }
 
  private:
   struct Seat {
-    Side side = kNew;
-    std::uint32_t lane = 0;
-    std::uint64_t tenure = 0;
-    std::vector<std::string> actions;
-    // Its own and its opposite's tenure when it was last told that one's actions.
-    std::pair<std::uint64_t, std::uint64_t> introduced;
-    Round explored;
-    Round replayed;
-    std::vector<SharedState> states;  // From its last round.
-    std::uint64_t deaths = 0;
+    std::uint64_t tenure = 0;  // 0 unless its worker has searched and is alive.
+    std::uint64_t turns = 0;
+    std::uint64_t turn_steps = 0;
+    std::vector<SharedState> offered;  // By its neighbours, since its last turn.
     int blameless_deaths = 0;
   };
 
-  Seat& seat(Side side, std::uint32_t lane);
-  ExploreRequest request_for(const Seat& seat, std::uint64_t share);
-  void explore(Seat& seat, ExploreRequest request);
-  void replay(Seat& seat);
-  void survive(Seat& seat, Round& round, const std::function<void(Worker&)>& work);
-  void merge(Side side, Round& round);
-  void steer_next(const std::array<std::uint64_t, 3>& replayed);
+  void share(const SearchTurn& turn);
 
   Team& team_;
-  std::vector<Seat> seats_;
+  Both<std::vector<Seat>> seats_;
   Evidence evidence_;
   Both<std::vector<SharedState>> beginnings_;
-  std::uint64_t round_ = 0;
-  std::uint64_t round_steps_;
-  bool steering_ = false;
-  std::uint64_t next_steering_ = 0;
 };
 
 }  // namespace playprobe

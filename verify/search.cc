@@ -16,6 +16,7 @@ constexpr std::size_t kMaxSharedStates = 512;
 // An agent that takes no step this many times running has nothing left to play.
 constexpr int kMaxIdleStretches = 100;
 constexpr double kGuideShare = 0.4;
+constexpr double kEditsShare = 0.15;
 
 Driver::Clock::time_point deadline_in(double seconds) {
   if (seconds <= 0) return Driver::Clock::time_point::max();
@@ -33,7 +34,7 @@ Search::Search(Lens& game, Vocabulary& vocabulary, const WorkerOptions& options,
               {options.max_episode_steps, snapshots, options.snapshot_bytes, journal}),
       agent_(make_agent(options.agent, options.seed, options.setup)),
       survey_(game, options.aims && options.aims->pioneering),
-      replayer_(options.side, game, driver_, suspects_, [this] { replayed(); }),
+      edit_search_(options.edits, ~options.seed),
       naming_{vocabulary, game.fact_names(),
               [&game](ActionId id) -> const std::string& { return game.action_name(id); }} {
   if (options_.aims) aimer_.emplace(*options_.aims, game, experience_, naming_, options.seed);
@@ -56,71 +57,68 @@ Round Search::explore(const ExploreRequest& request) {
   // A stretch may run over, or one that takes longer than a round would never be played.
   driver_.set_limit(start + request.most_steps, deadline_in(request.seconds * 4));
   Round round;
-  adopt(request.adopt, start + request.steps / 2);
-
-  recording_ = request.record ? &round.recording : nullptr;
-  sharing_ = request.share;
+  if (request.record) recorder_.emplace(game_, request.record_snapshots);
+  sharing_ = false;
   survey_.tally_log(request.tally_log);
   survey_.tally_stacks(request.tally_stacks);
+  edit_search_.set_open(request.open_edits);
+  adopt(request.adopt, start + request.steps / 2);
+  sharing_ = request.share;
   driver_.set_listener(this);
-  const bool steer = request.steer && steered_has_seen_;
-  Agent& agent = steer ? *steered_ : *agent_;
-  // The old version's search stays broad, and each is replayed on the other.
-  if (aimer_ && options_.side == kNew) agent.favour(aimer_->favourites());
-  driver_.shun(steer ? replayer_.ours_alone() : std::vector<bool>());
+  for (const Script& script : request.follow) follow(script);
+  // The old version's search stays broad.
+  if (aimer_ && options_.side == kNew) agent_->favour(aimer_->favourites());
   for (int idle = 0; idle < kMaxIdleStretches && !driver_.exhausted();) {
     const std::uint64_t before = driver_.steps();
-    take_turn(agent, request.seconds > 0);
+    take_turn(request.seconds > 0);
     idle = driver_.steps() == before ? idle + 1 : 0;
     if (driver_.steps() - start >= request.steps || Driver::Clock::now() >= deadline ||
-        round.recording.size() > kMaxRecordingBytes) {
+        (recorder_ && recorder_->bytes() > kMaxRecordingBytes)) {
       break;
     }
   }
   driver_.set_listener(nullptr);
-  driver_.shun({});
 
-  if (request.record) {
-    const Vocabulary& vocabulary = game_.vocabulary();
-    round.recording.fact_names = game_.fact_names();
-    round.recording.unlisted_actions.assign(
-        vocabulary.actions.all().begin() + vocabulary.listed_actions,
-        vocabulary.actions.all().end());
-  }
+  if (recorder_) round.recording = recorder_->take();
+  recorder_.reset();
   share(round);
   finish(round, start);
   if (request.tally_actions) survey_.report_actions(round.coverage);
   return round;
 }
 
-Round Search::replay(const ReplayRequest& request) {
-  const std::uint64_t start = driver_.steps();
-  driver_.set_limit(std::numeric_limits<std::uint64_t>::max(), deadline_in(request.seconds));
-  Round round;
-  replayer_.replay(request, round);
-  if (!steered_ && round.replayed[kApart] + round.replayed[kLost] > 0) {
-    steered_ = make_agent(options_.agent, ~options_.seed, options_.setup);
+void Search::follow(const Script& script) {
+  if (driver_.exhausted() || !driver_.go_to(Route(script.seed))) return;
+  driver_.keep();
+  for (const std::string& name : script.actions) {
+    const auto action = game_.find_action(name);
+    if (!driver_.can_step()) return;
+    if (action && driver_.now().allows(*action) && !driver_.risky(*action)) driver_.step(*action);
   }
-  finish(round, start);
-  return round;
 }
 
 // Each is charged for an empty turn too, or one with nothing to play would keep the turn. Under a
 // clock the charge is time, since in a fast game planning costs far more than its steps.
-void Search::take_turn(Agent& agent, bool timed) {
+void Search::take_turn(bool timed) {
   const std::uint64_t before = driver_.steps();
   const auto began = Driver::Clock::now();
   const bool guided = guide_ && owed_to_guide_ >= 0;
-  const bool planned = !guided && aimer_ && owed_to_aimer_ > 0;
+  const bool has_aim = edit_search_.has_aim();
+  const bool at_edit = !guided && has_aim && owed_to_edits_ > 0;
+  const bool planned = !guided && !at_edit && aimer_ && owed_to_aimer_ > 0;
   if (guided) {
     follow_guide();
+  } else if (at_edit) {
+    edit_search_.play(driver_);
   } else {
-    planned ? aimer_->play(driver_) : agent.play(driver_);
+    planned ? aimer_->play(driver_) : agent_->play(driver_);
   }
   const auto taken = timed ? std::chrono::duration<double>(Driver::Clock::now() - began).count()
                            : static_cast<double>(driver_.steps() - before + 1);
   owed_to_guide_ += taken * (kGuideShare - (guided ? 1 : 0));
-  if (aimer_ && !guided) owed_to_aimer_ += taken * (aimer_->share() - (planned ? 1 : 0));
+  if (has_aim) owed_to_edits_ += taken * (kEditsShare - (at_edit ? 1 : 0));
+  if (aimer_ && !guided && !at_edit)
+    owed_to_aimer_ += taken * (aimer_->share() - (planned ? 1 : 0));
   if (guided && driver_.steps() == before && !driver_.exhausted()) guide_.reset();
 }
 
@@ -135,36 +133,27 @@ void Search::follow_guide() {
   }
 }
 
-void Search::arrived(Driver& /*driver*/) {
-  const auto faults = observe();
-  if (recording_ != nullptr) recording_->begin_branch(driver_, faults);
-  agent_->observe(driver_);
-}
+void Search::arrived(Driver& /*driver*/) { observe(); }
 
-void Search::stepped(Driver& /*driver*/) {
-  const auto faults = observe();
-  if (recording_ != nullptr) recording_->add_move(driver_, faults);
-  agent_->observe(driver_);
-}
+void Search::stepped(Driver& /*driver*/) { observe(); }
 
 void Search::kept(const Route& route) {
-  if (recording_ != nullptr) recording_->mark_kept(route);
+  if (recorder_) recorder_->mark_kept();
   if (sharing_ && unshared_.size() < kMaxSharedStates) unshared_.emplace(route.key, route);
 }
 
 void Search::released(const Route& route) { unshared_.erase(route.key); }
 
-std::vector<Fault> Search::observe() {
+void Search::observe() {
   survey_.observe(driver_);
   if (options_.mining && driver_.stepped() && !driver_.crash()) {
     experience_.add(driver_.route(), driver_.before(), driver_.now(), driver_.changes(),
                     driver_.vocabulary().code);
   }
   if (aimer_) aimer_->observe(driver_);
-  std::vector<Fault> faults = faults_of(driver_);
+  const std::vector<Fault> faults = faults_of(driver_);
   for (const Fault& fault : faults) {
-    Symptom symptom{
-        .kind = Symptom::Kind::kFault, .side = options_.side, .fault = fault, .apart = true};
+    Symptom symptom{.kind = Symptom::Kind::kFault, .side = options_.side, .fault = fault};
     if (fault.kind == FaultKind::kInvariant && options_.mining && !driver_.crash()) {
       const CodeMap& code = driver_.vocabulary().code;
       for (const FunctionId id : experience_.seldom_run(driver_.now().trace, code)) {
@@ -174,19 +163,9 @@ std::vector<Fault> Search::observe() {
     suspects_.add(symptom, driver_.route().actions.size(),
                   [&] { return game_.script(driver_.route()); });
   }
-  return faults;
-}
-
-// Only a replay shows whether the versions agree on a state, so the steered agent sees nothing
-// else. It is not needed before they have first disagreed.
-void Search::replayed() {
-  observe();
+  const auto edits = edit_search_.observe(driver_);
+  if (recorder_) recorder_->note(driver_, faults, edits);
   agent_->observe(driver_);
-  const auto alignment = static_cast<Alignment>(driver_.route().mark);
-  if (steered_ && alignment <= (replayer_.starts_apart() ? kApart : kTogether)) {
-    steered_->observe(driver_);
-    steered_has_seen_ = true;
-  }
 }
 
 void Search::adopt(const std::vector<SharedState>& states, std::uint64_t step_limit) {
@@ -198,8 +177,8 @@ void Search::adopt(const std::vector<SharedState>& states, std::uint64_t step_li
     } else if (driver_.steps() > step_limit) {
       continue;
     }
-    route->mark = state.mark;
-    if (driver_.go_to(*route)) agent_->observe(driver_);
+    if (!driver_.go_to(*route)) continue;
+    route->actions.empty() ? observe() : agent_->observe(driver_);
   }
 }
 
@@ -209,7 +188,6 @@ void Search::share(Round& round) {
     if (bytes > kMaxSharedBytes) break;
     SharedState& state = round.states.emplace_back();
     state.script = game_.script(route);
-    state.mark = route.mark;
     if (const std::string* snapshot = driver_.snapshot_of(route)) {
       state.snapshot = *snapshot;
       bytes += snapshot->size();

@@ -10,8 +10,10 @@
 #include "playprobe/agents/agent.h"
 #include "playprobe/verify/aimer.h"
 #include "playprobe/verify/quest.h"
-#include "playprobe/verify/replayer.h"
+#include "playprobe/verify/search/edit_search.h"
+#include "playprobe/verify/search/recorder.h"
 #include "playprobe/verify/survey.h"
+#include "playprobe/verify/suspects.h"
 #include "playprobe/verify/worker.h"
 
 namespace playprobe {
@@ -24,17 +26,16 @@ class Search final : Driver::Listener {
   Lore lore();
   Quest quest(const QuestRequest& request);
   Round explore(const ExploreRequest& request);
-  Round replay(const ReplayRequest& request);
 
  private:
-  void take_turn(Agent& agent, bool timed);
+  void take_turn(bool timed);
+  void follow(const Script& script);
   void follow_guide();
   void arrived(Driver& driver) override;
   void stepped(Driver& driver) override;
   void kept(const Route& route) override;
   void released(const Route& route) override;
-  std::vector<Fault> observe();
-  void replayed();
+  void observe();
   void adopt(const std::vector<SharedState>& states, std::uint64_t step_limit);
   void share(Round& round);
   void finish(Round& round, std::uint64_t start);
@@ -43,10 +44,9 @@ class Search final : Driver::Listener {
   Lens& game_;
   Driver driver_;
   std::unique_ptr<Agent> agent_;
-  std::unique_ptr<Agent> steered_;
   Survey survey_;
   Suspects suspects_;
-  Replayer replayer_;
+  EditSearch edit_search_;
   Naming naming_;
   Experience experience_;
   std::optional<Aimer> aimer_;
@@ -54,9 +54,9 @@ class Search final : Driver::Listener {
   // In seconds, or under a budget of steps, in steps.
   double owed_to_aimer_ = 0;
   double owed_to_guide_ = 0;
-  Recording* recording_ = nullptr;
+  double owed_to_edits_ = 0;
+  std::optional<Recorder> recorder_;
   bool sharing_ = false;
-  bool steered_has_seen_ = false;
   std::map<Hash, Route> unshared_;
 };
 

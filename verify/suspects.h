@@ -1,7 +1,6 @@
 // A bounded collection of suspects, which keeps the simplest script for each symptom.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <map>
 #include <unordered_map>
@@ -11,8 +10,8 @@
 
 namespace playprobe {
 
-// One frequent change shows as endless variants of a symptom. The limits are per shape and size, so
-// that its variants cannot crowd out a rare change to the same facts.
+// One frequent change shows as endless variants of a symptom. The limits are for each shape and
+// action, so that its variants cannot crowd out a rare change.
 class Suspects {
  public:
   // `script` is called only if a script of that many steps could be the simplest.
@@ -22,19 +21,16 @@ class Suspects {
 
   // Those seen since the last call, with the number of times since then.
   std::vector<Suspect> take_news();
+  // The simplest script first.
   std::vector<Suspect> all() const;
   bool empty() const { return suspects_.empty(); }
-  void erase(const Suspect& suspect) { suspects_.erase(suspect.key); }
-  // Forgets all others, and makes room for as many new ones.
-  void keep_only(const std::vector<Suspect>& kept);
+  void erase(const Suspect& suspect) { suspects_.erase(suspect.symptom.key()); }
 
  private:
   bool admit(const Symptom& symptom);
 
   std::map<Hash, Suspect> suspects_;
-  std::unordered_map<Hash, std::uint32_t> sizes_of_shape_;
-  std::unordered_map<Hash, std::uint32_t> variants_of_size_;
-  std::unordered_map<Hash, std::uint32_t> variants_of_action_;
+  std::unordered_map<Hash, std::uint32_t> variants_;
 };
 
 }  // namespace playprobe

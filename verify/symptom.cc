@@ -1,8 +1,30 @@
 #include "playprobe/verify/symptom.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cctype>
+#include <cmath>
+#include <map>
+
+#include "playprobe/verify/oracles.h"
 
 namespace playprobe {
+namespace {
+
+// Equal for amounts that differ by rounding alone, but for the rare ones astride a boundary.
+Hash hash_amount(double amount) {
+  if (!std::isfinite(amount)) return 1;
+  int exponent = 0;
+  const double mantissa = std::frexp(static_cast<float>(amount) * 1.0001F, &exponent);
+  return mix(static_cast<Hash>(exponent), static_cast<Hash>(std::llround(mantissa * 4096)));
+}
+
+bool numeric(const Both<Value>& values) {
+  return !values[kOld].is_text() && !values[kNew].is_text();
+}
+
+}  // namespace
 
 std::string family_of(std::string_view fact) {
   const auto is_letter = [&](std::size_t i) {
@@ -22,24 +44,68 @@ std::string family_of(std::string_view fact) {
   return family;
 }
 
+Hash event_of(Hash family, Value before, Value after) {
+  if (before == after) return 0;
+  return mix(family, numeric({before, after}) ? hash_amount(after.number() - before.number())
+                                              : after.hash());
+}
+
+std::vector<Gap> gaps_of(std::span<const FactPair> differing) {
+  std::map<std::string, Gap> by_family;
+  for (const auto& [name, before, after] : differing) {
+    Gap gap{family_of(name), after[kOld].hash() ^ after[kNew].hash()};
+    for (const Side side : {kOld, kNew}) {
+      gap.events[side] = event_of(hash_text(gap.family), before[side], after[side]);
+    }
+    if (numeric(before) && numeric(after)) {
+      gap.size = hash_amount(std::abs((after[kNew].number() - before[kNew].number()) -
+                                      (after[kOld].number() - before[kOld].number())));
+    }
+    const auto [place, added] = by_family.try_emplace(gap.family, gap);
+    if (added) continue;
+    place->second.size = 0;
+    for (const Side side : {kOld, kNew}) {
+      place->second.events[side] = std::max(place->second.events[side], gap.events[side]);
+    }
+  }
+  std::vector<Gap> gaps;
+  gaps.reserve(by_family.size());
+  for (auto& [family, gap] : by_family) gaps.push_back(std::move(gap));
+  return gaps;
+}
+
 Hash Symptom::shape() const {
-  Hash hash = mix(static_cast<Hash>(kind), side * 4U + (apart ? 2U : 0U) + (in_both ? 1U : 0U));
-  hash = mix(hash, hash_text(fault.signature));
+  Hash hash = mix(static_cast<Hash>(kind), side * 4U + (compared ? 2U : 0U) + (restored ? 1U : 0U));
+  if (kind == Kind::kFault) hash = mix(hash, hash_text(identity_of(fault)));
   for (const Gap& gap : gaps) hash = mix(hash, hash_text(gap.family));
   return hash;
 }
 
-Hash Symptom::size() const {
-  Hash hash = kind == Kind::kFault && !context.empty() ? hash_text(context.front()) : 0;
+Hash Symptom::key() const {
+  Hash hash = mix(shape(), hash_text(action));
   for (const Gap& gap : gaps) hash = mix(hash, gap.size);
+  for (const std::string& function : context) hash = mix(hash, hash_text(function));
   return hash;
 }
 
-Hash Symptom::key() const {
-  Hash hash = mix(mix(shape(), size()), hash_text(action));
-  for (const Gap& gap : gaps) hash = mix(hash, static_cast<Hash>(gap.direction + 1));
-  for (const std::string& family : context) hash = mix(hash, hash_text(family));
-  return hash;
+Symptom text_symptom(const std::string& action, const Both<Hash>& texts) {
+  return {.kind = Symptom::Kind::kText,
+          .action = action,
+          .gaps = {{std::string(kTextName), texts[kOld] ^ texts[kNew], texts}}};
+}
+
+Symptom legal_symptom(const Both<Hash>& digests) {
+  return {.kind = Symptom::Kind::kLegal, .gaps = {{"<legal>", digests[kNew] - digests[kOld], {}}}};
+}
+
+std::string describe(const Symptom& symptom) {
+  if (symptom.kind == Symptom::Kind::kFault) return symptom.fault.summary;
+  if (symptom.kind == Symptom::Kind::kLegal) return "an action was allowed in one version only";
+  if (symptom.gaps.empty()) return "the versions differed";
+  const std::size_t more = symptom.gaps.size() - 1;
+  return fmt::format("{}{} differed{}", symptom.gaps.front().family,
+                     more > 0 ? fmt::format(" and {} more", more) : "",
+                     symptom.action.empty() ? "" : " after `" + symptom.action + "`");
 }
 
 }  // namespace playprobe

@@ -16,7 +16,7 @@ constexpr std::uint64_t kSnapshotBytesAtLeast = std::uint64_t{64} << 20U;
 
 Team::Team(std::vector<Version> versions, JobOptions options) : options_(std::move(options)) {
   sides_ = versions.size() == 2 ? std::vector{kOld, kNew} : std::vector{kNew};
-  lanes_ = std::max(1U, comparing() ? (options_.jobs + 1) / 2 : options_.jobs);
+  lanes_ = std::max(1U, options_.jobs);
   for (std::size_t i = 0; i < sides_.size(); ++i) {
     versions_[sides_[i]] = std::move(versions[i]);
     regimes_[sides_[i]].limits = options_.limits;
@@ -37,11 +37,14 @@ WorkerOptions Team::worker_options(Side side) const {
   options.setup = options_.setup;
   options.max_episode_steps = options_.max_episode_steps;
   options.snapshot_bytes =
-      std::max(kSnapshotBytesAtLeast, kSnapshotBytesInAll / (lanes_ * sides_.size()));
+      std::max(kSnapshotBytesAtLeast, kSnapshotBytesInAll / (lanes_ + sides_.size() - 1));
   // The cache counts against the game's memory.
   options.snapshot_bytes = std::min(options.snapshot_bytes, (options_.limits.memory_mb << 20U) / 4);
   options.limits = regimes_[side].limits;
   options.masks = options_.masks;
+  options.lone_actions = options_.lone_actions;
+  options.recorded_actions = options_.recorded_actions;
+  if (side == kNew) options.edits = options_.edits;
   if (side == kOld || !comparing()) options.renames = options_.renames;
   return options;
 }
@@ -87,6 +90,13 @@ void Team::use(Side side, std::uint32_t lane, const std::function<void(Worker&)>
       seat.hanging.insert(death.script->actions.back());
     throw;
   }
+}
+
+void Team::shelter(Side side, const std::set<std::string>& hanging) {
+  Seat& seat = seats_[side][0];
+  const bool knows = std::ranges::includes(seat.hanging, hanging);
+  if (!std::exchange(seat.sheltered, true) || !knows) seat.worker.reset();
+  seat.hanging.insert(hanging.begin(), hanging.end());
 }
 
 std::uint64_t Team::tenure(Side side, std::uint32_t lane) const {

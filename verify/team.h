@@ -27,19 +27,23 @@ class Team {
 
   const std::vector<Side>& sides() const { return sides_; }
   bool comparing() const { return sides_.size() == 2; }
-  // Each side has this many workers. Those in the same lane replay each other's play.
+  // Each side may have this many workers.
   std::uint32_t lanes() const { return lanes_; }
   const JobOptions& options() const { return options_; }
   const std::string& name(Side side) const { return versions_[side].name; }
+  const Version& version(Side side) const { return versions_[side]; }
 
   Regime& regime(Side side) { return regimes_[side]; }
   std::vector<std::string>& masks() { return options_.masks; }
+  std::set<std::string>& lone_actions() { return options_.lone_actions; }
   // Ends all workers, so that their successors follow the present regimes and masks.
   void dismiss();
 
   // Runs `work` on a seat's worker, starting one if need be. Errors get the version's name. A death
   // is passed on, and the seat's next worker keeps the game in a child process.
   void use(Side side, std::uint32_t lane, const std::function<void(Worker&)>& work);
+  // Says beforehand that the first lane's game will end its process, and by which actions it hangs.
+  void shelter(Side side, const std::set<std::string>& hanging);
   // Changes whenever a seat gets a new worker; 0 while it has none.
   std::uint64_t tenure(Side side, std::uint32_t lane) const;
 

@@ -184,7 +184,7 @@ class Trial {
       if (symptom.kind != Symptom::Kind::kFault || symptom.fault.kind == FaultKind::kInvariant)
         continue;
       const Keys keys = keys_of_fault(finding, knowledge_);
-      if (finding.kind == "change" && !symptom.apart && about_.is_about(keys) &&
+      if (finding.kind == "change" && !finding.after_other_change && about_.is_about(keys) &&
           prover_.play(kNew, finding.script)) {
         fixed = {kConfirmed,
                  "the old version fails there: " + symptom.fault.summary,

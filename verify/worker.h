@@ -18,7 +18,8 @@
 #include "playprobe/kg/claim.h"
 #include "playprobe/kg/lore.h"
 #include "playprobe/verify/coverage.h"
-#include "playprobe/verify/recording.h"
+#include "playprobe/verify/search/edit_lines.h"
+#include "playprobe/verify/search/recording.h"
 #include "playprobe/verify/symptom.h"
 
 namespace playprobe {
@@ -59,10 +60,14 @@ struct WorkerOptions {
   bool mining = false;
   std::optional<Aims> aims;  // With these, planned play takes turns with the agent's.
   std::optional<Guide> guide;
+  // For a comparison:
+  std::vector<EditLines> edits;
+  std::set<std::string> lone_actions;         // Those that only one version lists.
+  std::vector<std::string> recorded_actions;  // The new version's, which recordings speak of by id.
 
   void serialize(auto& archive) {
     archive(side, agent, setup, seed, max_episode_steps, snapshot_bytes, isolation, limits, renames,
-            masks, mining, aims, guide);
+            masks, mining, aims, guide, edits, lone_actions, recorded_actions);
   }
 };
 
@@ -86,9 +91,11 @@ struct PlayRequest {
   bool detailed = false;           // With traces and legal actions.
   std::vector<std::uint32_t> save_after;  // Take snapshots after this many steps.
   std::optional<std::string> snapshot;    // Start from this instead of a reset.
+  std::uint64_t policy_seed = 0;          // Mixed with the script's seed, for the random steps.
 
   void serialize(auto& archive) {
-    archive(script, random_steps, skip_unavailable, reuse_reset, detailed, save_after, snapshot);
+    archive(script, random_steps, skip_unavailable, reuse_reset, detailed, save_after, snapshot,
+            policy_seed);
   }
 };
 
@@ -97,19 +104,20 @@ struct Played {
   std::map<std::uint32_t, std::string> snapshots;
   double reset_seconds = 0;
   double slowest_step_seconds = 0;
+  Hash actions = 0;         // Stands for the game's list of them.
+  std::vector<Hash> legal;  // By step; see Lens::legal_digest.
 
   void serialize(auto& archive) {
-    archive(episode, snapshots, reset_seconds, slowest_step_seconds);
+    archive(episode, snapshots, reset_seconds, slowest_step_seconds, actions, legal);
   }
 };
 
 // A state that one worker kept, for the others that run the same version.
 struct SharedState {
   Script script;
-  std::uint8_t mark = 0;
   std::optional<std::string> snapshot;
 
-  void serialize(auto& archive) { archive(script, mark, snapshot); }
+  void serialize(auto& archive) { archive(script, snapshot); }
 };
 
 struct ExploreRequest {
@@ -117,30 +125,50 @@ struct ExploreRequest {
   std::uint64_t most_steps = 0;  // Nor is any step taken after this many.
   double seconds = 0;            // The same as `steps`, by the clock; 0 for no limit.
   std::vector<SharedState> adopt;
-  bool snapshots = false;  // The first request decides.
-  bool steer = false;      // Start from states on which the versions still agree.
-  bool record = false;     // For the other version.
-  bool share = false;      // With other workers of this version.
+  std::vector<Script> follow;  // Played first, without the actions that are not legal.
+  std::vector<std::uint32_t> open_edits;
+  bool snapshots = false;         // The first request decides.
+  bool record = false;            // For hybrids to replay.
+  bool record_snapshots = false;  // From which they can take up play after a difference.
+  bool share = false;             // With other workers of this version.
   bool tally_actions = false;
   bool tally_log = false;
   bool tally_stacks = false;
 
   void serialize(auto& archive) {
-    archive(steps, most_steps, seconds, adopt, snapshots, steer, record, share, tally_actions,
-            tally_log, tally_stacks);
+    archive(steps, most_steps, seconds, adopt, follow, open_edits, snapshots, record,
+            record_snapshots, share, tally_actions, tally_log, tally_stacks);
   }
 };
 
-struct ReplayRequest {
-  Recording recording;
-  // What the recording's action ids stand for. Sent only when either worker is new.
-  std::optional<std::vector<std::string>> actions;
-  double seconds = 0;  // The rest is dropped after this long; 0 for no limit.
-
-  void serialize(auto& archive) { archive(recording, actions, seconds); }
+enum class ReplayMode : std::uint8_t {
+  kFirstDifference,  // Play from the hybrid's own states, and leave a route where it first differs.
+  kEveryDifference,  // Go on past a difference, from the new version's snapshots if need be.
+  kFromSnapshots,    // The same, and begin at those too.
 };
 
-// What a worker has to tell after exploring or replaying.
+struct ReplayRequest {
+  std::vector<Recording> recordings;
+  ReplayMode mode = ReplayMode::kFirstDifference;
+  bool snapshots = false;  // The hybrid's own can be trusted.
+  bool afresh = false;     // Forgets earlier replays, which may have been for another purpose.
+  double seconds = 0;      // No branch is begun after this long; 0 for no limit.
+
+  void serialize(auto& archive) { archive(recordings, mode, snapshots, afresh, seconds); }
+};
+
+struct Replayed {
+  // For each branch that was begun, in order: whether all of it was played and showed the same.
+  std::vector<std::uint8_t> agreed;
+  std::vector<Suspect> suspects;
+  std::uint64_t steps = 0;
+  std::uint64_t compared = 0;  // Not those that only regained a state.
+  std::uint64_t differences = 0;
+
+  void serialize(auto& archive) { archive(agreed, suspects, steps, compared, differences); }
+};
+
+// What a worker has to tell after exploring.
 struct Round {
   std::uint64_t steps = 0;
   std::uint64_t sound_steps = 0;  // New ones that did not crash.
@@ -149,13 +177,9 @@ struct Round {
   std::vector<Script> landmarks;  // Each reached some code or fact for the first time.
   Recording recording;
   std::vector<SharedState> states;
-  std::vector<Hash> agreed;                 // See Comparison::take_agreed.
-  std::array<std::uint64_t, 3> replayed{};  // The other version's steps, by Alignment.
-  std::uint64_t unlike_calls = 0;  // Steps that showed the same in both, by different calls.
 
   void serialize(auto& archive) {
-    archive(steps, sound_steps, suspects, coverage, landmarks, recording, states, agreed, replayed,
-            unlike_calls);
+    archive(steps, sound_steps, suspects, coverage, landmarks, recording, states);
   }
 };
 
@@ -230,7 +254,7 @@ class Worker {
   virtual GameInfo info() = 0;
   virtual Played play(const PlayRequest& request) = 0;
   virtual Round explore(const ExploreRequest& request) = 0;
-  virtual Round replay(const ReplayRequest& request) = 0;
+  virtual Replayed replay(const ReplayRequest& request) = 0;
   // Both need a search to have begun.
   virtual Lore lore() = 0;
   virtual Quest quest(const QuestRequest& request) = 0;

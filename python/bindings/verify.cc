@@ -74,6 +74,18 @@ void bind_options(py::module_& module) {
   py::class_<AgentSetup>(module, "AgentSetup")
       .def(py::init<AgentSettings, std::string, std::string, std::vector<Function>>());
   py::class_<Guide>(module, "Guide").def(py::init<std::string, AgentSetup>());
+  py::class_<Edit>(module, "Edit")
+      .def(py::init([](SourceLines runs, SourceLines near, std::vector<std::string> words,
+                       bool is_play, bool changes_number, bool may_move_chance, bool opaque) {
+             return Edit{{std::move(runs), std::move(near)},
+                         std::move(words),
+                         is_play,
+                         changes_number,
+                         may_move_chance,
+                         opaque};
+           }),
+           py::kw_only(), py::arg("runs"), py::arg("near"), py::arg("words"), py::arg("is_play"),
+           py::arg("changes_number"), py::arg("may_move_chance"), py::arg("opaque"));
   py::class_<JobOptions>(module, "JobOptions")
       .def(py::init())
       .def_readwrite("agent", &JobOptions::agent)
@@ -109,7 +121,37 @@ void bind_findings(py::module_& module) {
       .def_readonly("fact", &Difference::fact)
       .def_readonly("old", &Difference::first)
       .def_readonly("new", &Difference::second);
+  py::class_<Rates>(module, "Rates")
+      .def_property_readonly("event", [](const Rates& r) { return lenient(r.event); })
+      .def_readonly("rate", &Rates::rate)
+      .def_readonly("tries", &Rates::tries)
+      .def_readonly("first_seed", &Rates::first_seed)
+      .def_readonly("trials", &Rates::trials)
+      .def_readonly("log_e_value", &Rates::log_e_value);
+  py::class_<StepEffect>(module, "StepEffect")
+      .def_readonly("action", &StepEffect::action)
+      .def_property_readonly(
+          "facts",
+          [](const StepEffect& effect) {
+            py::list facts;
+            for (const auto& [fact, before, after] : effect.facts)
+              facts.append(py::make_tuple(fact, before, after[kOld], after[kNew]));
+            return facts;
+          })
+      .def_readonly("moved", &StepEffect::moved)
+      .def_property_readonly("text",
+                             [](const StepEffect& e) {
+                               return py::make_tuple(lenient(e.text[kOld]), lenient(e.text[kNew]));
+                             })
+      .def_readonly("lone_actions", &StepEffect::lone_actions)
+      .def_property_readonly("fixed_fault",
+                             [](const StepEffect& e) { return lenient(e.fixed_fault); })
+      .def_readonly("any_action", &StepEffect::any_action);
   py::class_<Finding>(module, "Finding")
+      .def_readonly("edits", &Finding::edits)
+      .def_readonly("needs_undo", &Finding::needs_undo)
+      .def_readonly("effect", &Finding::effect)
+      .def_readonly("rates", &Finding::rates)
       .def_readonly("id", &Finding::id)
       .def_readonly("kind", &Finding::kind)
       .def_property_readonly("summary", [](const Finding& f) { return lenient(f.summary); })
@@ -191,6 +233,11 @@ void bind_results(py::module_& module) {
       .def_readonly("notices", &GameInfo::notices);
   py::class_<HuntResult>(module, "HuntResult")
       .def_readonly("findings", &HuntResult::findings)
+      .def_readonly("edits", &HuntResult::edits)
+      .def_readonly("actions", &HuntResult::actions)
+      .def_readonly("new_steps", &HuntResult::new_steps)
+      .def_readonly("hybrids", &HuntResult::hybrids)
+      .def_readonly("last_cause_seconds", &HuntResult::last_cause_seconds)
       .def_readonly("verdicts", &HuntResult::verdicts)
       .def_readonly("reaches", &HuntResult::reaches)
       .def_readonly("lore", &HuntResult::lore)
@@ -227,13 +274,29 @@ void bind_results(py::module_& module) {
       .def_readonly("faults", &Examination::faults);
 }
 
-template <auto kJob>
-auto searching(const py::list& subjects, const JobOptions& options, Control& control,
-               const std::vector<Haul>& hauls) {
+std::vector<Version> versions_of(const py::list& subjects, const Control& control) {
   std::vector<Version> versions;
   for (const py::handle subject : subjects) versions.push_back(version_of(subject, control));
+  return versions;
+}
+
+// `hybrid` gives a Subject that it keeps alive, or None.
+HuntResult hunt_python(const py::list& subjects, const JobOptions& options, Control& control,
+                       const std::vector<Haul>& hauls, std::vector<Edit> edits,
+                       const py::object& hybrid) {
+  std::optional<Update> update;
+  if (!hybrid.is_none()) {
+    update = {std::move(edits), [&](const EditSet& undone) {
+                return calling_python([&]() -> std::optional<Version> {
+                  const py::object subject = hybrid(undone);
+                  if (subject.is_none()) return std::nullopt;
+                  return version_of(subject, control);
+                });
+              }};
+  }
+  std::vector<Version> versions = versions_of(subjects, control);
   const py::gil_scoped_release released;
-  return kJob(std::move(versions), options, control, hauls);
+  return hunt(std::move(versions), options, control, hauls, std::move(update));
 }
 
 }  // namespace
@@ -247,9 +310,15 @@ void bind_verify(py::module_& module) {
   module.def("log_details", &log_details);
   module.def("serve", &serve_python);
 
-  module.def("hunt", &searching<hunt>, py::arg("subjects"), py::arg("options"), py::arg("control"),
-             py::arg("hauls") = py::list());
-  module.def("scout", &searching<scout>);
+  module.def("hunt", &hunt_python, py::arg("subjects"), py::arg("options"), py::arg("control"),
+             py::arg("hauls") = py::list(), py::arg("edits") = py::list(),
+             py::arg("hybrid") = py::none());
+  module.def("scout", [](const py::list& subjects, const JobOptions& options, Control& control,
+                         const std::vector<Haul>& hauls) {
+    std::vector<Version> versions = versions_of(subjects, control);
+    const py::gil_scoped_release released;
+    return scout(std::move(versions), options, control, hauls);
+  });
   module.def("examine", [](py::handle subject, const JobOptions& options, Control& control) {
     Version version = version_of(subject, control);
     const py::gil_scoped_release released;

@@ -96,7 +96,10 @@ class Instance {
   void prepare() {
     if (!game_) {
       doing_ = "Game";
-      game_ = instance_.attr("construct")();
+      {
+        const auto recording = trace_query(construction_);
+        game_ = instance_.attr("construct")();
+      }
       for (Member* member : {&legal_actions_, &invariants_, &tasks_}) {
         member->present = !py::getattr(game_, member->key, py::none()).is_none();
       }
@@ -115,12 +118,15 @@ class Instance {
     set_text(play(reset_, py::int_(seed), outcome.trace), "opening_text", outcome.text);
     tasks_named_ = false;
     observe(outcome);
+    add_lines(construction_, outcome.trace);
+    add_lines(queries_, outcome.trace);
   }
 
   void step(ActionId action, Outcome& outcome) {
     outcome.trace.clear();
     set_text(play(step_, action_name(action), outcome.trace), "step_text", outcome.text);
     observe(outcome);
+    add_lines(queries_, outcome.trace);
   }
 
   std::optional<std::string> snapshot() {
@@ -141,6 +147,7 @@ class Instance {
   }
 
   void watch(const Watching& watching) { watching_ = watching; }
+  void set_traces_read(bool read) { traces_read_ = read; }
 
   void find_origin() {
     if (origin_found_) return;
@@ -195,11 +202,27 @@ class Instance {
     return py::str(vocabulary_.actions[action]);
   }
 
+  bool traced() const { return tracer_ && watching_.details && traces_read_; }
+
+  std::unique_ptr<Tracing> trace_query(Trace& trace) {
+    trace.clear();
+    if (!traced() || !vocabulary_.trace_queries) return nullptr;
+    return std::make_unique<Tracing>(*tracer_, trace);
+  }
+
+  // Their calls are left out: the graph and the agents learn from what a step did.
+  void add_lines(const Trace& queries, Trace& trace) const {
+    if (!traced()) return;
+    for (const LineId line : queries.lines) {
+      if (std::ranges::find(trace.lines, line) == trace.lines.end()) trace.add_line(line);
+    }
+  }
+
   // Calls `reset` or `step`, traced.
   py::object play(const Member& member, py::handle argument, Trace& trace) {
     doing_ = member.name;
     std::optional<Tracing> recording;
-    if (tracer_ && watching_.details) recording.emplace(*tracer_, trace);
+    if (traced()) recording.emplace(*tracer_, trace);
     return returned(PyObject_CallMethodOneArg(game_.ptr(), member.key.ptr(), argument.ptr()));
   }
 
@@ -227,6 +250,7 @@ class Instance {
 
   void observe(Outcome& outcome) {
     if (!reserve_) reserve_.reset(new (std::nothrow) char[kReserveBytes]);
+    const auto recording = trace_query(queries_);
     reader_.read(ask(facts_), outcome.facts);
     if (tasks_.present && !tasks_named_) read_tasks();
     outcome.all_legal = true;
@@ -333,6 +357,9 @@ class Instance {
   FactReader element_reader_{element_names_};
   Facts elements_;
   std::optional<PythonTracer> tracer_;
+  bool traces_read_ = true;
+  Trace construction_;
+  Trace queries_;
   std::unique_ptr<char[]> reserve_;
 
   Member reset_{"reset"};
@@ -391,6 +418,9 @@ class PythonGame final : public Game {
   }
 
   void watch(const Watching& watching) override { player_->watch(watching); }
+  void foresee(std::span<const ActionId> /*actions*/, bool traces_read) override {
+    player_->set_traces_read(traces_read);
+  }
 
  private:
   std::unique_ptr<Instance, DeleteWithGil> player_;

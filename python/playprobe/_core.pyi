@@ -240,7 +240,41 @@ class Difference:
     old: _Value
     new: _Value
 
+class Edit:
+    def __init__(
+        self,
+        *,
+        runs: dict[str, set[int]],
+        near: dict[str, set[int]],
+        words: list[str],
+        is_play: bool,
+        changes_number: bool,
+        may_move_chance: bool,
+        opaque: bool,
+    ) -> None: ...
+
+class Rates:
+    event: str
+    rate: list[float]
+    tries: int
+    first_seed: int
+    trials: int
+    log_e_value: float
+
+class StepEffect:
+    action: str
+    facts: list[tuple[str, _Value, _Value, _Value]]
+    moved: list[str]
+    text: tuple[str, str]
+    lone_actions: list[set[str]]
+    fixed_fault: str
+    any_action: bool
+
 class Finding:
+    edits: list[int]
+    needs_undo: bool
+    effect: StepEffect
+    rates: Rates | None
     id: str
     kind: str
     summary: str
@@ -317,6 +351,11 @@ class GameInfo:
     notices: list[str]
 
 class HuntResult:
+    edits: list[str]
+    actions: list[list[str]]
+    new_steps: int
+    hybrids: int
+    last_cause_seconds: float
     findings: list[Finding]
     verdicts: list[Verdict]
     reaches: list[Reach]
@@ -357,7 +396,13 @@ class Examination:
 def log_details() -> None: ...
 def serve(load: Callable[[], Loaded], /) -> None: ...
 def hunt(
-    subjects: list[Subject], options: JobOptions, control: Control, hauls: list[Haul] = ..., /
+    subjects: list[Subject],
+    options: JobOptions,
+    control: Control,
+    hauls: list[Haul] = ...,
+    edits: list[Edit] = ...,
+    hybrid: Callable[[list[int]], Subject | None] | None = None,
+    /,
 ) -> HuntResult: ...
 def scout(
     subjects: list[Subject], options: JobOptions, control: Control, hauls: list[Haul], /

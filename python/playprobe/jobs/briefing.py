@@ -5,6 +5,10 @@ from pathlib import Path
 from typing import Any, get_args
 
 from playprobe import _core
+from playprobe.edits.chance import may_move_chance
+from playprobe.edits.edit import Edit
+from playprobe.errors import PlayprobeError
+from playprobe.jobs.running import log
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
 from playprobe.notes import Note, notes_from_git, read_notes
@@ -12,6 +16,7 @@ from playprobe.notes.claim import Kind, Measure
 from playprobe.settings import Settings
 from playprobe.sources.diff import SourceDiff, diff_versions
 from playprobe.subjects import Subject
+from playprobe.subjects.hybrids import Update
 
 # How much a thing matters to the search, by where it was named. Each hop in the graph halves it.
 _IN_NOTES = 1.0
@@ -23,6 +28,7 @@ _NEAR_CHANGED_CODE = 0.4
 class Briefing:
     notes: list[Note] = field(default_factory=list)
     source: str = ""  # Of the notes.
+    update: Update | None = None
     diff: SourceDiff = field(default_factory=SourceDiff)
     notices: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # Notices that make the status 2.
@@ -32,8 +38,24 @@ class Briefing:
     # From an LLM.
     hints: dict[int, list[str]] = field(default_factory=dict)  # Elements, by the note's place.
     proposals: list[_core.Script] = field(default_factory=list)
-    edits: list[_core.Edge] = field(default_factory=list)
+    edges: list[_core.Edge] = field(default_factory=list)
     llm: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def edits(self) -> list[Edit]:
+        return self.update.edits if self.update else []
+
+    def core_edits(self) -> list[_core.Edit]:
+        return [_core_edit(edit) for edit in self.edits]
+
+    def hybrid(self, undone: list[int]) -> Subject | None:
+        """None if it does not build, which for a hybrid is the outcome of an experiment."""
+        assert self.update
+        try:
+            return self.update.hybrid(undone)
+        except PlayprobeError as error:
+            log.debug("%s", error)
+            return None
 
     def core_notes(self) -> list[_core.Note]:
         return [_core_note(note, self.hints.get(at, [])) for at, note in enumerate(self.notes)]
@@ -76,6 +98,8 @@ def brief(settings: Settings, old: Subject, new: Subject) -> Briefing:
         notes = notes_from_git(new.origin, old.version, new.version)
     if notes:
         briefing = Briefing(notes.entries, notes.source, notices=notes.notices)
+    briefing.update = Update(old, new)
+    briefing.notices += briefing.update.notices
     if old.files and new.files:
         briefing.diff = diff_versions(old.files, new.files, new.library_lines)
         briefing.notices += briefing.diff.notices
@@ -84,6 +108,18 @@ def brief(settings: Settings, old: Subject, new: Subject) -> Briefing:
 
 def builtin_notes(game: str) -> Path:
     return Path(_core.__file__).with_name("changelogs") / f"{game.removesuffix(':keys')}.md"
+
+
+def _core_edit(edit: Edit) -> _core.Edit:
+    return _core.Edit(
+        runs={file: set(lines) for file, lines in edit.runs.items()},
+        near={file: set(lines) for file, lines in edit.near.items()},
+        words=[*edit.words, *edit.context],
+        is_play=edit.is_play,
+        changes_number=bool(edit.old_numbers and edit.new_numbers),
+        may_move_chance=may_move_chance(edit),
+        opaque=edit.opaque,
+    )
 
 
 def _core_note(note: Note, hints: list[str]) -> _core.Note:

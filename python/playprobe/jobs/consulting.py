@@ -50,4 +50,4 @@ def consult(
     if tools:
         for triple in advice.triples:
             tools.propose(Triple(*triple), "claimed", "the game's text")
-        briefing.edits = tools.edits
+        briefing.edges = tools.edits

@@ -1,12 +1,15 @@
 """Writes the scenarios of findings, verdicts and aimed tests into the `--out` folder."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from playprobe import _core
+from playprobe.jobs.explaining import Explained, edit_fields
+from playprobe.notes import Note
 from playprobe.report import TESTS_FILE, Finding, write_json
 from playprobe.scenario import Expect, OtherWay, Scenario, Turn, write_scenario
 from playprobe.settings import Settings
@@ -25,12 +28,13 @@ class ScenarioWriter:
         self._written: set[str] = set()
         self._tests: dict[str, dict[str, Any]] = {}  # By file, in the KLPEG paper's form.
 
-    def write(self, found: _core.Finding) -> Finding:
-        file = f"{_FOLDERS[found.in_both]}/{found.kind}-{found.id}.yaml"
+    def write(self, finding: Explained, notes: Sequence[Note]) -> Finding:
+        found = finding.shown
+        file = f"{_FOLDERS[found.in_both]}/{found.kind}-{finding.id}.yaml"
         way = found.old_script
         scenario = self._scenario(
             name=found.summary,
-            description=self._description(found),
+            description=self._description(finding),
             seed=found.script.seed,
             renames=self._renames,
             known_facts=tuple(found.unshown_facts),
@@ -40,15 +44,17 @@ class ScenarioWriter:
         )
         write_scenario(scenario, self._out / file)
         return Finding(
-            id=found.id,
+            id=finding.id,
             kind=found.kind,
-            declared=bool(found.notes),
+            declared=finding.declared,
             summary=found.summary,
             scenario=file,
             steps=len(found.script.actions),
             detail=found.detail.strip(),
             differences=[{"fact": d.fact, "old": d.old, "new": d.new} for d in found.facts],
             after_other_change=found.after_other_change,
+            needs_undo=found.needs_undo,
+            **edit_fields(finding, notes),
         )
 
     def write_proof(self, name: str, proof: _core.Proof, *, holds: bool = True) -> str:
@@ -79,12 +85,18 @@ class ScenarioWriter:
         tests = [test | {"scenario": file} for file, test in self._tests.items()]
         write_json(self._out / TESTS_FILE, {"tests": tests})
 
-    def _description(self, found: _core.Finding) -> str:
+    def _description(self, finding: Explained) -> str:
         if "old" not in self._versions:
             return "Fails until the fault is fixed."
         old, new = self._versions["old"], self._versions["new"]
-        if found.in_both:
+        if finding.shown.in_both:
             return f"A fault of both `{old}` and `{new}`."
+        if finding.shown.needs_undo:
+            undo = ",".join(edit.id for edit in finding.edits)
+            return (
+                f"Fails with `--at {new}`, and passes if `--undo {undo}` is added. Other edits "
+                f"keep it from playing on `{old}`."
+            )
         return f"Passes with `--at {old}` and fails with `--at {new}`."
 
 

@@ -57,6 +57,6 @@ class Memory:
         for subject, lore in zip(self._subjects, lores, strict=True):
             store.graph.learn(subject.version, subject.fingerprint(), lore)
         claims = _core.claimed_edges(lores[-1], briefing.core_notes())
-        store.graph.add(version, [*claims, *briefing.edits])
+        store.graph.add(version, [*claims, *briefing.edges])
         for extractor in self._extractors:
             store.extract(version, [extractor], result.episodes, lores[-1])

@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from playprobe import _core
+from playprobe.accepted import stale_entries
 from playprobe.jobs.briefing import Briefing
 from playprobe.jobs.evidence import ScenarioWriter
+from playprobe.jobs.explaining import Explanation, ledger
 from playprobe.jobs.verdicts import note_entries
 from playprobe.knowledge.store import Store
 from playprobe.profiling import lcov
@@ -20,25 +22,29 @@ def report_of(
     settings: Settings,
     subjects: dict[str, Subject],
     result: _core.HuntResult,
+    explanation: Explanation,
     briefing: Briefing,
     store: Store | None,
 ) -> Report:
     played = next(reversed(subjects.values()))
     writer = ScenarioWriter(settings, subjects)
     findings = [
-        replace(writer.write(found), accepted=briefing.accepted.get(found.id))
-        for found in result.findings
-        if not found.in_both
+        replace(writer.write(each, briefing.notes), accepted=briefing.accepted.get(each.id))
+        for each in explanation.findings
+        if not each.shown.in_both
     ]
-    known_faults = [writer.write(found) for found in result.findings if found.in_both]
-    notes = note_entries(briefing, result, writer, store, played.version)
+    known_faults = [writer.write(each, ()) for each in explanation.findings if each.shown.in_both]
+    edits = ledger(briefing.edits, result.edits, explanation.findings)
+    notes = note_entries(briefing, result, explanation, findings, writer, store, played.version)
     if notes:
         writer.list_tests()
     shortfall = _shortfall(settings, result)
     problems = {finding.kind for finding in findings if finding.needs_fixing}
     if any(each["result"] != "passed" for each in briefing.stored):
         problems.add("scenario")
-    failed = settings.fail_on & problems.union(note["verdict"] for note in notes)
+    problems |= {"contradicted"} & {note["verdict"] for note in notes}
+    problems |= {"not_reached"} & {edit["status"] for edit in edits}
+    failed = settings.fail_on & problems
     origins = result.origins[-len(subjects) :]
     shown = {"<text>"}.union(*(coverage.facts for coverage in result.coverage))
     masked = {
@@ -48,6 +54,8 @@ def report_of(
     coverage = result.coverage[-1]
     lines = coverage.lines
     metrics = _metrics(result, briefing.cluster_seconds, comparing=len(subjects) == 2)
+    if result.last_cause_seconds and not settings.steps:
+        metrics["seconds_to_last_cause"] = round(result.last_cause_seconds, 2)
     playable = lcov.playable_code(played, coverage) if lines else {}
     if lines:
         lcov.write_lcov(settings.out / lcov.FILE_NAME, playable, coverage)
@@ -97,7 +105,8 @@ def report_of(
             *filter(None, [shortfall]),
             *briefing.notices,
             *result.notices,
-            *_unmet(briefing, result),
+            *explanation.notices,
+            *stale_entries(briefing.accepted, findings, [each.id for each in known_faults]),
         ],
         metrics=metrics,
         coverage={
@@ -111,16 +120,10 @@ def report_of(
                 for each in result.timeline
             ],
         },
+        edits=edits,
         stored_scenarios=briefing.stored,
         path=settings.out / FILE_NAME,
     )
-
-
-def _unmet(briefing: Briefing, result: _core.HuntResult) -> list[str]:
-    """An id that stays accepted would also excuse the next change to the same thing."""
-    ids = ", ".join(sorted(briefing.accepted.keys() - {found.id for found in result.findings}))
-    advice = "Remove an id once its change is in the old version."
-    return [f"Accepted, but not found in this run: {ids}. {advice}"] * bool(ids)
 
 
 def _matches(names: set[str], masks: Sequence[str]) -> set[str]:
@@ -137,7 +140,7 @@ def _shortfall(settings: Settings, result: _core.HuntResult) -> str | None:
     if _matches(shown, settings.mask) == shown:
         return "Nothing was compared: the masks cover every fact and the text."
     if result.unjudged:
-        return f"{result.unjudged} suspected causes were left unjudged. Raise --budget."
+        return f"{result.unjudged} difference(s) were seen and left unexplained. Raise --budget."
     return None
 
 
@@ -145,9 +148,14 @@ def _metrics(
     result: _core.HuntResult, seconds_elsewhere: float, *, comparing: bool
 ) -> dict[str, int | float]:
     coverage = result.coverage[-1]
+    of_comparison = {
+        "steps_new": result.new_steps,
+        "steps_compared": result.compared_steps,
+        "hybrids": result.hybrids,
+    }
     return {
         "steps": result.steps,
-        **({"steps_compared": result.compared_steps} if comparing else {}),
+        **(of_comparison if comparing else {}),
         "functions_reached": sum(map(len, coverage.functions.values())),
         "lines_reached": sum(map(len, coverage.lines.values())),
         "tasks": len(coverage.tasks),

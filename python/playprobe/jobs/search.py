@@ -8,6 +8,7 @@ from playprobe.accepted import accepted_file, read_accepted
 from playprobe.agents.choice import choose_agent
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing, brief
+from playprobe.jobs.explaining import explain
 from playprobe.jobs.guiding import aim_models
 from playprobe.jobs.memory import Memory, aims_of
 from playprobe.jobs.opening import (
@@ -101,13 +102,17 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
             hauls, briefing.cluster_seconds = scouted.hauls, scouted.seconds
             options.seconds, options.steps = scouted.rest.budget or 0, scouted.rest.steps
             briefing.notices += scouted.notices
-        result = run_job(lambda control: _core.hunt(subjects, options, control, hauls))
+        edits, hybrid = briefing.core_edits(), briefing.hybrid if briefing.update else None
+        result = run_job(
+            lambda control: _core.hunt(subjects, options, control, hauls, edits, hybrid)
+        )
+    explanation = explain(result, briefing.edits, briefing.notes)
 
     memory.keep(result, briefing, agent)
     if stored and not result.interrupted:
         try:
-            briefing.stored = stored.judge(result)
+            briefing.stored = stored.judge(result, explanation.findings)
         except (PlayprobeError, KeyboardInterrupt) as error:  # What play found must not be lost.
             briefing.failures.append(f"Stored scenarios were not run: {str(error) or 'Ctrl-C'}.")
-    report = report_of(command, settings, roles, result, briefing, memory.store)
+    report = report_of(command, settings, roles, result, explanation, briefing, memory.store)
     return conclude(report, settings, subjects)

@@ -12,6 +12,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.expectations import Expectations
+from playprobe.jobs.explaining import Explained
 from playprobe.jobs.repairs import repaired
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenario_run import play_scenario, run_scenario
@@ -58,9 +59,10 @@ class StoredScenarios:
         ordered = sorted(self._scenarios, key=affected, reverse=True)
         return [Expectations(s, {**self._settings.renames, **s.renames}).script() for s in ordered]
 
-    def judge(self, result: _core.HuntResult) -> list[dict[str, Any]]:
+    def judge(
+        self, result: _core.HuntResult, findings: Sequence[Explained]
+    ) -> list[dict[str, Any]]:
         """The report's entries."""
-        findings = result.findings
         self._shown = set().union(*(coverage.facts for coverage in result.coverage))
 
         def judge_all(control: _core.Control) -> list[dict[str, Any]]:
@@ -70,7 +72,7 @@ class StoredScenarios:
         return run_job(judge_all, grace=0) if self._scenarios else []
 
     def _entry(
-        self, scenario: Scenario, findings: Sequence[_core.Finding], control: _core.Control
+        self, scenario: Scenario, findings: Sequence[Explained], control: _core.Control
     ) -> dict[str, Any]:
         settings, file = self._settings, scenario.path or Path()
         entry: dict[str, Any] = {
@@ -142,12 +144,13 @@ def _gap(old: int | float | str, new: int | float | str) -> object:
     return (old, new) if isinstance(old, str) or isinstance(new, str) else round(new - old, 6)
 
 
-def _cause(action: str | None, facts: set[str], findings: Sequence[_core.Finding]) -> str:
+def _cause(action: str | None, facts: set[str], findings: Sequence[Explained]) -> str:
     """The id of the declared change that accounts for a step, if no undeclared one shows in it."""
-    fitting = [
-        each
-        for each in findings
-        if next(reversed(each.script.actions), None) == action
-        and (facts.intersection(d.fact for d in each.facts) or not (facts or each.facts))
-    ]
-    return fitting[0].id if fitting and all(each.notes for each in fitting) else ""
+
+    def shows(effect: _core.StepEffect) -> bool:
+        names = {name for name, *_ in effect.facts}
+        is_its_step = effect.action == (action or "") or bool(action and effect.any_action)
+        return action != "" and is_its_step and bool(facts & names or not (facts or names))
+
+    fitting = [each for each in findings if any(shows(found.effect) for found in each.effects)]
+    return fitting[0].id if fitting and all(each.declared for each in fitting) else ""

@@ -13,6 +13,7 @@ from playprobe.agents.learning import LEARNERS
 from playprobe.builtin import choose_device, latest_clean
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
+from playprobe.jobs.explaining import explain
 from playprobe.jobs.memory import Memory
 from playprobe.jobs.opening import (
     Game,
@@ -109,7 +110,15 @@ def train(
             played = _core.EpisodeFile(subject.game, subject.version, choice.label, result.episodes)
             _core.save_episodes(played, file.with_name(EPISODES_FILE))
 
-        report = report_of("train", settings, {"at": subject}, result, briefing, memory.store)
+        report = report_of(
+            "train",
+            settings,
+            {"at": subject},
+            result,
+            explain(result, [], []),
+            briefing,
+            memory.store,
+        )
         marks = {name: round(value, 4) for name, value in progress.result.items()}
         evaluation = {
             name: value for name, value in marks.items() if not name.startswith(BY_FUNCTION)

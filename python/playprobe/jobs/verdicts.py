@@ -1,13 +1,16 @@
 """Puts each note's verdict, impact and tests into the report and the `--out` folder."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from playprobe import _core
 from playprobe.jobs.briefing import Briefing
 from playprobe.jobs.evidence import ScenarioWriter
+from playprobe.jobs.explaining import Explanation
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
+from playprobe.report import Finding
 
 _VERDICTS = ("not_testable", "not_reached", "exercised", "confirmed", "contradicted")
 _MAX_IMPACTS = 40
@@ -16,12 +19,14 @@ _MAX_IMPACTS = 40
 def note_entries(
     briefing: Briefing,
     result: _core.HuntResult,
+    explanation: Explanation,
+    findings: Sequence[Finding],
     writer: ScenarioWriter,
     store: Store | None,
     version: str,
 ) -> list[dict[str, Any]]:
     entries = []
-    verdicts, reaches, findings = result.verdicts, result.reaches, result.findings
+    verdicts, reaches = result.verdicts, result.reaches
     for place, note in enumerate(briefing.notes):
         verdict, reason, proofs = "not_reached", "the run ended before it was judged", []
         if verdicts:
@@ -31,14 +36,21 @@ def note_entries(
         impact = impact_of(store.graph, elements, version) if store else []
         holds = verdict != "contradicted"
         title = f"Reaches, without judging: {note.text}" if verdict == "exercised" else note.text
+        scenarios = [writer.write_proof(title, proof, holds=holds) for proof in proofs]
+        steps = max((len(proof.script.actions) for proof in proofs), default=0)
+        if denied := explanation.contradicted.get(place):
+            change = next(each for each in findings if each.id == denied.id)
+            verdict, reason = "contradicted", f"{change.file}:{change.line}: {change.summary}"
+            scenarios, steps = [change.scenario], change.steps
         entries.append(
             {
                 "text": note.text,
                 "verdict": verdict,
                 "reason": reason,
-                "scenarios": [writer.write_proof(title, p, holds=holds) for p in proofs],
-                "steps": max((len(proof.script.actions) for proof in proofs), default=0),
-                "declares": [finding.id for finding in findings if place in finding.notes],
+                "scenarios": scenarios,
+                "steps": steps,
+                "edits": [briefing.edits[at].id for at in explanation.edits_of[place]],
+                "declares": [each.id for each in explanation.findings if place in each.all_notes],
                 "elements": elements,
                 "affected_tasks": [each.name for each in impact if each.kind == "task"],
                 "impact": [asdict(i) for i in impact if i.kind != "event"][:_MAX_IMPACTS],

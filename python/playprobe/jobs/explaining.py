@@ -1,0 +1,163 @@
+"""Makes one finding of all that an edit does, holds it against the notes, and keeps the ledger."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from playprobe import _core
+from playprobe.edits.describing import short_id
+from playprobe.edits.edit import Edit
+from playprobe.notes import Note
+from playprobe.notes.declaring import Change, Effect, declare, says_play_changed
+
+_LARGEST_EXPONENT = 700  # Of a float.
+_DETAILS = {
+    "moves_chance": "Seeds give other luck, and no odds differed in the trials.",
+    "undecided": "It could not be told apart from other edits, or play was not compared in time.",
+}
+
+
+@dataclass
+class Explained:
+    """One finding of the report, as the core's findings that it is made of."""
+
+    id: str
+    effects: list[_core.Finding]
+    edits: list[Edit]
+    notes: list[frozenset[int]] = field(default_factory=list)  # That declare each effect.
+    likeliest_note: int | None = None
+
+    @property
+    def declared(self) -> bool:
+        return all(self.notes)
+
+    @property
+    def shown(self) -> _core.Finding:
+        """The effect that its scenario shows: an undeclared one, on the real old version."""
+        pairs = zip(self.effects, self.notes, strict=True)
+        return min(pairs, key=lambda pair: (bool(pair[1]), pair[0].needs_undo))[0]
+
+    @property
+    def all_notes(self) -> list[int]:
+        return sorted(frozenset[int]().union(*self.notes))
+
+
+@dataclass
+class Explanation:
+    findings: list[Explained]
+    edits_of: Sequence[Sequence[int]] = ()  # By note.
+    contradicted: dict[int, Explained] = field(default_factory=dict)  # Notes that deny a change.
+    notices: list[str] = field(default_factory=list)
+
+
+def explain(result: _core.HuntResult, edits: Sequence[Edit], notes: Sequence[Note]) -> Explanation:
+    findings = _grouped(result.findings, edits)
+    changes = [each for each in findings if each.shown.kind == "change"]
+    open_to_view = [each for each in changes if _is_undoable(each.edits)]
+    declarations = declare(
+        notes,
+        edits,
+        [Change(tuple(c.shown.edits), tuple(map(_effect, c.effects))) for c in open_to_view],
+        {action for listed in result.actions for action in listed},
+        {fact for coverage in result.coverage for fact in coverage.facts},
+    )
+    for change, declaration in zip(open_to_view, declarations.changes, strict=True):
+        change.notes, change.likeliest_note = list(declaration.notes), declaration.likeliest
+    for change in changes:
+        if not _is_undoable(change.edits):
+            change.notes = [_declaring_by_words(change, notes)]
+    contradicted = {note: open_to_view[at] for note, at in declarations.contradicted.items()}
+    return Explanation(findings, declarations.edits_of, contradicted, declarations.notices)
+
+
+def _is_undoable(edits: Sequence[Edit]) -> bool:
+    return bool(edits) and not any(edit.opaque for edit in edits)
+
+
+def _grouped(found: Sequence[_core.Finding], edits: Sequence[Edit]) -> list[Explained]:
+    groups: dict[tuple[str, bool], Explained] = {}
+    for each in found:
+        own = [edits[at] for at in each.edits]
+        name = short_id(each.kind, sorted(e.id for e in own)) if _is_undoable(own) else each.id
+        while not _is_undoable(own) and (name, each.in_both) in groups:
+            name = short_id(name)
+        group = groups.setdefault((name, each.in_both), Explained(name, [], own))
+        if all(each.summary != earlier.summary for earlier in group.effects):
+            group.effects.append(each)
+            group.notes.append(frozenset())
+    return sorted(groups.values(), key=lambda g: (g.shown.kind == "change", g.shown.edits))
+
+
+def _declaring_by_words(change: Explained, notes: Sequence[Note]) -> frozenset[int]:
+    """An opaque edit has no names of its own, so the core went by the words of the effect."""
+    ids = {edit.id for edit in change.edits}
+    tied = {at for at, note in enumerate(notes) if ids.intersection(note.ties)}
+    return frozenset(tied | {at for at in change.shown.notes if says_play_changed(notes[at])})
+
+
+def _effect(found: _core.Finding) -> Effect:
+    effect = found.effect
+    removed, added = effect.lone_actions
+    return Effect(
+        effect.action,
+        tuple(effect.facts),
+        tuple(effect.moved),
+        *effect.text,
+        tuple(sorted(added)),
+        tuple(sorted(removed)),
+        effect.fixed_fault,
+        effect.any_action,
+        (found.rates.rate[0], found.rates.rate[1]) if found.rates else None,
+    )
+
+
+def edit_fields(finding: Explained, notes: Sequence[Note]) -> dict[str, Any]:
+    """Those of a report's Finding that say where it comes from, and what the notes make of it."""
+    fields: dict[str, Any] = {
+        "edits": [edit.id for edit in finding.edits],
+        "effects": [
+            {"summary": effect.summary, "declared": bool(own)}
+            for effect, own in zip(finding.effects, finding.notes, strict=True)
+        ],
+        "notes": [notes[at].text for at in finding.all_notes],
+    }
+    if finding.edits:
+        first = finding.edits[0]
+        others = [f"{edit.file}:{edit.line} {edit.text}" for edit in finding.edits[1:]]
+        text = ", together with ".join([first.text, *others])
+        fields |= {"file": first.file, "line": first.line, "commit": first.commit, "text": text}
+    if finding.likeliest_note is not None:
+        fields["likeliest_note"] = notes[finding.likeliest_note].text
+    if rates := next((each.rates for each in finding.effects if each.rates), None):
+        fields["rates"] = {
+            "event": rates.event,
+            "old": rates.rate[0],
+            "new": rates.rate[1],
+            "tries": rates.tries,
+            "first_seed": rates.first_seed,
+            "trials": rates.trials,
+            "e_value": math.exp(min(rates.log_e_value, _LARGEST_EXPONENT)),
+        }
+    return fields
+
+
+def ledger(
+    edits: Sequence[Edit], statuses: Sequence[str], findings: Sequence[Explained]
+) -> list[dict[str, Any]]:
+    found: Mapping[str, list[str]] = defaultdict(list)
+    for finding in findings:
+        for edit in finding.edits:
+            found[edit.id].append(finding.id)
+    return [
+        {
+            **{key: getattr(edit, key) for key in ("id", "file", "line")},
+            "status": status,
+            **{key: getattr(edit, key) for key in ("place", "text", "commit")},
+            "detail": _DETAILS.get(status, ""),
+            "findings": found[edit.id],
+            "pieces": [asdict(piece) for piece in edit.pieces],
+        }
+        for edit, status in zip(edits, statuses, strict=True)
+    ]

@@ -1,0 +1,59 @@
+// The `check` job: searches the new version, and explains each difference from the old by an edit.
+#pragma once
+
+#include <deque>
+
+#include "playprobe/verify/jobs/search_job.h"
+#include "playprobe/verify/triage/reference.h"
+
+namespace playprobe {
+
+class CheckJob final : public SearchJob {
+ public:
+  CheckJob(std::vector<Version> versions, Update update, const JobOptions& options,
+           Control& control);
+
+ private:
+  // One version's part of the search.
+  struct Searchers {
+    std::vector<bool> busy;  // By lane.
+    std::uint64_t steps = 0;
+    std::deque<Script> leads;  // What the other version's search found, to be played here too.
+    double lead_credit = 0;    // In steps.
+  };
+
+  void work(bool scouting) override;
+  void introduce() override;
+  void take_in(const Haul& haul) override;
+  void add_to(Haul& haul) const override;
+  void interpret() override;
+  void add_to(HuntResult& result) const override;
+  Inquiry inquiry() override { return reference_.inquiry(); }
+  void restart(const EditSet& reopened) override;
+
+  Task next_task();
+  Task replay(bool beside_another);
+  Task judge(bool search_is_over);
+  Task search(bool beside_another);
+  Task search_turn(Side side, std::uint32_t lane);
+  void pass_on(const SearchTurn& turn);
+  bool is_search_over() const;
+  double search_share() const;
+  double time_for(double of_budget, double of_rest) const;
+  std::vector<std::string> edit_statuses(const std::vector<Finding>& findings) const;
+  std::vector<std::string> notices() const;
+
+  std::vector<Doubt> doubts_;
+  Reference reference_;
+  Both<Searchers> searchers_;
+  std::uint64_t steps_promised_ = 0;  // To turns that are running.
+  bool scouting_ = false;
+  bool has_opaque_edit_ = false;
+  double next_review_;
+  double last_cause_seconds_ = 0;
+  Both<bool> lone_actions_{};
+  std::set<std::string> old_faults_;  // Those passed on.
+  bool unmined_ = false;
+};
+
+}  // namespace playprobe

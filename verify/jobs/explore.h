@@ -1,0 +1,19 @@
+// The `explore` job: searches one version, and judges the faults that it meets.
+#pragma once
+
+#include "playprobe/verify/jobs/search_job.h"
+
+namespace playprobe {
+
+class ExploreJob final : public SearchJob {
+ public:
+  ExploreJob(Version version, const JobOptions& options, Control& control)
+      : SearchJob({std::move(version)}, {}, options, control) {}
+
+ private:
+  void work(bool scouting) override;
+  void search(double share);
+  void judge();
+};
+
+}  // namespace playprobe

@@ -1,0 +1,218 @@
+#include "playprobe/verify/jobs/search_job.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+namespace playprobe {
+namespace {
+
+// Search gets this share of the seconds even if loading, vetting or waiting out hangs took them
+// all.
+constexpr double kLeastSearch = 0.3;
+constexpr double kHangsAllowedFor = 6;
+constexpr std::uint64_t kMaxStoredSteps = 10'000;
+constexpr std::size_t kMaxUnconfirmed = 50;
+constexpr int kMaxReconsidered = 12;
+
+JobOptions with_edits(JobOptions options, const Update& update) {
+  const auto has_lines = [](const Edit& edit) {
+    return !edit.lines.runs.empty() || !edit.lines.near.empty();
+  };
+  if (std::ranges::none_of(update.edits, has_lines)) return options;
+  for (const Edit& edit : update.edits) options.edits.push_back(edit.lines);
+  return options;
+}
+
+}  // namespace
+
+SearchJob::SearchJob(std::vector<Version> versions, Update update, const JobOptions& options,
+                     Control& control)
+    : options_(options),
+      control_(control),
+      update_(std::move(update)),
+      team_(std::move(versions), with_edits(options, update_)) {}
+
+HuntResult SearchJob::run(const std::vector<Haul>& hauls) {
+  try {
+    begin(hauls);
+    for (const Haul& haul : hauls) take_in(haul);
+    for (const Suspect& suspect : options_.suspects) evidence_.faults.add(suspect);
+    work(/*scouting=*/false);
+    gather_lore();
+    result_.findings = review_.findings();
+    interpret();
+    const bool wanted = team_.comparing() ? options_.keep_episodes : !options_.measuring;
+    if (wanted && !control_.stop) record_episodes();
+  } catch (const Aborted&) {
+    control_.stop = true;
+    if (result_.findings.empty()) result_.findings = review_.findings();
+  }
+  return finish();
+}
+
+Haul SearchJob::scout(const std::vector<Haul>& hauls) {
+  begin(hauls);
+  work(/*scouting=*/true);
+  gather_lore();
+  Haul haul{evidence_.faults.all(),
+            {},
+            evidence_.coverage,
+            evidence_.landmarks,
+            result_.lore,
+            steps_spent(),
+            replays_.compared,
+            evidence_.sound_steps,
+            evidence_.deaths + replays_.deaths};
+  add_to(haul);
+  return haul;
+}
+
+void SearchJob::begin(const std::vector<Haul>& hauls) {
+  enter("checking that play repeats");
+  determinism_.establish();
+  team_.each_side([&](Side side) { infos_[side] = team_.info(side); });
+  introduce();
+  hybrids_.restart(infos_[kNew].actions, determinism_.costly_start(kNew).has_value());
+  for (const Side side : team_.sides()) {
+    if (const auto& start = determinism_.costly_start(side)) rounds_.begin_at(side, *start);
+    evidence_.landmarks[side] = merged_landmarks(hauls, side);
+  }
+  enter("searching");
+}
+
+void SearchJob::take_in(const Haul& haul) {
+  for (const Suspect& suspect : haul.faults) evidence_.faults.add(suspect);
+  for (const Side side : team_.sides()) {
+    evidence_.coverage[side].merge(haul.coverage[side]);
+    evidence_.sound_steps[side] += haul.sound_steps[side];
+    result_.lore[side].merge(haul.lore[side]);
+  }
+  replays_.compared += haul.compared_steps;
+  evidence_.deaths += haul.deaths;
+  steps_elsewhere_ += haul.steps;
+  note_progress(0);
+  idle_turns_ = 0;
+}
+
+Inquiry SearchJob::inquiry() {
+  return {hybrids_, {}, [this] { return budget_.overdue(); }};
+}
+
+void SearchJob::restart(const EditSet& /*reopened*/) {
+  hybrids_.restart(infos_[kNew].actions, hybrids_.slow_resets());
+  review_.restart();
+}
+
+void SearchJob::enter(const char* phase) {
+  spdlog::debug("{:.2f} s: {}", budget_.seconds(), phase);
+  control_.phase = phase;
+}
+
+void SearchJob::note_progress(double seconds) {
+  const bool idle = std::exchange(steps_at_last_turn_, evidence_.steps) == evidence_.steps;
+  idle_turns_ = idle && (options_.steps || evidence_.steps == 0) ? idle_turns_ + 1 : 0;
+  result_.search_seconds += seconds;
+  if (seconds < options_.limits.step_seconds) searched_seconds_ += seconds;
+
+  const Coverage& reached = evidence_.coverage[kNew];
+  Milestone now{steps_elsewhere_ + steps_spent(), reached.function_count()};
+  for (const auto& [file, numbers] : reached.lines) now.lines += numbers.size();
+  std::vector<Milestone>& all = result_.timeline;
+  if (all.empty() || now.functions + now.lines > all.back().functions + all.back().lines)
+    all.push_back(now);
+  control_.steps = steps_spent();
+  control_.functions = now.functions;
+  control_.spent = options_.steps
+                       ? static_cast<double>(steps_spent()) / static_cast<double>(*options_.steps)
+                       : budget_.spent();
+}
+
+bool SearchJob::searched(double share) const {
+  if (control_.stop || idle_turns_ >= kMaxIdleRounds * static_cast<int>(team_.sides().size()))
+    return true;
+  if (options_.steps) return steps_spent() >= *options_.steps;
+  if (options_.measuring) return result_.search_seconds >= options_.seconds;
+  const double latest = 2 * options_.seconds + kHangsAllowedFor * options_.limits.step_seconds;
+  return budget_.seconds() >= latest ||
+         (budget_.spent() >= share && searched_seconds_ >= kLeastSearch * options_.seconds);
+}
+
+void SearchJob::settle_doubts(std::vector<Doubt> doubts) {
+  bool changed = false;
+  EditSet reopened;
+  for (const auto& [suspect, edits] : doubts) {
+    reopened = with(reopened, edits);
+    changed = changed || (!control_.stop && ++reconsidered_ <= kMaxReconsidered &&
+                          determinism_.reconsider(suspect.script));
+    const std::string summary = describe(suspect.symptom);
+    std::vector<Unconfirmed>& all = result_.unconfirmed;
+    if (std::ranges::find(all, summary, &Unconfirmed::summary) == all.end() &&
+        all.size() < kMaxUnconfirmed) {
+      all.push_back({summary, "it did not replay in a fresh process", suspect.script});
+    }
+    evidence_.faults.erase(suspect);
+  }
+  if (changed) restart(reopened);
+}
+
+// Before the workers that searched replay anything, since that may cost one its life and its lore.
+void SearchJob::gather_lore() {
+  if (options_.measuring || std::exchange(mined_, true)) return;
+  enter("mining rules");
+  team_.each_side([&](Side side) {
+    for (std::uint32_t lane = 0; lane < team_.lanes(); ++lane) {
+      if (team_.tenure(side, lane) == 0) continue;
+      try {
+        team_.use(side, lane, [&](Worker& worker) { result_.lore[side].merge(worker.lore()); });
+      } catch (const WorkerDied&) {
+        continue;  // The others' rules will have to do.
+      }
+    }
+  });
+}
+
+// The latest landmarks are the deepest, and pass through many of the earlier ones.
+void SearchJob::record_episodes() {
+  control_.phase = "recording episodes";
+  const std::uint64_t allowance = std::min(kMaxStoredSteps, steps_spent() / 10);
+  const auto& landmarks = evidence_.landmarks[kNew];
+  std::set<Script> recorded;
+  std::uint64_t steps = 0;
+  for (auto script = landmarks.rbegin(); script != landmarks.rend() && steps <= allowance;
+       ++script) {
+    const auto longer = recorded.lower_bound(*script);
+    if (longer != recorded.end() && prefix(*longer, script->actions.size()) == *script) continue;
+    recorded.insert(*script);
+    const PlayRequest request{
+        .script = *script, .reuse_reset = team_.regime(kNew).snapshots, .detailed = true};
+    result_.episodes.push_back(team_.play(kNew, request).episode);
+    steps += result_.episodes.back().steps.size();
+  }
+}
+
+HuntResult SearchJob::finish() {
+  HuntResult result = std::move(result_);
+  result.sound_steps = evidence_.sound_steps[kNew];
+  result.unjudged = review_.unjudged();
+  result.masked = determinism_.masked();
+  result.notices = determinism_.notices();
+  for (const GameInfo& info : infos_) {
+    for (const std::string& notice : info.notices) {
+      if (std::ranges::find(result.notices, notice) == result.notices.end())
+        result.notices.push_back(notice);
+    }
+  }
+  result.origins = {infos_[kOld].origin, infos_[kNew].origin};
+  result.coverage = evidence_.coverage;
+  result.history = std::move(evidence_.history);
+  result.steps = steps_elsewhere_ + steps_spent();
+  result.compared_steps = replays_.compared;
+  result.worker_deaths = evidence_.deaths + replays_.deaths;
+  result.seconds = budget_.wall_seconds();
+  result.interrupted = control_.stop;
+  add_to(result);
+  return result;
+}
+
+}  // namespace playprobe

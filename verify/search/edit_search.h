@@ -1,0 +1,44 @@
+// Plays around the places where an open edit has seldom run. Running a changed condition once is
+// not enough: old and new may disagree on few of its values.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "playprobe/agents/archive/dice.h"
+#include "playprobe/envs/driver.h"
+#include "playprobe/verify/search/edit_lines.h"
+
+namespace playprobe {
+
+class EditSearch {
+ public:
+  EditSearch(std::span<const EditLines> edits, std::uint64_t seed);
+
+  // Shows it each state that any play reaches. Returns the edits that ran, until the next call.
+  std::span<const std::uint32_t> observe(const Driver& driver);
+  void set_open(std::vector<std::uint32_t> edits) { open_ = std::move(edits); }
+
+  bool has_aim() const;
+  // One short stretch. Only if it `has_aim()`.
+  void play(Driver& driver);
+
+ private:
+  struct Site {
+    std::uint64_t visits = 0;
+    std::uint64_t last_step = 0;
+    std::vector<Route> routes;  // A fair sample of those whose last step came here.
+  };
+
+  bool is_aim(std::uint32_t edit) const;
+  std::optional<ActionId> any_action(const Driver& driver);
+
+  EditFinder finder_;
+  Dice dice_;
+  std::vector<Site> sites_;  // By edit.
+  std::vector<std::uint32_t> open_;
+  std::vector<std::uint32_t> ran_;
+};
+
+}  // namespace playprobe

@@ -1,0 +1,34 @@
+// Writes a worker's search down as a Recording.
+#pragma once
+
+#include <vector>
+
+#include "playprobe/envs/driver.h"
+#include "playprobe/verify/lens.h"
+#include "playprobe/verify/search/recording.h"
+
+namespace playprobe {
+
+class Recorder {
+ public:
+  // Branches get a snapshot of their start where that is at hand. With `dense`, also on the way.
+  Recorder(Lens& game, bool dense) : game_(game), dense_(dense) {}
+
+  // After each arrival and each step, with its faults and the edits that it ran.
+  void note(Driver& driver, const std::vector<Fault>& faults, std::span<const std::uint32_t> edits);
+  void mark_kept();
+
+  std::size_t bytes() const { return bytes_; }
+  Recording take();
+
+ private:
+  void add_snapshot(Driver& driver, Branch& branch);
+
+  Lens& game_;
+  bool dense_;
+  Recording recording_;
+  std::size_t bytes_ = 0;
+  std::int64_t snapshot_credit_ = 0;  // In bytes.
+};
+
+}  // namespace playprobe

@@ -1,0 +1,18 @@
+// Turns a fault of the new version into a finding: shrinks it, finds the edits that it comes from,
+// and confirms it in a fresh process.
+#pragma once
+
+#include "playprobe/verify/triage/attribution.h"
+#include "playprobe/verify/triage/fault_groups.h"
+#include "playprobe/verify/triage/ruling.h"
+
+namespace playprobe {
+
+Ruling judge_fault(const Inquiry& inquiry, const FaultGroup& group, const Allowance& allowance);
+
+// The fewest edits without which the new version's play of a script is `mended`. None if all of
+// them together do not do that.
+EditSet blame(const Inquiry& inquiry, const Script& script,
+              const std::function<bool(const Episode&)>& mended);
+
+}  // namespace playprobe

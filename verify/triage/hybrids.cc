@@ -1,0 +1,175 @@
+#include "playprobe/verify/triage/hybrids.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "playprobe/verify/mismatch.h"
+
+namespace playprobe {
+namespace {
+
+constexpr std::size_t kMaxIdleWorkers = 14;
+constexpr std::size_t kMaxResetsKept = 64;
+constexpr std::string_view kBroken = "broken hybrid";
+// Shrinking favours luck, so what comes out must repeat. Cheap scripts are repeated more.
+constexpr int kMaxRepeats = 10;
+constexpr double kRepeatSeconds = 0.1;
+
+Played broken_play(const std::string& why) {
+  Played played;
+  played.episode.steps.emplace_back();
+  played.episode.crash = {FaultKind::kCrash, std::string(kBroken), std::string(kBroken), why};
+  return played;
+}
+
+}  // namespace
+
+bool broken(const Played& played) {
+  return played.episode.crash && played.episode.crash->signature == kBroken;
+}
+
+void Hybrids::restart(std::vector<std::string> new_actions, bool slow_resets) {
+  idle_.clear();
+  resets_.clear();
+  slow_resets_ = slow_resets;
+  options_ = team_.options();
+  options_.jobs = 1;
+  options_.aims.reset();
+  options_.guide.reset();
+  options_.recorded_actions = std::move(new_actions);
+  regime_ = team_.regime(kNew);
+  if (!comparing()) return;
+  regime_.isolation = std::max(regime_.isolation, team_.regime(kOld).isolation);
+  regime_.snapshots &= team_.regime(kOld).snapshots;
+}
+
+void Hybrids::expect(const Fault& fault, const Script& script) {
+  if (!fault.fatal) return;
+  const std::scoped_lock lock(mutex_);
+  if (!hanging_) hanging_.emplace();
+  if (fault.kind == FaultKind::kHang && !script.actions.empty()) {
+    hanging_->insert(script.actions.back());
+  }
+}
+
+std::optional<Version> Hybrids::version_of(const EditSet& undone) {
+  if (undone.empty()) return team_.version(kNew);
+  if (undone.back() == update_.rest()) return team_.version(kOld);
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = versions_.find(undone); known != versions_.end()) return known->second;
+  }
+  const Stopwatch stopwatch;
+  std::optional<Version> version = update_.hybrid(undone);
+  build_seconds_ += stopwatch.seconds();
+  const std::scoped_lock lock(mutex_);
+  return versions_[undone] = std::move(version);
+}
+
+std::unique_ptr<Team> Hybrids::take(const EditSet& undone) {
+  std::unique_ptr<Team> hybrid;
+  std::optional<std::set<std::string>> hanging;
+  {
+    const std::scoped_lock lock(mutex_);
+    hanging = hanging_;
+    const auto idle = std::ranges::find(idle_, undone, [](auto& entry) { return entry.first; });
+    if (idle != idle_.end()) {
+      hybrid = std::move(idle->second);
+      idle_.erase(idle);
+    }
+  }
+  if (!hybrid) {
+    const std::optional<Version> version = version_of(undone);
+    if (!version) return nullptr;
+    JobOptions options = options_;
+    if (undone.empty() && comparing()) options.renames.clear();
+    if (!undone.empty()) options.edits.clear();  // Their lines are the new version's.
+    hybrid = std::make_unique<Team>(std::vector{*version}, std::move(options));
+    hybrid->regime(kNew) = regime_;
+  }
+  if (hanging) hybrid->shelter(kNew, *hanging);
+  return hybrid;
+}
+
+void Hybrids::give_back(const EditSet& undone, std::unique_ptr<Team> hybrid) {
+  std::unique_ptr<Team> oldest;  // It ends once the lock is let go.
+  const std::scoped_lock lock(mutex_);
+  idle_.emplace_front(undone, std::move(hybrid));
+  if (idle_.size() <= kMaxIdleWorkers + team_.options().jobs) return;
+  oldest = std::move(idle_.back().second);
+  idle_.pop_back();
+}
+
+Played Hybrids::use(const EditSet& undone, const std::function<Played(Team&)>& work) {
+  std::unique_ptr<Team> hybrid = take(undone);
+  if (!hybrid) return broken_play("it does not build");
+  Played played;
+  try {
+    played = work(*hybrid);
+  } catch (const Error& error) {
+    spdlog::debug("a hybrid is broken: {}", error.what());
+    played = broken_play(error.what());
+    if (hybrid->tenure(kNew, 0) == 0) return played;
+  }
+  give_back(undone, std::move(hybrid));
+  return played;
+}
+
+Played Hybrids::play(const EditSet& undone, PlayRequest request) {
+  // A traced play has to run the reset's code, unless that is too dear.
+  request.reuse_reset = regime_.snapshots && (slow_resets_ || !request.detailed);
+  const std::pair start(undone, request.script.seed);
+  const bool shares_reset = slow_resets_ && regime_.snapshots && !request.snapshot;
+  if (shares_reset) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = resets_.find(start); known != resets_.end()) {
+      request.snapshot = known->second;
+    } else {
+      request.save_after.push_back(0);
+    }
+  }
+  Played played = use(undone, [&](Team& hybrid) { return hybrid.play(kNew, request); });
+  if (shares_reset && played.snapshots.contains(0)) {
+    const std::scoped_lock lock(mutex_);
+    if (resets_.size() == kMaxResetsKept) resets_.clear();
+    resets_.emplace(start, played.snapshots[0]);
+  }
+  return played;
+}
+
+Played Hybrids::play_fresh(const EditSet& undone, const PlayRequest& request) {
+  return use(undone, [&](Team& hybrid) { return hybrid.play_fresh(kNew, request); });
+}
+
+bool Hybrids::repeats(const EditSet& undone, const Episode& episode) {
+  const PlayRequest request{.script = script_of(episode)};
+  if (!slow_resets_ && mismatch(episode, play_fresh(undone, request).episode)) return false;
+  // A hang costs the whole wait each time.
+  if (!slow_resets_ && episode.crash && episode.crash->kind == FaultKind::kHang) return true;
+  const Stopwatch stopwatch;
+  for (int i = 0; i < kMaxRepeats && (i == 0 || stopwatch.seconds() < kRepeatSeconds); ++i) {
+    const Played again =
+        slow_resets_ ? play(undone, request)
+                     : use(undone, [&](Team& hybrid) { return hybrid.play(kNew, request); });
+    if (mismatch(episode, again.episode)) return false;
+  }
+  return true;
+}
+
+std::set<std::string> Hybrids::actions(const EditSet& undone) {
+  std::set<std::string> listed;
+  use(undone, [&](Team& hybrid) {
+    const GameInfo info = hybrid.info(kNew);
+    if (!info.free_text) listed.insert(info.actions.begin(), info.actions.end());
+    return Played();
+  });
+  return listed;
+}
+
+std::size_t Hybrids::count() const {
+  const std::scoped_lock lock(mutex_);
+  return versions_.size();
+}
+
+}  // namespace playprobe

@@ -1,0 +1,70 @@
+// Plays scripts on any hybrid of an update, from any thread. It keeps the workers used last.
+#pragma once
+
+#include <atomic>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "playprobe/verify/team.h"
+#include "playprobe/verify/triage/update.h"
+
+namespace playprobe {
+
+// A hybrid is named by the edits that it undoes: none for the new version, `old()` for the old.
+class Hybrids {
+ public:
+  // `team` has the two versions, or with one version, that one and `update` is empty.
+  Hybrids(Team& team, const Update& update) : team_(team), update_(update) {}
+
+  const Update& update() const { return update_; }
+  EditSet old() const { return {update_.rest()}; }
+  bool comparing() const { return team_.comparing(); }
+
+  // Takes over the team's regimes and masks. Not while any play is going on.
+  void restart(std::vector<std::string> new_actions, bool slow_resets);
+  // Then a fresh process, or another seed, costs as much as thousands of steps.
+  bool slow_resets() const { return slow_resets_; }
+  bool snapshots() const { return regime_.snapshots; }
+  const std::vector<std::string>& new_actions() const { return options_.recorded_actions; }
+  // Has all later play survive this fault cheaply, if it ends its process.
+  void expect(const Fault& fault, const Script& script);
+
+  // A hybrid that does not build or load gives an episode that is `broken`.
+  Played play(const EditSet& undone, PlayRequest request);
+  Played play_fresh(const EditSet& undone, const PlayRequest& request);
+  // Whether a script gives the same again: in a fresh process unless that is dear, and in a used
+  // one.
+  bool repeats(const EditSet& undone, const Episode& episode);
+  std::set<std::string> actions(const EditSet& undone);
+
+  // A worker of that hybrid for the caller alone, as a team of one. Null if it does not build.
+  std::unique_ptr<Team> take(const EditSet& undone);
+  void give_back(const EditSet& undone, std::unique_ptr<Team> hybrid);
+
+  std::size_t count() const;  // Of those made, besides the two versions.
+  double build_seconds() const { return build_seconds_; }
+
+ private:
+  std::optional<Version> version_of(const EditSet& undone);
+  Played use(const EditSet& undone, const std::function<Played(Team&)>& work);
+
+  Team& team_;
+  const Update& update_;
+  JobOptions options_;
+  Regime regime_;
+  bool slow_resets_ = false;
+  std::atomic<double> build_seconds_ = 0;
+
+  mutable std::mutex mutex_;  // For the rest.
+  std::map<EditSet, std::optional<Version>> versions_;
+  std::list<std::pair<EditSet, std::unique_ptr<Team>>> idle_;  // The one used last comes first.
+  std::map<std::pair<EditSet, Seed>, std::string> resets_;     // If they are slow.
+  std::optional<std::set<std::string>> hanging_;               // Once a fault has been fatal.
+};
+
+// The hybrid could not be played at all, or broke the game's contract.
+bool broken(const Played& played);
+
+}  // namespace playprobe

@@ -1,0 +1,324 @@
+#include "playprobe/verify/triage/review.h"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "playprobe/verify/oracles.h"
+#include "playprobe/verify/triage/changes.h"
+#include "playprobe/verify/triage/faults.h"
+
+namespace playprobe {
+namespace {
+
+using Kind = Symptom::Kind;
+
+constexpr std::size_t kMaxSampleBytes = std::size_t{64} << 20U;
+constexpr std::size_t kSamplesPerEdit = 24;
+constexpr std::uint64_t kStepsOfSamples = 6000;
+constexpr int kMaxDoubtsOfFault = 3;
+constexpr std::size_t kMaxEffects = 100;  // Of an opaque edit.
+
+// A changed price also changes when the action is allowed.
+bool follows_from_change(const Finding& legality, const std::vector<Finding>& findings) {
+  return legality.symptom.kind == Kind::kLegal &&
+         std::ranges::all_of(legality.all_actions, [&](const std::string& action) {
+           return std::ranges::any_of(findings, [&](const Finding& change) {
+             const bool earlier = change.symptom.kind == Kind::kLegal && &change < &legality;
+             return earlier ? change.all_actions.contains(action)
+                            : change.symptom.kind == Kind::kFacts && change.effect.action == action;
+           });
+         });
+}
+
+}  // namespace
+
+Review::Review(Hybrids& hybrids, const JobOptions& options, const Budget& budget,
+               ReplayTotals& totals, Suspects& faults, std::function<Inquiry()> inquiry)
+    : hybrids_(hybrids),
+      options_(options),
+      budget_(budget),
+      totals_(totals),
+      faults_(faults),
+      inquiry_(std::move(inquiry)),
+      samples_by_edit_(hybrids.update().edits.size()) {}
+
+void Review::add(Cause cause, std::vector<Script> spares) {
+  Case& entry = cases_.emplace_back();
+  entry.cause = std::move(cause);
+  entry.spares = std::move(spares);
+  if (!hybrids_.update().is_opaque(entry.cause.undone)) return;
+  entry.comparer.emplace(hybrids_, options_, totals_, entry.cause.undone,
+                         ReplayMode::kEveryDifference);
+  for (const Stretch& stretch : samples_.all()) entry.comparer->backlog().push_back(stretch);
+}
+
+void Review::add(std::span<const Stretch> stretches) {
+  for (const Stretch& stretch : stretches) {
+    for (Case& entry : cases_) {
+      if (entry.comparer) entry.comparer->backlog().push_back(stretch);
+    }
+    samples_.push_back(stretch);
+    for (const std::uint32_t edit : stretch.branch->edits) {
+      std::vector<Stretch>& own = samples_by_edit_[edit];
+      if (own.size() < kSamplesPerEdit && !stretch.branch->snapshots.empty())
+        own.push_back(stretch);
+    }
+  }
+  samples_.thin_out(kMaxSampleBytes);
+}
+
+bool Review::wants_play() const {
+  return std::ranges::any_of(
+      cases_, [](const Case& entry) { return entry.comparer || entry.stage != Stage::kClosed; });
+}
+
+bool Review::is_full() const {
+  return std::ranges::any_of(
+      cases_, [](const Case& entry) { return entry.comparer && entry.comparer->is_full(); });
+}
+
+void Review::restart() {
+  std::erase_if(cases_, [](const Case& entry) { return entry.study.doubtful.has_value(); });
+  std::erase_if(fault_cases_, [](const auto& entry) { return !entry.second.finding; });
+  lined_up_.clear();
+  samples_ = {};
+  for (std::vector<Stretch>& own : samples_by_edit_) own.clear();
+  for (Case& entry : cases_) {
+    if (!entry.comparer) continue;
+    entry.comparer->become(entry.cause.undone);
+    entry.comparer->backlog() = {};
+    entry.suspects = {};
+  }
+}
+
+std::size_t Review::waiting() const {
+  return lined_up_.size() + std::ranges::count(cases_, Stage::kFound, &Case::stage);
+}
+
+Allowances Review::allowances() const { return {budget_, options_.steps.value_or(0), waiting()}; }
+
+Task Review::study() {
+  const auto found = std::ranges::find(cases_, Stage::kFound, &Case::stage);
+  if (found == cases_.end()) return {};
+  Case& entry = *found;
+  entry.stage = Stage::kBusy;
+  return [this, &entry, inquiry = inquiry_(), allowances = allowances()]() -> Merge {
+    const auto study = std::make_shared<Study>(
+        entry.comparer ? study_opaque(hybrids_, entry.cause, allowances)
+                       : study_first_effect(inquiry, entry.cause, entry.spares, allowances));
+    return [this, &entry, study] {
+      spdlog::debug("{:.2f} s: studied: {}", budget_.seconds(),
+                    study->findings.empty() ? "no finding" : study->findings.front().summary);
+      entry.study = std::move(*study);
+      const bool has_more =
+          entry.comparer || (!entry.study.findings.empty() && !entry.cause.edits.empty());
+      entry.stage = has_more ? Stage::kStudied : Stage::kClosed;
+      if (entry.study.doubtful) doubts_.push_back({*entry.study.doubtful, entry.cause.edits});
+    };
+  };
+}
+
+Task Review::replay(bool beside_another) {
+  for (Case& entry : cases_) {
+    if (!entry.comparer || entry.comparer->backlog().empty()) continue;
+    if (entry.comparer->running() > 0 && !(beside_another && entry.comparer->lags())) continue;
+    return entry.comparer->replay(
+        [this, &entry](std::span<const Stretch> stretches, const Replayed& replayed) {
+          for (const Stretch& stretch : stretches) entry.steps_offered += stretch.branch->steps();
+          entry.steps_compared += replayed.compared;
+          for (const Suspect& suspect : replayed.suspects) {
+            const Symptom& symptom = suspect.symptom;
+            if (symptom.kind == Kind::kFault && symptom.side == kNew) {
+              if (symptom.fault.kind != FaultKind::kInvariant) faults_.add(suspect);
+            } else if (symptom.kind == Kind::kFault ? !symptom.restored : !symptom.gaps.empty()) {
+              entry.suspects.add(suspect);
+            }
+          }
+        });
+  }
+  return {};
+}
+
+void Review::line_up() {
+  reviewing_ = true;
+  line_up_faults();
+  for (Case& entry : cases_) {
+    if (entry.comparer && entry.stage == Stage::kStudied) line_up_effects(entry);
+  }
+}
+
+void Review::line_up_faults() {
+  for (FaultGroup& group : group_faults(faults_.all())) {
+    const Symptom& symptom = group.suspects.front().symptom;
+    const auto is_it = [&](const Finding& finding) {
+      return finding.kind != "change" &&
+             identity_of(finding.symptom.fault) == identity_of(symptom.fault);
+    };
+    const bool studied = std::ranges::any_of(cases_, [&](const Case& entry) {
+      return std::ranges::any_of(entry.study.findings, is_it);
+    });
+    // What could change the ruling.
+    const Hash basis =
+        1 + (symptom.compared ? 1 : 0) + (group.suspects.back().symptom.side == kOld ? 2 : 0);
+    if (studied || std::exchange(fault_cases_[group.key].basis, basis) == basis) continue;
+    lined_up_.emplace_back([this, group = std::move(group)] { return judge_fault_group(group); });
+  }
+}
+
+void Review::line_up_effects(Case& entry) {
+  Study& study = entry.study;
+  std::vector<Suspect> suspects = entry.suspects.all();
+  study.moves_chance |= std::erase_if(suspects, [&](const Suspect& suspect) {
+                          return study.chance->explains(suspect.symptom);
+                        }) > 0;
+  entry.effects_left_out = 0;
+  for (const DistinctEffect& effect : distinct_effects(suspects, study.effects, /*by_size=*/true)) {
+    if (study.effects.size() == kMaxEffects) {
+      ++entry.effects_left_out;
+      continue;
+    }
+    study.effects.push_back(effect);
+    lined_up_.emplace_back([this, &entry, effect] { return judge_effect(entry, effect); });
+  }
+}
+
+Task Review::judge() {
+  if (!lined_up_.empty()) {
+    const std::function<Task()> next = std::move(lined_up_.front());
+    lined_up_.pop_front();
+    return next();
+  }
+  for (Case& entry : cases_) {
+    // Without notes its other effects decide nothing, and are not worth overtime.
+    const bool wanted = reviewing_ && (!options_.notes.empty() || budget_.spent() < 1);
+    if (wanted && entry.stage == Stage::kStudied && !entry.comparer)
+      return judge_other_effects(entry);
+  }
+  return {};
+}
+
+Task Review::judge_fault_group(FaultGroup group) {
+  return [this, group = std::move(group), inquiry = inquiry_(),
+          allowances = allowances()]() -> Merge {
+    return [this, key = group.key, ruling = judge_fault(inquiry, group, allowances.to_shrink(2))] {
+      spdlog::debug("{:.2f} s: judged a fault: {}", budget_.seconds(),
+                    ruling.finding ? ruling.finding->summary : "no finding");
+      if (ruling.finding) fault_cases_[key].finding = ruling.finding;
+      if (!ruling.doubtful) return;
+      doubts_.push_back({*ruling.doubtful, {}});
+      if (++fault_cases_[key].doubts < kMaxDoubtsOfFault) fault_cases_[key].basis = 0;
+    };
+  };
+}
+
+Task Review::judge_effect(Case& entry, DistinctEffect effect) {
+  return [this, &entry, effect = std::move(effect), allowances = allowances()]() -> Merge {
+    Ruling ruling = judge_change(hybrids_, entry.cause, effect, {}, allowances.to_shrink(0.3));
+    if (ruling.finding) add_odds(*ruling.finding, *entry.study.chance);
+    return [this, &entry, effect, ruling = std::move(ruling)] {
+      spdlog::debug("{:.2f} s: judged {}: {}", budget_.seconds(), describe(effect.symptom),
+                    ruling.finding ? ruling.finding->summary : "no finding");
+      if (ruling.finding) entry.study.findings.push_back(*ruling.finding);
+      if (ruling.doubtful) doubts_.push_back({*ruling.doubtful, {}});
+    };
+  };
+}
+
+// Those that ran the edits come first, then an even spread of all play.
+std::vector<Stretch> Review::samples_for(const Cause& cause) const {
+  std::vector<Stretch> chosen;
+  bool traced = true;
+  for (const std::uint32_t edit : cause.edits) {
+    chosen.insert(chosen.end(), samples_by_edit_[edit].begin(), samples_by_edit_[edit].end());
+    traced &= !samples_by_edit_[edit].empty();
+  }
+  std::vector<Stretch> others;
+  std::uint64_t steps = 0;
+  for (const Stretch& stretch : samples_.all()) {
+    if (traced && without(cause.edits, stretch.branch->edits) == cause.edits) continue;
+    if (hybrids_.snapshots() && stretch.branch->snapshots.empty()) continue;
+    others.push_back(stretch);
+    steps += stretch.branch->steps();
+  }
+  for (std::size_t i = 0; i < others.size(); i += steps / kStepsOfSamples + 1)
+    chosen.push_back(others[i]);
+  return chosen;
+}
+
+Task Review::judge_other_effects(Case& entry) {
+  entry.stage = Stage::kBusy;
+  const auto study = std::make_shared<Study>(entry.study);
+  return [this, &entry, study, samples = samples_for(entry.cause),
+          allowances = allowances()]() -> Merge {
+    if (!samples.empty()) study_other_effects(*study, hybrids_, entry.cause, samples, allowances);
+    return [this, &entry, study] {
+      spdlog::debug("{:.2f} s: {} effects in all", budget_.seconds(), study->findings.size());
+      entry.study = std::move(*study);
+      entry.stage = Stage::kClosed;
+      for (const Suspect& suspect : entry.study.faults) faults_.add(suspect);
+    };
+  };
+}
+
+bool Review::has_findings() const {
+  return std::ranges::any_of(cases_,
+                             [](const Case& entry) { return !entry.study.findings.empty(); }) ||
+         std::ranges::any_of(fault_cases_, [](const auto& entry) {
+           return entry.second.finding && !entry.second.finding->in_both;
+         });
+}
+
+std::vector<Finding> Review::findings() const {
+  std::vector<Finding> all;
+  std::vector<Finding> changes;
+  for (const auto& [key, entry] : fault_cases_) {
+    if (entry.finding) all.push_back(*entry.finding);
+  }
+  for (const Case& entry : cases_) {
+    for (const Finding& finding : entry.study.findings) {
+      if (entry.comparer && follows_from_change(finding, entry.study.findings)) continue;
+      Finding& kept = (finding.kind == "change" ? changes : all).emplace_back(finding);
+      std::set<std::string> others = kept.all_actions;
+      others.erase(kept.effect.action);
+      if (kept.effect.any_action) kept.summary += fmt::format(" (also {})", list_names(others));
+    }
+  }
+  settle_faults(all);
+  std::ranges::move(changes, std::back_inserter(all));
+  return all;
+}
+
+EditSet Review::moving_chance() const {
+  EditSet edits;
+  for (const Case& entry : cases_) {
+    if (entry.study.moves_chance) edits = with(edits, entry.cause.edits);
+  }
+  return edits;
+}
+
+std::uint64_t Review::unjudged() const {
+  std::uint64_t count = lined_up_.size();
+  for (const Case& entry : cases_) {
+    const bool has_fault = std::ranges::any_of(fault_cases_, [&](const auto& fault) {
+      const std::optional<Finding>& finding = fault.second.finding;
+      return finding && (entry.comparer || finding->edits == entry.cause.edits);
+    });
+    const bool explained = !entry.study.findings.empty() || entry.study.moves_chance || has_fault;
+    count += entry.effects_left_out + (explained ? 0 : 1);
+  }
+  return count;
+}
+
+double Review::share_not_compared() const {
+  double share = 0;
+  for (const Case& entry : cases_) {
+    if (entry.steps_offered == 0) continue;
+    share = std::max(share, 1 - static_cast<double>(entry.steps_compared) /
+                                    static_cast<double>(entry.steps_offered));
+  }
+  return share;
+}
+
+}  // namespace playprobe
