@@ -225,6 +225,32 @@ Declarations::Places Declarations::earlier_causes(const Finding& finding, std::s
   return places;
 }
 
+// A long step's logs may part at another timing, other luck or a new thing. The rest follows from
+// that, unless both versions then did a deed by different amounts.
+Declarations::Places Declarations::first_causes(Contrast step) const {
+  const auto was = split_at(step.moments[kOld].text, "\n");
+  const auto is = split_at(step.moments[kNew].text, "\n");
+  const auto [old_line, new_line] = std::ranges::mismatch(was, is);
+  const Both<std::string> parting{std::string(old_line == was.end() ? "" : *old_line),
+                                  std::string(new_line == is.end() ? "" : *new_line)};
+  const bool by_amounts = std::ranges::any_of(step.gaps, [&](const std::string& fact) {
+    return !is_signal(fact) &&
+           step.moments[kOld].delta(fact) * step.moments[kNew].delta(fact) > 0 &&
+           !knowledge_.restless(kNew).contains(fact);
+  });
+  if (parting[kOld] == parting[kNew] || by_amounts) return {};
+  step.odd_lines = parting[kOld] + '\n' + parting[kNew];
+  const Keys said = knowledge_.words().shown_by(step.odd_lines);
+  Places places = where([&](const Relevance& claim) {
+    if (claim.claim().of_new_thing) return false;
+    if (claim.claim().measure == Claim::Measure::kTime) return overlap(claim.verb(), said);
+    return claim.claim().measure == Claim::Measure::kChance && claim.covers_text(step);
+  });
+  for (const Side side : {kOld, kNew})
+    places.merge(introducing(side, knowledge_.words().shown_by(parting[side])));
+  return places;
+}
+
 void Declarations::settle_step(Finding& finding) const {
   const std::optional<Contrast> step = contrast_of(finding, knowledge_);
   if (!step) return;
@@ -235,6 +261,9 @@ void Declarations::settle_step(Finding& finding) const {
   if (ruling.undeclared.empty() && ruling.notes.empty() && !reworded) {
     ruling.notes = earlier_causes(finding, finding.script.actions.size());
     finding.after_other_change |= !ruling.notes.empty();
+  }
+  if (ruling.notes.empty() || !ruling.undeclared.empty()) {
+    if (Places first = first_causes(*step); !first.empty()) ruling = {std::move(first), {}};
   }
   // Other blows or other odds change how much wear, healing and loot there is on the way.
   if (ruling.undeclared.empty() && ruling.notes.empty() &&

@@ -31,6 +31,7 @@ class Declarations {
   Places of_action(Side side, const std::string& action) const;
   Ruling rule_on(const Contrast& step) const;
   Places earlier_causes(const Finding& finding, std::size_t steps) const;
+  Places first_causes(Contrast step) const;
   bool is_own_change(const Contrast& step, const std::string& fact) const;
   void settle_actions(Finding& finding) const;
   void settle_step(Finding& finding) const;

@@ -104,6 +104,7 @@ bool Determinism::act_on(Side side, const Vetting& vetting, bool first) {
   const Played& played = vetting.played;
   if (first && exact && played.reset_seconds > kSlowReset && !team_.options().steps) {
     costly_starts_[side] = {.script = {played.episode.seed, {}}};
+    if (played.snapshots.contains(0)) costly_starts_[side]->snapshot = played.snapshots.at(0);
   }
   return !first && vetting.inexact && std::exchange(regime.snapshots, false);
 }

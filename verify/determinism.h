@@ -9,8 +9,6 @@
 
 namespace playprobe {
 
-inline constexpr double kSlowReset = 0.3;  // Seconds.
-
 class Determinism {
  public:
   explicit Determinism(Team& team) : team_(team) {}

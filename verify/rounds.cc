@@ -62,7 +62,10 @@ SearchTurn Rounds::prepare(Side side, std::uint32_t lane, std::uint64_t most_ste
   }
 
   if (seat.tenure == 0 || seat.tenure != team_.tenure(side, lane)) {
-    if (request.snapshots) std::ranges::copy(beginnings_[side], std::back_inserter(request.adopt));
+    for (SharedState start : request.snapshots ? beginnings_[side] : std::vector<SharedState>()) {
+      if (side == kNew && lane == 0) start.snapshot.reset();  // One worker has to trace a reset.
+      request.adopt.insert(request.adopt.begin(), std::move(start));
+    }
     const auto& landmarks = evidence_.landmarks[side];
     const std::size_t count = std::min(landmarks.size(), kLandmarksForNewcomer);
     for (std::size_t i = 1; i <= count; ++i) {

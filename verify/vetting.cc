@@ -64,7 +64,11 @@ Vetting vet_after(Team& team, Side side, const Script& script, const Episode& fi
     explain(team, side, fresh, first, script, vetting);
     return vetting;
   }
-  team.play(side, wander(team, script.seed + 1));
+  // Where resets are slow, the episodes played from snapshots have to do as the other episode.
+  if (vetting.played.reset_seconds <= kSlowReset || vetting.played.snapshots.empty() ||
+      team.options().steps) {
+    team.play(side, wander(team, script.seed + 1));
+  }
   if (team.regime(side).isolation != Isolation::kEachEpisode) {
     try {
       try_snapshots(team, side, vetting);

@@ -9,6 +9,8 @@
 
 namespace playprobe {
 
+inline constexpr double kSlowReset = 0.3;  // Seconds.
+
 // What is wrong, each as "seed 0, step 12 (`rest`): health is 5 or 7".
 struct Vetting {
   std::optional<std::string> unrepeatable;  // Two fresh processes differ.

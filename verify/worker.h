@@ -149,12 +149,13 @@ enum class ReplayMode : std::uint8_t {
 
 struct ReplayRequest {
   std::vector<Recording> recordings;
+  std::map<Seed, std::string> resets;  // Snapshots that save the hybrid these.
   ReplayMode mode = ReplayMode::kFirstDifference;
   bool snapshots = false;  // The hybrid's own can be trusted.
   bool afresh = false;     // Forgets earlier replays, which may have been for another purpose.
   double seconds = 0;      // No branch is begun after this long; 0 for no limit.
 
-  void serialize(auto& archive) { archive(recordings, mode, snapshots, afresh, seconds); }
+  void serialize(auto& archive) { archive(recordings, resets, mode, snapshots, afresh, seconds); }
 };
 
 struct Replayed {

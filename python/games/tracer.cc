@@ -3,6 +3,7 @@
 #include <pybind11/pytypes.h>
 
 #include <limits>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,6 +37,18 @@ std::string function_name(PyCodeObject* object) {
     name.erase(at, kLocals.size());
   }
   return name;
+}
+
+// Those after its first, which is mostly the `def` alone.
+std::size_t count_lines(PyCodeObject* object) {
+  std::set<int> numbers;
+  for (const pybind11::handle range :
+       pybind11::handle(reinterpret_cast<PyObject*>(object)).attr("co_lines")()) {
+    const pybind11::object number = range[pybind11::int_(2)];
+    if (!number.is_none() && number.cast<int>() > object->co_firstlineno)
+      numbers.insert(number.cast<int>());
+  }
+  return numbers.size();
 }
 
 // Python 3.12 stopped giving most comprehensions a frame. Dropping all of them makes traces alike
@@ -72,6 +85,7 @@ void PythonTracer::begin(Trace& trace) {
   while (!stack_.empty()) pop();
   if (codes_.size() > kMaxCodeObjects) forget_code();
   writer_.begin(trace);
+  ++traces_;
 }
 
 PythonTracer::Code& PythonTracer::look_up(PyCodeObject* object) {
@@ -84,6 +98,7 @@ PythonTracer::Code& PythonTracer::look_up(PyCodeObject* object) {
     if (const auto& file = files_->name(file_of(object))) {
       std::string name = function_name(object);
       code.own = true;
+      code.line_count = count_lines(object);
       code.inlined = drop_comprehensions(name);
       code.function = map_.intern_function(name, *file);
     }
@@ -133,8 +148,11 @@ bool PythonTracer::line(PyCodeObject* object, int number) {
   Code& code = code_of(object);
   if (!code.own || number < object->co_firstlineno) return code.own;
   const auto offset = static_cast<std::size_t>(number - object->co_firstlineno);
-  if (offset >= code.lines.size()) code.lines.resize(offset + 1, kNoLine);
-  LineId& id = code.lines[offset];
+  if (offset >= code.lines.size()) code.lines.resize(offset + 1, {kNoLine, 0});
+  auto& [id, trace] = code.lines[offset];
+  if (std::exchange(trace, traces_) == traces_) return true;
+  if (std::exchange(code.trace, traces_) != traces_) code.lines_in_trace = 0;
+  code.lines_in_trace += offset > 0 ? 1 : 0;
   if (id == kNoLine) id = map_.intern_line(code.function, static_cast<std::uint32_t>(number));
   writer_.line(id);
   return true;

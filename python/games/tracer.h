@@ -27,6 +27,12 @@ class PythonTracer {
   const std::shared_ptr<GameFiles>& files() const { return files_; }
   bool owns(PyCodeObject* object) { return code_of(object).own; }
 
+  // Whether every line of it is in the present trace already, so that only its calls are news.
+  bool has_all_lines(PyCodeObject* object) {
+    const Code& code = code_of(object);
+    return code.trace == traces_ && code.lines_in_trace >= code.line_count;
+  }
+
   // Events from here on make up `trace`, as if nothing were on the stack.
   void begin(Trace& trace);
 
@@ -45,7 +51,11 @@ class PythonTracer {
     CallPathId path = kNoCaller;         // That of the innermost of them.
     CallPathId last_caller = kNoCaller;  // Most functions are called from one place over and over.
     CallPathId last_path = kNoCaller;
-    std::vector<LineId> lines;  // By distance from its first line.
+    // By distance from its first line: its id, and the last trace that it was in.
+    std::vector<std::pair<LineId, std::uint64_t>> lines;
+    std::size_t line_count = 0;
+    std::uint64_t trace = 0;  // The last that had any.
+    std::size_t lines_in_trace = 0;
   };
 
   struct Frame {
@@ -70,6 +80,7 @@ class PythonTracer {
   Code* recent_code_ = nullptr;
 
   TraceWriter writer_;
+  std::uint64_t traces_ = 1;  // Counts them.
   std::vector<Frame> stack_;
 };
 

@@ -79,8 +79,14 @@ PyObject* evaluate(PyThreadState* thread, _PyInterpreterFrame* frame, int throwi
   }
   _PyCFrame* caller = thread->cframe;
   const std::uint8_t callers_tracing = caller->use_tracing;
-  caller->use_tracing = active_tracer->owns(frame->f_code) ? UINT8_MAX : 0;
+  PyCodeObject* const code = frame->f_code;
+  const bool own = active_tracer->owns(code);
+  // Most of a step's time goes to small functions that are called over and over.
+  const bool known = own && active_tracer->has_all_lines(code);
+  if (known) active_tracer->enter(code);
+  caller->use_tracing = own && !known ? UINT8_MAX : 0;
   PyObject* result = _PyEval_EvalFrameDefault(thread, frame, throwing);
+  if (known && active_tracer != nullptr) active_tracer->leave(code);
   caller->use_tracing = callers_tracing;
   return result;
 }

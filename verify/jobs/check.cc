@@ -27,6 +27,7 @@ constexpr double kBetweenReviews = 0.15;
 constexpr std::uint64_t kNewStepsPerOld = 4;
 constexpr std::uint64_t kNewStepsPerOldIfOpaque = 2;
 constexpr std::uint64_t kNewStepsPerOldIfSlow = 8;
+constexpr std::uint64_t kStepsForRules = 6000;  // Fewer give too few rules to judge a note by.
 // Of a side's steps, the share that follows what the other side has found.
 constexpr double kShareOfLeads = 0.2;
 constexpr std::size_t kMaxLeads = 256;
@@ -166,7 +167,10 @@ Task CheckJob::search(bool beside_another) {
   const std::uint64_t ratio = hybrids_.slow_resets() ? kNewStepsPerOldIfSlow
                               : has_opaque_edit_     ? kNewStepsPerOldIfOpaque
                                                      : kNewStepsPerOld;
-  const bool old_is_owed = searchers_[kOld].steps * ratio < searchers_[kNew].steps;
+  const std::uint64_t old_steps = searchers_[kOld].steps;
+  const bool needs_rules =
+      !options_.notes.empty() && !hybrids_.slow_resets() && old_steps < kStepsForRules;
+  const bool old_is_owed = old_steps * (needs_rules ? 1 : ratio) < searchers_[kNew].steps;
   for (const Side side : {kOld, kNew}) {
     const std::vector<bool>& busy = searchers_[side].busy;
     const auto lane = std::ranges::find(busy, false);
@@ -204,6 +208,8 @@ Task CheckJob::search_turn(Side side, std::uint32_t lane) {
       searchers_[turn->side].busy[turn->lane] = false;
       searchers_[turn->side].steps += turn->round.steps + (turn->side == kOld ? 1 : 0);
       rounds_.merge(*turn);
+      for (const Suspect& fault : turn->round.suspects)
+        hybrids_.expect(fault.symptom.fault, fault.script);
       pass_on(*turn);
       const std::vector<Stretch> stretches = stretches_of(std::move(turn->round.recording));
       reference_.add(stretches);

@@ -75,7 +75,12 @@ void SearchJob::begin(const std::vector<Haul>& hauls) {
   introduce();
   hybrids_.restart(infos_[kNew].actions, determinism_.costly_start(kNew).has_value());
   for (const Side side : team_.sides()) {
-    if (const auto& start = determinism_.costly_start(side)) rounds_.begin_at(side, *start);
+    if (const auto& start = determinism_.costly_start(side)) {
+      rounds_.begin_at(side, *start);
+      if (start->snapshot)
+        hybrids_.add_reset(side == kNew ? EditSet() : hybrids_.old(), start->script.seed,
+                           *start->snapshot);
+    }
     evidence_.landmarks[side] = merged_landmarks(hauls, side);
   }
   enter("searching");

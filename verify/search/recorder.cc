@@ -39,6 +39,7 @@ void Recorder::note(Driver& driver, const std::vector<Fault>& faults,
     const auto place = std::ranges::lower_bound(branch.edits, edit);
     if (place == branch.edits.end() || *place != edit) branch.edits.insert(place, edit);
   }
+  if (route.actions.empty()) branch.edits_at_reset = branch.edits;
   if (snapshot_credit_ >= 0 && driver.alive()) add_snapshot(driver, branch);
 }
 

@@ -29,6 +29,7 @@ struct Branch {
   std::map<std::uint32_t, std::vector<Fault>> faults;  // By move, as are the snapshots.
   std::map<std::uint32_t, std::string> snapshots;
   std::vector<std::uint32_t> edits;  // Those whose lines ran.
+  std::vector<std::uint32_t> edits_at_reset;
 
   std::size_t steps() const { return moves.size() - 1; }
   std::size_t bytes() const {
@@ -38,7 +39,9 @@ struct Branch {
     return total;
   }
 
-  void serialize(auto& archive) { archive(seed, route, moves, facts, faults, snapshots, edits); }
+  void serialize(auto& archive) {
+    archive(seed, route, moves, facts, faults, snapshots, edits, edits_at_reset);
+  }
 };
 
 // What the ids of the worker that played stand for, besides the game's listed actions.

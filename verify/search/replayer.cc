@@ -26,6 +26,7 @@ Replayed Replayer::replay(const ReplayRequest& request) {
   const Stopwatch stopwatch;
   request_ = &request;
   result_ = {};
+  for (const auto& [seed, snapshot] : request.resets) own_states_.add(mix(0, seed), snapshot);
   const auto late = [&] { return request.seconds > 0 && stopwatch.seconds() > request.seconds; };
   for (const Recording& recording : request.recordings) {
     learn(recording.names);

@@ -10,25 +10,27 @@
 namespace playprobe {
 namespace {
 
+constexpr std::size_t kOtherScriptsTried = 6;
+constexpr std::uint32_t kStepsOnward = 60;
+
 class Attribution {
  public:
   Attribution(const Inquiry& inquiry, const EditSet& reference, const EditSet& open)
       : inquiry_(inquiry), hybrids_(inquiry.hybrids), reference_(reference), open_(open) {}
 
-  Explanation run(const Script& script) {
-    if (!reproduce(script)) return {.repeats = false};
+  Explanation run(std::span<const Script> scripts) {
+    if (!reproduce(scripts.front())) return {.repeats = false};
     if (open_.empty()) return of_the_rest();
-    const auto agrees = [&](const EditSet& applied) {
-      return !first_difference(play(without(open_, applied)), is_);
-    };
-    const auto needed = fewest_edits(ranked(open_), agrees, inquiry_.out_of_time);
+    const auto needed = needed_to_agree();
     if (!needed) return {.causes = {{{}, reference_, script_}}};
 
     Explanation explanation{.closed = *needed};
     EditSet joint = *needed;
-    for (const std::uint32_t edit : needed->size() > 1 ? *needed : EditSet()) {
-      if (inquiry_.out_of_time() || !acts_alone(edit, *needed)) continue;
-      explanation.causes.push_back(cause({edit}));
+    for (const std::uint32_t edit : *needed) {
+      const auto script =
+          inquiry_.out_of_time() ? std::nullopt : showing_alone(edit, *needed, scripts);
+      if (!script) continue;
+      explanation.causes.push_back({{edit}, {edit}, *script});
       joint = without(joint, {edit});
     }
     if (joint.empty()) return explanation;
@@ -40,6 +42,54 @@ class Attribution {
   }
 
  private:
+  // The fewest open edits with which the reference plays as the new version does.
+  std::optional<EditSet> needed_to_agree() {
+    // If the reference differs even from the new version's reset, no hybrid needs a slow one.
+    std::optional<std::string> start = hybrids_.find_reset({}, script_.seed);
+    EditSet likely;
+    if (start &&
+        !first_difference(hybrids_.play(reference_, {.script = script_, .snapshot = start}), is_)) {
+      start.reset();
+      likely = hybrids_.acting_at_reset(open_);
+    }
+    const auto agrees = [&](const EditSet& applied) {
+      const EditSet undone = without(open_, applied);
+      return !first_difference(
+          start ? hybrids_.play(undone, {.script = script_, .snapshot = start}) : play(undone),
+          is_);
+    };
+    return fewest_edits(
+        rank_edits(hybrids_.update(), open_, is_.episode, difference_, inquiry_.agreed, likely),
+        agrees, inquiry_.out_of_time);
+  }
+
+  // A script on which undoing this edit alone changes play, and otherwise than undoing all
+  // `needed`. On one short script that may be down to luck, so the longest of the others are tried
+  // too.
+  std::optional<Script> showing_alone(std::uint32_t edit, const EditSet& needed,
+                                      std::span<const Script> scripts) {
+    if (differs({edit}) &&
+        (needed.size() == 1 || first_difference(play(needed), play({edit})) || !differs(needed))) {
+      return cause({edit}).script;
+    }
+    if (broken(play({edit}))) return std::nullopt;
+    for (std::size_t i = 0; i < kOtherScriptsTried; ++i) {
+      const PlayRequest onward{.script = scripts[scripts.size() - 1 - i % scripts.size()],
+                               .random_steps = kStepsOnward,
+                               .policy_seed = i};
+      const Played is = hybrids_.play({}, onward);
+      const PlayRequest request{.script = script_of(is.episode)};
+      const Played was = hybrids_.play({edit}, request);
+      const auto found = first_difference(was, is);
+      if (found && found->symptom.kind == Symptom::Kind::kFault && found->symptom.side == kOld)
+        break;
+      if (found && (needed.size() == 1 || first_difference(hybrids_.play(needed, request), was))) {
+        return prefix(request.script, found->step);
+      }
+    }
+    return std::nullopt;
+  }
+
   bool reproduce(const Script& script) {
     const Played whole = hybrids_.play({}, {.script = script});
     const auto found =
@@ -79,21 +129,17 @@ class Attribution {
            (crash && crash->signature == symptom.fault.signature && undone == open_);
   }
 
-  // Edits that matter only together give the same play whichever of them is undone.
-  bool acts_alone(std::uint32_t edit, const EditSet& needed) {
-    return differs({edit}) && (first_difference(play(needed), play({edit})) || !differs(needed));
-  }
-
   // With the edits that these cannot be undone without, or that do the same and so stand in for
   // them.
   std::optional<EditSet> completed(const EditSet& edits) {
     const EditTest test = [&](const EditSet& undone) { return differs(undone); };
     if (differs(edits)) return edits;
-    if (!differs(inquiry_.all_edits())) return std::nullopt;
+    const EditSet among = differs(open_) ? open_ : inquiry_.all_edits();
+    if (!differs(among)) return std::nullopt;
     const auto more = fewest_edits(
-        ranked(without(inquiry_.all_edits(), edits)),
+        ranked(without(among, edits)),
         [&](const EditSet& others) { return differs(with(edits, others)); }, inquiry_.out_of_time);
-    if (!more) return differs(open_) ? open_ : inquiry_.all_edits();
+    if (!more) return among;
     return pare_down(with(edits, *more), test, inquiry_.out_of_time);
   }
 
@@ -127,8 +173,8 @@ EditSet Inquiry::all_edits() const {
 }
 
 Explanation explain(const Inquiry& inquiry, const EditSet& reference, const EditSet& open,
-                    const Script& script) {
-  return Attribution(inquiry, reference, open).run(script);
+                    std::span<const Script> scripts) {
+  return Attribution(inquiry, reference, open).run(scripts);
 }
 
 }  // namespace playprobe

@@ -24,8 +24,9 @@ struct Explanation {
   EditSet closed;  // With these the reference no longer differs. May hold the update's `rest()`.
 };
 
-// `open` are the edits that `reference` undoes.
+// `open` are the edits that `reference` undoes. It differs on all of `scripts`, and the first is
+// the one to explain.
 Explanation explain(const Inquiry& inquiry, const EditSet& reference, const EditSet& open,
-                    const Script& script);
+                    std::span<const Script> scripts);
 
 }  // namespace playprobe

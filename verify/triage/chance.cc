@@ -14,8 +14,8 @@ constexpr Seed kFirstTrialSeed = 1'000'000;  // Search has not picked its states
 constexpr Seed kOtherSeeds = 8;
 constexpr std::uint32_t kRandomTail = 40;
 constexpr std::uint32_t kLongestDetour = 48;
-constexpr std::size_t kTimedSteps = 64;       // Up to here, an event is also counted by its step.
-constexpr std::uint64_t kTrialOverhead = 10;  // In steps.
+constexpr std::size_t kTimedSteps = 64;  // Up to here, an event is also counted by its step.
+
 // A fixed change is certain to be told after some 30 trials that differ.
 constexpr std::uint32_t kTrialsToAcquitDraw = 40;
 // A changed number or condition is likely to change some odds, if only a little.
@@ -34,11 +34,15 @@ void ChanceTest::run(const std::function<double(std::uint64_t)>& spent) {
   if (seeds_are_cheap && !hybrids_.update().is_opaque(cause_.undone) && is_same_on_other_seeds()) {
     return;
   }
+  // Trials of such a game are too slow to acquit any but a draw.
+  if (!seeds_are_cheap && trials_to_acquit() != kTrialsToAcquitDraw) return;
   const auto keep_trying = [&](const auto& trial) {
     const std::uint32_t first = trials_;
     const std::uint32_t before = differing_;
     while (!is_settled(spent(steps_))) {
-      if (trials_ - first >= kPatience && (differing_ - before) * kRarely < trials_ - first) return;
+      if (trials_ - first >= (seeds_are_cheap ? kPatience : kRarely) &&
+          (differing_ - before) * kRarely < trials_ - first)
+        return;
       trial();
     }
   };
@@ -69,7 +73,16 @@ void ChanceTest::fresh_trial() {
                       .random_steps = kRandomTail,
                       .skip_unavailable = true};
   if (trials_ % 2 == 0) request.script.actions = cause_.script.actions;
-  count({hybrids_.play(cause_.undone, request), hybrids_.play({}, request)}, true, true);
+  const Both<Played> plays{hybrids_.play(cause_.undone, request), hybrids_.play({}, request)};
+  count(plays, true, true);
+  const std::size_t last = cause_.script.actions.size();
+  for (const Side side : {kOld, kNew}) {
+    const Episode& episode = plays[side].episode;
+    if (episode.length() < last ||
+        prefix(script_of(episode), last).actions != cause_.script.actions)
+      continue;
+    for (const auto& [event, change] : events_at(episode, last)) on_last_step_[side].insert(event);
+  }
 }
 
 // For a difference that other seeds do not get to, or where they are dear. A random detour on the
@@ -83,7 +96,7 @@ void ChanceTest::nearby_trial() {
       .script = prefix(cause_.script, cut), .random_steps = detour, .policy_seed = 2 * trials_ + 1};
   if (hybrids_.snapshots()) request.save_after = {static_cast<std::uint32_t>(cut) + detour};
   const Played lead = hybrids_.play({}, request);
-  steps_ += lead.episode.length();
+  steps_ += cost_of(lead);
 
   request = {.script = script_of(lead.episode),
              .random_steps = kRandomTail,
@@ -103,7 +116,7 @@ void ChanceTest::count(const Both<Played>& plays, bool from_reset, bool fresh) {
   ++trials_;
   SequentialTest::Counts counts;
   for (const Side side : {kOld, kNew}) {
-    steps_ += plays[side].episode.length() + kTrialOverhead;
+    steps_ += cost_of(plays[side]);
     count_side(side, plays[side].episode, from_reset, counts);
   }
   Hash outcome = 0;
@@ -115,10 +128,24 @@ void ChanceTest::count(const Both<Played>& plays, bool from_reset, bool fresh) {
   test_.add(counts);
 }
 
+std::vector<std::pair<Hash, FactChange>> ChanceTest::events_at(const Episode& episode,
+                                                               std::size_t step) {
+  const Facts& facts = episode.steps[step].facts;
+  std::vector<FactChange> changes;
+  facts.changes_since(step == 0 ? Facts() : episode.steps[step - 1].facts, changes);
+  std::erase_if(changes, [](const FactChange& change) { return change.id == kReward; });
+  if (facts[kReward]) changes.push_back({kReward, {}, facts[kReward]});
+  std::vector<std::pair<Hash, FactChange>> events;
+  for (const FactChange& change : changes) {
+    const auto [family, added] = families_.try_emplace(episode.fact_names[change.id]);
+    if (added) family->second = hash_text(family_of(family->first));
+    events.emplace_back(event_of(family->second, change.before, change.after), change);
+  }
+  return events;
+}
+
 void ChanceTest::count_side(Side side, const Episode& episode, bool from_reset,
                             SequentialTest::Counts& counts) {
-  std::vector<Hash> families(episode.fact_names.size());
-  std::vector<FactChange> changes;
   if (episode.crash) ++counts[hash_text(episode.crash->signature)][side];
   for (std::size_t at = from_reset ? 0 : 1; at < episode.steps.size(); ++at) {
     const Step& step = episode.steps[at];
@@ -126,18 +153,14 @@ void ChanceTest::count_side(Side side, const Episode& episode, bool from_reset,
     ++tries_[step.action][side];
     if (at > 0 && !step.text.empty()) ++counts[hash_text(step.text)][side];
     ++counts[mix(action, 0)][side];
-    step.facts.changes_since(at == 0 ? Facts() : episode.steps[at - 1].facts, changes);
-    std::erase_if(changes, [](const FactChange& change) { return change.id == kReward; });
-    if (step.facts[kReward]) changes.push_back({kReward, {}, step.facts[kReward]});
-    for (const auto& [id, before, after] : changes) {
-      if (families[id] == 0) families[id] = hash_text(family_of(episode.fact_names[id]));
-      const Hash event = event_of(families[id], before, after);
+    for (const auto& [event, change] : events_at(episode, at)) {
+      const auto& [id, before, after] = change;
       ++counts[event][side];
       ++counts[mix(action, event)][side];
       if (at < kTimedSteps) ++counts[mix(event, at)][side];
       const auto [label, added] = labels_.try_emplace(mix(action, event));
       if (!added) continue;
-      label->second = {step.action, family_of(episode.fact_names[id]),
+      label->second = {event, step.action, family_of(episode.fact_names[id]),
                        before.is_text() || after.is_text()
                            ? to_string(step.facts.literal(id))
                            : fmt::format("{:+.7g}", after.number() - before.number())};
@@ -163,11 +186,8 @@ bool ChanceTest::is_settled(double spent) const {
   if (spent >= kCloseCall) return true;
   if (trials_ % 8 != 0) return false;  // The rest is dear.
   const bool both_ways = some([](const auto& tally) { return tally.goes_both_ways(); });
-  // One event has gone the same way in every trial that differed.
-  const bool unanimous = differing_ >= kUnanimous && some([&](const auto& tally) {
-                           return std::max(tally.leads[kOld], tally.leads[kNew]) == differing_;
-                         });
-  if (hybrids_.slow_resets() && !opaque && (unanimous || test_.rejected())) return true;
+
+  if (hybrids_.slow_resets() && !opaque && (is_unanimous() || test_.rejected())) return true;
   if (test_.rejected() && !opaque) {
     return spent >= 1 || !some([&](const auto& tally) {
              const std::uint64_t fewer = std::min(tally.counts[kOld], tally.counts[kNew]);
@@ -177,6 +197,24 @@ bool ChanceTest::is_settled(double spent) const {
   if (spent < 1) return false;
   const bool in_reach = differing_ * kCloseCall >= trials_to_acquit() * spent;
   return !both_ways || !in_reach || differing_ >= trials_to_acquit();
+}
+
+// One event has gone the same way in every trial that differed.
+bool ChanceTest::is_unanimous() const {
+  return differing_ >= kUnanimous && std::ranges::any_of(test_.tallies(), [&](const auto& entry) {
+           return std::max(entry.second.leads[kOld], entry.second.leads[kNew]) == differing_;
+         });
+}
+
+bool ChanceTest::is_undecided() const {
+  if (trials_to_acquit() != kTrialsToAcquitDraw || test_.rejected() || is_unanimous() ||
+      only_moves_chance())
+    return false;
+  const bool out_of_reach =
+      hybrids_.slow_resets() && !hybrids_.acting_at_reset(cause_.undone).empty();
+  return out_of_reach || std::ranges::any_of(test_.tallies(), [](const auto& entry) {
+           return entry.second.goes_both_ways();
+         });
 }
 
 bool ChanceTest::only_moves_chance() const {
@@ -215,8 +253,12 @@ std::optional<Rates> ChanceTest::rates(const Symptom& symptom) const {
   std::optional<Rates> best;
   for (const auto& [event, label] : labels_) {
     const auto found = test_.tallies().find(event);
+    // Where a rule keeps one side from it, how often play gets there is no matter of odds.
     const bool in_symptom =
-        std::ranges::find(symptom.gaps, label.family, &Gap::family) != symptom.gaps.end();
+        on_last_step_[kOld].contains(label.event) && on_last_step_[kNew].contains(label.event) &&
+        std::ranges::any_of(symptom.gaps, [&, own = label.event](const Gap& gap) {
+          return gap.events[kOld] == own || gap.events[kNew] == own;
+        });
     if (found == test_.tallies().end() || !test_.differs(found->second) || !in_symptom) continue;
     const auto& tries = tries_.at(label.action);
     Rates rates{

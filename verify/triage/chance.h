@@ -24,6 +24,8 @@ class ChanceTest {
 
   // The sides differ often, both ways, and in the odds of nothing. In doubt it is false.
   bool only_moves_chance() const;
+  // The edits are mere draws and no odds were seen to differ, but the trials were too few to tell.
+  bool is_undecided() const;
   // Whether chance alone gives such a difference, whatever else the edits do.
   bool explains(const Symptom& symptom) const;
   // Whether each side at times does what the other does in this symptom.
@@ -36,6 +38,7 @@ class ChanceTest {
  private:
   // What an event that is counted after one action stands for.
   struct Label {
+    Hash event = 0;
     std::string action;
     std::string family;
     std::string change;
@@ -47,7 +50,9 @@ class ChanceTest {
   void count(const Both<Played>& plays, bool from_reset, bool fresh);
   void count_side(Side side, const Episode& episode, bool from_reset,
                   SequentialTest::Counts& counts);
+  std::vector<std::pair<Hash, FactChange>> events_at(const Episode& episode, std::size_t step);
   bool is_settled(double spent) const;
+  bool is_unanimous() const;
   std::uint32_t trials_to_acquit() const;
 
   Hybrids& hybrids_;
@@ -55,6 +60,8 @@ class ChanceTest {
   SequentialTest test_;
   std::unordered_map<Hash, Label> labels_;
   std::unordered_map<std::string, Both<std::uint64_t>> tries_;  // By action.
+  std::unordered_map<std::string, Hash> families_;              // By fact.
+  Both<std::unordered_set<Hash>> on_last_step_;  // Events, of the cause's script on any seed.
   std::unordered_set<Hash> nearby_outcomes_;
   std::uint64_t steps_ = 0;
   std::uint32_t trials_ = 0;

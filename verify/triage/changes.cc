@@ -14,6 +14,7 @@ using Kind = Symptom::Kind;
 
 constexpr std::size_t kMaxListedApart = 12;
 constexpr std::size_t kSparesTried = 8;
+constexpr Seed kOtherSeedsTried = 200;
 constexpr std::size_t kMostRepeats = 4;
 
 // A play of the new version, and one without the edits, whose last steps show an effect.
@@ -59,8 +60,15 @@ class ChangeJudge {
           return !spare.actions.empty() && spare.actions.back() == effect_.symptom.action &&
                  taken++ < kSparesTried;
         });
+    // With other luck the old version may get there too.
+    for (Seed seed = 0; seed < kOtherSeedsTried && !hybrids_.slow_resets(); ++seed) {
+      ways.push_back({seed, ways[seed % 2].actions});
+    }
     for (const EditSet& passing : {hybrids_.old(), cause_.undone}) {
+      if (passing != hybrids_.old() && plays_new_action(best->script) && passes(*best, passing))
+        return confirm_unavailable(*best);
       for (std::size_t i = 0; i < ways.size() && (i == 0 || allowance_(steps_) < 1.5); ++i) {
+        if (passing == hybrids_.old() && plays_new_action(ways[i])) continue;
         const auto found = sight(ways[i]);
         if (!found || !passes(*found, passing)) continue;
         return confirm(i == 0 ? *found : shrunk(*found, passing, 1.5), passing);
@@ -77,7 +85,7 @@ class ChangeJudge {
 
   Played play(const EditSet& undone, PlayRequest request) {
     Played played = hybrids_.play(undone, std::move(request));
-    steps_ += played.episode.length() + kPlayOverhead;
+    steps_ += cost_of(played);
     return played;
   }
 
@@ -189,6 +197,23 @@ class ChangeJudge {
     return {std::move(finding)};
   }
 
+  bool plays_new_action(const Script& script) const {
+    return std::ranges::any_of(script.actions, [&](const std::string& action) {
+      return hybrids_.lone_actions().contains(action);
+    });
+  }
+
+  // The scenario passes on the old version by ending at the action that it lacks.
+  Ruling confirm_unavailable(const Sighting& sighting) {
+    Ruling ruling = confirm(sighting, cause_.undone);
+    const Episode old = play(hybrids_.old(), {.script = sighting.script}).episode;
+    if (ruling.finding && !old.crash && old.length() < sighting.script.actions.size()) {
+      ruling.finding->needs_undo = false;
+      ruling.finding->unavailable_step = static_cast<std::uint32_t>(old.length());
+    }
+    return ruling;
+  }
+
   Ruling confirm_from_snapshot(const Sighting& sighting) {
     auto finding = finding_of(sighting.script);
     if (!finding || finding->symptom.kind == Kind::kFault) return {};
@@ -232,7 +257,7 @@ Cause shrink_cause(Hybrids& hybrids, Cause cause, const Allowance& allowance) {
       [&](const Script& script) -> std::optional<Episode> {
         Played is = hybrids.play({}, {.script = script, .skip_unavailable = true});
         const Played was = hybrids.play(cause.undone, {.script = script_of(is.episode)});
-        steps += 2 * (is.episode.length() + kPlayOverhead);
+        steps += cost_of(is) + cost_of(was);
         const auto found = first_difference(was, is);
         if (!found || found->symptom.kind == Kind::kFault) return std::nullopt;
         is.episode.steps.resize(found->step + 1);

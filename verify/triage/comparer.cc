@@ -12,6 +12,18 @@ constexpr std::uint64_t kReplaysPerStepBudget = 40;
 constexpr std::uint64_t kTurnsOfLag = 8;
 constexpr std::size_t kBytesOfLag = std::size_t{48} << 20U;
 
+std::map<Seed, std::string> resets_for(Hybrids& hybrids, const EditSet& undone,
+                                       std::span<const Stretch> stretches) {
+  std::map<Seed, std::string> resets;
+  for (const Stretch& stretch : stretches) {
+    const Seed seed = stretch.branch->seed;
+    if (!hybrids.slow_resets() || !hybrids.snapshots() || resets.contains(seed)) continue;
+    if (!hybrids.find_reset(undone, seed)) hybrids.play(undone, {.script = {seed, {}}});
+    if (auto snapshot = hybrids.find_reset(undone, seed)) resets[seed] = *std::move(snapshot);
+  }
+  return resets;
+}
+
 }  // namespace
 
 Replayed replay_on(Team* hybrid, std::span<const Stretch> stretches, ReplayRequest request) {
@@ -64,11 +76,12 @@ Task Comparer::replay(Handler handle, const std::function<bool(const Branch&)>& 
   ++running_;
   return [=, this, handle = std::move(handle),
           stretches = backlog_.take(turn_steps_, urgent)]() -> Merge {
-    const bool afresh = !*worker;
-    if (afresh) *worker = hybrids_.take(undone_);
-    const std::uint64_t tenure = *worker ? (*worker)->tenure(kNew, 0) : 0;
     ReplayRequest own = request;
-    own.afresh = afresh;
+    own.resets = resets_for(hybrids_, undone_, stretches);
+    own.afresh = !*worker;
+    if (own.afresh) *worker = hybrids_.take(undone_);
+    const std::uint64_t tenure = *worker ? (*worker)->tenure(kNew, 0) : 0;
+
     const Replayed replayed = replay_on(worker->get(), stretches, own);
     return [=, this] {
       --running_;

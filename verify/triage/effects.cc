@@ -63,6 +63,8 @@ bool DistinctEffect::shown_by(const Symptom& seen) const {
     return seen.side == symptom.side && seen.fault.signature == symptom.fault.signature;
   }
   if (!any_action && seen.action != symptom.action) return false;
+  if (seen.gaps.size() > symptom.gaps.size() && is_refusal(seen) && !is_refusal(symptom))
+    return false;
   return std::ranges::all_of(symptom.gaps, [&](const Gap& gap) {
     const Gap* own = gap_in(seen, gap.family);
     return own != nullptr && (any_size || own->size == gap.size);

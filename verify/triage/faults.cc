@@ -68,7 +68,7 @@ class FaultJudge {
 
   Played play(const EditSet& undone, PlayRequest request) {
     Played played = hybrids_.play(undone, std::move(request));
-    steps_ += played.episode.length() + kPlayOverhead;
+    steps_ += cost_of(played);
     return played;
   }
 

@@ -29,6 +29,15 @@ bool broken(const Played& played) {
   return played.episode.crash && played.episode.crash->signature == kBroken;
 }
 
+std::uint64_t cost_of(const Played& played) {
+  constexpr std::uint64_t kOfPlay = 10;
+  constexpr std::uint64_t kOfDeath = 300;
+  constexpr std::uint64_t kOfHang = 3000;
+  const std::optional<Fault>& crash = played.episode.crash;
+  if (!crash || !crash->fatal) return played.episode.length() + kOfPlay;
+  return played.episode.length() + (crash->kind == FaultKind::kHang ? kOfHang : kOfDeath);
+}
+
 void Hybrids::restart(std::vector<std::string> new_actions, bool slow_resets) {
   idle_.clear();
   resets_.clear();
@@ -116,25 +125,49 @@ Played Hybrids::use(const EditSet& undone, const std::function<Played(Team&)>& w
   return played;
 }
 
+void Hybrids::note_at_reset(const EditSet& edits) {
+  const std::scoped_lock lock(mutex_);
+  at_reset_ = with(at_reset_, edits);
+  traced_ = true;
+}
+
+EditSet Hybrids::acting_at_reset(const EditSet& edits) const {
+  const std::scoped_lock lock(mutex_);
+  EditSet acting;
+  std::ranges::copy_if(edits, std::back_inserter(acting), [&](std::uint32_t edit) {
+    return edit == update_.rest() || update_.edits[edit].opaque ||
+           update_.edits[edit].lines.runs.empty() || !traced_ ||
+           std::ranges::binary_search(at_reset_, edit);
+  });
+  return acting;
+}
+
+void Hybrids::add_reset(const EditSet& undone, Seed seed, std::string snapshot) {
+  const EditSet acting = acting_at_reset(undone);
+  const std::scoped_lock lock(mutex_);
+  if (resets_.size() == kMaxResetsKept) resets_.clear();
+  resets_.emplace(std::pair(acting, seed), std::move(snapshot));
+}
+
+std::optional<std::string> Hybrids::find_reset(const EditSet& undone, Seed seed) const {
+  const EditSet acting = acting_at_reset(undone);
+  const std::scoped_lock lock(mutex_);
+  const auto known = resets_.find({acting, seed});
+  return known == resets_.end() ? std::nullopt : std::optional(known->second);
+}
+
 Played Hybrids::play(const EditSet& undone, PlayRequest request) {
   // A traced play has to run the reset's code, unless that is too dear.
   request.reuse_reset = regime_.snapshots && (slow_resets_ || !request.detailed);
-  const std::pair start(undone, request.script.seed);
-  const bool shares_reset = slow_resets_ && regime_.snapshots && !request.snapshot;
-  if (shares_reset) {
-    const std::scoped_lock lock(mutex_);
-    if (const auto known = resets_.find(start); known != resets_.end()) {
-      request.snapshot = known->second;
-    } else {
-      request.save_after.push_back(0);
-    }
+  if (slow_resets_ && regime_.snapshots && !request.snapshot) {
+    request.snapshot = find_reset(undone, request.script.seed);
+    if (!request.snapshot) request.save_after.push_back(0);
   }
   Played played = use(undone, [&](Team& hybrid) { return hybrid.play(kNew, request); });
-  if (shares_reset && played.snapshots.contains(0)) {
-    const std::scoped_lock lock(mutex_);
-    if (resets_.size() == kMaxResetsKept) resets_.clear();
-    resets_.emplace(start, played.snapshots[0]);
+  if (slow_resets_ && !request.snapshot && played.snapshots.contains(0)) {
+    add_reset(undone, request.script.seed, played.snapshots[0]);
   }
+  if (played.episode.crash) expect(*played.episode.crash, script_of(played.episode));
   return played;
 }
 

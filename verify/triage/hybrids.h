@@ -28,6 +28,14 @@ class Hybrids {
   bool slow_resets() const { return slow_resets_; }
   bool snapshots() const { return regime_.snapshots; }
   const std::vector<std::string>& new_actions() const { return options_.recorded_actions; }
+  const std::set<std::string>& lone_actions() const { return options_.lone_actions; }
+  // Says that these edits ran in a reset of the new version.
+  void note_at_reset(const EditSet& edits);
+  // Those of `edits` that may decide what a reset gives: they ran in one, or no trace could tell.
+  EditSet acting_at_reset(const EditSet& edits) const;
+  // Where resets are slow, hybrids that differ in no such edit share one snapshot of each.
+  void add_reset(const EditSet& undone, Seed seed, std::string snapshot);
+  std::optional<std::string> find_reset(const EditSet& undone, Seed seed) const;
   // Has all later play survive this fault cheaply, if it ends its process.
   void expect(const Fault& fault, const Script& script);
 
@@ -61,8 +69,13 @@ class Hybrids {
   std::map<EditSet, std::optional<Version>> versions_;
   std::list<std::pair<EditSet, std::unique_ptr<Team>>> idle_;  // The one used last comes first.
   std::map<std::pair<EditSet, Seed>, std::string> resets_;     // If they are slow.
-  std::optional<std::set<std::string>> hanging_;               // Once a fault has been fatal.
+  EditSet at_reset_;
+  bool traced_ = false;                           // Some reset has been.
+  std::optional<std::set<std::string>> hanging_;  // Once a fault has been fatal.
 };
+
+// What a play costs, in steps. A death costs a process, and a hang a long wait.
+std::uint64_t cost_of(const Played& played);
 
 // The hybrid could not be played at all, or broke the game's contract.
 bool broken(const Played& played);

@@ -49,7 +49,8 @@ bool is_in_stack(const Edit& edit, const Fault& fault) {
 
 std::vector<std::uint32_t> rank_edits(const Update& update, const EditSet& candidates,
                                       const Episode& episode, const StepDifference& difference,
-                                      std::span<const std::uint64_t> agreed) {
+                                      std::span<const std::uint64_t> agreed,
+                                      const EditSet& likely) {
   std::vector<EditLines> lines;
   for (const std::uint32_t edit : candidates) lines.push_back(update.edits[edit].lines);
   EditFinder finder(lines);
@@ -75,6 +76,11 @@ std::vector<std::uint32_t> rank_edits(const Update& update, const EditSet& candi
     const Edit& edit = update.edits[candidates[place]];
     double score =
         std::max(sighted[place].nearness, edit.lines.runs.empty() ? kUntraced : kDidNotRun);
+    if (!likely.empty()) {
+      score = !std::ranges::binary_search(likely, candidates[place]) ? kDidNotRun
+              : edit.lines.runs.empty()                              ? kRanBefore
+                                                                     : kRanInStep;
+    }
     if (is_in_stack(edit, difference.symptom.fault)) score = 2 * kRanInStep;
     const auto shared_words = std::ranges::count_if(
         keys_of_words(edit.words), [&](const std::string& key) { return keys.contains(key); });

@@ -10,9 +10,11 @@
 namespace playprobe {
 
 // `episode` is the new version's, with traces. `agreed` has, for each edit, how many stretches of
-// play have run it without a difference. The likeliest comes first.
+// play have run it without a difference. `likely` are edits that count as having run in that step.
+// The likeliest comes first.
 std::vector<std::uint32_t> rank_edits(const Update& update, const EditSet& candidates,
                                       const Episode& episode, const StepDifference& difference,
-                                      std::span<const std::uint64_t> agreed);
+                                      std::span<const std::uint64_t> agreed,
+                                      const EditSet& likely = {});
 
 }  // namespace playprobe

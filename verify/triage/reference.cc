@@ -31,8 +31,9 @@ Inquiry Reference::inquiry() const {
 }
 
 void Reference::add(std::span<const Stretch> stretches) {
-  if (!wants_play()) return;
   for (const Stretch& stretch : stretches) {
+    if (stretch.branch->route.empty()) hybrids_.note_at_reset(stretch.branch->edits_at_reset);
+    if (!wants_play()) continue;
     for (const std::uint32_t edit : stretch.branch->edits) run_[edit] = true;
     comparer_.backlog().push_back(stretch);
   }
@@ -84,7 +85,11 @@ Task Reference::attribute() {
   comparer_.lend_worker();
   return [this, suspects = suspects_.all(), inquiry = inquiry(), reference = comparer_.undone(),
           open = open_]() -> Merge {
-    const Explanation explanation = explain(inquiry, reference, open, suspects.front().script);
+    std::vector<Script> scripts;
+    for (const Suspect& suspect : suspects) {
+      if (scripts.size() < kOtherScripts) scripts.push_back(suspect.script);
+    }
+    const Explanation explanation = explain(inquiry, reference, open, scripts);
     return [=, this] {
       attributing_ = false;
       if (!explanation.repeats) {
@@ -93,10 +98,7 @@ Task Reference::attribute() {
           listener_.doubted(suspects.front());
         return;
       }
-      std::vector<Script> others;
-      for (const Suspect& suspect : suspects) {
-        if (others.size() < kOtherScripts) others.push_back(suspect.script);
-      }
+
       spdlog::debug("{:.2f} s: {} after {} steps closes edits {}", budget_.seconds(),
                     describe(suspects.front().symptom), suspects.front().script.actions.size(),
                     explanation.closed);
@@ -104,7 +106,7 @@ Task Reference::attribute() {
       // One list of actions may be made by several edits.
       if (suspects.front().symptom.kind == Symptom::Kind::kLoneAction && wants_play())
         suspect_start();
-      for (const Cause& cause : explanation.causes) listener_.found(cause, others);
+      for (const Cause& cause : explanation.causes) listener_.found(cause, scripts);
     };
   };
 }

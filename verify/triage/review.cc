@@ -132,7 +132,9 @@ Task Review::replay(bool beside_another) {
             const Symptom& symptom = suspect.symptom;
             if (symptom.kind == Kind::kFault && symptom.side == kNew) {
               if (symptom.fault.kind != FaultKind::kInvariant) faults_.add(suspect);
-            } else if (symptom.kind == Kind::kFault ? !symptom.restored : !symptom.gaps.empty()) {
+            } else if (symptom.kind == Kind::kFacts ? !symptom.gaps.empty() : !symptom.restored) {
+              // In a state that only the new version makes, the old may not know what to say or
+              // allow.
               entry.suspects.add(suspect);
             }
           }
@@ -152,17 +154,11 @@ void Review::line_up() {
 void Review::line_up_faults() {
   for (FaultGroup& group : group_faults(faults_.all())) {
     const Symptom& symptom = group.suspects.front().symptom;
-    const auto is_it = [&](const Finding& finding) {
-      return finding.kind != "change" &&
-             identity_of(finding.symptom.fault) == identity_of(symptom.fault);
-    };
-    const bool studied = std::ranges::any_of(cases_, [&](const Case& entry) {
-      return std::ranges::any_of(entry.study.findings, is_it);
-    });
+
     // What could change the ruling.
     const Hash basis =
         1 + (symptom.compared ? 1 : 0) + (group.suspects.back().symptom.side == kOld ? 2 : 0);
-    if (studied || std::exchange(fault_cases_[group.key].basis, basis) == basis) continue;
+    if (std::exchange(fault_cases_[group.key].basis, basis) == basis) continue;
     lined_up_.emplace_back([this, group = std::move(group)] { return judge_fault_group(group); });
   }
 }
@@ -185,10 +181,10 @@ void Review::line_up_effects(Case& entry) {
 }
 
 Task Review::judge() {
-  if (!lined_up_.empty()) {
+  while (!lined_up_.empty()) {
     const std::function<Task()> next = std::move(lined_up_.front());
     lined_up_.pop_front();
-    return next();
+    if (Task task = next()) return task;
   }
   for (Case& entry : cases_) {
     // Without notes its other effects decide nothing, and are not worth overtime.
@@ -200,6 +196,14 @@ Task Review::judge() {
 }
 
 Task Review::judge_fault_group(FaultGroup group) {
+  const auto is_it =
+      [identity = identity_of(group.suspects.front().symptom.fault)](const Finding& finding) {
+        return finding.kind != "change" && identity_of(finding.symptom.fault) == identity;
+      };
+  if (std::ranges::any_of(cases_, [&](const Case& entry) {
+        return std::ranges::any_of(entry.study.findings, is_it);
+      }))
+    return {};
   return [this, group = std::move(group), inquiry = inquiry_(),
           allowances = allowances()]() -> Merge {
     return [this, key = group.key, ruling = judge_fault(inquiry, group, allowances.to_shrink(2))] {

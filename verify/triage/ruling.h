@@ -19,7 +19,4 @@ struct Ruling {
 // a budget of seconds, it asks the clock instead.
 using Allowance = std::function<double(std::uint64_t steps)>;
 
-// What a play costs beyond its steps, in steps.
-inline constexpr std::uint64_t kPlayOverhead = 10;
-
 }  // namespace playprobe

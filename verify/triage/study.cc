@@ -78,12 +78,14 @@ Study study_first_effect(const Inquiry& inquiry, const Cause& found, std::span<c
     difference = difference_on(cause.script);
     if (!difference) return {.doubtful = Suspect{{}, cause.script, 1}};
     const auto chance = std::make_shared<ChanceTest>(hybrids, cause);
-    chance->run(allowances.to_test_chance());
+    const bool draws = std::ranges::all_of(
+        cause.undone, [&](auto edit) { return hybrids.update().edits[edit].may_move_chance; });
+    chance->run(allowances.to_test_chance(draws && hybrids.slow_resets() ? 2 : 1));
     study.chance = chance;
     study.moves_chance = chance->only_moves_chance();
     spdlog::debug("{:.2f} s: {} trials differ{}", allowances.budget.seconds(),
                   chance->differing_trials(), study.moves_chance ? ", by chance alone" : "");
-    if (study.moves_chance) return study;
+    if (study.moves_chance || chance->is_undecided()) return study;
   }
   const DistinctEffect effect{
       difference->symptom, {cause.script, found.script}, {difference->symptom.action}};

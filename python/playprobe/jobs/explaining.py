@@ -15,7 +15,7 @@ from playprobe.notes.declaring import Change, Effect, declare, says_play_changed
 _LARGEST_EXPONENT = 700  # Of a float.
 _DETAILS = {
     "moves_chance": "Seeds give other luck, and no odds differed in the trials.",
-    "undecided": "It could not be told apart from other edits, or play was not compared in time.",
+    "undecided": "The experiments on it failed, or ran out of time. Raise --budget.",
 }
 
 
@@ -87,7 +87,12 @@ def _grouped(found: Sequence[_core.Finding], edits: Sequence[Edit]) -> list[Expl
         if all(each.summary != earlier.summary for earlier in group.effects):
             group.effects.append(each)
             group.notes.append(frozenset())
-    return sorted(groups.values(), key=lambda g: (g.shown.kind == "change", g.shown.edits))
+
+    def order(group: Explained) -> tuple[bool, int, list[int]]:
+        first = group.effects[0]
+        return first.kind == "change", len(first.script.actions), first.edits
+
+    return sorted(groups.values(), key=order)
 
 
 def _declaring_by_words(change: Explained, notes: Sequence[Note]) -> frozenset[int]:

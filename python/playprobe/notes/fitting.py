@@ -99,8 +99,10 @@ class Fitter:
         if statement.is_of_presence:  # A new thing is many edits: its action, its rule, its fact.
             return list(scores)
         least = _TIE * max(scores.values(), default=0)
-        best = [self._profiles[index].edit for index in scores if scores[index] >= least]
-        return [x for x in scores if any(_is_twin(self._profiles[x].edit, each) for each in best)]
+        best = [self._profiles[index] for index in scores if scores[index] >= least]
+        return [
+            x for x in scores if any(_is_twin(self._profiles[x], each, statement) for each in best)
+        ]
 
     def _rarity(self, term: str) -> float:
         """1 for a term of one edit, and about a half for one that every edit has."""
@@ -167,8 +169,14 @@ class Fitter:
         return is_named and bool(subject & fresh) and not is_another
 
 
-def _is_twin(edit: Edit, other: Edit) -> bool:
+def _is_twin(one: Profile, another: Profile, statement: Statement) -> bool:
     """A price is often written twice in one function: where it is checked and where it is paid."""
+    edit, other = one.edit, another.edit
+    if (edit.file, edit.place) == (
+        other.file,
+        other.place,
+    ) and one.gained & another.gained & statement.terms:
+        return True
     marks = [(x.file, x.place, set(x.old_numbers), set(x.new_numbers)) for x in (edit, other)]
     return edit is other or (bool(edit.new_numbers) and marks[0] == marks[1])
 
