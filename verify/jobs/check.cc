@@ -126,7 +126,7 @@ Task CheckJob::next_task() {
     task = reference_.replay(false);
   // With one job, or late in the day, search waits for all else.
   const bool search_first =
-      options_.jobs > 1 && budget_.spent() < kFirstReview + kBetweenReviews && !budget_.by_steps();
+      options_.jobs > 1 && budget_.spent() < kFirstReview && !budget_.by_steps();
   if (!task && !over && search_first) task = search(false);
   if (!task) task = review_.study();
   if (!task) task = replay(false);

@@ -107,6 +107,7 @@ Replayer::Standing Replayer::arrive(const Branch& branch) {
   }
   auto symptom = comparison_.start({own_view(/*start=*/true), their_view_});
   const bool strict = request_->mode == ReplayMode::kFirstDifference;
+  if (at_reset) comparison_.note_reset();
   if (!arrived && !at_reset) symptom = Symptom();
   if (symptom && (strict || at_reset)) suspect(*symptom, branch, 0, false);
   if (arrived && (strict ? !symptom : comparison_.same_state())) return Standing::kOwn;
@@ -151,7 +152,9 @@ bool Replayer::restore(const std::string& snapshot) {
   if (!restored) return false;
   faults_.clear();
   comparison_.start({own_view(/*start=*/true), {theirs_, 0, their_view_.legal, {}}});
-  return comparison_.same_state();
+  // What it would do with a thing that it cannot have says nothing of it.
+  return request_->mode == ReplayMode::kFromSnapshots ? comparison_.same_state()
+                                                      : comparison_.same_things();
 }
 
 Replayer::Standing Replayer::take(const Branch& branch, std::uint32_t move, Standing standing) {

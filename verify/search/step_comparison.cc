@@ -79,6 +79,15 @@ std::vector<Gap> StepComparison::gaps() {
   return pairs.empty() ? std::vector<Gap>() : gaps_of(pairs);
 }
 
+void StepComparison::note_reset() {
+  for (const FactId id : differing_) facts_[id].set_by_reset = true;
+}
+
+bool StepComparison::same_things() const {
+  return same_state() &&
+         std::ranges::all_of(differing_, [&](FactId id) { return facts_[id].set_by_reset; });
+}
+
 bool StepComparison::same_state() const {
   return std::ranges::all_of(differing_, [&](FactId id) {
     const Entry& entry = facts_[id];

@@ -33,12 +33,18 @@ class StepComparison {
   // state, and a fact that one side has never shown says nothing of that side's.
   bool same_state() const;
 
+  // The same, and neither side holds anything, since its reset, that the other has no fact for.
+  bool same_things() const;
+  // Says that this start was a reset.
+  void note_reset();
+
  private:
   struct Entry {
     Both<bool> shown{};
     Both<Value> before{};
     Both<Value> now{};
     std::uint64_t touched_at = 0;
+    bool set_by_reset = false;
   };
 
   Entry& touch(FactId id);

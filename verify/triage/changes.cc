@@ -61,7 +61,8 @@ class ChangeJudge {
                  taken++ < kSparesTried;
         });
     // With other luck the old version may get there too.
-    for (Seed seed = 0; seed < kOtherSeedsTried && !hybrids_.slow_resets(); ++seed) {
+    for (Seed seed = 0;
+         seed < kOtherSeedsTried && !hybrids_.slow_resets() && !effect_.symptom.restored; ++seed) {
       ways.push_back({seed, ways[seed % 2].actions});
     }
     for (const EditSet& passing : {hybrids_.old(), cause_.undone}) {

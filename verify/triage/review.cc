@@ -17,6 +17,7 @@ using Kind = Symptom::Kind;
 constexpr std::size_t kMaxSampleBytes = std::size_t{64} << 20U;
 constexpr std::size_t kSamplesPerEdit = 24;
 constexpr std::uint64_t kStepsOfSamples = 6000;
+constexpr std::uint64_t kSightingsOfMix = 3;
 constexpr int kMaxDoubtsOfFault = 3;
 constexpr std::size_t kMaxEffects = 100;  // Of an opaque edit.
 
@@ -169,6 +170,11 @@ void Review::line_up_effects(Case& entry) {
   study.moves_chance |= std::erase_if(suspects, [&](const Suspect& suspect) {
                           return study.chance->explains(suspect.symptom);
                         }) > 0;
+  // A long step in which several known effects meet gives a mix that seldom comes twice.
+  std::erase_if(suspects, [](const Suspect& suspect) {
+    return suspect.symptom.restored && suspect.symptom.gaps.size() > 1 &&
+           suspect.count < kSightingsOfMix;
+  });
   entry.effects_left_out = 0;
   for (const DistinctEffect& effect : distinct_effects(suspects, study.effects, /*by_size=*/true)) {
     if (study.effects.size() == kMaxEffects) {
