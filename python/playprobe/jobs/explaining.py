@@ -65,8 +65,10 @@ def explain(result: _core.HuntResult, edits: Sequence[Edit], notes: Sequence[Not
     )
     for change, declaration in zip(open_to_view, declarations.changes, strict=True):
         change.notes, change.likeliest_note = list(declaration.notes), declaration.likeliest
+    # A change that was traced to no edit may be any edit's, and words alone cannot say whose.
+    is_all_opaque = all(edit.opaque for edit in edits if edit.is_play)
     for change in changes:
-        if not _is_undoable(change.edits):
+        if not _is_undoable(change.edits) and (change.edits or is_all_opaque):
             change.notes = [_declaring_by_words(change, notes)]
     contradicted = {note: open_to_view[at] for note, at in declarations.contradicted.items()}
     return Explanation(findings, declarations.edits_of, contradicted, declarations.notices)

@@ -135,10 +135,13 @@ class _Matching:
     def _tied(self, note: Note) -> set[int]:
         return {index for index, edit in enumerate(self._edits) if edit.id in note.ties}
 
+    def _is_vouched(self, note: Note) -> bool:
+        among = set(self._candidates(note))
+        changes = sum(not among.isdisjoint(change.edits) for change in self._changes)
+        return self._is_by_commit(note) and changes == 1
+
     def _give(self, note: Note) -> list[tuple[Statement, list[int]]]:
-        among = self._candidates(note)
-        changes = sum(not set(among).isdisjoint(change.edits) for change in self._changes)
-        is_vouched = self._is_by_commit(note) and changes == 1
+        among, is_vouched = self._candidates(note), self._is_vouched(note)
         return [
             (each, self._fitter.best(each, among, is_vouched))
             for each in statements_of(note, self._vocabulary.terms)
@@ -151,9 +154,17 @@ class _Matching:
             effect
             for statement, edits in self._given[note]
             for index in edits
-            if index in change.edits
+            if index in change.edits and not self._is_in_doubt(note, statement, index, change)
             for effect in covered(statement, self._profiles[index], self._vocabulary)
         ]
+
+    def _is_in_doubt(self, note: int, statement: Statement, index: int, change: Change) -> bool:
+        """Whether the statement could as well mean an edit that is no part of this change."""
+        if self._is_vouched(self._notes[note]) or statement.claim.kind == "crash_fixed":
+            return False
+        rivals = self._fitter.rivals(statement, index, self._candidates(self._notes[note]))
+        profiles = (self._profiles[each] for each in rivals if each not in change.edits)
+        return any(not x.effects or covered(statement, x, self._vocabulary) for x in profiles)
 
     def _likeliest(self, change: Change) -> int | None:
         def nearness(index: int) -> tuple[bool, float]:

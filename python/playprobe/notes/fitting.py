@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from playprobe.edits.edit import Edit
 from playprobe.notes.effects import Effect, action_terms, amounts_of, differing_terms, step_terms
+from playprobe.notes.sorts import is_of_its_sort, tells_repeat
 from playprobe.notes.statements import Statement
 from playprobe.notes.terms import MEASURE_TERMS, Terms, Vocabulary, terms_in_order, terms_of
 
@@ -27,6 +28,7 @@ class Profile:
     edit: Edit
     effects: tuple[Effect, ...]
     strengths: dict[str, float]
+    written: dict[str, float]  # The same without its effects: what the code alone says.
     gained: Terms  # Terms that only its new text has.
     lost: Terms
 
@@ -59,7 +61,9 @@ def profile_of(edit: Edit, effects: Sequence[Effect]) -> Profile:
         (_OWN, terms_of(edit.place, *edit.words)),
     ]
     strengths = {term: strength for strength, terms in layers for term in terms}
-    return Profile(edit, tuple(effects), strengths, gained, lost)
+    written = dict.fromkeys(whole, _FAR) | dict.fromkeys(terms_of(file, *edit.context), _NEAR)
+    written |= dict.fromkeys(terms_of(edit.place, *edit.words), _OWN)
+    return Profile(edit, tuple(effects), strengths, written, gained, lost)
 
 
 class Fitter:
@@ -87,6 +91,39 @@ class Fitter:
 
     def best(self, statement: Statement, among: Iterable[int], is_vouched: bool) -> list[int]:
         """`is_vouched` if a commit already says that the statement is about one of these edits."""
+        scores = self._scores(statement, among, is_vouched)
+        if statement.is_of_presence:  # A new thing is many edits: its action, its rule, its fact.
+            return [x for x in scores if not self._is_elsewhere(statement, x, scores)]
+        named = {x: scores[x] for x in scores if not self._is_outnamed(statement, x, scores)}
+        least = _TIE * max(named.values(), default=0)
+        best = [self._profiles[index] for index in named if named[index] >= least]
+        return [
+            x for x in scores if any(_is_twin(self._profiles[x], each, statement) for each in best)
+        ]
+
+    def rivals(self, statement: Statement, index: int, among: Iterable[int]) -> list[int]:
+        """The other edits that the statement could as well be about, twins aside."""
+        if statement.is_of_presence or statement.is_wholesale:
+            return []
+        own, scores = self._profiles[index], self._scores(statement, among, is_vouched=False)
+        least = _TIE * self.score(statement, index)
+
+        def is_as_good(other: int) -> bool:
+            profile = self._profiles[other]
+            if profile.effects:
+                return scores[other] >= least and not self._is_outnamed(statement, other, [index])
+            # It has no effects to earn a score with, so only the code of the two can be compared.
+            names = statement.terms & own.written.keys()
+            return all(profile.written.get(each, 0) >= own.written[each] for each in names) and (
+                shared_numbers(statement, profile) >= shared_numbers(statement, own)
+            )
+
+        others = (x for x in scores if not _is_twin(own, self._profiles[x], statement))
+        return list(filter(is_as_good, others))
+
+    def _scores(
+        self, statement: Statement, among: Iterable[int], is_vouched: bool
+    ) -> dict[int, float]:
         scores = {
             index: score
             for index in among
@@ -94,15 +131,27 @@ class Fitter:
             and self._is_about(statement, self._profiles[index], is_vouched)
         }
         # Docs and tests repeat a rule in the note's own words, so they would win any contest.
-        rivals = {index: scores[index] for index in scores if self._competes(statement, index)}
-        scores = rivals or scores
-        if statement.is_of_presence:  # A new thing is many edits: its action, its rule, its fact.
-            return list(scores)
-        least = _TIE * max(scores.values(), default=0)
-        best = [self._profiles[index] for index in scores if scores[index] >= least]
-        return [
-            x for x in scores if any(_is_twin(self._profiles[x], each, statement) for each in best)
-        ]
+        return {x: scores[x] for x in scores if self._competes(statement, x)} or scores
+
+    def _is_outnamed(self, statement: Statement, index: int, others: Iterable[int]) -> bool:
+        """Whether another edit has all that this one has of the statement, and a name more."""
+        own = self._profiles[index]
+        names = statement.terms & own.written.keys()
+        return statement.stance == "play" and any(
+            names < statement.terms & other.written.keys()
+            and statement.terms & terms_of(other.edit.place, *other.edit.words) - own.terms
+            and shared_numbers(statement, other) >= shared_numbers(statement, own)
+            for other in (self._profiles[each] for each in others)
+        )
+
+    def _is_elsewhere(self, statement: Statement, index: int, others: Iterable[int]) -> bool:
+        """Whether the statement says where the thing is, and this rule is not there."""
+        own = self._profiles[index]
+        if not any(each.action for each in own.effects):  # Lists of actions and facts serve all.
+            return False
+        missing = statement.terms - own.written.keys()
+        there = (x for x in others if missing & terms_of(self._profiles[x].edit.place))
+        return self._is_outnamed(statement, index, there)
 
     def _rarity(self, term: str) -> float:
         """1 for a term of one edit, and about a half for one that every edit has."""
@@ -123,7 +172,13 @@ class Fitter:
             return self._brings(statement, profile)
         if claim.kind == "crash_fixed":
             return bool(shared) or not terms_of(claim.subject, claim.verb) & self._vocabulary.terms
+        if not is_of_its_sort(statement, profile.edit):
+            return False
         numbers = shared_numbers(statement, profile)
+        # Any edit can end in a change of health, so names that only its effects have are too few.
+        is_written = not (statement.terms | statement.scope).isdisjoint(profile.written)
+        if not (is_written or numbers or is_vouched):
+            return False
         if not self._has_subject(statement, found, is_vouched or numbers >= 2):
             return False
         deeds = statement.terms & (self._vocabulary.actions - self._vocabulary.facts | _START)
@@ -184,6 +239,7 @@ def _is_twin(one: Profile, another: Profile, statement: Statement) -> bool:
 def _may_be_misstated(statement: Statement, profile: Profile) -> bool:
     """Whether an edit that has none of a note's numbers could still be the one that it means."""
     counts = bool(profile.edit.new_numbers) or bool(profile.gained & statement.terms)
+    counts |= tells_repeat(statement)  # A call that is written out again has no 2 in it.
     return counts and statement.claim.old is None
 
 

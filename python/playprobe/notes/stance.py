@@ -47,9 +47,12 @@ _ASIDE = lex.pattern(
     # The speed of the program.
     r"|performance|optimi[sz]\w+|fps|frame ?rates?|lag\w*|stutter\w*|memory|cpu|gpu"
     r"|cach(?:e|ed|ing)|load(?:ing)? times?|start-?up|(?:loads?|compiles?) faster"
-    r"|faster (?:load|sav)ing"
+    r"|faster (?:load|sav)ing|(?:low|high)[- ]end"
+    r"|on (?:[\w-]+ ){0,2}(?:laptops?|desktops?|computers?|pcs?|phones?|hardware|devices?)"
+    r"|on (?:old|slow|weak)(?:er)? (?:machines?|systems?|consoles?)"
     # The project.
     r"|docs?|docstrings?|document\w*|readme|changelog|wiki|the manual|comments?|explain\w*"
+    r"|(?:help|man|web) pages?"
     r"|clarif\w+|describe[ds]?|tests?|testing|ci|lint\w*|type (?:hints?|annotations?)|typing"
     r"|packaging|licen[cs]e|credits screen|translat\w+|locali[sz]\w+|logging|telemetry|analytics"
     r"|deprecation|warnings?"
@@ -59,6 +62,9 @@ _WORDING = lex.pattern(
     r"\b(?:typos?|spelling|misspel\w+|grammar|punctuation|wording|reword\w*|messages?|texts?"
     r"|descriptions?|labels?|dialogue|show(?:s|n|ing|ed)?|display\w*|print\w*|says?|tells?"
     r"|mentions?|announces?)\b"
+)
+_RUNNING_SPEED = lex.pattern(
+    r"\b(?:runs?|ran|running|executes?|computes?)\b(?: \S+){0,4} (?:faster|slower|quicker)\b"
 )
 _MACHINE_UNIT = lex.pattern(r"\b(?:[kmg]b|ms|memory|cpu|pixels?|px|fps)\b")
 
@@ -112,6 +118,11 @@ def stance_of(claim: Claim, labels: list[str], known: Terms) -> Stance:
         return "play"
     if _is_about(_ASIDE, claim.text, known) or any(map(_ASIDE_LABEL.fullmatch, labels)):
         return "aside"
+    # A wolf that runs faster is play, and code that does is not.
+    if (speed := _RUNNING_SPEED.search(claim.text)) and not _is_of_game(
+        claim.text[: speed.start()], known
+    ):
+        return "aside"
     if _REWRITE.search(claim.text):
         return "denial"
     return "wording" if _is_about(_WORDING, claim.text, known) else "play"
@@ -123,6 +134,11 @@ def _states_a_rule(claim: Claim) -> bool:
     last = "".join(claim.subject.split()[-1:])
     shown = _ASIDE.fullmatch(last) or _WORDING.search(claim.text)
     return counted and claim.new is not None and not shown and not _MACHINE_UNIT.search(claim.text)
+
+
+def _is_of_game(phrase: str, known: Terms) -> bool:
+    """True for "you" and "the player" too, which have no terms."""
+    return terms_of(phrase) <= known
 
 
 def _is_about(topic: re.Pattern[str], text: str, known: Terms) -> bool:

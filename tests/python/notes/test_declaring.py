@@ -494,3 +494,144 @@ def test_the_built_in_changelogs_say_that_play_changed(file):
 def test_only_a_note_on_play_says_that_play_changed(text, section, says):
     [note] = as_notes([Entry(text, section)], "").entries
     assert says_play_changed(note) == says
+
+
+FARM = """\
+class Hen:
+    def feed(self):
+        self.grain -= 1
+        self.eggs += 1
+
+    def roam(self):
+        if self.fence_gap < 4:
+            self.out = True
+        if self.fence_gap > 9:
+            self.lost = True
+        self.mend(self.fence_gap)
+        self.lay_egg()
+        self.nest[3] = self.egg
+
+
+class Cow:
+    def graze(self):
+        self.milk += 1
+
+    def sell(self):
+        if self.pail:
+            self.gold += 5
+"""
+FARM_EDITS = {
+    "egg bonus": ("eggs += 1\n", "eggs += 1\n        self.eggs += bonus(self.eggs, 7)\n", "eggs"),
+    "milk bonus": ("milk += 1\n", "milk += 1\n        self.milk += bonus(self.milk, 7)\n", "eggs"),
+    "low gap": ("gap < 4", "gap <= 4", "out"),
+    "high gap": ("gap > 9", "gap >= 9", "lost"),
+    "no mending": ("        self.mend(self.fence_gap)\n", "", "fence_gap"),
+    "two eggs": ("self.lay_egg()\n", "self.lay_egg()\n        self.lay_egg()\n", "eggs"),
+    "nest": ("nest[3]", "nest[2]", "eggs"),
+    "grain": ("grain -= 1", "grain -= 2", "grain"),
+    "milk": ("milk += 1", "milk += 3", "fence_gap"),
+    "check": ("if self.pail:", "if self.pail and self.salt:", "gold"),
+    "pay": ("gold += 5\n", "gold += 5\n            self.salt -= 1\n", "salt"),
+}
+
+
+def declared_on_the_farm(note, names, unreached=()):
+    edits, changes = [], []
+    for name in (*names, *unreached):
+        before, after, fact = FARM_EDITS[name]
+        [edit] = edits_between(FARM, FARM.replace(before, after))
+        if name in names:
+            changes.append(Change((len(edits),), (Effect("wait", ((fact, 0, 0, 9),)),)))
+        edits.append(edit)
+    facts = [fact for *_, fact in FARM_EDITS.values()]
+    result = declare(Outcome([note], []).notes, edits, changes, ["wait"], facts)
+    return {name for name, each in zip(names, result.changes, strict=True) if any(each.notes)}
+
+
+@pytest.mark.parametrize(
+    ("note", "own", "other"),
+    [
+        ("Added a bonus to eggs in hen feed, whenever they reach 7.", "egg bonus", "milk bonus"),
+        ("Added a bonus for hens.", "egg bonus", "milk bonus"),
+        ("Fixed an off-by-one in the fence gap when hens roam.", "low gap", "no mending"),
+        ("Roaming hens now lay an egg twice.", "two eggs", "nest"),
+        ("Removed the mending of a fence gap from roaming.", "no mending", "low gap"),
+    ],
+)
+def test_a_note_goes_by_its_names_and_its_sort_of_change(note, own, other):
+    assert declared_on_the_farm(note, [own, other]) == {own}
+    assert not declared_on_the_farm(note, [other], unreached=[own])
+
+
+def test_names_that_only_the_effects_have_declare_nothing():
+    assert not declared_on_the_farm("The fence gap is now wider.", ["milk"])
+
+
+def test_a_note_that_fits_two_unrelated_edits_declares_neither():
+    note = "Hens now treat the limit on the fence gap differently."
+    assert declared_on_the_farm(note, ["low gap"]) == {"low gap"}
+    assert not declared_on_the_farm(note, ["low gap", "high gap"])
+    assert not declared_on_the_farm(note, ["low gap"], unreached=["high gap"])
+
+
+def test_a_new_ingredient_is_declared_where_it_is_checked_and_where_it_is_paid():
+    note = "Selling now also requires 1 salt."
+    assert declared_on_the_farm(note, ["check", "pay", "grain"]) == {"check", "pay"}
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Hen feed runs about 20% faster on old laptops.",
+        "Grain is quicker on low-end phones.",
+        "The hen feed routine now runs much faster.",
+        "Fixed a typo in the help page on hen feed.",
+    ],
+)
+def test_running_speed_and_help_pages_are_not_play(note):
+    assert not says_play_changed(Outcome([note], []).notes[0])
+    assert not declared_on_the_farm(note, ["grain"])
+
+
+@pytest.mark.parametrize(
+    ("note", "parts"),
+    [
+        (
+            "Swords now also require 1 gold.",
+            [
+                ("and self.wood:", "and self.wood and self.gold:", REFUSED),
+                (
+                    "swords += 1",
+                    "swords += 1; self.gold -= 1",
+                    Effect("make sword", (("gold", 5, 5, 4),), ("ore", "wood", "swords")),
+                ),
+            ],
+        ),
+        (
+            "Added the shield, made from 4 wood.",
+            [
+                EDITS["shield action"],
+                EDITS["shield rule"],
+                (
+                    "        return facts",
+                    '        facts["shield"] = self.shield\n        return facts',
+                    Effect("", (("shield", None, None, 0),)),
+                ),
+            ],
+        ),
+    ],
+)
+def test_the_edits_of_one_change_are_not_each_others_rivals(note, parts):
+    edits = [edits_between(GAME, GAME.replace(old, new))[0] for old, new, _ in parts]
+    changes = [Change((at,), (effect,)) for at, (*_, effect) in enumerate(parts)]
+    result = declare(Outcome([note], []).notes, edits, changes, ACTIONS, FACTS)
+    assert [each.notes for each in result.changes] == [({0},)] * len(parts)
+
+
+def test_a_thing_of_the_game_that_runs_faster_is_play():
+    note = "Wolves now run faster."
+    old = "WOLF_RUN_SPEED = 1\n"
+    edits = edits_between(old, old.replace("1", "2"))
+    changes = [Change((0,), (Effect("wait", (("wolf.x", 0, 1, 2),)),))]
+    result = declare(Outcome([note], []).notes, edits, changes, ["wait"], ["wolf.x"])
+    assert result.changes[0].notes == ({0},)
