@@ -11,7 +11,8 @@ std::unique_ptr<SearchJob> job_for(std::vector<Version> versions, std::optional<
   if (versions.size() == 1)
     return std::make_unique<ExploreJob>(std::move(versions.front()), options, control);
   if (!update)
-    update = {{{.opaque = true}}, [old = versions.front()](const EditSet&) { return old; }};
+    update = {{{.opaque = true, .always_runs = true}},
+              [old = versions.front()](const EditSet&) { return old; }};
   return std::make_unique<CheckJob>(std::move(versions), *std::move(update), options, control);
 }
 

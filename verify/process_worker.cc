@@ -244,6 +244,9 @@ void serve(std::function<Host()> load) {
       channel.send(static_cast<char>(kFailed) + std::string(error.what()));
     }
   }
+  // The other end may have gone before the lifeline was held, and the game may have started
+  // helpers.
+  kill(-getpid(), SIGKILL);
 }
 
 }  // namespace playprobe

@@ -26,7 +26,8 @@ struct Launch {
 // Calls throw Aborted soon after `abort` is set.
 std::unique_ptr<Worker> make_process_worker(const Launch& launch, const std::atomic<bool>& abort);
 
-// Answers the process that launched this one, until that hangs up.
+// Answers the process that launched this one, until that hangs up. Then ends this process and its
+// group.
 void serve(std::function<Host()> load);
 
 }  // namespace playprobe

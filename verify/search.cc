@@ -61,7 +61,7 @@ Round Search::explore(const ExploreRequest& request) {
   sharing_ = false;
   survey_.tally_log(request.tally_log);
   survey_.tally_stacks(request.tally_stacks);
-  edit_search_.set_open(request.open_edits);
+  edit_search_.aim_at(request.aimed_edits);
   adopt(request.adopt, start + request.steps / 2);
   sharing_ = request.share;
   driver_.set_listener(this);
@@ -154,6 +154,9 @@ void Search::observe() {
   const std::vector<Fault> faults = faults_of(driver_);
   for (const Fault& fault : faults) {
     Symptom symptom{.kind = Symptom::Kind::kFault, .side = options_.side, .fault = fault};
+    // No hybrid replays a fatal step, so more than one way to it is kept.
+    if (fault.fatal && driver_.stepped())
+      symptom.action = game_.action_name(driver_.route().actions.back());
     if (fault.kind == FaultKind::kInvariant && options_.mining && !driver_.crash()) {
       const CodeMap& code = driver_.vocabulary().code;
       for (const FunctionId id : experience_.seldom_run(driver_.now().trace, code)) {

@@ -9,6 +9,7 @@
 namespace playprobe {
 namespace {
 
+constexpr std::size_t kMaxCrashesKept = 16;
 constexpr std::uint64_t kSnapshotBytesInAll = std::uint64_t{320} << 20U;
 constexpr std::uint64_t kSnapshotBytesAtLeast = std::uint64_t{64} << 20U;
 
@@ -117,6 +118,12 @@ Played Team::play(Side side, const PlayRequest& request) {
     } catch (const WorkerDied& death) {
       throw unshelterable(side, death);
     }
+  }
+  if (played.episode.crash && !request.snapshot && crashes_[side].size() < kMaxCrashesKept) {
+    crashes_[side].push_back(
+        {{.kind = Symptom::Kind::kFault, .side = side, .fault = *played.episode.crash},
+         script_of(played.episode),
+         1});
   }
   return played;
 }

@@ -51,6 +51,8 @@ class Team {
   Played play(Side side, const PlayRequest& request);
   Played play_fresh(Side side, const PlayRequest& request, GameInfo* info = nullptr);
   GameInfo info(Side side);
+  // The crashes that `play` has met since the last call, which no search may come across.
+  std::vector<Suspect> take_crashes(Side side) { return std::exchange(crashes_[side], {}); }
 
   // Runs task 0 to `count - 1`, at the same time unless `jobs` is 1. Rethrows the first failure.
   void together(std::size_t count, const std::function<void(std::size_t)>& task) const;
@@ -73,6 +75,7 @@ class Team {
   std::vector<Side> sides_;
   std::uint32_t lanes_;
   Both<Regime> regimes_;
+  Both<std::vector<Suspect>> crashes_;
   Both<std::vector<Seat>> seats_;
 };
 

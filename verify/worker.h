@@ -126,7 +126,7 @@ struct ExploreRequest {
   double seconds = 0;            // The same as `steps`, by the clock; 0 for no limit.
   std::vector<SharedState> adopt;
   std::vector<Script> follow;  // Played first, without the actions that are not legal.
-  std::vector<std::uint32_t> open_edits;
+  std::vector<std::uint32_t> aimed_edits;
   bool snapshots = false;         // The first request decides.
   bool record = false;            // For hybrids to replay.
   bool record_snapshots = false;  // From which they can take up play after a difference.
@@ -136,7 +136,7 @@ struct ExploreRequest {
   bool tally_stacks = false;
 
   void serialize(auto& archive) {
-    archive(steps, most_steps, seconds, adopt, follow, open_edits, snapshots, record,
+    archive(steps, most_steps, seconds, adopt, follow, aimed_edits, snapshots, record,
             record_snapshots, share, tally_actions, tally_log, tally_stacks);
   }
 };

@@ -76,16 +76,19 @@ void bind_options(py::module_& module) {
   py::class_<Guide>(module, "Guide").def(py::init<std::string, AgentSetup>());
   py::class_<Edit>(module, "Edit")
       .def(py::init([](SourceLines runs, SourceLines near, std::vector<std::string> words,
-                       bool is_play, bool changes_number, bool may_move_chance, bool opaque) {
+                       bool is_play, bool changes_number, bool may_move_chance, bool opaque,
+                       bool always_runs) {
              return Edit{{std::move(runs), std::move(near)},
                          std::move(words),
                          is_play,
                          changes_number,
                          may_move_chance,
-                         opaque};
+                         opaque,
+                         always_runs};
            }),
            py::kw_only(), py::arg("runs"), py::arg("near"), py::arg("words"), py::arg("is_play"),
-           py::arg("changes_number"), py::arg("may_move_chance"), py::arg("opaque"));
+           py::arg("changes_number"), py::arg("may_move_chance"), py::arg("opaque"),
+           py::arg("always_runs"));
   py::class_<JobOptions>(module, "JobOptions")
       .def(py::init())
       .def_readwrite("agent", &JobOptions::agent)

@@ -251,6 +251,7 @@ class Edit:
         changes_number: bool,
         may_move_chance: bool,
         opaque: bool,
+        always_runs: bool,
     ) -> None: ...
 
 class Rates:

@@ -31,6 +31,7 @@ constexpr std::uint64_t kStepsForRules = 6000;  // Fewer give too few rules to j
 // Of a side's steps, the share that follows what the other side has found.
 constexpr double kShareOfLeads = 0.2;
 constexpr std::size_t kMaxLeads = 256;
+constexpr int kMaxLateAttempts = 3;
 
 }  // namespace
 
@@ -97,7 +98,11 @@ void CheckJob::work(bool scouting) {
     run_tasks(options_.jobs, budget_.by_steps(), [&] { return next_task(); });
     std::ranges::move(review_.take_doubts(), std::back_inserter(doubts_));
     if (doubts_.empty()) return;
-    settle_doubts(std::exchange(doubts_, {}));
+    const std::vector<Doubt> doubts = std::exchange(doubts_, {});
+    if (!settle_doubts(doubts)) continue;
+    for (const Doubt& doubt : doubts) {
+      if (!doubt.edits.empty()) reference_.suspect(doubt.suspect);
+    }
   }
 }
 
@@ -119,10 +124,14 @@ Task CheckJob::next_task() {
   if (!doubts_.empty() || review_.has_doubts()) return {};
   const bool over = is_search_over();
   // However late it is, one difference is made a finding.
-  const bool in_time = !budget_.overdue() || last_cause_seconds_ == 0;
+  const bool in_time =
+      !budget_.overdue() || (last_cause_seconds_ == 0 && late_attempts_ < kMaxLateAttempts);
   Task task;
   if (!scouting_ && in_time) task = reference_.attribute();
-  if (!task && reference_.has_leads() && !budget_.overdue() && reference_.comparer().running() == 0)
+  late_attempts_ += task && budget_.overdue() ? 1 : 0;
+  // Play that differed once is worth overtime for as long as there is nothing to report.
+  const bool leads_in_time = !budget_.overdue() && (budget_.spent() < 1 || !review_.has_findings());
+  if (!task && reference_.has_leads() && leads_in_time && reference_.comparer().running() == 0)
     task = reference_.replay(false);
   // With one job, or late in the day, search waits for all else.
   const bool search_first =
@@ -170,7 +179,8 @@ Task CheckJob::search(bool beside_another) {
   const std::uint64_t old_steps = searchers_[kOld].steps;
   const bool needs_rules =
       !options_.notes.empty() && !hybrids_.slow_resets() && old_steps < kStepsForRules;
-  const bool old_is_owed = old_steps * (needs_rules ? 1 : ratio) < searchers_[kNew].steps;
+  const bool old_is_owed = idle_old_turns_ < kMaxIdleRounds &&
+                           old_steps * (needs_rules ? 1 : ratio) < searchers_[kNew].steps;
   for (const Side side : {kOld, kNew}) {
     const std::vector<bool>& busy = searchers_[side].busy;
     const auto lane = std::ranges::find(busy, false);
@@ -192,7 +202,11 @@ Task CheckJob::search_turn(Side side, std::uint32_t lane) {
   ExploreRequest& request = turn->request;
   request.record = record;
   request.record_snapshots = has_opaque_edit_;
-  if (side == kNew && !team_.options().edits.empty()) request.open_edits = reference_.open();
+  if (side == kNew && !team_.options().edits.empty()) {
+    // A closed edit may still hold a fault, so it is aimed at half as often as an open one.
+    request.aimed_edits = inquiry().all_edits();
+    std::ranges::copy(reference_.open(), std::back_inserter(request.aimed_edits));
+  }
   for (; !searchers.leads.empty() && searchers.lead_credit >= 0; searchers.leads.pop_front()) {
     searchers.lead_credit -= static_cast<double>(searchers.leads.front().actions.size());
     request.follow.push_back(std::move(searchers.leads.front()));
@@ -206,7 +220,8 @@ Task CheckJob::search_turn(Side side, std::uint32_t lane) {
     return [this, turn, promised, seconds = stopwatch.seconds()] {
       steps_promised_ -= promised;
       searchers_[turn->side].busy[turn->lane] = false;
-      searchers_[turn->side].steps += turn->round.steps + (turn->side == kOld ? 1 : 0);
+      searchers_[turn->side].steps += turn->round.steps;
+      if (turn->side == kOld) idle_old_turns_ = turn->round.steps == 0 ? idle_old_turns_ + 1 : 0;
       rounds_.merge(*turn);
       for (const Suspect& fault : turn->round.suspects)
         hybrids_.expect(fault.symptom.fault, fault.script);
@@ -281,7 +296,16 @@ void CheckJob::interpret() {
 
 void CheckJob::add_to(HuntResult& result) const {
   result.edits = edit_statuses(result.findings);
-  result.unjudged += reference_.suspects().empty() ? 0 : 1;
+  const bool uncompared =
+      reference_.wants_play() && replays_.compared == 0 && !reference_.open().empty();
+  result.unjudged += !reference_.suspects().empty() || reference_.has_leads() ||
+                             reference_.has_given_up() || uncompared
+                         ? 1
+                         : 0;
+  for (std::uint32_t edit = 0; edit < result.edits.size() && result.unjudged == 0; ++edit) {
+    const bool closed = !std::ranges::binary_search(reference_.open(), edit);
+    result.unjudged += closed && result.edits[edit] == "undecided" ? 1 : 0;
+  }
   result.new_steps = searchers_[kNew].steps;
   result.hybrids = hybrids_.count();
   result.last_cause_seconds = last_cause_seconds_;
@@ -302,8 +326,7 @@ std::vector<std::string> CheckJob::edit_statuses(const std::vector<Finding>& fin
     if (!std::ranges::binary_search(reference_.open(), place)) return "undecided";
     if (!edit.is_play) return "not_play";
     if (unexplained) return "undecided";
-    if (reference_.has_agreed(place) ||
-        (edit.opaque && edit.lines.runs.empty() && replays_.compared > 0))
+    if (reference_.has_agreed(place) || (edit.always_runs && replays_.compared > 0))
       return "no_effect";
     return reference_.has_run(place) || (!traced && !edit.lines.runs.empty()) ? "undecided"
                                                                               : "not_reached";

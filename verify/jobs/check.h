@@ -53,6 +53,8 @@ class CheckJob final : public SearchJob {
   double last_cause_seconds_ = 0;
   Both<bool> lone_actions_{};
   std::set<std::string> old_faults_;  // Those passed on.
+  int late_attempts_ = 0;
+  int idle_old_turns_ = 0;
   bool unmined_ = false;
 };
 

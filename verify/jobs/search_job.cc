@@ -81,6 +81,7 @@ void SearchJob::begin(const std::vector<Haul>& hauls) {
         hybrids_.add_reset(side == kNew ? EditSet() : hybrids_.old(), start->script.seed,
                            *start->snapshot);
     }
+    for (const Suspect& crash : team_.take_crashes(side)) evidence_.faults.add(crash);
     evidence_.landmarks[side] = merged_landmarks(hauls, side);
   }
   enter("searching");
@@ -117,6 +118,7 @@ void SearchJob::enter(const char* phase) {
 void SearchJob::note_progress(double seconds) {
   const bool idle = std::exchange(steps_at_last_turn_, evidence_.steps) == evidence_.steps;
   idle_turns_ = idle && (options_.steps || evidence_.steps == 0) ? idle_turns_ + 1 : 0;
+  spdlog::debug("round {}: {} steps so far", turns_++, steps_spent());
   result_.search_seconds += seconds;
   if (seconds < options_.limits.step_seconds) searched_seconds_ += seconds;
 
@@ -143,7 +145,7 @@ bool SearchJob::searched(double share) const {
          (budget_.spent() >= share && searched_seconds_ >= kLeastSearch * options_.seconds);
 }
 
-void SearchJob::settle_doubts(std::vector<Doubt> doubts) {
+bool SearchJob::settle_doubts(const std::vector<Doubt>& doubts) {
   bool changed = false;
   EditSet reopened;
   for (const auto& [suspect, edits] : doubts) {
@@ -159,6 +161,7 @@ void SearchJob::settle_doubts(std::vector<Doubt> doubts) {
     evidence_.faults.erase(suspect);
   }
   if (changed) restart(reopened);
+  return changed;
 }
 
 // Before the workers that searched replay anything, since that may cost one its life and its lore.

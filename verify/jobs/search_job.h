@@ -38,8 +38,8 @@ class SearchJob {
   std::uint64_t steps_spent() const { return evidence_.steps + replays_.steps; }
   // Whether search has had this share of the seconds, or its steps.
   bool searched(double share) const;
-  // Only while no task runs.
-  void settle_doubts(std::vector<Doubt> doubts);
+  // Only while no task runs. Says whether it had to `restart`.
+  bool settle_doubts(const std::vector<Doubt>& doubts);
   void gather_lore();
 
   const JobOptions& options_;
@@ -64,6 +64,7 @@ class SearchJob {
 
   std::uint64_t steps_elsewhere_ = 0;
   std::uint64_t steps_at_last_turn_ = 0;
+  std::uint64_t turns_ = 0;
   int idle_turns_ = 0;
   int reconsidered_ = 0;
   double searched_seconds_ = 0;  // Not counting the turns that waited out a hang.

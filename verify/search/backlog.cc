@@ -27,12 +27,14 @@ std::vector<Recording> recordings_of(std::span<const Stretch> stretches, bool wi
 }
 
 void Backlog::push_back(Stretch stretch) {
+  again_ += stretch.again ? 1 : 0;
   steps_ += stretch.branch->steps();
   bytes_ += stretch.branch->bytes();
   stretches_.push_back(std::move(stretch));
 }
 
 void Backlog::push_front(Stretch stretch) {
+  again_ += stretch.again ? 1 : 0;
   steps_ += stretch.branch->steps();
   bytes_ += stretch.branch->bytes();
   stretches_.push_front(std::move(stretch));
@@ -44,6 +46,7 @@ std::vector<Stretch> Backlog::take(std::uint64_t steps,
   const std::uint64_t before = steps_;
   const auto full = [&] { return before - steps_ >= steps; };
   const auto pull = [&](const Stretch& stretch) {
+    again_ -= stretch.again ? 1 : 0;
     steps_ -= stretch.branch->steps();
     bytes_ -= stretch.branch->bytes();
     taken.push_back(stretch);

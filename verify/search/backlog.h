@@ -31,12 +31,14 @@ class Backlog {
   void thin_out(std::size_t bytes);
 
   const std::deque<Stretch>& all() const { return stretches_; }
+  bool has_again() const { return again_ > 0; }
   bool empty() const { return stretches_.empty(); }
   std::uint64_t steps() const { return steps_; }
   std::size_t bytes() const { return bytes_; }
 
  private:
   std::deque<Stretch> stretches_;
+  std::size_t again_ = 0;
   std::uint64_t steps_ = 0;
   std::size_t bytes_ = 0;
 };

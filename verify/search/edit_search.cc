@@ -45,12 +45,12 @@ bool EditSearch::is_aim(std::uint32_t edit) const {
 }
 
 bool EditSearch::has_aim() const {
-  return std::ranges::any_of(open_, [&](std::uint32_t edit) { return is_aim(edit); });
+  return std::ranges::any_of(aimed_, [&](std::uint32_t edit) { return is_aim(edit); });
 }
 
 void EditSearch::play(Driver& driver) {
   std::vector<std::uint32_t> aims;
-  std::ranges::copy_if(open_, std::back_inserter(aims), [&](auto edit) { return is_aim(edit); });
+  std::ranges::copy_if(aimed_, std::back_inserter(aims), [&](auto edit) { return is_aim(edit); });
   const Site& one = sites_[dice_.one_of(aims)];
   const Site& another = sites_[dice_.one_of(aims)];
   const Route way = dice_.one_of((one.visits <= another.visits ? one : another).routes);

@@ -1,4 +1,4 @@
-// Plays around the places where an open edit has seldom run. Running a changed condition once is
+// Plays around the places where an edit has seldom run. Running a changed condition once is
 // not enough: old and new may disagree on few of its values.
 #pragma once
 
@@ -18,7 +18,7 @@ class EditSearch {
 
   // Shows it each state that any play reaches. Returns the edits that ran, until the next call.
   std::span<const std::uint32_t> observe(const Driver& driver);
-  void set_open(std::vector<std::uint32_t> edits) { open_ = std::move(edits); }
+  void aim_at(std::vector<std::uint32_t> edits) { aimed_ = std::move(edits); }
 
   bool has_aim() const;
   // One short stretch. Only if it `has_aim()`.
@@ -37,7 +37,7 @@ class EditSearch {
   EditFinder finder_;
   Dice dice_;
   std::vector<Site> sites_;  // By edit.
-  std::vector<std::uint32_t> open_;
+  std::vector<std::uint32_t> aimed_;
   std::vector<std::uint32_t> ran_;
 };
 

@@ -172,7 +172,7 @@ Replayer::Standing Replayer::take(const Branch& branch, std::uint32_t move, Stan
     return part();
   }
   // A fault that ends its process is dear to repeat, and is judged on its own.
-  if (std::ranges::any_of(their_view_.faults, &Fault::fatal)) return standing;
+  if (std::ranges::any_of(their_view_.faults, &Fault::fatal)) return Standing::kLost;
   if (hazards_.risky(*action, now_.facts, key_)) return part();
 
   if (move == 1 || branch.moves[move - 1].kept) foresee(branch, move);

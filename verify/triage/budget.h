@@ -34,10 +34,10 @@ class Budget {
     const double left =
         (options_.seconds - seconds()) * options_.jobs / static_cast<double>(3 * waiting + 3);
     const double own = std::max(std::min(share * options_.seconds, left), kLeastSeconds);
-    return [this, own, steps, start = Stopwatch()](std::uint64_t played) {
+    return [this, own, steps, start = seconds()](std::uint64_t played) {
       if (control_.stop) return kGone;
       return by_steps() ? static_cast<double>(played) / static_cast<double>(steps)
-                        : start.seconds() / own;
+                        : (seconds() - start) / own;
     };
   }
 

@@ -222,13 +222,29 @@ class ChangeJudge {
     if (finding->facts.empty() && !finding->text && finding->legal.empty()) return {};
     finding->after_other_change = true;
     const Episode old = play(hybrids_.old(), {.script = sighting.script}).episode;
-    if (!old.crash && old.length() < sighting.script.actions.size()) {
-      finding->unavailable_step = static_cast<std::uint32_t>(old.length());
-    }
+    if (old.crash || !expect_of_old(*finding, old)) return {};
     finding->detail +=
         "Other changes keep the old version from getting here. It took the last step from a "
         "snapshot of the new version.\n";
     return {std::move(finding)};
+  }
+
+  // The scenario has to pass on the old version all the same: it ends where that cannot go on, or
+  // expects what that shows instead.
+  static bool expect_of_old(Finding& finding, const Episode& old) {
+    const Episode& is = finding.episodes[kNew];
+    finding.other_invariants = other_invariants({old, is}, {});
+    if (old.length() < is.length()) {
+      finding.unavailable_step = static_cast<std::uint32_t>(old.length());
+      return true;
+    }
+    std::vector<Difference> actual =
+        differences(named_facts(old, old.length()), named_facts(is, is.length()));
+    std::erase_if(actual, [&](const Difference& one) {
+      return std::ranges::find(finding.facts, one.fact, &Difference::fact) == finding.facts.end();
+    });
+    finding.facts = std::move(actual);
+    return !finding.facts.empty();
   }
 
   static bool differs_earlier(const Episode& was, const Episode& is) {

@@ -39,7 +39,7 @@ class FaultJudge {
       if (suspect.symptom.side != kNew || (best && best->other == Other::kEscapesAlone)) break;
       auto trial = attempt(suspect.script);
       if (trial && (!best || trial->other > best->other)) best = std::move(trial);
-      if (best && fault_.fatal) break;
+      if (best && fault_.fatal && best->other > Other::kHasIt) break;
     }
     if (!best) return {.doubtful = group_.suspects.front()};
 

@@ -13,7 +13,8 @@ constexpr std::size_t kMaxIdleWorkers = 14;
 constexpr std::size_t kMaxResetsKept = 64;
 constexpr std::string_view kBroken = "broken hybrid";
 // Shrinking favours luck, so what comes out must repeat. Cheap scripts are repeated more.
-constexpr int kMaxRepeats = 10;
+constexpr std::size_t kMaxRepeats = 10;
+constexpr std::size_t kRepeatSteps = 200;
 constexpr double kRepeatSeconds = 0.1;
 
 Played broken_play(const std::string& why) {
@@ -68,11 +69,11 @@ std::optional<Version> Hybrids::version_of(const EditSet& undone) {
   {
     const std::scoped_lock lock(mutex_);
     if (const auto known = versions_.find(undone); known != versions_.end()) return known->second;
+    if (builds_++ == 0) building_ = {};
   }
-  const Stopwatch stopwatch;
   std::optional<Version> version = update_.hybrid(undone);
-  build_seconds_ += stopwatch.seconds();
   const std::scoped_lock lock(mutex_);
+  if (--builds_ == 0) build_seconds_ += building_.seconds();
   return versions_[undone] = std::move(version);
 }
 
@@ -104,6 +105,9 @@ std::unique_ptr<Team> Hybrids::take(const EditSet& undone) {
 void Hybrids::give_back(const EditSet& undone, std::unique_ptr<Team> hybrid) {
   std::unique_ptr<Team> oldest;  // It ends once the lock is let go.
   const std::scoped_lock lock(mutex_);
+  for (const Suspect& crash : hybrid->take_crashes(kNew)) {
+    if (undone.empty()) crashes_.add(crash);
+  }
   idle_.emplace_front(undone, std::move(hybrid));
   if (idle_.size() <= kMaxIdleWorkers + team_.options().jobs) return;
   oldest = std::move(idle_.back().second);
@@ -181,7 +185,11 @@ bool Hybrids::repeats(const EditSet& undone, const Episode& episode) {
   // A hang costs the whole wait each time.
   if (!slow_resets_ && episode.crash && episode.crash->kind == FaultKind::kHang) return true;
   const Stopwatch stopwatch;
-  for (int i = 0; i < kMaxRepeats && (i == 0 || stopwatch.seconds() < kRepeatSeconds); ++i) {
+  const auto is_cheap = [&](std::size_t plays) {
+    return options_.steps ? plays * episode.length() < kRepeatSteps && !episode.crash
+                          : stopwatch.seconds() < kRepeatSeconds;
+  };
+  for (std::size_t i = 0; i < kMaxRepeats && (i == 0 || is_cheap(i)); ++i) {
     const Played again =
         slow_resets_ ? play(undone, request)
                      : use(undone, [&](Team& hybrid) { return hybrid.play(kNew, request); });
@@ -198,6 +206,16 @@ std::set<std::string> Hybrids::actions(const EditSet& undone) {
     return Played();
   });
   return listed;
+}
+
+std::vector<Suspect> Hybrids::take_crashes() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(crashes_, {}).all();
+}
+
+double Hybrids::build_seconds() const {
+  const std::scoped_lock lock(mutex_);
+  return build_seconds_ + (builds_ > 0 ? building_.seconds() : 0);
 }
 
 std::size_t Hybrids::count() const {

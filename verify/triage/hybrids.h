@@ -1,12 +1,12 @@
 // Plays scripts on any hybrid of an update, from any thread. It keeps the workers used last.
 #pragma once
 
-#include <atomic>
 #include <list>
 #include <map>
 #include <memory>
 #include <mutex>
 
+#include "playprobe/verify/suspects.h"
 #include "playprobe/verify/team.h"
 #include "playprobe/verify/triage/update.h"
 
@@ -51,8 +51,11 @@ class Hybrids {
   std::unique_ptr<Team> take(const EditSet& undone);
   void give_back(const EditSet& undone, std::unique_ptr<Team> hybrid);
 
+  // Those that experiments have met in the new version since the last call.
+  std::vector<Suspect> take_crashes();
   std::size_t count() const;  // Of those made, besides the two versions.
-  double build_seconds() const { return build_seconds_; }
+  // For how long at least one build has been running.
+  double build_seconds() const;
 
  private:
   std::optional<Version> version_of(const EditSet& undone);
@@ -63,13 +66,16 @@ class Hybrids {
   JobOptions options_;
   Regime regime_;
   bool slow_resets_ = false;
-  std::atomic<double> build_seconds_ = 0;
 
   mutable std::mutex mutex_;  // For the rest.
+  double build_seconds_ = 0;
+  int builds_ = 0;
+  Stopwatch building_;  // Since there were none.
   std::map<EditSet, std::optional<Version>> versions_;
   std::list<std::pair<EditSet, std::unique_ptr<Team>>> idle_;  // The one used last comes first.
   std::map<std::pair<EditSet, Seed>, std::string> resets_;     // If they are slow.
   EditSet at_reset_;
+  Suspects crashes_;
   bool traced_ = false;                           // Some reset has been.
   std::optional<std::set<std::string>> hanging_;  // Once a fault has been fatal.
 };

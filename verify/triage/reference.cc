@@ -45,12 +45,11 @@ void Reference::restart(const EditSet& reopened) {
   comparer_.become(is_old && open_.size() == agreed_.size() ? hybrids_.old() : open_);
   comparer_.backlog() = {};
   parted_ = {};
-  suspects_ = {};
+  given_up_ = false;
+  for (const std::uint32_t edit : without(reopened, hybrids_.old())) agreed_[edit] = 0;
 }
 
-bool Reference::has_leads() const {
-  return !comparer_.backlog().empty() && comparer_.backlog().all().front().again;
-}
+bool Reference::has_leads() const { return comparer_.backlog().has_again(); }
 
 Task Reference::replay(bool despite_suspects) {
   if (comparer_.backlog().empty() || attributing_ || (!suspects_.empty() && !despite_suspects))

@@ -28,6 +28,7 @@ class Reference {
   void add(std::span<const Stretch> stretches);
   // The versions list different actions, which no replay shows.
   void suspect_start() { suspects_.add({{.kind = Symptom::Kind::kLoneAction}, {}, 1}); }
+  void suspect(const Suspect& suspect) { suspects_.add(suspect); }
   // Forgets all play, which was recorded under other masks. Only while none of its tasks runs.
   void restart(const EditSet& reopened);
 

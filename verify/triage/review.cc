@@ -83,7 +83,7 @@ bool Review::is_full() const {
 void Review::restart() {
   std::erase_if(cases_, [](const Case& entry) { return entry.study.doubtful.has_value(); });
   std::erase_if(fault_cases_, [](const auto& entry) { return !entry.second.finding; });
-  lined_up_.clear();
+
   samples_ = {};
   for (std::vector<Stretch>& own : samples_by_edit_) own.clear();
   for (Case& entry : cases_) {
@@ -153,12 +153,14 @@ void Review::line_up() {
 }
 
 void Review::line_up_faults() {
+  for (const Suspect& crash : hybrids_.take_crashes()) faults_.add(crash);
   for (FaultGroup& group : group_faults(faults_.all())) {
     const Symptom& symptom = group.suspects.front().symptom;
 
     // What could change the ruling.
-    const Hash basis =
-        1 + (symptom.compared ? 1 : 0) + (group.suspects.back().symptom.side == kOld ? 2 : 0);
+    const Hash basis = 1 + (symptom.fault.fatal ? 4 * group.suspects.size() : 0) +
+                       (symptom.compared ? 1 : 0) +
+                       (group.suspects.back().symptom.side == kOld ? 2 : 0);
     if (std::exchange(fault_cases_[group.key].basis, basis) == basis) continue;
     lined_up_.emplace_back([this, group = std::move(group)] { return judge_fault_group(group); });
   }
@@ -313,10 +315,15 @@ std::uint64_t Review::unjudged() const {
   for (const Case& entry : cases_) {
     const bool has_fault = std::ranges::any_of(fault_cases_, [&](const auto& fault) {
       const std::optional<Finding>& finding = fault.second.finding;
-      return finding && (entry.comparer || finding->edits == entry.cause.edits);
+      return finding && !finding->in_both &&
+             (entry.comparer || finding->edits == entry.cause.edits);
     });
     const bool explained = !entry.study.findings.empty() || entry.study.moves_chance || has_fault;
-    count += entry.effects_left_out + (explained ? 0 : 1);
+    // A note may declare the one effect that is known, and not the others.
+    const bool unfinished =
+        entry.stage == Stage::kStudied && !entry.comparer && !options_.notes.empty();
+    count +=
+        entry.effects_left_out + entry.study.effects_left_out + (explained && !unfinished ? 0 : 1);
   }
   return count;
 }

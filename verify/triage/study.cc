@@ -17,7 +17,7 @@ using Kind = Symptom::Kind;
 constexpr double kShrinkShare = 1.0 / 40;
 constexpr double kChanceShare = 1.0 / 30;
 constexpr double kEffectsSeconds = 0.3;
-constexpr std::size_t kMaxOtherEffects = 5;
+constexpr std::size_t kMaxOtherEffects = 8;
 constexpr double kOtherEffectWeight = 0.2;
 constexpr double kOpaqueChanceWeight = 0.15;
 
@@ -118,7 +118,10 @@ void study_other_effects(Study& study, Hybrids& hybrids, const Cause& cause,
   std::vector<DistinctEffect> more = distinct_effects(suspects, study.effects, /*by_size=*/false);
   more.resize(std::min(more.size(), kMaxOtherEffects));
   for (DistinctEffect& effect : more) {
-    if (allowances.budget.overdue()) break;
+    if (allowances.budget.overdue()) {
+      ++study.effects_left_out;
+      continue;
+    }
     effect.in_one_step = effect.symptom.restored;
     Ruling ruling =
         judge_change(hybrids, cause, effect, {}, allowances.to_shrink(kOtherEffectWeight));

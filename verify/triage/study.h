@@ -26,6 +26,7 @@ struct Study {
   std::vector<DistinctEffect> effects;  // Those of the findings that are changes, in their order.
   std::shared_ptr<const ChanceTest> chance;
   bool moves_chance = false;
+  std::uint64_t effects_left_out = 0;  // For want of time.
   std::optional<Suspect> doubtful;
   std::vector<Suspect> faults;  // Of the new version alone, to be judged.
 };

@@ -20,6 +20,7 @@ struct Edit {
   bool may_move_chance = false;
   // Nothing is known of what is inside, as in a binary. Each of its effects is a finding.
   bool opaque = false;
+  bool always_runs = false;  // It is the whole game, or what the game is built on.
 };
 
 struct Update {

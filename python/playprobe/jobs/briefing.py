@@ -8,7 +8,7 @@ from playprobe import _core
 from playprobe.edits.chance import may_move_chance
 from playprobe.edits.edit import Edit
 from playprobe.errors import PlayprobeError
-from playprobe.jobs.running import log
+from playprobe.game_kinds import is_library
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
 from playprobe.notes import Note, notes_from_git, read_notes
@@ -49,13 +49,10 @@ class Briefing:
         return [_core_edit(edit) for edit in self.edits]
 
     def hybrid(self, undone: list[int]) -> Subject | None:
-        """None if it does not build, which for a hybrid is the outcome of an experiment."""
+        """None if it does not build."""
         assert self.update
-        try:
-            return self.update.hybrid(undone)
-        except PlayprobeError as error:
-            log.debug("%s", error)
-            return None
+        made = self.update.attempt(undone)
+        return None if isinstance(made, PlayprobeError) else made
 
     def core_notes(self) -> list[_core.Note]:
         return [_core_note(note, self.hints.get(at, [])) for at, note in enumerate(self.notes)]
@@ -119,6 +116,7 @@ def _core_edit(edit: Edit) -> _core.Edit:
         changes_number=bool(edit.old_numbers and edit.new_numbers),
         may_move_chance=may_move_chance(edit),
         opaque=edit.opaque,
+        always_runs=edit.opaque and (not edit.file or is_library(edit.file)),
     )
 
 

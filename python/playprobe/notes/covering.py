@@ -12,7 +12,7 @@ from playprobe.notes.effects import (
     differing_terms,
     step_terms,
 )
-from playprobe.notes.fitting import Profile, measured_numbers
+from playprobe.notes.fitting import Profile, measured_numbers, shared_numbers
 from playprobe.notes.statements import Statement
 from playprobe.notes.terms import MEASURE_TERMS, Terms, Vocabulary, terms_of
 
@@ -38,6 +38,10 @@ def covered(statement: Statement, profile: Profile, vocabulary: Vocabulary) -> l
     # One price may serve for buying and for selling, and the note speaks of one of them.
     if any(_goes_its_way(statement, each) for each in fitting):
         fitting = [each for each in fitting if _goes_its_way(statement, each) is not False]
+    elif all(_goes_its_way(statement, each) is False for each in fitting) and not shared_numbers(
+        statement, profile
+    ):
+        return []
     return _of_subject(statement, fitting, effects, vocabulary)
 
 

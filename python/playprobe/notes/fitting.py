@@ -268,7 +268,11 @@ def _matches(statement: Statement, olds: Sequence[float], news: Sequence[float])
     steps = [abs(new - old) for old, new in pairs]
     steps += [each for old, new in pairs if old for each in (new / old, abs(new / old - 1))]
     claim = statement.claim
-    loose = sum(_is_among(each, [*olds, *news, *steps]) for each in statement.numbers)
+    # "Now costs 1" gives a value, and says nothing of an edit that differs by 1.
+    loose = sum(
+        _is_among(each, [*olds, *news, *([] if each in (claim.old, claim.new) else steps)])
+        for each in statement.numbers
+    )
     is_share = "%" in claim.text or claim.measure == "chance"
     if is_share:  # Code has a share as a fraction or as a percentage.
         olds, news = ([*side, *(each / 100 for each in side)] for side in (olds, news))

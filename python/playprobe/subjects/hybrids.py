@@ -73,6 +73,12 @@ class Update:
 
     def hybrid(self, undone: Collection[int]) -> Subject:
         """The new version with these of `edits` undone. Any thread may call it."""
+        if isinstance(made := self.attempt(undone), PlayprobeError):
+            raise made
+        return made
+
+    def attempt(self, undone: Collection[int]) -> Subject | PlayprobeError:
+        """The same, but one that does not build is the outcome of an experiment, and no error."""
         key = frozenset(undone)
         if not key:
             return self._new
@@ -89,9 +95,7 @@ class Update:
                         f"cannot write a hybrid in {self._new.scratch.parent}: {error}. Free "
                         "some space, or set TMPDIR"
                     ) from None
-        if isinstance(made := self._hybrids[key], PlayprobeError):
-            raise made
-        return made
+        return self._hybrids[key]
 
     def _make(self, split: Split, undone: frozenset[int]) -> Subject:
         old, new = self._old.plan, self._new.plan

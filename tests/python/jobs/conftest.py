@@ -87,7 +87,10 @@ class Project:
         self.write(old, new, both)
         report = playprobe.check("game.py", "old", "new", **{"steps": 20_000, "jobs": 2} | options)
         for finding in report.findings:
-            assert self.statuses(report, finding) == (0, 1), finding
+            assert self.statuses(report, finding) == (int(finding.needs_undo), 1), finding
+            if finding.needs_undo:
+                scenario = report.path.parent / finding.scenario
+                assert playprobe.replay(scenario, "new", undo=finding.edits).status == 0, finding
         for fault in report.known_faults:
             assert self.statuses(report, fault) == (1, 1), fault
         return report

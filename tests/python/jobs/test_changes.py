@@ -10,6 +10,10 @@ def summaries(report):
     return [finding.summary for finding in report.findings]
 
 
+def statuses(report):
+    return [edit["status"] for edit in report.edits]
+
+
 def test_an_update_that_only_rearranges_code_has_nothing_to_fix(project):
     report = project.check(new={"self.sell()": "self.trade()", "def sell": "def trade"})
     assert (report.status, report.findings, report.masked, report.unconfirmed) == (0, [], [], [])
@@ -49,11 +53,11 @@ def test_a_different_start_does_not_hide_a_change_to_the_same_fact(project):
     ]
 
 
-def test_a_fact_that_is_apart_but_that_the_step_leaves_alone_is_not_said_to_change(project):
+def test_a_fact_that_another_edit_moved_is_no_part_of_a_finding(project):
     purse = {"return facts": 'return facts | {"purse": [START_GOLD, self.gold]}'}
     edits = {"START_GOLD = 0": "START_GOLD = 5", "PRICE = 20": "PRICE = 25"}
     [sale] = [each for each in summaries(project.check(new=edits, both=purse)) if "sell" in each]
-    assert "purse.0 5, was 0" in sale
+    assert sale == "`sell`: gold changes by +25, was +20; purse.1 changes by +25, was +20"
 
 
 def test_a_change_on_every_step_is_one_finding_and_hides_nothing(project):
@@ -101,14 +105,13 @@ RESHAPED = {
 }
 
 
-def test_each_added_or_removed_name_is_one_change(project):
+def test_each_edit_that_adds_or_removes_a_name_is_one_change(project):
     report = project.check(
         new={k: v for k, v in RESHAPED.items() if "chop" not in k and "ore" not in k}
     )
     assert sorted(summaries(report)) == [
         "At the start: mood 3, was 0 (only the new version shows it)",
-        "New action `dance`",
-        "Removed action `rest`",
+        "Removed action `rest`; New action `dance`",
         "`make pick`: pick 0, was 1 (only the old version shows it)",
     ]
     assert any("[renames]" in notice for notice in report.notices)
@@ -119,8 +122,7 @@ def test_renames_let_versions_meet_and_their_scenarios_run_anywhere(project):
     report = project.check(new=RESHAPED | {"SWORD_PRICE = 20": "SWORD_PRICE = 15"})
     assert sorted(summaries(report)) == [
         "At the start: mood 3, was 0 (only the new version shows it)",
-        "New action `dance`",
-        "Removed action `rest`",
+        "Removed action `rest`; New action `dance`",
         "`make pick`: pick 0, was 1 (only the old version shows it)",
         "`sell`: gold 15, was 20",
     ]
@@ -128,31 +130,31 @@ def test_renames_let_versions_meet_and_their_scenarios_run_anywhere(project):
     assert playprobe.replay("playprobe-out/scenarios", "old").status == 0
 
 
-def test_a_shifted_random_stream_is_not_a_flood_of_findings(project):
+def test_a_shifted_random_stream_is_no_finding(project):
     chance = """\
 for name in ("wood", "ore", "gold"):
     if self.random.random() < 0.1:
         setattr(self, name, getattr(self, name) + 1)"""
     report = project.check(both={"step": chance}, new={"reset": "self.random.random()"})
-    assert 1 <= len(report.findings) <= 3
+    assert (report.findings, statuses(report), report.status) == ([], ["moves_chance"], 0)
 
 
-def test_luck_handed_from_fact_to_fact_is_one_finding(project):
+def test_luck_handed_from_fact_to_fact_is_no_finding(project):
     chance = """\
 for name in ("rain", "wind", "frost", "fog"):
     self.weather[name] = self.weather.get(name, 0) + (self.random.random() < 0.1)"""
     both = {"step": chance, "facts": "facts |= self.weather"}
     old, new = "self.weather = {}", "self.weather = {}; self.random.random()"
-    [finding] = project.check({"reset": old}, {"reset": new}, both).findings
-    assert "drifts apart" in finding.summary
+    report = project.check({"reset": old}, {"reset": new}, both)
+    assert (report.findings, statuses(report), report.status) == ([], ["moves_chance"], 0)
 
 
-def test_versions_that_cannot_be_aligned_say_so(project):
+def test_a_wholly_different_start_hides_no_other_edit(project):
     world = 'facts |= {{f"tile.{{i}}": i + {} for i in range(30)}}'
-    report = project.check(old={"facts": world.format(1)}, new={"facts": world.format(2)})
-    [finding] = report.findings
-    assert finding.summary.startswith("At the start: tile.0 2, was 1")
-    assert any("could not be aligned" in notice for notice in report.notices)
+    new = {"facts": world.format(2), "PRICE = 20": "PRICE = 25"}
+    start, sale = summaries(project.check(old={"facts": world.format(1)}, new=new))
+    assert start.startswith("At the start: tile.0 2, was 1")
+    assert sale == "`sell`: gold 25, was 20"
 
 
 def test_the_same_steps_seed_and_jobs_give_the_same_report(project):

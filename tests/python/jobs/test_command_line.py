@@ -50,7 +50,7 @@ def test_check_prints_findings_and_writes_the_report_of_the_contract(project):
     [finding] = report["findings"]
     assert (report["schema"], report["notes"]) == (1, [])
     assert {"id", "kind", "declared", "summary", "scenario", "steps"} <= finding.keys()
-    assert report["metrics"]["functions_reached"] == 3
+    assert report["metrics"]["functions_reached"] == 4
     assert project.run("replay", Path("result", finding["scenario"]), "--at", "old").returncode == 0
     assert project.run("replay", "result", "--at", "new").returncode == 1
 

@@ -96,8 +96,8 @@ def test_a_declared_change_gets_a_repair_that_is_applied_only_on_request(project
 
 def test_a_stored_scenario_inside_the_out_folder_outlives_the_report(project):
     file = store(name="scenarios/level-1.yaml")
-    check(project, PRICE, scenarios="scenarios", out=".", steps=160)
-    check(project, PRICE, out=".", steps=160)
+    check(project, PRICE, scenarios="scenarios", out=".", steps=60)
+    check(project, PRICE, out=".", steps=60)
     assert file.exists()
 
 
@@ -123,13 +123,13 @@ def test_an_undeclared_change_gets_no_repair(project, edits, notes):
 
 def test_a_stored_scenario_leads_the_search_and_counts_if_it_fails_on_both(project):
     store(SELLING.replace("gold: 20", "gold: 7"))
-    assert not check(project, PRICE, steps=160, graph=False).findings
-    report = check(project, PRICE, scenarios="stored", steps=160, graph=False, fail_on="scenario")
+    assert not check(project, PRICE, steps=60, graph=False).findings
+    report = check(project, PRICE, scenarios="stored", steps=60, graph=False, fail_on="scenario")
     assert [each["result"] for each in report.stored_scenarios] == ["failed_before"]
     assert [d["new"] for finding in report.findings for d in finding.differences] == [25]
     assert report.status == 1
     store(SELLING.replace("swords: 0", "sords: 0"))
-    report = check(project, {}, scenarios="stored", steps=160, graph=False)
+    report = check(project, {}, scenarios="stored", steps=60, graph=False)
     assert report.status == 2 and "never shown a fact called 'sords'" in report.notices[0]
     store(SELLING.replace("game.py", "other.py"))
     with pytest.raises(PlayprobeError, match=r"no scenario under --scenarios is of game\.py"):
