@@ -101,7 +101,9 @@ def note_reason(note: Mapping[str, Any], edits: Mapping[str, EditEntry]) -> str:
     reason: str = note["reason"]
     places = [location_of(edits[each]) for each in note.get("edits", ()) if each in edits]
     place = next(filter(None, places), "")
-    if note["verdict"] != "contradicted" or any(each and each in reason for each in places):
+    # A note that declares nothing may only resemble the edit that it was given.
+    is_its_edit = note["verdict"] == "contradicted" and note.get("declares")
+    if not is_its_edit or any(each and each in reason for each in places):
         return reason
     return f"{place}: {reason}" if place else reason
 

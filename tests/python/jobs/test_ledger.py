@@ -127,9 +127,12 @@ def test_an_undeclared_change_is_shown_with_its_likeliest_note_and_how_to_tie_th
 
 
 def test_a_contradicted_note_names_the_line_of_its_edit(show):
-    notes = [note("Hits take 5.", "contradicted", "they take 4", ["e00001"])]
-    for text in show([edit("e00001", "changes_play")], notes=notes, status=1).everywhere:
+    given = note("Hits take 5.", "contradicted", "they take 4", ["e00001"])
+    edits, its_own = [edit("e00001", "changes_play")], given | {"declares": ["f00001"]}
+    for text in show(edits, notes=[its_own], status=1).everywhere:
         assert "game.py:10: they take 4" in text
+    for text in show(edits, notes=[given], status=1).everywhere:
+        assert "they take 4" in text and "game.py:10: they take 4" not in text
 
 
 def test_nothing_reads_as_all_clear_without_the_edits_that_were_not_reached(show):
