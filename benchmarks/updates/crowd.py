@@ -11,7 +11,7 @@ from typing import Any
 
 from regressions import Result, kept
 
-from .baselines import against_release
+from .baselines import against_release, compare
 from .checking import check_edits
 from .edit import CHANGING, Edit
 from .generator import draw
@@ -54,6 +54,17 @@ def _seconds(run: Result) -> float:
     return float(metrics["seconds_to_last_cause"] + run["wall"] - metrics["seconds"])
 
 
+def _each_shows(workshop: Workshop, edits: list[Edit]) -> bool:
+    """One change may keep play from ever getting to another, which then changes nothing."""
+    for edit in edits:
+        others = [each for each in edits if each is not edit]
+        with workshop.version(others) as old, workshop.version(edits) as new:
+            versions = [(folder, workshop.dependencies) for folder in (old, new)]
+            if "seconds" not in compare("random", workshop.subject.game, versions, 0.5):
+                return False
+    return True
+
+
 def _edits(workshop: Workshop) -> list[dict[str, Any]]:
     traced = json.loads(workshop.probe("lines", workshop.release, _TRACED_STEPS).stdout)
     run = {(file, line - 1) for file, line in traced}
@@ -62,7 +73,7 @@ def _edits(workshop: Workshop) -> list[dict[str, Any]]:
     while len(edits) < CHANGES:
         edit = draw(offered, chance.choice(CHANGING), edits, chance)
         shown = edit and "seconds" in against_release("random", workshop, [edit], 0.5)
-        if shown and workshop.starts([*edits, edit]):
+        if shown and workshop.starts([*edits, edit]) and _each_shows(workshop, [*edits, edit]):
             edits.append(edit)
     busy = set().union(*(edit.lines(margin=1) for edit in edits))
     spare = [edit for edit in offered if edit.kind == "rewrite"]
