@@ -24,14 +24,18 @@ TEST(Registry, AnUnknownNameOrVersionGetsTheChoices) {
   }
 }
 
-TEST(BuiltinGame, RefusesADamagedSnapshotOrOneOfAnotherVersion) {
+TEST(BuiltinGame, RestoresAnyVersionsSnapshotButNoneDamagedOrOfAnotherGame) {
   Vocabulary first;
   Vocabulary second;
+  Vocabulary third;
   const auto game = builtin_game("kitchen", "2")(first);
   Outcome outcome;
   game->reset(1, outcome);
   std::string snapshot = game->snapshot().value_or("");
-  EXPECT_THROW(builtin_game("kitchen", "3")(second)->restore(snapshot, outcome), Error);
+  const auto later = builtin_game("kitchen", "3")(second);
+  later->restore(snapshot, outcome);
+  EXPECT_EQ(later->snapshot(), snapshot);
+  EXPECT_THROW(builtin_game("blockworld", "2")(third)->restore(snapshot, outcome), Error);
   EXPECT_THROW(game->restore(snapshot.substr(1), outcome), Error);
   snapshot[3] ^= 1;
   EXPECT_THROW(game->restore(snapshot, outcome), Error);

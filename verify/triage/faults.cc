@@ -117,6 +117,7 @@ class FaultJudge {
     const StepDifference where{
         traced.length(), {.action = traced.steps.back().action, .fault = *faults_at_end(traced)}};
     std::optional<EditSet> first;
+    std::pair<bool, std::size_t> closest;  // It is no mere draw, and how late it parts play.
     EditSet candidates = inquiry_.all_edits();
     for (int i = 0; i < kMaxDetours && !candidates.empty() && removes(candidates); ++i) {
       const auto edits =
@@ -128,7 +129,10 @@ class FaultJudge {
       const auto only_draws = [&](auto edit) {
         return hybrids_.update().edits[edit].may_move_chance;
       };
-      if (!first || std::ranges::all_of(*first, only_draws)) first = edits;
+      const auto parting = first_difference(play(*edits, {.script = trial.script}), trial.is);
+      const std::pair closeness(!std::ranges::all_of(*edits, only_draws),
+                                parting ? parting->step : 0);
+      if (!first || closeness > closest) std::tie(first, closest) = std::pair(edits, closeness);
       candidates = without(candidates, *edits);
     }
     return {first.value_or(EditSet()),

@@ -320,10 +320,10 @@ std::uint64_t Review::unjudged() const {
     });
     const bool explained = !entry.study.findings.empty() || entry.study.moves_chance || has_fault;
     // A note may declare the one effect that is known, and not the others.
-    const bool unfinished =
-        entry.stage == Stage::kStudied && !entry.comparer && !options_.notes.empty();
-    count +=
-        entry.effects_left_out + entry.study.effects_left_out + (explained && !unfinished ? 0 : 1);
+    const bool has_more =
+        (entry.stage == Stage::kStudied && !entry.comparer) || entry.study.effects_left_out > 0;
+    const bool unfinished = has_more && !options_.notes.empty();
+    count += entry.effects_left_out + (explained && !unfinished ? 0 : 1);
   }
   return count;
 }

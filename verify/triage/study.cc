@@ -17,7 +17,7 @@ using Kind = Symptom::Kind;
 constexpr double kShrinkShare = 1.0 / 40;
 constexpr double kChanceShare = 1.0 / 30;
 constexpr double kEffectsSeconds = 0.3;
-constexpr std::size_t kMaxOtherEffects = 8;
+constexpr std::size_t kMaxOtherEffects = 16;
 constexpr double kOtherEffectWeight = 0.2;
 constexpr double kOpaqueChanceWeight = 0.15;
 
@@ -116,7 +116,8 @@ void study_other_effects(Study& study, Hybrids& hybrids, const Cause& cause,
   if (!study.effects.empty()) widen(study.effects.front(), study.findings.front(), suspects);
 
   std::vector<DistinctEffect> more = distinct_effects(suspects, study.effects, /*by_size=*/false);
-  more.resize(std::min(more.size(), kMaxOtherEffects));
+  study.effects_left_out = more.size() - std::min(more.size(), kMaxOtherEffects);
+  more.resize(more.size() - study.effects_left_out);
   for (DistinctEffect& effect : more) {
     if (allowances.budget.overdue()) {
       ++study.effects_left_out;

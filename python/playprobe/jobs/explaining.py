@@ -15,7 +15,7 @@ from playprobe.notes.declaring import Change, Effect, declare, says_play_changed
 _LARGEST_EXPONENT = 700  # Of a float.
 _DETAILS = {
     "moves_chance": "Seeds give other luck, and no odds differed in the trials.",
-    "undecided": "The experiments on it failed, or ran out of time. Raise --budget.",
+    "undecided": "Its experiments failed or ran out of time, or the game traces no lines.",
 }
 
 
