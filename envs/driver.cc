@@ -119,6 +119,7 @@ void Driver::advance(ActionId action) {
     crash_ = crash.fault();
     if (crash_->fatal) hazards_.died(action, *crash_, before_.facts);
     now_.facts = before_.facts;
+    now_.shapes = before_.shapes;
     now_.broken = before_.broken;
     now_.text.clear();
   }

@@ -11,6 +11,15 @@ namespace {
 constexpr double kRelativeTolerance = 1e-6;
 constexpr double kAbsoluteTolerance = 1e-9;
 
+// What doubles lose to rounding in some thousands of operations, as a share of their size.
+constexpr double kDoubleRounding = 1e-12;
+// However large the step, a gap of this size can be seen in a price.
+constexpr double kLargestUnseenGap = 1e-3;
+// A float32 has seven digits in all, so its rounding can be a good share of a small step.
+constexpr double kSingleRoundingOfStep = 0.1;
+
+bool may_be_single(double x) { return static_cast<float>(x) == x && x != std::trunc(x); }
+
 bool before_id(const Fact& fact, FactId id) { return fact.id < id; }
 
 }  // namespace
@@ -32,6 +41,29 @@ bool same(Value a, Value b) {
          std::max(kAbsoluteTolerance, kRelativeTolerance * std::max(std::abs(x), std::abs(y)));
 }
 
+bool same_result(const Transition& a, const Transition& b) {
+  if (a.after == b.after) return true;
+  if (!same(a.after, b.after)) return false;
+  const auto start = [](Value value) {
+    return value.is_text() || !std::isfinite(value.number()) ? 0 : value.number();
+  };
+  const double x = start(a.after);
+  const double y = start(b.after);
+  const double step = std::max(std::abs(x - start(a.before)), std::abs(y - start(b.before)));
+  const double of_step = may_be_single(x) || may_be_single(y)
+                             ? kSingleRoundingOfStep * step
+                             : std::min(kRelativeTolerance * step, kLargestUnseenGap);
+  const double inherited =
+      same(a.before, b.before) ? std::abs(start(a.before) - start(b.before)) : 0;
+  return std::abs(x - y) <= inherited + std::max({kAbsoluteTolerance,
+                                                  kDoubleRounding * (std::abs(x) + step), of_step});
+}
+
+std::string in_full(const Literal& literal) {
+  const auto* x = std::get_if<double>(&literal);
+  return x != nullptr ? fmt::format("{}", *x) : to_string(literal);
+}
+
 std::string to_string(const Literal& literal) {
   if (const auto* n = std::get_if<std::int64_t>(&literal)) return std::to_string(*n);
   if (const auto* x = std::get_if<double>(&literal)) return fmt::format("{:.7g}", *x);
@@ -51,6 +83,11 @@ void Facts::set_literal(FactId id, const Literal& literal) {
   } else {
     set(id, Value::of(literal));
   }
+}
+
+void Facts::merge(const Facts& numbers) {
+  const auto added = facts_.insert(facts_.end(), numbers.facts_.begin(), numbers.facts_.end());
+  std::ranges::inplace_merge(facts_, added, {}, &Fact::id);
 }
 
 void Facts::insert(Fact fact) {

@@ -55,8 +55,24 @@ struct Value {
 // (or 1e-9 near zero). NaN equals NaN.
 bool same(Value a, Value b);
 
+// One fact before and after a step. Before a reset it is zero.
+struct Transition {
+  Value before;
+  Value after;
+};
+
+// Whether two plays of a step leave a fact the same. Beyond `same`, floats may move apart only by
+// what is small beside that step's own change, so a large balance does not hide a small fee.
+bool same_result(const Transition& a, const Transition& b);
+// Whether a step changed a fact by more than rounding.
+inline bool moved(Value before, Value after) {
+  return !same_result({before, before}, {before, after});
+}
+
 // "3", "0.25" or "'raw'", for messages.
 std::string to_string(const Literal& literal);
+// The same with every digit of a float.
+std::string in_full(const Literal& literal);
 
 struct Fact {
   FactId id = 0;
@@ -94,6 +110,9 @@ class Facts {
   // For a game that has `Value::text(text)` at hand.
   void set_text(FactId id, std::string_view text, Value value);
   void set_literal(FactId id, const Literal& literal);
+
+  // Adds numbers under ids that it does not hold yet.
+  void merge(const Facts& numbers);
 
   void erase_if(auto&& unwanted) {
     std::erase_if(facts_, [&](const Fact& fact) { return unwanted(fact.id); });

@@ -48,6 +48,7 @@ struct Vocabulary {
   CodeMap code;
   // Asks that traces also hold the lines which run as the game is made, or is asked what it shows.
   bool trace_queries = false;
+  bool shapes = false;               // Asks for `Outcome::shapes`.
   std::vector<std::string> notices;  // What its user should be told about how it is played.
   std::string origin;                // Where its code was loaded from, known after the first reset.
 
@@ -62,6 +63,8 @@ struct Vocabulary {
 // What a game shows after a reset, a step or a restore. Every such call overwrites all of it.
 struct Outcome {
   Facts facts;
+  // See shapes.h. Versions are compared on these too, but agents do not see them.
+  Facts shapes;
   std::string text;  // What it printed or logged. Empty after a restore, as is the trace.
   Trace trace;
   bool all_legal = true;
@@ -75,7 +78,7 @@ struct Outcome {
   }
 
   void serialize(auto& archive) {
-    archive(facts, text, trace, all_legal, legal, broken, observation);
+    archive(facts, shapes, text, trace, all_legal, legal, broken, observation);
   }
 };
 

@@ -132,7 +132,7 @@ std::string GameProcess::greeting(double seconds) {
   const auto refuse = [&](const std::string& what, const std::string& log) {
     constexpr std::size_t kShown = 1000;
     printed += output_.bytes.substr(output_.start);
-    throw Error(fmt::format(
+    throw CreationError(fmt::format(
         "the game {}. It has to begin with a line like {{\"playprobe\": 1, \"actions\": [...]}}, "
         "all on one line with a newline after it, and flush it. For a plain text game, use "
         "`playprobe playtest`\n{}{}",

@@ -20,11 +20,12 @@ void* load(const fs::path& path) {
   if (void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | binding)) return handle;
   std::string reason = dlerror();
   if (reason.starts_with(path.string() + ": ")) reason.erase(0, path.string().size() + 2);
-  throw Error(fmt::format("cannot load {}: {}. {}", path.filename().string(), reason,
-                          reason.find("undefined symbol") != std::string::npos
-                              ? "Link it with the code that defines that"
-                              : "It has to be an x86-64 shared library (-shared -fPIC), with those "
-                                "that it needs installed or in its version"));
+  throw CreationError(
+      fmt::format("cannot load {}: {}. {}", path.filename().string(), reason,
+                  reason.find("undefined symbol") != std::string::npos
+                      ? "Link it with the code that defines that"
+                      : "It has to be an x86-64 shared library (-shared -fPIC), with those "
+                        "that it needs installed or in its version"));
 }
 
 // A search path from the build would have two versions share their engine.

@@ -7,6 +7,7 @@
 
 #include "playprobe/envs/library.h"
 #include "playprobe/envs/outcome_writer.h"
+#include "playprobe/envs/printed_text.h"
 #include "playprobe/instrumentation/hook_tracer.h"
 #include "playprobe/instrumentation/stack_dump.h"
 
@@ -94,6 +95,7 @@ class LibraryGame final : public Game {
   void reset(Seed seed, Outcome& outcome) override {
     traced(outcome.trace, [&] { library_.reset(seed); });
     outcome.text.clear();
+    printed_.add_to(outcome.text);
     if (library_.tasks != nullptr) {
       list_tasks(names_from(library_.tasks, "playprobe_tasks"), vocabulary_);
     }
@@ -108,6 +110,7 @@ class LibraryGame final : public Game {
     traced(outcome.trace, [&] { printed = library_.step(index, name); });
     if (tracer_ && tracer_->repeating()) return;
     outcome.text = valid_text(view(printed));
+    printed_.add_to(outcome.text);
     observe(outcome);
   }
 
@@ -136,6 +139,7 @@ class LibraryGame final : public Game {
  private:
   void traced(Trace& trace, const auto& work) {
     trace.clear();
+    if (!tracer_ || !tracer_->repeating()) printed_.begin();
     if (tracer_) tracer_->begin(trace);
     call_apart(work);
     if (tracer_) tracer_->end();
@@ -181,6 +185,7 @@ class LibraryGame final : public Game {
     }
   }
 
+  PrintedText printed_;
   Library library_;
   Vocabulary& vocabulary_;
   std::shared_ptr<StepTracer> tracer_;

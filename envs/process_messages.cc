@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "playprobe/envs/shapes.h"
+
 namespace playprobe {
 namespace {
 
@@ -91,6 +93,18 @@ void write_facts(const Json& all, FactWriter& writer, Facts& facts) {
   writer.begin(facts);
   std::string name;
   write_facts(all, name, writer);
+}
+
+void write_shapes(const Json& value, const std::string& name, FactWriter& writer) {
+  if (value.is_null()) writer.set_integer(none_fact(name), FactWriter::kNoIndex, 1);
+  if (!value.is_structured()) return;
+  if (value.is_array()) {
+    writer.set_integer(length_fact(name), FactWriter::kNoIndex, std::ssize(value));
+  }
+  for (const auto& entry : value.items()) {
+    if (!entry.value().is_null() && !entry.value().is_structured()) continue;
+    write_shapes(entry.value(), name.empty() ? entry.key() : name + '.' + entry.key(), writer);
+  }
 }
 
 void write_calls(const Json& calls, TraceWriter& writer) {
@@ -182,6 +196,8 @@ void ProcessMessages::read_outcome(const std::string& message, Outcome& outcome)
     const Json* facts = find(object, "facts", &Json::is_object, "an object");
     if (facts == nullptr) throw Unfit{"answers a reset, a step or a restore, and lacks \"facts\""};
     write_facts(*facts, fact_writer_, outcome.facts);
+    shape_writer_.begin(outcome.shapes);
+    if (vocabulary_.shapes) write_shapes(*facts, {}, shape_writer_);
     outcome.text = text_at(object, "text").value_or("");
     outcome.all_legal = true;
     outcome.legal.clear();

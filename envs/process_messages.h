@@ -38,6 +38,7 @@ class ProcessMessages {
   Vocabulary& vocabulary_;
   Sense sense_ = Sense::kFacts;
   FactWriter fact_writer_{vocabulary_.facts};
+  FactWriter shape_writer_{vocabulary_.facts};
   TraceWriter trace_writer_{vocabulary_.code};
   // An observation is read as facts are, under names that the game's vocabulary never sees.
   Vocabulary element_names_;

@@ -97,9 +97,12 @@ struct Answer {
   std::optional<std::string> snapshot;
   std::optional<Fault> crash;
   std::optional<std::string> error;
+  bool not_created = false;  // The error is a CreationError.
   Additions additions;
 
-  void serialize(auto& archive) { archive(outcome, snapshot, crash, error, additions); }
+  void serialize(auto& archive) {
+    archive(outcome, snapshot, crash, error, not_created, additions);
+  }
 };
 
 [[noreturn]] void run_child(const Host& host, Vocabulary& vocabulary, const Channel& channel) {
@@ -147,6 +150,7 @@ struct Answer {
       answer.crash = crash.fault();
     } catch (const std::exception& error) {
       answer.error = error.what();
+      answer.not_created = dynamic_cast<const CreationError*>(&error) != nullptr;
     }
     answer.additions = reader.read();
     channel.send(to_bytes(answer));
@@ -243,6 +247,7 @@ class ChildGame final : public Game {
     }
     add(vocabulary_, answer.additions);
     outcome = std::move(answer.outcome);
+    if (answer.error && answer.not_created) throw CreationError(*answer.error);
     if (answer.error) throw Error(*answer.error);
     if (answer.crash && call == GameCall::kMake) child_.reset();
     if (answer.crash) throw GameCrash(*answer.crash);

@@ -4,12 +4,17 @@
 
 #include <algorithm>
 
+#include "playprobe/envs/shapes.h"
 #include "playprobe/verify/symptom.h"
+#include "playprobe/verify/text_masks.h"
 
 namespace playprobe {
 namespace {
 
-constexpr int kMaxAttempts = 6;
+constexpr int kMaxAttempts = 8;
+// Text in which ever more lines vary is made by chance as a whole, and masked as a whole.
+constexpr int kRoundsOfLineMasks = 5;
+constexpr int kMaxLineMasks = 50;
 // Suspects that fail to replay for no reason found, before snapshots get the blame.
 constexpr int kMaxUnexplained = 3;
 
@@ -21,10 +26,11 @@ bool leaves_enough(const Episode& episode, const std::set<std::string>& varying)
   std::set<std::string> lost;
   std::set<std::string> left;
   for (const std::string& fact : varying) {
-    if (fact != kTextName) lost.insert(family_of(fact));
+    if (!is_text_mask(fact) && !subject_of_shape(fact)) lost.insert(family_of(fact));
   }
   for (FactId id = kTruncated + 1; id < episode.fact_names.size(); ++id) {
-    if (!varying.contains(episode.fact_names[id])) left.insert(family_of(episode.fact_names[id]));
+    const std::string& fact = episode.fact_names[id];
+    if (!varying.contains(fact) && !subject_of_shape(fact)) left.insert(family_of(fact));
   }
   if (left.empty()) return lost.empty();
   return lost.size() <= std::max(kOdd, left.size() / 2);
@@ -65,7 +71,7 @@ bool Determinism::settle(const std::function<Vetting(Side)>& vet_side, bool firs
   throw Error(fmt::format(
       "the game is not repeatable: more facts vary each time others are masked ({}). Draw all "
       "chance from the seed given to reset(); `playprobe doctor` shows where plays part",
-      masked_.empty() ? "none yet" : masked_.begin()->second));
+      masked_.empty() ? "none yet" : masked_.begin()->second.how));
 }
 
 // Says whether workers have to start over.
@@ -126,8 +132,17 @@ void Determinism::mask(Side side, const Vetting& vetting) {
         "No change to a masked fact can be found. To keep it in, draw all chance from the seed "
         "given to reset(); `playprobe doctor` shows where plays part.");
   }
-  for (const std::string& fact : vetting.varying) {
-    if (masked_.emplace(fact, how).second) team_.masks().push_back(fact);
+  std::set<std::string> masks = vetting.varying;
+  const auto lines = std::ranges::count_if(masks, is_text_mask);
+  if (lines > 0 && (++rounds_of_text_masks_[side] > kRoundsOfLineMasks || lines > kMaxLineMasks ||
+                    masks.contains(std::string(kTextName)))) {
+    std::erase_if(masks, is_text_mask);
+    masks.emplace(kTextName);
+  }
+  for (const std::string& name : masks) {
+    const auto [entry, added] = masked_.emplace(name, Mask{how, script_of(vetting.played.episode)});
+    entry->second.varies[side] = true;
+    if (added) team_.masks().push_back(name);
   }
 }
 

@@ -9,6 +9,13 @@
 
 namespace playprobe {
 
+// Why a fact, or some text, is left out of all comparison.
+struct Mask {
+  std::string how;  // It was first seen to vary.
+  Script script;    // On this.
+  Both<bool> varies{};
+};
+
 class Determinism {
  public:
   explicit Determinism(Team& team) : team_(team) {}
@@ -19,8 +26,7 @@ class Determinism {
   // The same on a script that did not replay. Says whether anything had to change.
   bool reconsider(const Script& script);
 
-  // Each masked fact, and how it was seen to vary.
-  const std::map<std::string, std::string>& masked() const { return masked_; }
+  const std::map<std::string, Mask>& masked() const { return masked_; }
   // The state from which vetting played, if resets are so slow that search should begin there.
   const std::optional<SharedState>& costly_start(Side side) const { return costly_starts_[side]; }
   const std::vector<std::string>& notices() const { return notices_; }
@@ -31,7 +37,8 @@ class Determinism {
   void mask(Side side, const Vetting& vetting);
 
   Team& team_;
-  std::map<std::string, std::string> masked_;
+  std::map<std::string, Mask> masked_;
+  Both<int> rounds_of_text_masks_{};
   std::vector<std::string> notices_;
   Both<std::optional<SharedState>> costly_starts_;
   int unexplained_ = 0;

@@ -4,12 +4,17 @@
 #include <limits>
 #include <utility>
 
+#include "playprobe/verify/reset_leaks.h"
 #include "playprobe/verify/rounds.h"
 #include "playprobe/verify/vetting.h"
 
 namespace playprobe {
 namespace {
 
+// Shares of a budget of seconds.
+constexpr double kSearchShare = 0.3;
+constexpr double kResetsShare = 0.5;
+constexpr double kResetSecondsUnderSteps = 5;
 constexpr std::size_t kLeastDeepEpisodes = 3;
 constexpr std::size_t kMostDeepEpisodes = 12;
 // Played on from a deep state, because a hidden difference takes a while to reach the facts.
@@ -49,7 +54,7 @@ Examination examine(Version version, JobOptions options, Control& control) {
     const std::uint64_t before = evidence.steps;
     control.spent = options.steps
                         ? static_cast<double>(before) / static_cast<double>(*options.steps)
-                        : 2 * searching.seconds() / options.seconds;
+                        : searching.seconds() / (kSearchShare * options.seconds);
     last = control.spent >= 1 || control.stop;
     rounds.play(options.steps ? *options.steps - before : std::numeric_limits<std::uint32_t>::max(),
                 last);
@@ -67,13 +72,24 @@ Examination examine(Version version, JobOptions options, Control& control) {
   std::stable_sort(deep.begin(), deep.end(),
                    [](const Script& a, const Script& b) { return simpler(b, a); });
   for (std::size_t i = 0; i < std::min(deep.size(), kMostDeepEpisodes); ++i) {
-    const bool late = options.steps || stopwatch.seconds() > options.seconds;
+    const bool late = options.steps || stopwatch.seconds() > (1 - kResetsShare) * options.seconds;
     if (examination.unrepeatable || control.stop || (late && i >= kLeastDeepEpisodes)) break;
     Episode episode = team.play(kNew, {.script = deep[i], .random_steps = kTailSteps}).episode;
     take_in(
         examination,
         vet(team, kNew, prefix(script_of(episode), episode.length() - (episode.crash ? 1 : 0))));
   }
+  if (examination.unrepeatable || examination.leak || evidence.steps == 0) return examination;
+
+  control.phase = "trying many resets";
+  const double seconds = options.steps ? kResetSecondsUnderSteps
+                                       : std::max(kResetsShare * options.seconds,
+                                                  options.seconds - stopwatch.seconds());
+  ResetTrials trials = try_resets(team, seconds, 1 / examination.steps_per_second, control);
+  examination.resets_tried = trials.episodes;
+  examination.leak = std::move(trials.leak);
+  examination.unrepeatable = std::move(trials.unrepeatable);
+  examination.varying.merge(trials.varying);
   return examination;
 }
 

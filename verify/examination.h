@@ -21,6 +21,7 @@ struct Examination {
   std::size_t snapshot_bytes = 0;
   std::size_t episodes_vetted = 0;
   std::size_t steps_vetted = 0;
+  std::size_t resets_tried = 0;  // For a leak, besides those episodes.
 
   double reset_seconds = 0;
   double steps_per_second = 0;  // Of one worker's search, with tracing.
@@ -29,7 +30,7 @@ struct Examination {
   std::vector<std::string> faults;  // Met on the way, and not confirmed.
 };
 
-// Vets random play, searches for half the budget, then vets the deepest episodes that search found.
+// Vets random play, searches, vets the deepest episodes that search found, and tries many resets.
 Examination examine(Version version, JobOptions options, Control& control);
 
 // The names of the facts that a search of `options.steps` sees. Nothing is vetted or judged.

@@ -69,7 +69,8 @@ struct Finding {
   std::optional<Script> old_script;
 
   // What the old version shows after the script, and the new one does not.
-  std::vector<Difference> facts;  // Old value first.
+  std::vector<Difference> facts;      // Old value first.
+  Both<std::set<std::string>> nones;  // Those of the `facts` that are None.
   std::optional<std::string> text;
   std::map<std::string, bool> actions;
   std::map<std::string, bool> legal;
@@ -79,6 +80,7 @@ struct Finding {
   std::optional<std::uint32_t> unavailable_step;  // Counted from 0; the old one stops before it.
   std::vector<std::string> other_invariants;
   std::vector<std::string> unshown_facts;
+  std::string unmasked;  // A mask of text that the scenario has to do without.
 };
 
 // A suspect that did not become a finding.

@@ -25,6 +25,7 @@ struct JobOptions {
   Limits limits;
   std::map<std::string, std::string> renames;  // Old names of actions and facts, to new.
   std::vector<std::string> masks;
+  bool shapes = false;            // See Outcome.
   std::vector<Suspect> suspects;  // From earlier play, to be judged with those that the job finds.
   // The agent is what is being measured. So `seconds` are all for its search, and the result has
   // a history, with the lines of the game's log.

@@ -44,7 +44,7 @@ bool is_signal(const std::string& fact) {
 bool about_equal(double a, double b) { return same(Value::real(a), Value::real(b)); }
 
 bool Moment::moves(const std::string& fact) const {
-  return !same(value_in(before, fact), value_in(after, fact));
+  return moved(value_in(before, fact), value_in(after, fact));
 }
 
 double Moment::delta(const std::string& fact) const {

@@ -3,8 +3,10 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
+#include "playprobe/envs/shapes.h"
 #include "playprobe/verify/symptom.h"
 
 namespace playprobe {
@@ -21,8 +23,9 @@ Lens::Lens(std::unique_ptr<Game> game, Vocabulary& vocabulary,
     : game_(std::move(game)),
       vocabulary_(vocabulary),
       renames_(std::move(renames)),
-      masks_(std::move(masks)),
-      text_masked_(masked(std::string(kTextName), masks_)),
+      all_masks_(std::move(masks)),
+      masks_(all_masks_),
+      text_masks_(masks_),
       lone_actions_(std::move(lone_actions)) {
   Outcome none;
   apply(none);
@@ -30,30 +33,72 @@ Lens::Lens(std::unique_ptr<Game> game, Vocabulary& vocabulary,
 
 void Lens::reset(Seed seed, Outcome& outcome) {
   game_->reset(seed, outcome);
+  opening_ = outcome.text;
   apply(outcome);
 }
 
 void Lens::step(ActionId action, Outcome& outcome) {
+  opening_.clear();
   game_->step(action, outcome);
   apply(outcome);
 }
 
+std::optional<std::string> Lens::snapshot() {
+  std::optional<std::string> saved = game_->snapshot();
+  const std::size_t size = opening_.size();
+  if (saved) saved->append(opening_).append(reinterpret_cast<const char*>(&size), sizeof size);
+  return saved;
+}
+
 void Lens::restore(std::string_view snapshot, Outcome& outcome) {
-  game_->restore(snapshot, outcome);
+  std::size_t size = 0;
+  std::memcpy(&size, snapshot.substr(snapshot.size() - sizeof size).data(), sizeof size);
+  const std::size_t end = snapshot.size() - sizeof size - size;
+  game_->restore(snapshot.substr(0, end), outcome);
+  outcome.text = opening_ = snapshot.substr(end, size);
   apply(outcome);
 }
 
+void Lens::lift(const std::string& mask) {
+  if (std::exchange(lifted_, mask) == mask) return;
+  masks_ = all_masks_;
+  std::erase(masks_, mask);
+  text_masks_ = TextMasks(masks_);
+  fact_masked_.clear();
+}
+
+// The shape of a masked value is masked with it.
+bool Lens::hides(const std::string& fact) const {
+  const auto subject = subject_of_shape(fact);
+  return masked(fact, masks_) || (subject && masked(std::string(*subject), masks_)) ||
+         (subject && list_measured_by(fact) && masked(std::string(*subject) + ".0", masks_));
+}
+
+// A list is renamed by renaming its elements.
+std::string Lens::renamed_fact(const std::string& name) const {
+  const auto subject = subject_of_shape(name);
+  if (!subject || renames_.contains(name)) return renamed(name);
+  if (!list_measured_by(name)) return none_fact(renamed(std::string(*subject)));
+  const auto element = renames_.lower_bound(std::string(*subject) + ".0");
+  if (element == renames_.end() || !element->first.starts_with(std::string(*subject) + ".0"))
+    return name;
+  const std::string_view rest = std::string_view(element->first).substr(subject->size());
+  const std::string& now = element->second;
+  return now.ends_with(rest) ? length_fact(now.substr(0, now.size() - rest.size())) : name;
+}
+
 void Lens::apply(Outcome& outcome) {
-  for (auto id = static_cast<FactId>(fact_names_.size()); id < vocabulary_.facts.size(); ++id) {
+  for (auto id = static_cast<FactId>(fact_masked_.size()); id < vocabulary_.facts.size(); ++id) {
     const std::string& name = vocabulary_.facts[id];
-    fact_names_.push_back(renamed(name));
+    if (id == fact_names_.size()) fact_names_.push_back(renamed_fact(name));
     // Play could not tell when to stop without these two.
     const bool needed = id == kDone || id == kTruncated;
-    fact_masked_.push_back(!needed && (masked(name, masks_) || masked(renamed(name), masks_)));
+    fact_masked_.push_back(!needed && (hides(name) || hides(fact_names_[id])));
   }
   if (masks_.empty()) return;
-  outcome.facts.erase_if([&](FactId id) { return fact_masked_[id]; });
-  if (text_masked_) outcome.text.clear();
+  for (Facts* facts : {&outcome.facts, &outcome.shapes})
+    facts->erase_if([&](FactId id) { return fact_masked_[id]; });
+  text_masks_.apply(outcome.text);
 }
 
 const std::string& Lens::renamed(const std::string& name) const {

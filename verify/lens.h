@@ -10,6 +10,7 @@
 
 #include "playprobe/envs/driver.h"
 #include "playprobe/envs/script.h"
+#include "playprobe/verify/text_masks.h"
 
 namespace playprobe {
 
@@ -19,13 +20,26 @@ bool masked(const std::string& name, const std::vector<std::string>& masks);
 // Ids are the inner game's. Masked facts are absent, so not even the search depends on them.
 class Lens final : public Game {
  public:
+  // While it lives, one of the masks is not applied.
+  class Lifted {
+   public:
+    Lifted(Lens& lens, const std::string& mask) : lens_(lens) { lens.lift(mask); }
+    Lifted(const Lifted&) = delete;
+    Lifted& operator=(const Lifted&) = delete;
+    ~Lifted() { lens_.lift({}); }
+
+   private:
+    Lens& lens_;
+  };
+
   Lens(std::unique_ptr<Game> game, Vocabulary& vocabulary,
        std::map<std::string, std::string> renames, std::vector<std::string> masks,
        std::set<std::string> lone_actions = {});
 
   void reset(Seed seed, Outcome& outcome) override;
   void step(ActionId action, Outcome& outcome) override;
-  std::optional<std::string> snapshot() override { return game_->snapshot(); }
+  // That of a reset holds its text, which `restore` then shows again.
+  std::optional<std::string> snapshot() override;
   void restore(std::string_view snapshot, Outcome& outcome) override;
   void watch(const Watching& watching) override { game_->watch(watching); }
   void foresee(std::span<const ActionId> actions, bool traces_read) override {
@@ -50,14 +64,20 @@ class Lens final : public Game {
   Hash legal_digest(const Outcome& outcome);
 
  private:
+  void lift(const std::string& mask);
+  std::string renamed_fact(const std::string& name) const;
+  bool hides(const std::string& fact) const;
   void apply(Outcome& outcome);
   void hash_actions();
 
   std::unique_ptr<Game> game_;
   Vocabulary& vocabulary_;
   std::map<std::string, std::string> renames_;
-  std::vector<std::string> masks_;
-  bool text_masked_;
+  std::vector<std::string> all_masks_;
+  std::string lifted_;
+  std::vector<std::string> masks_;  // Those in force.
+  TextMasks text_masks_;
+  std::string opening_;  // The text of the reset, until a step is taken.
   std::vector<std::string> fact_names_;
   std::vector<bool> fact_masked_;
   std::set<std::string> lone_actions_;

@@ -22,6 +22,7 @@ class LocalWorker final : public Worker {
     options_ = options;
     host_ = load_();
     vocabulary_.trace_queries = !options.edits.empty();
+    vocabulary_.shapes = options.shapes;
     std::unique_ptr<Game> game;
     try {
       if (options.isolation == Isolation::kNone) {
@@ -31,8 +32,8 @@ class LocalWorker final : public Worker {
         game = make_child_game(host_, vocabulary_, options.isolation, options.limits);
       }
     } catch (const GameCrash& crash) {
-      throw Error("the game cannot be created: " + crash.fault().summary + "\n" +
-                  crash.fault().detail);
+      throw CreationError("the game did not start: " + crash.fault().summary + "\n" +
+                          crash.fault().detail);
     }
     game_ = std::make_unique<Lens>(std::move(game), vocabulary_, options.renames, options.masks,
                                    options.lone_actions);

@@ -6,6 +6,7 @@
 
 #include "playprobe/verify/oracles.h"
 #include "playprobe/verify/symptom.h"
+#include "playprobe/verify/text_masks.h"
 
 namespace playprobe {
 namespace {
@@ -31,6 +32,22 @@ std::string excerpt(const std::string& text, std::size_t start) {
   return fmt::format("'{}{}{}'", first > 0 ? "..." : "", part, last < text.size() ? "..." : "");
 }
 
+std::vector<Difference> inexact(const NamedFacts& first, const NamedFacts& second) {
+  std::map<std::string, Both<Literal>> paired;
+  for (const auto& [name, value] : first) paired[name][0] = value;
+  for (const auto& [name, value] : second) paired[name][1] = value;
+  std::vector<Difference> found;
+  for (const auto& [name, values] : paired) {
+    if (values[0] != values[1]) found.push_back({name, values[0], values[1]});
+  }
+  return found;
+}
+
+Value value_before(const Episode& episode, std::size_t step, const std::string& fact) {
+  const auto id = std::ranges::find(episode.fact_names, fact) - episode.fact_names.begin();
+  return step == 0 || id == kReward ? Value() : episode.steps[step - 1].facts[id];
+}
+
 }  // namespace
 
 std::array<std::string, 2> contrast(const Literal& first, const Literal& second) {
@@ -42,19 +59,30 @@ std::array<std::string, 2> contrast(const Literal& first, const Literal& second)
     const auto common = static_cast<std::size_t>(parting.first - one->begin());
     if (common > kQuoteWidth / 2) start = common - kQuoteWidth / 3;
   }
+  if (one == nullptr && another == nullptr && to_string(first) == to_string(second))
+    return {in_full(first), in_full(second)};
   return {one != nullptr ? excerpt(*one, start) : to_string(first),
           another != nullptr ? excerpt(*another, start) : to_string(second)};
 }
 
 std::vector<Difference> differences(const NamedFacts& first, const NamedFacts& second) {
-  std::map<std::string, Both<Literal>> paired;
-  for (const auto& [name, value] : first) paired[name][0] = value;
-  for (const auto& [name, value] : second) paired[name][1] = value;
-  std::vector<Difference> found;
-  for (const auto& [name, values] : paired) {
-    if (!same(Value::of(values[0]), Value::of(values[1])))
-      found.push_back({name, values[0], values[1]});
-  }
+  std::vector<Difference> found = inexact(first, second);
+  std::erase_if(found, [](const Difference& one) {
+    return same(Value::of(one.first), Value::of(one.second));
+  });
+  return found;
+}
+
+std::vector<Difference> differences(const Episode& first, std::size_t step, const Episode& second,
+                                    std::size_t second_step) {
+  std::vector<Difference> found =
+      inexact(named_facts(first, step), named_facts(second, second_step));
+  std::erase_if(found, [&](const Difference& one) {
+    const Both<Value> after{Value::of(one.first), Value::of(one.second)};
+    return same(after[0], after[1]) &&
+           same_result({value_before(first, step, one.fact), after[0]},
+                       {value_before(second, second_step, one.fact), after[1]});
+  });
   return found;
 }
 
@@ -67,18 +95,22 @@ std::optional<Mismatch> mismatch(const Episode& first, const Episode& second, st
   const std::size_t shared_steps = std::min(first.steps.size() - offset, second.steps.size());
   for (std::size_t i = 0; i < shared_steps; ++i) {
     const std::size_t step = offset + i;
-    auto differing = differences(named_facts(first, step), named_facts(second, i));
+    auto differing = differences(first, step, second, i);
     if (i == 0 && offset > 0) {  // A restore is no step: it pays nothing and breaks nothing anew.
       std::erase_if(differing, [](const Difference& d) { return d.fact == "reward"; });
     } else if (signatures(first, step) != signatures(second, i)) {
       note(step).course = true;
     }
-    if (i > 0 && first.steps[step].text != second.steps[i].text) {
+    if ((i > 0 || offset == 0) && first.steps[step].text != second.steps[i].text) {
       differing.push_back({std::string(kTextName), first.steps[step].text, second.steps[i].text});
     }
     if (!found && !differing.empty()) note(step).first_facts = differing;
     for (const Difference& difference : differing) {
-      note(step).facts.insert(difference.fact);
+      if (difference.fact == kTextName) {
+        note(step).facts.merge(masks_to_equate(first.steps[step].text, second.steps[i].text));
+      } else {
+        note(step).facts.insert(difference.fact);
+      }
       note(step).course |= difference.fact == "done" || difference.fact == "truncated";
     }
   }

@@ -20,6 +20,9 @@ struct Difference {
 };
 
 std::vector<Difference> differences(const NamedFacts& first, const NamedFacts& second);
+// The same after a step of each of two episodes, by `same_result`.
+std::vector<Difference> differences(const Episode& first, std::size_t step, const Episode& second,
+                                    std::size_t second_step);
 
 // Two values side by side in a message. Texts are cut to one line from about where they part.
 std::array<std::string, 2> contrast(const Literal& first, const Literal& second);
@@ -27,7 +30,7 @@ std::array<std::string, 2> contrast(const Literal& first, const Literal& second)
 struct Mismatch {
   std::size_t step = 0;                 // The first that differs; 0 is the reset.
   std::vector<Difference> first_facts;  // What differs there.
-  std::set<std::string> facts;          // What differs on any step. May include kTextName.
+  std::set<std::string> facts;          // What differs on any step, as masks.
   bool course = false;                  // They also end, crash or break invariants differently.
 };
 

@@ -35,6 +35,7 @@ Played Player::play(const PlayRequest& request) {
   Episode& episode = played.episode;
   episode.seed = request.script.seed;
   std::string playing;
+  const Lens::Lifted lifted(game_, request.unmasked);
   try {
     game_.foresee({}, request.detailed);
     played.reset_seconds = seconds_of([&] { begin(request); });
@@ -108,6 +109,7 @@ void Player::note_step(const PlayRequest& request, std::string action, Played& p
   Step& step = played.episode.steps.emplace_back();
   step.action = std::move(action);
   step.facts = outcome_.facts;
+  step.facts.merge(outcome_.shapes);
   step.text = outcome_.text;
   step.broken = outcome_.broken;
   played.legal.push_back(game_.legal_digest(outcome_));

@@ -23,10 +23,10 @@ constexpr int kChannel = 3;
 constexpr int kJournal = 4;
 constexpr int kLifeline = 5;
 
-// A request is its Call, then its bytes. An answer is kFailed and a message, or kAnswered and
-// bytes.
+// A request is its Call, then its bytes. An answer is kAnswered and bytes, or another Status and
+// a message.
 enum Call : char { kStart, kInfo, kPlay, kExplore, kReplay, kLore, kQuest, kTrain };
-enum Status : char { kAnswered, kFailed };
+enum Status : char { kAnswered, kFailed, kNotCreated };
 
 // Importing a game may compile it, and an engine may take long to start.
 constexpr double kLoadSeconds = 120;
@@ -105,7 +105,7 @@ class ProcessWorker final : public Worker {
     try {
       ask(kStart, to_bytes(options));
     } catch (const WorkerDied& death) {
-      throw Error(
+      throw CreationError(
           fmt::format("the game did not load: {}\n{}", death.fault.summary, death.fault.detail));
     }
   }
@@ -158,6 +158,7 @@ class ProcessWorker final : public Worker {
       throw WorkerDied(crash.fault(), playing(), journal_->call == Journal::Call::kStep,
                        journal_->steps - steps);
     }
+    if (answer.front() == kNotCreated) throw CreationError(answer.substr(1));
     if (answer.front() == kFailed) throw Error(answer.substr(1));
     return answer.substr(1);
   }
@@ -240,6 +241,8 @@ void serve(std::function<Host()> load) {
     std::filesystem::resize_file(kOwnLog, 0, ignored);
     try {
       channel.send(static_cast<char>(kAnswered) + answer(*worker, *message));
+    } catch (const CreationError& error) {
+      channel.send(static_cast<char>(kNotCreated) + std::string(error.what()));
     } catch (const std::exception& error) {
       channel.send(static_cast<char>(kFailed) + std::string(error.what()));
     }

@@ -43,6 +43,7 @@ WorkerOptions Team::worker_options(Side side) const {
   options.snapshot_bytes = std::min(options.snapshot_bytes, (options_.limits.memory_mb << 20U) / 4);
   options.limits = regimes_[side].limits;
   options.masks = options_.masks;
+  options.shapes = options_.shapes;
   options.lone_actions = options_.lone_actions;
   options.recorded_actions = options_.recorded_actions;
   if (side == kNew) options.edits = options_.edits;
@@ -53,6 +54,8 @@ WorkerOptions Team::worker_options(Side side) const {
 void Team::named(Side side, const std::function<void()>& work) const {
   try {
     work();
+  } catch (const CreationError& error) {
+    throw CreationError(fmt::format("version {}: {}", name(side), error.what()), error.cause());
   } catch (const Error& error) {
     if (std::string_view(error.what()).starts_with("version ")) throw;
     throw Error(fmt::format("version {}: {}", name(side), error.what()));

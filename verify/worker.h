@@ -57,6 +57,7 @@ struct WorkerOptions {
   std::map<std::string, std::string> renames;
   // Names or glob patterns of facts that the worker never shows.
   std::vector<std::string> masks;
+  bool shapes = false;  // See Outcome.
   bool mining = false;
   std::optional<Aims> aims;  // With these, planned play takes turns with the agent's.
   std::optional<Guide> guide;
@@ -67,7 +68,7 @@ struct WorkerOptions {
 
   void serialize(auto& archive) {
     archive(side, agent, setup, seed, max_episode_steps, snapshot_bytes, isolation, limits, renames,
-            masks, mining, aims, guide, edits, lone_actions, recorded_actions);
+            masks, shapes, mining, aims, guide, edits, lone_actions, recorded_actions);
   }
 };
 
@@ -92,10 +93,11 @@ struct PlayRequest {
   std::vector<std::uint32_t> save_after;  // Take snapshots after this many steps.
   std::optional<std::string> snapshot;    // Start from this instead of a reset.
   std::uint64_t policy_seed = 0;          // Mixed with the script's seed, for the random steps.
+  std::string unmasked;                   // A mask that is lifted for this play.
 
   void serialize(auto& archive) {
     archive(script, random_steps, skip_unavailable, reuse_reset, detailed, save_after, snapshot,
-            policy_seed);
+            policy_seed, unmasked);
   }
 };
 

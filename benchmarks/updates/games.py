@@ -1,8 +1,9 @@
 """The six third-party games that get seeded updates."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from mutants import EXAMPLES, SUBJECTS, Subject
+from mutants import SUBJECTS, Subject
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ GAMES = {
     ),
     "poker": Game(
         Subject(
-            str(EXAMPLES / "poker.py"),
+            str(Path(__file__).with_name("poker_adapter.py")),
             "pokerkit==0.7.4",
             ("pokerkit/state.py", "pokerkit/hands.py"),
         ),

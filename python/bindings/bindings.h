@@ -23,9 +23,11 @@ auto calling_python(const Work& work) {
   try {
     return work();
   } catch (pybind11::error_already_set& error) {
-    const bool ours =
-        error.matches(pybind11::module_::import("playprobe._core").attr("PlayprobeError"));
-    throw Error(ours ? std::string(pybind11::str(error.value())) : error.what());
+    const auto core = pybind11::module_::import("playprobe._core");
+    if (!error.matches(core.attr("PlayprobeError"))) throw Error(error.what());
+    const std::string message = pybind11::str(error.value());
+    if (error.matches(core.attr("CreationError"))) throw CreationError(message);
+    throw Error(message);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "playprobe/envs/shapes.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;
@@ -22,6 +23,7 @@ class Console {
   // Replaces the instance by a new one over the same vocabulary.
   void reopen() { game_ = source_.make(vocabulary); }
 
+  void show_shapes() { vocabulary.shapes = true; }
   void trace(bool on) { game_->watch({.details = on}); }
   void draw() { game_->watch({.sense = Sense::kFrames, .details = false}); }
 
@@ -49,6 +51,11 @@ class Console {
     py::dict facts;
     for (const Fact& fact : outcome.facts.all()) {
       facts[py::str(vocabulary.facts[fact.id])] = outcome.facts.literal(fact.id);
+    }
+    for (const Fact& shape : outcome.shapes.all()) {
+      const std::string& name = vocabulary.facts[shape.id];
+      const auto subject = subject_of_shape(name);
+      if (subject && !list_measured_by(name)) facts[py::str(*subject)] = py::none();
     }
     return facts;
   }
@@ -107,6 +114,7 @@ void bind_console(py::module_& module) {
   py::class_<Console>(module, "Console")
       .def(py::init<GameSource>())
       .def("reopen", &Console::reopen)
+      .def("show_nones", &Console::show_shapes)
       .def("trace", &Console::trace)
       .def("draw", &Console::draw)
       .def("frame", [](const Console& c) { return to_numpy(c.outcome.observation.frame); })

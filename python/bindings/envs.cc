@@ -2,6 +2,7 @@
 #include <pybind11/stl/filesystem.h>
 
 #include "playprobe/envs/episode.h"
+#include "playprobe/envs/printed_text.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;
@@ -62,9 +63,13 @@ py::str lenient(const std::string& text) {
 
 void bind_envs(py::module_& module) {
   static const py::handle error = py::exception<Error>(module, "PlayprobeError").release();
+  static const py::handle creation_error =
+      py::exception<CreationError>(module, "CreationError", error).release();
   py::register_exception_translator([](std::exception_ptr thrown) {
     try {
       std::rethrow_exception(std::move(thrown));
+    } catch (const CreationError& caught) {
+      PyErr_SetObject(creation_error.ptr(), lenient(caught.what()).ptr());
     } catch (const Error& caught) {
       PyErr_SetObject(error.ptr(), lenient(caught.what()).ptr());
     }
@@ -72,6 +77,7 @@ void bind_envs(py::module_& module) {
   const py::class_<GameSource> source(module, "GameSource");
   module.def("same",
              [](const Literal& a, const Literal& b) { return same(Value::of(a), Value::of(b)); });
+  module.def("allow_capture_of_output", &allow_capture_of_output);
   bind_episodes(module);
 }
 

@@ -5,6 +5,8 @@
 #include "playprobe/verify/hunt.h"
 #include "playprobe/verify/logging.h"
 #include "playprobe/verify/process_worker.h"
+#include "playprobe/verify/reset_leaks.h"
+#include "playprobe/verify/text_masks.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;
@@ -108,6 +110,7 @@ void bind_options(py::module_& module) {
       .def_readwrite("max_episode_steps", &JobOptions::max_episode_steps)
       .def_readwrite("limits", &JobOptions::limits)
       .def_readwrite("renames", &JobOptions::renames)
+      .def_readwrite("shapes", &JobOptions::shapes)
       .def_readwrite("masks", &JobOptions::masks);
   py::class_<Control>(module, "Control")
       .def(py::init())
@@ -165,6 +168,8 @@ void bind_findings(py::module_& module) {
       .def_readonly("script", &Finding::script)
       .def_readonly("old_script", &Finding::old_script)
       .def_readonly("facts", &Finding::facts)
+      .def_readonly("nones", &Finding::nones)
+      .def_readonly("unmasked", &Finding::unmasked)
       .def_readonly("text", &Finding::text)
       .def_readonly("actions", &Finding::actions)
       .def_readonly("legal", &Finding::legal)
@@ -270,6 +275,7 @@ void bind_results(py::module_& module) {
       .def_readonly("snapshot_bytes", &Examination::snapshot_bytes)
       .def_readonly("episodes_vetted", &Examination::episodes_vetted)
       .def_readonly("steps_vetted", &Examination::steps_vetted)
+      .def_readonly("resets_tried", &Examination::resets_tried)
       .def_readonly("reset_seconds", &Examination::reset_seconds)
       .def_readonly("steps_per_second", &Examination::steps_per_second)
       .def_readonly("steps", &Examination::steps)
@@ -311,6 +317,11 @@ void bind_verify(py::module_& module) {
   py::register_exception<Aborted>(module, "Aborted");
 
   module.def("log_details", &log_details);
+  module.def("masked_text", [](std::string text, const std::vector<std::string>& masks) {
+    TextMasks(masks).apply(text);
+    return lenient(text);
+  });
+  module.attr("RESETS_FOR_RARE_LEAK") = kResetsForRareLeak;
   module.def("serve", &serve_python);
 
   module.def("hunt", &hunt_python, py::arg("subjects"), py::arg("options"), py::arg("control"),

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "playprobe/envs/shapes.h"
 #include "python/games/utf8.h"
 
 namespace py = pybind11;
@@ -48,8 +49,10 @@ FactReader::FactReader(Vocabulary& vocabulary) : vocabulary_(vocabulary), nodes_
   key_name_ = values.attr("key_name");
 }
 
-void FactReader::read(py::handle mapping, Facts& facts) {
+void FactReader::read(py::handle mapping, Facts& facts, Facts* shapes) {
   facts.clear();
+  shapes_ = vocabulary_.shapes ? shapes : nullptr;
+  if (shapes_ != nullptr) shapes_->clear();
   facts_ = &facts;
   ++reads_;
   const py::object entries =
@@ -129,11 +132,29 @@ FactId FactReader::claim(Node& node) {
   return id;
 }
 
+void FactReader::set_shape(std::optional<FactId>& id, std::string (*name)(std::string_view),
+                           const Node& node, std::int64_t value) {
+  if (shapes_ == nullptr) return;
+  if (!id) id = intern(name(node.name));
+  shapes_->set(*id, Value::integer(value));
+}
+
+// The digest of a large array is of its elements alone.
+void FactReader::read_array_shape(Node& node, py::handle array) {
+  Node* axis = &node;
+  for (const py::handle length : array.attr("shape")) {
+    set_shape(axis->length_id, length_fact, *axis, length.cast<std::int64_t>());
+    axis = &child(*axis, std::size_t{0});
+  }
+}
+
 void FactReader::read_value(Node& node, py::handle value) {
   if (node.depth > kMaxDepth) {
     refuse(node, "is nested too deeply, or contains itself");
-  } else if (!read_plain(node, value) && !read_plain(node, plain_(value))) {
-    refuse(node, "is of type " + type_name(value));
+  } else if (!read_plain(node, value)) {
+    const py::object plain = plain_(value);
+    if (!read_plain(node, plain)) refuse(node, "is of type " + type_name(value));
+    if (PyUnicode_Check(plain.ptr()) && py::hasattr(value, "shape")) read_array_shape(node, value);
   }
 }
 
@@ -146,6 +167,7 @@ bool FactReader::read_plain(Node& node, py::handle value) {
     read_text(node, value);
   } else if (object == Py_None) {
     claim(node);
+    set_shape(node.none_id, none_fact, node, 1);
   } else if (PyDict_Check(object)) {
     PyObject* key = nullptr;
     PyObject* item = nullptr;
@@ -156,6 +178,7 @@ bool FactReader::read_plain(Node& node, py::handle value) {
         read_value(*entry, held);
     }
   } else if (PyList_Check(object) || PyTuple_CheckExact(object)) {
+    set_shape(node.length_id, length_fact, node, PySequence_Fast_GET_SIZE(object));
     for (Py_ssize_t at = 0; at < PySequence_Fast_GET_SIZE(object); ++at) {
       read_value(child(node, static_cast<std::size_t>(at)),
                  py::reinterpret_borrow<py::object>(PySequence_Fast_GET_ITEM(object, at)));

@@ -22,8 +22,8 @@ class FactReader {
   // Leave out, with a notice, the values that cannot be facts. Otherwise they are an Error.
   void skip_unreadable(bool skip) { skip_unreadable_ = skip; }
 
-  // Replaces `facts` by the entries of `mapping`.
-  void read(pybind11::handle mapping, Facts& facts);
+  // Replaces `facts` by the entries of `mapping`, and `shapes` if the vocabulary asks for them.
+  void read(pybind11::handle mapping, Facts& facts, Facts* shapes = nullptr);
   // After `read`, adds the fact "task.<name>" for each entry of `done`, and lists it as a task.
   void read_tasks(pybind11::handle done);
   // Lists a fact as a task.
@@ -35,6 +35,8 @@ class FactReader {
     std::string name;
     int depth = 0;
     std::optional<FactId> id;
+    std::optional<FactId> length_id;
+    std::optional<FactId> none_id;
     bool task = false;
     pybind11::object by_key;  // A dict from key to index in `nodes_`, once there is a key.
     std::vector<Node*> by_position;
@@ -47,6 +49,9 @@ class FactReader {
   FactId intern(const std::string& name);
   FactId claim(Node& node);
 
+  void set_shape(std::optional<FactId>& id, std::string (*name)(std::string_view), const Node& node,
+                 std::int64_t value);
+  void read_array_shape(Node& node, pybind11::handle array);
   void read_value(Node& node, pybind11::handle value);
   bool read_plain(Node& node, pybind11::handle value);
   void read_integer(Node& node, pybind11::handle value);
@@ -60,6 +65,7 @@ class FactReader {
   std::deque<Node> nodes_;  // The root comes first.
 
   Facts* facts_ = nullptr;
+  Facts* shapes_ = nullptr;
   std::uint64_t reads_ = 0;
   std::vector<std::uint64_t> last_set_;  // By FactId: the value of `reads_` at the time.
 };

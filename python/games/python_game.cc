@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "playprobe/envs/printed_text.h"
 #include "python/games/fact_reader.h"
 #include "python/games/tracer.h"
 #include "python/games/tracing.h"
@@ -116,6 +117,7 @@ class Instance {
     outcome.trace.clear();
     prepare();
     set_text(play(reset_, py::int_(seed), outcome.trace), "opening_text", outcome.text);
+    printed_.add_to(outcome.text);
     tasks_named_ = false;
     observe(outcome);
     add_lines(construction_, outcome.trace);
@@ -125,6 +127,7 @@ class Instance {
   void step(ActionId action, Outcome& outcome) {
     outcome.trace.clear();
     set_text(play(step_, action_name(action), outcome.trace), "step_text", outcome.text);
+    printed_.add_to(outcome.text);
     observe(outcome);
     add_lines(queries_, outcome.trace);
   }
@@ -169,6 +172,8 @@ class Instance {
               .detail = utf8(words[2])};
     } catch (const py::error_already_set& verdict) {
       if (verdict.matches(PyExc_MemoryError)) return out_of_memory();
+      if (verdict.matches(py::module_::import("playprobe._core").attr("CreationError")))
+        throw CreationError(utf8(py::str(verdict.value())));
       throw Error(utf8(py::str(verdict.value())));
     }
   }
@@ -221,9 +226,14 @@ class Instance {
   // Calls `reset` or `step`, traced.
   py::object play(const Member& member, py::handle argument, Trace& trace) {
     doing_ = member.name;
+    printed_.begin();
     std::optional<Tracing> recording;
     if (traced()) recording.emplace(*tracer_, trace);
-    return returned(PyObject_CallMethodOneArg(game_.ptr(), member.key.ptr(), argument.ptr()));
+    py::object result =
+        returned(PyObject_CallMethodOneArg(game_.ptr(), member.key.ptr(), argument.ptr()));
+    recording.reset();
+    if (PyList_GET_SIZE(thread_news_.ptr()) > 0) threads_.attr("settle")();
+    return result;
   }
 
   // Calls a member, or reads it if it is a property or a plain attribute.
@@ -251,7 +261,7 @@ class Instance {
   void observe(Outcome& outcome) {
     if (!reserve_) reserve_.reset(new (std::nothrow) char[kReserveBytes]);
     const auto recording = trace_query(queries_);
-    reader_.read(ask(facts_), outcome.facts);
+    reader_.read(ask(facts_), outcome.facts, &outcome.shapes);
     if (tasks_.present && !tasks_named_) read_tasks();
     outcome.all_legal = true;
     outcome.legal.clear();
@@ -350,6 +360,9 @@ class Instance {
   Vocabulary& vocabulary_;
   py::object instance_;
   py::object values_ = py::module_::import("playprobe.adapters.values");
+  py::object threads_ = py::module_::import("playprobe.adapters.threads");
+  py::object thread_news_ = threads_.attr("news");
+  PrintedText printed_;
   FactReader reader_;
   Watching watching_;
   // An observation is read as facts are, under names that the game's vocabulary never sees.

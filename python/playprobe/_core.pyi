@@ -12,11 +12,14 @@ from playprobe.subjects.loading import Loaded
 _Value = int | float | str
 
 class PlayprobeError(Exception): ...
+class CreationError(PlayprobeError): ...
 class GameSource: ...
 
 # python/bindings/envs.cc
 
 def same(a: _Value, b: _Value, /) -> bool: ...
+def masked_text(text: str, masks: Sequence[str], /) -> str: ...
+def allow_capture_of_output() -> None: ...
 
 class Function:
     name: str
@@ -226,6 +229,7 @@ class JobOptions:
     limits: Limits
     renames: dict[str, str]
     masks: list[str]
+    shapes: bool
 
 class Control:
     phase: str
@@ -293,6 +297,8 @@ class Finding:
     unavailable_step: int | None
     other_invariants: list[str]
     unshown_facts: list[str]
+    nones: list[set[str]]
+    unmasked: str
 
 class Proof:
     script: Script
@@ -388,6 +394,7 @@ class Examination:
     snapshot_bytes: int
     episodes_vetted: int
     steps_vetted: int
+    resets_tried: int
     reset_seconds: float
     steps_per_second: float
     steps: int
@@ -464,6 +471,7 @@ def builtin_game(name: str, version: str, /) -> GameSource: ...
 # python/bindings/python_games.cc
 
 MAX_ACTIONS: int
+RESETS_FOR_RARE_LEAK: int
 
 class GameFiles:
     def __init__(
@@ -498,6 +506,7 @@ class Console:
     def reopen(self) -> None: ...
     def pass_through(self, actions: list[str], /) -> None: ...
     def trace(self, on: bool, /) -> None: ...
+    def show_nones(self) -> None: ...  # In `facts`, which otherwise leaves them out.
     def draw(self) -> None: ...  # From the next reset on.
     def frame(self) -> NDArray[np.uint8]: ...
     # A crash is returned as (signature, summary, detail).

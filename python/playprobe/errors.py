@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from playprobe._core import PlayprobeError
+from playprobe._core import CreationError, PlayprobeError
 
 if TYPE_CHECKING:
     from playprobe.jobs.playtest import Playtest
     from playprobe.report import Report
 
-__all__ = ["Interrupted", "PlayprobeError"]
+__all__ = ["CreationError", "Interrupted", "PlayprobeError"]
 
 
 class Interrupted(KeyboardInterrupt):

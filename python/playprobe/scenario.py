@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playprobe.errors import PlayprobeError
 from playprobe.option_values import MAX_SECONDS, MAX_SEED, MEGABYTES
+from playprobe.settings import TEXT
 from playprobe.story_assertions import ASSERTIONS, Wanted, read_assertions
 from playprobe.yaml_file import Inline, Node, read_yaml, write_yaml
 
@@ -29,6 +30,7 @@ class Expect:
     legal: Mapping[str, bool] = field(default_factory=dict)
     fault: str | None = None
     story: Mapping[str, Wanted] = field(default_factory=dict)  # By the name of the assertion.
+    tolerance: float | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Scenario:
     build: str | None = None
     player_name: str | None = None
     path: Path | None = field(default=None, compare=False)  # The file it was loaded from.
+    prints: bool = False
+    mask: tuple[str, ...] = ()
 
     @property
     def inputs(self) -> list[str]:
@@ -71,10 +75,10 @@ class Scenario:
 _SCENARIO_KEYS = (
     *("format", "name", "description", "game", "build", "seed"),
     *("renames", "known_facts", "ignore_invariants", "step_timeout", "memory_limit", "turns"),
-    *("other_way", "player_name"),
+    *("other_way", "player_name", "prints", "mask"),
 )
 _TURN_KEYS = ("input", "skip_if_unavailable", "expect")
-_EXPECT_KEYS = ("facts", "calls", "text", "actions", "legal", "fault", *ASSERTIONS)
+_EXPECT_KEYS = ("facts", "tolerance", "calls", "text", "actions", "legal", "fault", *ASSERTIONS)
 _HOMES = {
     **dict.fromkeys(_SCENARIO_KEYS, "at the top level"),
     **dict.fromkeys(_TURN_KEYS, "in an item of `turns`"),
@@ -114,6 +118,8 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
         build=keys["build"].text() if keys["build"] else None,
         player_name=keys["player_name"].name() if keys["player_name"] else None,
         path=path,
+        prints=keys["prints"].boolean() if keys["prints"] else False,
+        mask=tuple(map(_read_mask, keys["mask"].sequence())),
     )
 
 
@@ -121,6 +127,19 @@ def _read_other_way(node: Node) -> OtherWay:
     keys = node.record(("seed", "inputs"), required=("seed", "inputs"), homes=_HOMES)
     inputs = tuple(item.text() for item in keys["inputs"].sequence())
     return OtherWay(keys["seed"].integer(0, MAX_SEED), inputs)
+
+
+def _read_mask(node: Node) -> str:
+    if not (mask := node.text()).startswith(f"{TEXT} "):
+        raise node.error(f"a scenario masks only lines of text, such as '{TEXT} took * ms'")
+    return mask
+
+
+def _read_tolerance(node: Node) -> float:
+    tolerance = node.scalar()
+    if isinstance(tolerance, bool | str) or not tolerance >= 0:
+        raise node.error("`tolerance` must be a number, zero or above")
+    return float(tolerance)
 
 
 def _read_seconds(node: Node) -> float:
@@ -157,6 +176,7 @@ def _read_expect(node: Node) -> Expect:
         legal={name: value.boolean() for name, value in keys["legal"].mapping().items()},
         fault=keys["fault"].text() if keys["fault"].is_written else None,
         story=read_assertions(keys),
+        tolerance=_read_tolerance(keys["tolerance"]) if keys["tolerance"] else None,
     )
 
 
@@ -212,6 +232,8 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
         "ignore_invariants": _inline(list(scenario.ignore_invariants)),
         "step_timeout": scenario.step_timeout,
         "memory_limit": scenario.memory_limit,
+        "prints": scenario.prints or None,
+        "mask": list(scenario.mask) or None,
         "turns": [_turn_document(turn) for turn in scenario.turns],
     }
     if way := scenario.other_way:
@@ -222,6 +244,7 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
 def _turn_document(turn: Turn) -> dict[str, object]:
     expect = {
         "facts": _inline(dict(turn.expect.facts)),
+        "tolerance": turn.expect.tolerance,
         "calls": _inline(list(turn.expect.calls)),
         "text": turn.expect.text,
         "actions": _inline(dict(turn.expect.actions)),

@@ -14,6 +14,9 @@ from playprobe.option_values import FAILURES, MAX_JOBS, READERS, Unfit
 Agent = str | Callable[..., object]
 
 
+TEXT = "<text>"  # The name under which printed text is masked.
+
+
 def is_masked(fact: str, masks: Iterable[str]) -> bool:
     return any(fact == mask or fnmatchcase(fact, mask) for mask in masks)
 

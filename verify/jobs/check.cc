@@ -8,7 +8,9 @@
 #include "playprobe/verify/declaring.h"
 #include "playprobe/verify/oracles.h"
 #include "playprobe/verify/softlocks.h"
+#include "playprobe/verify/triage/creation.h"
 #include "playprobe/verify/triage/faults.h"
+#include "playprobe/verify/triage/variation.h"
 
 namespace playprobe {
 namespace {
@@ -259,9 +261,23 @@ double CheckJob::time_for(double of_budget, double of_rest) const {
   return std::max(std::min(of_budget * options_.seconds, of_rest * rest), 0.2);
 }
 
+bool CheckJob::judge_creation(const CreationError& error) {
+  if (!result_.timeline.empty()) return false;  // It has been created before.
+  infos_[kOld] = team_.info(kOld);
+  hybrids_.restart(infos_[kOld].actions, /*slow_resets=*/false);
+  uncreated_ = broken(hybrids_.play({}, {}));
+  if (uncreated_) result_.findings = {judge_failed_creation(inquiry(), error)};
+  return uncreated_;
+}
+
 // Holds the findings against the notes and the rules.
 void CheckJob::interpret() {
   std::vector<Finding>& findings = result_.findings;
+  if (!update_.edits.empty() && !control_.stop) {
+    NewVariations variations = judge_variations(inquiry(), determinism_.masked());
+    std::ranges::move(variations.findings, std::back_inserter(findings));
+    result_.unjudged += variations.unjudged;
+  }
   // What a version has no rules for would look like what it lacks.
   unmined_ = result_.lore[kOld].actions.empty() || result_.lore[kNew].actions.empty();
   if (unmined_) return;
@@ -317,7 +333,8 @@ std::vector<std::string> CheckJob::edit_statuses(const std::vector<Finding>& fin
   EditSet blamed;
   for (const Finding& finding : findings) blamed = with(blamed, finding.edits);
   const EditSet moving = review_.moving_chance();
-  const bool unexplained = !reference_.suspects().empty() || reference_.has_given_up();
+  const bool unexplained =
+      !reference_.suspects().empty() || reference_.has_given_up() || uncreated_;
   const bool traced = !evidence_.coverage[kNew].lines.empty();
   const auto status_of = [&](std::uint32_t place) {
     const Edit& edit = update_.edits[place];
@@ -339,6 +356,7 @@ std::vector<std::string> CheckJob::edit_statuses(const std::vector<Finding>& fin
 
 std::vector<std::string> CheckJob::notices() const {
   constexpr double kMostOfPlay = 0.75;
+  if (uncreated_) return {};
   std::vector<std::string> all;
   if (const double share = review_.share_not_compared(); share > kMostOfPlay) {
     all.push_back(

@@ -27,6 +27,7 @@ class CheckJob final : public SearchJob {
   void take_in(const Haul& haul) override;
   void add_to(Haul& haul) const override;
   void interpret() override;
+  bool judge_creation(const CreationError& error) override;
   void add_to(HuntResult& result) const override;
   Inquiry inquiry() override { return reference_.inquiry(); }
   void restart(const EditSet& reopened) override;
@@ -56,6 +57,7 @@ class CheckJob final : public SearchJob {
   int late_attempts_ = 0;
   int idle_old_turns_ = 0;
   bool unmined_ = false;
+  bool uncreated_ = false;  // The new version.
 };
 
 }  // namespace playprobe

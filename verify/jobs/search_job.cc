@@ -44,6 +44,8 @@ HuntResult SearchJob::run(const std::vector<Haul>& hauls) {
     interpret();
     const bool wanted = team_.comparing() ? options_.keep_episodes : !options_.measuring;
     if (wanted && !control_.stop) record_episodes();
+  } catch (const CreationError& error) {
+    if (!judge_creation(error)) throw;
   } catch (const Aborted&) {
     control_.stop = true;
     if (result_.findings.empty()) result_.findings = review_.findings();
@@ -81,7 +83,9 @@ void SearchJob::begin(const std::vector<Haul>& hauls) {
         hybrids_.add_reset(side == kNew ? EditSet() : hybrids_.old(), start->script.seed,
                            *start->snapshot);
     }
-    for (const Suspect& crash : team_.take_crashes(side)) evidence_.faults.add(crash);
+    for (const Suspect& crash : team_.take_crashes(side)) {
+      if (!options_.measuring) evidence_.faults.add(crash);  // An agent is credited with its own.
+    }
     evidence_.landmarks[side] = merged_landmarks(hauls, side);
   }
   enter("searching");
@@ -202,8 +206,8 @@ void SearchJob::record_episodes() {
 HuntResult SearchJob::finish() {
   HuntResult result = std::move(result_);
   result.sound_steps = evidence_.sound_steps[kNew];
-  result.unjudged = review_.unjudged();
-  result.masked = determinism_.masked();
+  result.unjudged += review_.unjudged();
+  for (const auto& [name, mask] : determinism_.masked()) result.masked[name] = mask.how;
   result.notices = determinism_.notices();
   for (const GameInfo& info : infos_) {
     for (const std::string& notice : info.notices) {

@@ -27,6 +27,8 @@ class SearchJob {
   virtual void take_in(const Haul& haul);
   virtual void add_to(Haul& /*haul*/) const {}
   virtual void interpret() {}
+  // Says whether it was made a finding.
+  virtual bool judge_creation(const CreationError& /*error*/) { return false; }
   virtual void add_to(HuntResult& /*result*/) const {}
   virtual Inquiry inquiry();
   // The masks or regimes have changed, so all that was played before is void.

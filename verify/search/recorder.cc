@@ -27,9 +27,14 @@ void Recorder::note(Driver& driver, const std::vector<Fault>& faults,
     for (const FactChange& change : driver.changes()) {
       branch.facts.push_back({change.id, change.after});
     }
+    now.shapes.changes_since(driver.before().shapes, changed_shapes_);
+    for (const FactChange& change : changed_shapes_)
+      branch.facts.push_back({change.id, change.after});
     snapshot_credit_ += kSnapshotBytesPerMove;
   } else {
+    move.text = route.actions.empty() ? hash_text(now.text) : 0;
     branch.facts.assign(now.facts.all().begin(), now.facts.all().end());
+    branch.facts.insert(branch.facts.end(), now.shapes.all().begin(), now.shapes.all().end());
   }
   move.changes = static_cast<std::uint32_t>(branch.facts.size() - facts_before);
   bytes_ += sizeof(Move) + move.changes * sizeof(Fact);

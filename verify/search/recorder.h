@@ -27,6 +27,7 @@ class Recorder {
   Lens& game_;
   bool dense_;
   Recording recording_;
+  std::vector<FactChange> changed_shapes_;
   std::size_t bytes_ = 0;
   std::int64_t snapshot_credit_ = 0;  // In bytes.
 };

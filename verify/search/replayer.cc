@@ -105,7 +105,9 @@ Replayer::Standing Replayer::arrive(const Branch& branch) {
     their_view_.faults = {};
     faults_.clear();
   }
-  auto symptom = comparison_.start({own_view(/*start=*/true), their_view_});
+  StepView own = own_view(/*start=*/true);
+  if (at_reset) own.text = hash_text(now_.text);
+  auto symptom = comparison_.start({own, their_view_});
   const bool strict = request_->mode == ReplayMode::kFirstDifference;
   if (at_reset) comparison_.note_reset();
   if (!arrived && !at_reset) symptom = Symptom();
@@ -221,6 +223,7 @@ bool Replayer::survives(Journal::Call call, const std::function<void()>& work) {
   try {
     const Journal::Entry entry(journal_, call);
     work();
+    now_.facts.merge(now_.shapes);
     return true;
   } catch (const GameCrash& crash) {
     faults_ = {crash.fault()};

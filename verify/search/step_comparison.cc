@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "playprobe/envs/shapes.h"
 #include "playprobe/verify/oracles.h"
 
 namespace playprobe {
@@ -16,6 +17,21 @@ std::optional<Symptom> lone_fault(const Both<StepView>& views) {
     }
   }
   return std::nullopt;
+}
+
+// A list's length, or a None, says nothing more where a value in that place differs too.
+std::vector<FactPair> without_implied_shapes(const std::vector<FactPair>& differing) {
+  std::vector<FactPair> kept = differing;
+  std::erase_if(kept, [&](const FactPair& pair) {
+    const auto subject = subject_of_shape(pair.name);
+    if (!subject) return false;
+    const std::string_view place = subject->substr(0, family_of(*subject).find(".#"));
+    return std::ranges::any_of(differing, [&](const FactPair& value) {
+      return value.name.starts_with(place) && !subject_of_shape(value.name) &&
+             (value.name.size() == place.size() || value.name[place.size()] == '.');
+    });
+  });
+  return kept;
 }
 
 }  // namespace
@@ -72,11 +88,12 @@ std::vector<Gap> StepComparison::gaps() {
   std::vector<FactPair> pairs;
   for (const FactId id : touched_) {
     const Entry& entry = facts_[id];
-    if (same(entry.now[kOld], entry.now[kNew])) continue;
+    if (same_result({entry.before[kOld], entry.now[kOld]}, {entry.before[kNew], entry.now[kNew]}))
+      continue;
     pairs.push_back({names_[id], entry.before, entry.now});
     if (id != kReward && same(entry.before[kOld], entry.before[kNew])) differing_.push_back(id);
   }
-  return pairs.empty() ? std::vector<Gap>() : gaps_of(pairs);
+  return pairs.empty() ? std::vector<Gap>() : gaps_of(without_implied_shapes(pairs));
 }
 
 void StepComparison::note_reset() {

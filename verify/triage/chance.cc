@@ -151,7 +151,7 @@ void ChanceTest::count_side(Side side, const Episode& episode, bool from_reset,
     const Step& step = episode.steps[at];
     const Hash action = hash_text(step.action);
     ++tries_[step.action][side];
-    if (at > 0 && !step.text.empty()) ++counts[hash_text(step.text)][side];
+    if (!step.text.empty()) ++counts[hash_text(step.text)][side];
     ++counts[mix(action, 0)][side];
     for (const auto& [event, change] : events_at(episode, at)) {
       const auto& [id, before, after] = change;

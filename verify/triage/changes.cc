@@ -238,8 +238,7 @@ class ChangeJudge {
       finding.unavailable_step = static_cast<std::uint32_t>(old.length());
       return true;
     }
-    std::vector<Difference> actual =
-        differences(named_facts(old, old.length()), named_facts(is, is.length()));
+    std::vector<Difference> actual = differences(old, old.length(), is, is.length());
     std::erase_if(actual, [&](const Difference& one) {
       return std::ranges::find(finding.facts, one.fact, &Difference::fact) == finding.facts.end();
     });

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <numeric>
 
+#include "playprobe/envs/shapes.h"
 #include "playprobe/verify/oracles.h"
 
 namespace playprobe {
@@ -29,7 +30,9 @@ struct LastStep {
   }
   Value was(const std::string& fact) const { return Value::of(in(before, fact)); }
   Value is(const std::string& fact) const { return Value::of(in(after, fact)); }
-  bool moves(const std::string& fact) const { return !same(was(fact), is(fact)); }
+  bool moves(const std::string& fact) const { return moved(was(fact), is(fact)); }
+  Transition transition(const std::string& fact) const { return {was(fact), is(fact)}; }
+  bool is_none(const std::string& fact) const { return after.contains(none_fact(fact)); }
   std::optional<double> gain(const std::string& fact) const {
     if (was(fact).is_text() || is(fact).is_text()) return std::nullopt;
     return is(fact).number() - was(fact).number();
@@ -74,12 +77,16 @@ std::string phrase(const std::string& fact, const Both<LastStep>& steps) {
   const auto old_gain = steps[kOld].gain(fact);
   const auto new_gain = steps[kNew].gain(fact);
   if (old_gain && new_gain && *old_gain != *new_gain &&
-      !same(steps[kOld].was(fact), steps[kNew].was(fact))) {
+      !same(steps[kOld].was(fact), steps[kNew].was(fact)) && !subject_of_shape(fact)) {
     return fmt::format("{} changes by {:+.7g}, was {:+.7g}", fact, *new_gain, *old_gain);
   }
-  const auto values =
-      contrast(LastStep::in(steps[kOld].after, fact), LastStep::in(steps[kNew].after, fact));
-  return fmt::format("{} {}, was {}", fact, values[kNew], values[kOld]);
+  const std::string named(list_measured_by(fact) ? fact : subject_of_shape(fact).value_or(fact));
+  auto values =
+      contrast(LastStep::in(steps[kOld].after, named), LastStep::in(steps[kNew].after, named));
+  for (const Side side : {kOld, kNew}) {
+    if (steps[side].is_none(named)) values[side] = "None";
+  }
+  return fmt::format("{} {}, was {}", named, values[kNew], values[kOld]);
 }
 
 // The facts of the effect that `other` changes as the play without the edits does.
@@ -95,7 +102,8 @@ std::vector<std::string> facts_alike(const Episode& other, const Both<Episode>& 
                            same(Value::real(*was.gain(fact)), Value::real(*theirs.gain(fact)));
     const bool same_values =
         same(was.is(fact), theirs.is(fact)) && same(was.was(fact), theirs.was(fact));
-    if ((same_gain || same_values) && !same(theirs.is(fact), is.is(fact))) alike.push_back(fact);
+    if ((same_gain || same_values) && !same_result(theirs.transition(fact), is.transition(fact)))
+      alike.push_back(fact);
   }
   return alike;
 }
@@ -108,7 +116,8 @@ void describe_facts(Finding& finding, const Episode& passing) {
   std::set<std::string> reshaped;
   Both<bool> lone{true, true};
   for (const std::string& fact : facts) {
-    lone = {lone[kOld] && !knows(is, fact), lone[kNew] && !knows(passing, fact)};
+    const bool value = !subject_of_shape(fact);
+    lone = {lone[kOld] && value && !knows(is, fact), lone[kNew] && value && !knows(passing, fact)};
     const std::string family = family_of(fact);
     if (reshaped.contains(family)) continue;
     const std::string was = is.length() == 0 ? shape_of(passing, family) : "";
@@ -129,6 +138,9 @@ void describe_facts(Finding& finding, const Episode& passing) {
   for (const std::string& fact : facts) {
     finding.facts.push_back(
         {fact, LastStep::in(steps[kOld].after, fact), LastStep::in(steps[kNew].after, fact)});
+    for (const Side side : {kOld, kNew}) {
+      if (steps[side].is_none(fact)) finding.nones[side].insert(fact);
+    }
     if (!knows(passing, fact) || !knows(is, fact)) finding.unshown_facts.push_back(fact);
   }
 }
@@ -169,13 +181,15 @@ StepEffect effect_of(const Both<Episode>& episodes, const Symptom& symptom) {
   const Both<LastStep> steps{LastStep(episodes[kOld]), LastStep(episodes[kNew])};
   for (const Side side : {kOld, kNew}) effect.text[side] = episodes[side].steps.back().text;
   if (symptom.kind == Kind::kFault) effect.fixed_fault = symptom.fault.summary;
-  for (const auto& [fact, was, is] : differences(steps[kOld].after, steps[kNew].after)) {
+  for (const auto& [fact, was, is] : differences(episodes[kOld], episodes[kOld].length(),
+                                                 episodes[kNew], episodes[kNew].length())) {
     if (std::ranges::find(symptom.gaps, family_of(fact), &Gap::family) == symptom.gaps.end())
       continue;
     effect.facts.push_back({fact, LastStep::in(steps[kNew].before, fact), {was, is}});
   }
   for (const auto& [fact, before, after] : differences(steps[kNew].before, steps[kNew].after)) {
-    if (!effect.action.empty() && same(steps[kOld].is(fact), steps[kNew].is(fact))) {
+    if (!effect.action.empty() && !subject_of_shape(fact) &&
+        same(steps[kOld].is(fact), steps[kNew].is(fact))) {
       effect.moved.push_back(fact);
     }
   }

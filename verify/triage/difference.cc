@@ -16,7 +16,7 @@ struct PlayedStep {
     steps[step].facts.changes_since(start ? Facts() : steps[step - 1].facts, changes);
     for (const FactChange& change : changes) facts.push_back({change.id, change.after});
     faults = faults_of(played.episode, step);
-    text = start ? 0 : hash_text(steps[step].text);
+    text = start && step > 0 ? 0 : hash_text(steps[step].text);
     legal = step < played.legal.size() ? played.legal[step] : 0;
   }
 

@@ -163,7 +163,8 @@ std::optional<std::string> Hybrids::find_reset(const EditSet& undone, Seed seed)
 Played Hybrids::play(const EditSet& undone, PlayRequest request) {
   // A traced play has to run the reset's code, unless that is too dear.
   request.reuse_reset = regime_.snapshots && (slow_resets_ || !request.detailed);
-  if (slow_resets_ && regime_.snapshots && !request.snapshot) {
+  request.reuse_reset &= request.unmasked.empty();  // A snapshot holds the state of all chance.
+  if (slow_resets_ && request.reuse_reset && !request.snapshot) {
     request.snapshot = find_reset(undone, request.script.seed);
     if (!request.snapshot) request.save_after.push_back(0);
   }

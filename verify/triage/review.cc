@@ -153,7 +153,9 @@ void Review::line_up() {
 }
 
 void Review::line_up_faults() {
-  for (const Suspect& crash : hybrids_.take_crashes()) faults_.add(crash);
+  for (const Suspect& crash : hybrids_.take_crashes()) {
+    if (!options_.measuring) faults_.add(crash);
+  }
   for (FaultGroup& group : group_faults(faults_.all())) {
     const Symptom& symptom = group.suspects.front().symptom;
 

@@ -13,7 +13,7 @@ from types import TracebackType
 from typing import NamedTuple
 
 from playprobe import _core
-from playprobe.errors import PlayprobeError
+from playprobe.errors import CreationError, PlayprobeError
 
 _OWN_FOLDERS = tuple(f"{Path(__file__).parents[1] / n}{os.sep}" for n in ("adapters", "main_loop"))
 _MAX_MESSAGE = 2000
@@ -67,14 +67,16 @@ class Blame:
             return Crash(summary, summary, self._message(error.__cause__ or error))
         frames = _frames(trace)
         if member in ("Game", "reset") and isinstance(error, ModuleNotFoundError | SyntaxError):
-            raise failed_import("the game", error.with_traceback(trace))
+            outside = self._adapter_file if not self._own_file(self._adapter_file) else None
+            raise failed_import("the game", error.with_traceback(trace), outside)
         if isinstance(error, MemoryError):
             # Where memory runs out is chance, and there may have been none left for a traceback.
             return Crash("MemoryError", "MemoryError", self._detail(error, frames))
         own = [frame for frame in frames if self._own_name(frame)]
         only_adapter = all(frame.path == self._adapter_file for frame in own)
         if not own or member == "origin" or (only_adapter and member not in ("reset", "step")):
-            raise PlayprobeError(self._adapter_message(error, frames, member))
+            kind_of_error = CreationError if own and member == "Game" else PlayprobeError
+            raise kind_of_error(self._adapter_message(error, frames, member))
 
         culprit = own[-1]
         if isinstance(error, RecursionError):
@@ -88,7 +90,10 @@ class Blame:
         )
 
     def _own_name(self, frame: _Frame) -> str | None:
-        return self._files.name(os.fsencode(frame.path))
+        return self._own_file(frame.path)
+
+    def _own_file(self, path: str | None) -> str | None:
+        return self._files.name(os.fsencode(path)) if path else None
 
     def _adapter_message(self, error: BaseException, frames: list[_Frame], member: str) -> str:
         adapter = [frame for frame in frames if frame.path == self._adapter_file] or frames
@@ -96,7 +101,7 @@ class Blame:
         place = f" at {self._file_name(adapter[-1])}:{adapter[-1].line}" if adapter else ""
         return (
             f"the adapter's {called} raised {self._message(error)}{place}, outside the game's own "
-            "code: fix the adapter, or check that the version holds the game"
+            "code; fix the adapter, or check that the version holds the game"
         )
 
     def _detail(self, error: BaseException, frames: list[_Frame]) -> str:
@@ -127,21 +132,24 @@ class Blame:
         return re.sub(r" at 0x[0-9a-f]+>", ">", message)
 
 
-def failed_import(what: str, error: BaseException) -> PlayprobeError:
-    """The error to raise when importing `what` raised `error`."""
+def failed_import(what: str, error: BaseException, adapter: str | None = None) -> PlayprobeError:
+    """The error to raise when importing `what` raised `error`.
+
+    `adapter` is a file outside the version, whose own mistakes are not the game's.
+    """
     frames = [frame for frame in _frames(error.__traceback__) if not frame.path.startswith("<")]
-    place = ""
+    file, line = (frames[-1].path, frames[-1].line) if frames else ("", 0)
     if isinstance(error, SyntaxError) and error.filename:
-        place = f" at {_short_path(error.filename)}:{error.lineno}"
-    elif frames:
-        place = f" at {_short_path(frames[-1].path)}:{frames[-1].line}"
+        file, line = error.filename, error.lineno or 0
+    place = f" at {_short_path(file)}:{line}" if file else ""
     if isinstance(error, ModuleNotFoundError):
         fix = "install that module, or give a version that holds it"
     elif isinstance(error, SystemExit):
         fix = 'put what runs the game under `if __name__ == "__main__":`'
     else:
         fix = "it must import cleanly before it can be played"
-    return PlayprobeError(f"importing {what} raised {_message(error)}{place}; {fix}")
+    kind = PlayprobeError if file == adapter else CreationError
+    return kind(f"importing {what} raised {_message(error)}{place}; {fix}")
 
 
 def name_assertion(error: AssertionError, trace: TracebackType | None) -> str:

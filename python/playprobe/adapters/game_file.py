@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import cast
 
 from playprobe.adapters.blame import failed_import
-from playprobe.errors import PlayprobeError
+from playprobe.errors import CreationError, PlayprobeError
 
 
-def load_game_file(path: Path) -> Callable[[], object]:
+def load_game_file(path: Path, *, of_version: bool = False) -> Callable[[], object]:
     """Imports a Python file and returns its `Game`. The import path is the caller's to set."""
     if not path.is_file():
         raise PlayprobeError(f"{path} is not a file: give the Python file that defines `Game`")
@@ -26,10 +26,10 @@ def load_game_file(path: Path) -> Callable[[], object]:
         loader.exec_module(module)
     except (Exception, SystemExit) as error:
         sys.modules.pop(name, None)
-        raise failed_import(path.name, error) from error
+        raise failed_import(path.name, error, None if of_version else str(path)) from error
     make = getattr(module, "Game", None)
     if not callable(make):
-        raise PlayprobeError(
+        raise (CreationError if of_version else PlayprobeError)(
             f"{path.name} does not define `Game`: add a class with `actions`, `reset`, `step` and "
             "`facts`, or a function that returns a Gymnasium environment"
         )

@@ -12,7 +12,7 @@ from typing import Any
 
 from playprobe.adapters.blame import failed_import
 from playprobe.adapters.gym_game import GymGame
-from playprobe.errors import PlayprobeError
+from playprobe.errors import CreationError
 
 _PLUGINS = "gymnasium.envs"
 
@@ -32,7 +32,7 @@ class GymnasiumMaker:
         try:
             env = gymnasium.make(self.env_id, disable_env_checker=True)
         except gymnasium.error.Error as error:
-            raise PlayprobeError(f"Gymnasium cannot make {self.env_id}: {error}") from error
+            raise CreationError(f"Gymnasium cannot make {self.env_id}: {error}") from error
         return GymGame(env, self.notices)
 
 
@@ -110,7 +110,7 @@ def _run_plugins(module: str) -> None:
             raise failed_import(plugin.value, error) from error
 
 
-def _unknown(registry: dict[str, Any], wanted: str, module: str) -> PlayprobeError:
+def _unknown(registry: dict[str, Any], wanted: str, module: str) -> CreationError:
     by_lower_case = {env_id.lower(): env_id for env_id in registry}
     near = difflib.get_close_matches(wanted.lower(), by_lower_case, n=3)
     if near:
@@ -119,4 +119,4 @@ def _unknown(registry: dict[str, Any], wanted: str, module: str) -> PlayprobeErr
         fix = f"check that importing {module} registers it"
     else:
         fix = f"if a package registers it, name that package, as in gym:PACKAGE:{wanted}"
-    return PlayprobeError(f"Gymnasium has no environment '{wanted}': {fix}")
+    return CreationError(f"Gymnasium has no environment '{wanted}': {fix}")

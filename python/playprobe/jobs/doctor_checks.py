@@ -44,12 +44,21 @@ def _resets(seen: _core.Examination) -> Check:
         return Check(
             "resets",
             "problem",
-            f"state leaks from one episode to the next ({seen.leak}). Until reset() clears it, "
+            f"state leaks from one episode to the next ({seen.leak}), seen within "
+            f"{seen.resets_tried + seen.episodes_vetted} episodes. Until reset() clears it, "
             "each episode needs a new process, which is slow",
         )
     if seen.unrepeatable:
         return Check("resets", "warning", "cannot be judged until the game is repeatable")
-    return Check("resets", "ok", "no state leaks from one episode to the next")
+    tried = seen.resets_tried + seen.episodes_vetted
+    if tried >= _core.RESETS_FOR_RARE_LEAK:
+        return Check("resets", "ok", f"no state leaked from one to the next in {tried} episodes")
+    return Check(
+        "resets",
+        "warning",
+        f"no state leaked in {tried} episodes, but it takes {_core.RESETS_FOR_RARE_LEAK} to see a "
+        "leak on 2% of resets. Raise --budget",
+    )
 
 
 def _snapshots(seen: _core.Examination) -> Check:

@@ -1,7 +1,7 @@
 """Writes the scenarios of findings, verdicts and aimed tests into the `--out` folder."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,15 +12,20 @@ from playprobe.jobs.explaining import Explained, edit_fields
 from playprobe.notes import Note
 from playprobe.report import TESTS_FILE, Finding, write_json
 from playprobe.scenario import Expect, OtherWay, Scenario, Turn, write_scenario
-from playprobe.settings import Settings
+from playprobe.settings import TEXT, Settings
 from playprobe.subjects import Subject
 
 # All of `scenarios` passes on the old version, and all of `tests` on the new. The rest lies apart.
 _FOLDERS = {False: "scenarios", True: "known-faults"}
+_KINDS_THAT_PRINT = ("file", "gym", "pickle", "library")  # Besides the text that they return.
 
 
 class ScenarioWriter:
-    def __init__(self, settings: Settings, subjects: dict[str, Subject]) -> None:
+    def __init__(
+        self, settings: Settings, subjects: dict[str, Subject], masks: Collection[str] = ()
+    ) -> None:
+        self._line_masks = [mask for mask in masks if mask.startswith(f"{TEXT} ")]
+        self._prints = next(reversed(subjects.values())).plan.kind in _KINDS_THAT_PRINT
         self._out = settings.out
         self._renames = settings.renames if "old" in subjects else {}
         self._versions = {role: subject.version for role, subject in subjects.items()}
@@ -41,6 +46,7 @@ class ScenarioWriter:
             ignore_invariants=tuple(found.other_invariants),
             turns=_turns(found),
             other_way=OtherWay(way.seed, tuple(way.actions)) if way else None,
+            **self._terms_of(found.text, found.unmasked),
         )
         write_scenario(scenario, self._out / file)
         return Finding(
@@ -51,7 +57,7 @@ class ScenarioWriter:
             scenario=file,
             steps=len(found.script.actions),
             detail=found.detail.strip(),
-            differences=[{"fact": d.fact, "old": d.old, "new": d.new} for d in found.facts],
+            differences=[_difference(each, *found.nones) for each in found.facts],
             after_other_change=found.after_other_change,
             needs_undo=found.needs_undo,
             **edit_fields(finding, notes),
@@ -74,6 +80,7 @@ class ScenarioWriter:
             known_facts=tuple(fact for fact, value in proof.facts.items() if not value),
             ignore_invariants=tuple(proof.other_invariants),
             turns=(*turns[:-1], replace(turns[-1], expect=expect)),
+            **self._terms_of(proof.text),
         )
         write_scenario(scenario, self._out / file)
         self._written.add(file)
@@ -84,6 +91,11 @@ class ScenarioWriter:
     def list_tests(self) -> None:
         tests = [test | {"scenario": file} for file, test in self._tests.items()]
         write_json(self._out / TESTS_FILE, {"tests": tests})
+
+    def _terms_of(self, text: str | None, unmasked: str = "") -> dict[str, Any]:
+        """Those under which an expected text was seen."""
+        masks = tuple(mask for mask in self._line_masks if mask != unmasked)
+        return {} if text is None else {"prints": self._prints, "mask": masks}
 
     def _description(self, finding: Explained) -> str:
         if "old" not in self._versions:
@@ -100,6 +112,25 @@ class ScenarioWriter:
         return f"Passes with `--at {old}` and fails with `--at {new}`."
 
 
+def _difference(found: _core.Difference, old_nones: set[str], nones: set[str]) -> dict[str, Any]:
+    return {
+        "fact": found.fact,
+        "old": None if found.fact in old_nones else found.old,
+        "new": None if found.fact in nones else found.new,
+    }
+
+
+def _tolerance(differences: Sequence[_core.Difference]) -> float | None:
+    """One that tells the versions apart, if the usual one does not."""
+    gaps = [
+        abs(each.new - each.old)
+        for each in differences
+        if not isinstance(each.old, str) and not isinstance(each.new, str)
+        if _core.same(each.old, each.new)
+    ]
+    return float(f"{min(gaps) / 2:.2g}") if gaps else None
+
+
 def _turns(found: _core.Finding) -> tuple[Turn, ...]:
     turns = [
         Turn(action, skip_if_unavailable=step == found.unavailable_step)
@@ -107,6 +138,7 @@ def _turns(found: _core.Finding) -> tuple[Turn, ...]:
     ] or [Turn(None)]
     expect = Expect(
         facts={difference.fact: difference.old for difference in found.facts},
+        tolerance=_tolerance(found.facts),
         text=found.text,
         actions=found.actions,
         legal=found.legal,

@@ -7,7 +7,7 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.playtesting.performance import Performance
 from playprobe.playtesting.stage import Stage
-from playprobe.scenario import Expect, Scenario
+from playprobe.scenario import Expect, FactValue, Scenario
 from playprobe.story_assertions import unmet
 
 Played = _core.Episode | Performance
@@ -27,7 +27,8 @@ class Expectations:
     def doubtful_facts(self) -> set[str]:
         """The expected facts that the game has to have shown."""
         expected = {name for turn in self._scenario.turns for name in turn.expect.facts}
-        return set(map(self._name, expected - set(self._scenario.known_facts)))
+        doubtful = expected - set(self._scenario.known_facts)
+        return {self._name(name.removesuffix(" is None")) for name in doubtful}
 
     def failures(self, episode: Played, info: Offer) -> list[str]:
         """What went wrong on the first turn that failed."""
@@ -86,9 +87,11 @@ class Expectations:
         facts = episode.facts(step)
         for name, expected in expect.facts.items():
             value = facts.get(self._name(name), 0)
-            if not _core.same(value, expected):
-                yield f"{name} is {_show(value)}, expected {_show(expected)}"
-        if expect.text is not None and episode.text(step) != expect.text:
+            if not is_met(expected, value, expect.tolerance):
+                shown = "None" if facts.get(f"{self._name(name)} is None") else _show(value)
+                yield f"{name} is {shown}, expected {_show(expected)}"
+        masks = self._scenario.mask
+        if expect.text is not None and episode.text(step) != _core.masked_text(expect.text, masks):
             yield f"printed {episode.text(step)!r}, expected {expect.text!r}"
         if expect.calls:
             entered = {stack[-1].name for stack in episode.calls(step)}
@@ -107,6 +110,12 @@ class Expectations:
                 yield f"`{name}` is {'not legal' if expected else 'legal'} here"
 
 
+def is_met(expected: FactValue, value: FactValue, tolerance: float | None) -> bool:
+    if tolerance is None or isinstance(expected, str) or isinstance(value, str):
+        return _core.same(value, expected)
+    return value == expected or abs(value - expected) <= tolerance
+
+
 def never_shown(scenario: Scenario, fact: str, shown: set[str]) -> PlayprobeError:
     near = ", ".join(map(repr, get_close_matches(fact, sorted(shown), n=3)))
     return PlayprobeError(
@@ -117,4 +126,4 @@ def never_shown(scenario: Scenario, fact: str, shown: set[str]) -> PlayprobeErro
 
 
 def _show(value: object) -> str:
-    return f"{value:.7g}" if isinstance(value, float) else repr(value)
+    return f"{value:.15g}" if isinstance(value, float) else repr(value)

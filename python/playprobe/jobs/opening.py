@@ -72,6 +72,7 @@ def job_options(settings: Settings, *subjects: Subject) -> _core.JobOptions:
     options.limits.memory_mb = settings.memory_limit
     options.renames = dict(settings.renames) if len(subjects) == 2 else {}
     options.masks = list(settings.mask)
+    options.shapes = len(subjects) == 2
     if subjects[0].story:
         options.live_model = True  # Each of its requests has a time limit of its own.
         options.limits.step_seconds = options.limits.other_seconds = _STORY_SECONDS

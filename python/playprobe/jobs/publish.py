@@ -37,9 +37,10 @@ def publish_rows(
     status: int,
     notices: Sequence[str] = (),
     edits: Sequence[EditEntry] = (),
+    masks: Sequence[str] = (),
 ) -> None:
     write_whole(out / JUNIT_FILE, as_junit(title, rows, status, notices, edits))
-    write_whole(out / SUMMARY_FILE, as_markdown(title, rows, status, notices, edits))
+    write_whole(out / SUMMARY_FILE, as_markdown(title, rows, status, notices, edits, masks))
 
 
 @contextmanager
@@ -56,7 +57,8 @@ def publishing_errors(out: Path, title: str) -> Iterator[None]:
 
 def publish_search(report: Report, settings: Settings, subjects: Sequence[Subject]) -> None:
     out, title, rows = settings.out, title_of(report), rows_of(report, settings.fail_on)
-    publish_rows(out, title, rows, report.status, report.notices, report.edits)
+    masks = [each["fact"] for each in report.masked]
+    publish_rows(out, title, rows, report.status, report.notices, report.edits, masks)
     if not settings.html:
         return
     scenarios = _scenarios(out, rows)
@@ -64,7 +66,7 @@ def publish_search(report: Report, settings: Settings, subjects: Sequence[Subjec
     terms = Terms(
         max(_LEAST_SECONDS, _SHARE_OF_BUDGET * (settings.budget or 0)),
         settings.renames,
-        [each["fact"] for each in report.masked],
+        masks,
         {each.scenario for each in faults if _wears_out(each.kind, each.summary)},
     )
     playable = {} if report.interrupted or subjects[-1].story else scenarios

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from playprobe import _core
+from playprobe.jobs.expectations import is_met
 from playprobe.scenario import Scenario
 from playprobe.yaml_file import Node, read_yaml
 
@@ -20,9 +21,9 @@ def repaired(scenario: Scenario, played: _core.Episode, renames: Mapping[str, st
     first = 0 if scenario.turns[0].input is None else 1
     edits = {
         node.span: json.dumps(value, ensure_ascii=False)
-        for step, turn in enumerate(turns, start=first)
+        for step, (turn, own) in enumerate(zip(turns, scenario.turns, strict=True), start=first)
         if step <= played.length and (expect := turn.mapping().get("expect"))
-        for node, value in _outdated(expect.mapping(), played, step, renames)
+        for node, value in _outdated(expect.mapping(), played, step, renames, own.expect.tolerance)
     }
     for (start, end), value in sorted(edits.items(), reverse=True):
         end = start + len(text[start:end].rstrip())  # A block of text takes in its line ends.
@@ -31,11 +32,16 @@ def repaired(scenario: Scenario, played: _core.Episode, renames: Mapping[str, st
 
 
 def _outdated(
-    expect: Mapping[str, Node], played: _core.Episode, step: int, renames: Mapping[str, str]
+    expect: Mapping[str, Node],
+    played: _core.Episode,
+    step: int,
+    renames: Mapping[str, str],
+    tolerance: float | None,
 ) -> Iterator[tuple[Node, object]]:
     facts, legal = played.facts(step), played.legal(step)
     for name, node in (expect["facts"].mapping() if "facts" in expect else {}).items():
-        if not _core.same(value := facts.get(renames.get(name, name), 0), was := node.scalar()):
+        was, value = node.scalar(), facts.get(renames.get(name, name), 0)
+        if not is_met(was, value, tolerance):
             yield node, bool(value) if isinstance(was, bool) and value in (0, 1) else value
     for name, node in (expect["legal"].mapping() if "legal" in expect else {}).items():
         if (allowed := legal is None or renames.get(name, name) in legal) != node.boolean():

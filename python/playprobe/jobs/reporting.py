@@ -1,5 +1,6 @@
 """Turns what a search returned into a report, with its scenarios and its exit status."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +14,10 @@ from playprobe.jobs.verdicts import note_entries
 from playprobe.knowledge.store import Store
 from playprobe.profiling import lcov
 from playprobe.report import FILE_NAME, Report
-from playprobe.settings import Settings, is_masked
+from playprobe.settings import TEXT, Settings, is_masked
 from playprobe.subjects import Subject
+
+_SHAPE = re.compile(r"len\(.*\)|.* is None")
 
 
 def report_of(
@@ -27,7 +30,7 @@ def report_of(
     store: Store | None,
 ) -> Report:
     played = next(reversed(subjects.values()))
-    writer = ScenarioWriter(settings, subjects)
+    writer = ScenarioWriter(settings, subjects, [*settings.mask, *result.masked])
     findings = [
         replace(writer.write(each, briefing.notes), accepted=briefing.accepted.get(each.id))
         for each in explanation.findings
@@ -46,7 +49,9 @@ def report_of(
     problems |= {"not_reached"} & {edit["status"] for edit in edits}
     failed = settings.fail_on & problems
     origins = result.origins[-len(subjects) :]
-    shown = {"<text>"}.union(*(coverage.facts for coverage in result.coverage))
+    shown = {TEXT, *(mask for mask in settings.mask if mask.startswith(TEXT))}.union(
+        *(coverage.facts for coverage in result.coverage)
+    )
     masked = {
         mask: "masked in the settings" + ", but matches no fact" * (not _matches(shown, [mask]))
         for mask in settings.mask
@@ -134,9 +139,12 @@ def _shortfall(settings: Settings, result: _core.HuntResult) -> str | None:
     """Why this run cannot say that there is nothing to fix."""
     if result.interrupted:
         return None
+    if not result.sound_steps and not result.timeline:
+        return "Nothing was played, since the new version does not start."
     if not result.sound_steps:
         return "Nothing was tested: after every reset the game is over, or fails, or is stuck."
-    shown = result.coverage[-1].facts - {"done", "truncated"} | {"<text>"}
+    values = {fact for fact in result.coverage[-1].facts if not _SHAPE.fullmatch(fact)}
+    shown = values - {"done", "truncated"} | {TEXT}
     if _matches(shown, settings.mask) == shown:
         return "Nothing was compared: the masks cover every fact and the text."
     if result.unjudged:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
-from playprobe.errors import PlayprobeError
+from playprobe.errors import CreationError, PlayprobeError
 from playprobe.jobs.expectations import Expectations, never_shown
 from playprobe.jobs.opening import job_options
 from playprobe.scenario import Scenario, Turn
@@ -40,7 +40,8 @@ class ScenarioResult:
 def _options(scenario: Scenario, subject: Subject, settings: Settings) -> _core.JobOptions:
     limits = {"step_timeout": scenario.step_timeout, "memory_limit": scenario.memory_limit}
     own: dict[str, Any] = {name: value for name, value in limits.items() if value is not None}
-    options = job_options(replace(settings, mask=(), **own), subject)
+    options = job_options(replace(settings, mask=scenario.mask, **own), subject)
+    options.shapes = True
     options.renames = {**settings.renames, **scenario.renames}
     return options
 
@@ -50,6 +51,8 @@ def play_scenario(
 ) -> tuple[_core.Episode, _core.GameInfo]:
     options = _options(scenario, subject, settings)
     script = Expectations(scenario, options.renames).script()
+    if not scenario.prints:
+        subject = subject.set_up(prints=False)
     return _core.play_fresh(subject, script, options, control)
 
 
@@ -58,7 +61,12 @@ def run_scenario(
 ) -> ScenarioResult:
     options = _options(scenario, subject, settings)
     expectations = Expectations(scenario, options.renames)
-    episode, info = play_scenario(scenario, subject, settings, control)
+    try:
+        episode, info = play_scenario(scenario, subject, settings, control)
+    except CreationError as error:
+        if scenario.turns != (Turn(None),):  # Which asks only that the game start.
+            raise
+        return ScenarioResult(scenario.name, scenario.path or Path(), 0, [f"at the start: {error}"])
 
     state = GameState(settings.state, subject.game)
     shown = set(episode.fact_names)

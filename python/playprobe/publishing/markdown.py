@@ -11,6 +11,7 @@ _MOST_CHARACTERS = 60_000  # GitHub takes 65,536.
 _MOST_ROWS = 60
 _MOST_NOTICES = 10
 _MOST_LOCATIONS = 20  # For each status that gets no rows.
+_MOST_MASKS = 100
 _LONGEST_TEXT = 240
 _MARKS = {"failed": "❌", "passed": "✅", "skipped": "⚪"}
 
@@ -21,10 +22,12 @@ def as_markdown(
     status: int,
     notices: Sequence[str],
     edits: Sequence[EditEntry] = (),
+    masks: Sequence[str] = (),
 ) -> str:
     head = [f"### playprobe: {headline(status, rows, edits).lower()}", "", _literal(title), ""]
     head += [tally(edits), ""] * bool(edits)
-    foot = [*_quiet_edits(edits), *(f"- {_literal(each)}" for each in notices[:_MOST_NOTICES])]
+    foot = [*_quiet_edits(edits), *_listed("Masked, so not compared", masks, _MOST_MASKS)]
+    foot += [f"- {_literal(each)}" for each in notices[:_MOST_NOTICES]]
     room = _MOST_CHARACTERS - len("\n".join(head + foot))
     table = []
     for row in [row for row in rows if row.label != "scenario passed"][:_MOST_ROWS]:
@@ -51,12 +54,14 @@ def _line(row: Row) -> str:
 def _quiet_edits(edits: Sequence[EditEntry]) -> list[str]:
     lines = []
     for status in QUIET:
-        if places := locations(edits, status):
-            rest = len(places) - _MOST_LOCATIONS
-            listed = ", ".join(map(_literal, places[:_MOST_LOCATIONS]))
-            more = f" and {rest:,} more in the report" * (rest > 0)
-            lines += [f"{STATUSES[status].label.capitalize()}: {listed}{more}", ""]
+        label = STATUSES[status].label.capitalize()
+        lines += _listed(label, locations(edits, status), _MOST_LOCATIONS)
     return lines
+
+
+def _listed(label: str, names: Sequence[str], most: int) -> list[str]:
+    more = f" and {len(names) - most:,} more in the report" * (len(names) > most)
+    return [f"{label}: {', '.join(map(_literal, names[:most]))}{more}", ""] if names else []
 
 
 def _literal(text: str) -> str:

@@ -35,5 +35,5 @@ def as_page(
 
 def _value(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.7g}"
+        return f"{value:.15g}"
     return f"{value:,}" if isinstance(value, int) else str(value)[:200]

@@ -25,6 +25,7 @@ _CANNOT_DRAW = 3
 
 def _play(source: _core.GameSource, script: dict[str, Any], drawing: bool, to: Path) -> None:
     game, actions = _core.Console(source), script["actions"]
+    game.show_nones()
     if drawing:
         game.draw()
     before: dict[str, int | float | str] = {}
@@ -67,7 +68,7 @@ def _picture(game: _core.Console) -> str:
 
 
 def _serve(plan_file: Path) -> None:
-    workspace, loaded = Workspace(plan_file.parent), load(plan_file)
+    workspace, loaded = Workspace(plan_file.parent), load(plan_file, prints=True)
     for drawing in (False, True):
         for script in json.loads(workspace.script.read_text()):
             if not (child := os.fork()):

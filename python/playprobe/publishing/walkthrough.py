@@ -16,7 +16,7 @@ from playprobe.subjects import Subject
 from playprobe.subjects.child import Child
 from playprobe.subjects.plan import Workspace
 
-Value = int | float | str
+Value = int | float | str | None
 
 
 @dataclass
@@ -108,7 +108,7 @@ def _sides(
     for line in lines:
         named = ((renames.get(fact, fact), v) for fact, v in line.get("changes", {}).items())
         changes = {fact: value for fact, value in named if not masked(fact)}
-        text = "" if masked("<text>") else line.get("text", "")
+        text = _core.masked_text(line.get("text", ""), list(masks))
         side = Side(text, line["faults"], changes, line.get("picture", ""))
         (drawn if line["drawn"] else plain).setdefault(line["script"], []).append(side)
     for name, sides in drawn.items():
@@ -129,7 +129,7 @@ def _steps(actions: list[str], versions: list[list[Side]]) -> list[Step]:
             own |= side.changes
         if len(present) == 2:
             for fact in sorted({name for side, _ in present for name in side.changes}):
-                if not _core.same(*(own.get(fact, 0) for own in facts)):
+                if facts[0].get(fact, 0) != facts[1].get(fact, 0):
                     for side, own in present:
                         side.unlike[fact] = own.get(fact, 0)
         steps.append(Step(number, action, sides))

@@ -11,6 +11,7 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.adapters import GameCode, gymnasium_maker, load_game_file, python_game
 from playprobe.adapters.blame import failed_import
+from playprobe.adapters.threads import watch_threads
 from playprobe.subjects.import_path import set_import_path
 from playprobe.subjects.origin import check_origin
 from playprobe.subjects.plan import Plan
@@ -20,6 +21,7 @@ def import_game(plan: Plan, copy: Path, *, free_text: bool) -> tuple[_core.GameS
     """The game, and the prefixes of its own files."""
     import_roots = set_import_path(plan, copy)
     sys.argv[:] = [plan.target]  # A game that parses its command line must not see the worker's.
+    watch_threads()
     make, defined_in = _find_maker(plan, copy)
     names = list(plan.packages)
     if plan.kind == "gym" and not plan.named:
@@ -41,7 +43,7 @@ def _find_maker(plan: Plan, copy: Path) -> tuple[Callable[[], object], str]:
         environment = gymnasium_maker(plan.target)
         return environment, environment.module
     if plan.kind == "file":
-        make = load_game_file(copy / plan.target)
+        make = load_game_file(copy / plan.target, of_version=not Path(plan.target).is_absolute())
     else:
         make = unpickle(Path(plan.target), "the game's class")
     return make, getattr(make, "__module__", None) or ""

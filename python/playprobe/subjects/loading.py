@@ -1,6 +1,8 @@
 """The worker's half: loads the game that a plan describes."""
 
 import faulthandler
+import io
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -22,8 +24,11 @@ class Loaded(NamedTuple):
             load_agent(name, file, built_in=self.built_in)
 
 
-def load(plan_file: Path, *, free_text: bool = False) -> Loaded:
-    """Call it once, in a fresh process, before NumPy, Gymnasium or the game is imported."""
+def load(plan_file: Path, *, free_text: bool = False, prints: bool = False) -> Loaded:
+    """Call it once, in a fresh process, before NumPy, Gymnasium or the game is imported.
+
+    With `prints`, the process gives up its standard output to the game.
+    """
     plan, workspace = Plan.read(plan_file), Workspace(plan_file.parent)
     if plan.tally:
         from playprobe.benchmark.refereeing import refereed
@@ -44,6 +49,12 @@ def load(plan_file: Path, *, free_text: bool = False) -> Loaded:
     # Importing these takes longer than all the rest of a built-in game's start.
     from playprobe.subjects.wiping import Wiper
 
+    if prints and plan.setup.prints:
+        _core.allow_capture_of_output()
+        unbuffered = io.FileIO(sys.stdout.fileno(), "w", closefd=False)
+        sys.stdout = sys.__stdout__ = io.TextIOWrapper(  # type: ignore[misc,assignment]
+            unbuffered, "utf-8", "backslashreplace", write_through=True
+        )
     if plan.kind in ("library", "exec"):
         return Loaded(_compiled(plan, workspace.copy), Wiper(workspace, plan.pristine), [])
 

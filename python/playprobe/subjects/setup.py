@@ -11,6 +11,7 @@ class Setup(NamedTuple):
     free_replay_seconds: float = 2  # For each worker, before replays have to share its time.
     step_seconds: float = 5
     reset_seconds: float = 30
+    prints: bool = True  # What a step writes to standard output is part of its text.
     # For a story that is played in workers.
     llm: str = ""
     llm_model: str | None = None

@@ -110,3 +110,64 @@ def test_a_game_whose_reset_outlasts_a_round_is_still_played(project):
     unsaved = "def snapshot(self): return None\ndef restore(self, snapshot): pass"
     project.write(both={"reset": "time.sleep(0.3)", "members": unsaved})
     assert playprobe.doctor("game.py", "new", budget=1).metrics["steps"] > 0
+
+
+def test_a_fact_that_varies_only_since_the_update_is_a_change(project):
+    xp = {"reset": "self.xp = 0", "facts": 'facts["xp"] = self.xp'}
+    old, new = {"step": "self.xp += 5"}, {"step": "self.xp += random.randint(0, 3)"}
+    report = project.check(old, new | {"import ctypes, os": "import os, ctypes"}, xp, steps=1000)
+    [finding] = report.findings
+    assert report.status == 1
+    assert "xp varies from play to play, was always 5" in finding.summary
+    assert "randint" in finding.text
+
+
+def test_what_each_process_draws_anew_since_the_update_is_a_change(project):
+    report = project.check(
+        both={"facts": 'facts["salt"] = SALT'},
+        old={"START_GOLD = 0": "START_GOLD = 0\nSALT = 0"},
+        new={"START_GOLD = 0": "START_GOLD = 0\nSALT = 1 + random.random()"},
+        steps=500,
+    )
+    assert summaries(report) == ["At the start: salt varies from play to play, was always 0"]
+
+
+def test_a_line_that_varies_only_since_the_update_is_a_change(project):
+    report = project.check(
+        old={"step": 'return "Luck: 2"'},
+        new={"step": 'return f"Luck: {random.random()}"'},
+        steps=500,
+    )
+    [finding] = report.findings
+    assert "varies from play to play" in finding.summary
+    assert "was 'Luck: 2'" in finding.summary
+
+
+@pytest.mark.parametrize(
+    ("noise", "mask"),
+    [
+        ('f"took {time.time_ns()} ms"', "<text> took *"),
+        ('f"[{time.time()}] {action}"', "<text> [*]"),
+        ('f"Session x{os.urandom(8).hex()} began"', "<text> Session ... began"),
+    ],
+)
+def test_a_line_that_varies_hides_no_other_text(project, noise, mask):
+    report = project.check(
+        both={
+            "self.reward = 0\n        if": f"self.reward = 0\n        print({noise})\n        if"
+        },
+        new={'"Sold."': '"Sold!"'},
+        steps=5000,
+    )
+    [finding] = report.findings
+    assert "Sold!" in finding.summary
+    assert [each["fact"] for each in report.masked] == [mask]
+    assert mask in (report.path.parent / "summary.md").read_text()
+
+
+def test_doctor_sees_a_leak_on_one_reset_in_fifty(project):
+    rare = "self.gold = getattr(self, 'last', 0) * (seed % 50 == 49)\nself.last = seed"
+    project.write(both={"reset": rare})
+    resets = results(playprobe.doctor("old/game.py", steps=300))["resets"]
+    assert resets.result == "problem"
+    assert "seed 49, step 0" in resets.message

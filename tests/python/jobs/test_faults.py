@@ -165,3 +165,41 @@ def test_waiting_out_a_hang_does_not_use_up_the_search(project):
     project.write(new=edits)
     report = playprobe.check("game.py", "old", "new", budget=3, step_timeout=3)
     assert report.metrics["functions_reached"] > 0
+
+
+@pytest.mark.parametrize("waiting", ["saver.join()", "pass"])
+def test_an_exception_in_a_thread_is_a_crash(project, waiting):
+    saving = "saver = __import__('threading').Thread(target=self.save)\nsaver.start()\n" + waiting
+    report = project.check(
+        both={"sell": saving},
+        old={"members": "def save(self): time.sleep(0.001)"},
+        new={"members": "def save(self): time.sleep(0.001) or {}['slot']"},
+        steps=3000,
+    )
+    [finding] = report.findings
+    assert (finding.kind, finding.steps) == ("crash", 8)
+    assert finding.summary.startswith("KeyError in Game.save")
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        ({"START_GOLD = 0": "START_GOLD = ZERO"}, "NameError"),
+        ({"START_GOLD = 0": "START_GOLD = (0"}, "SyntaxError"),
+        ({"START_GOLD = 0": "from old_rules import START_GOLD"}, "No module named 'old_rules'"),
+        ({"START_GOLD = 0": "START_GOLD = ctypes.string_at(0)"}, "did not load"),
+        ({"members": "def __init__(self): 1 / 0"}, "ZeroDivisionError"),
+    ],
+)
+def test_a_new_version_that_cannot_be_created_crashes_at_the_start(project, edit, words):
+    report = project.check(new=edit | {"WOOD_PER_CHOP = 1": "WOOD_PER_CHOP = 1 * 1"}, steps=300)
+    [finding] = report.findings
+    assert (report.status, finding.kind, finding.steps) == (1, "crash", 0)
+    assert words in finding.summary
+    assert len(finding.edits) == 1
+    assert "WOOD" not in finding.text
+
+
+def test_an_old_version_that_cannot_be_created_stops_the_job(project):
+    with pytest.raises(playprobe.PlayprobeError, match=r"version old: .*NameError"):
+        project.check(both={"START_GOLD = 0": "START_GOLD = ZERO"}, new={"ORE = 2": "ORE = 3"})

@@ -245,3 +245,23 @@ def test_a_cxx_member_with_other_parameters_is_refused(workshop):
     workshop.farm(edits={"void playprobe_facts(": wrong}, compiler="g++")
     with pytest.raises(PlayprobeError, match=r"playprobe_invariants in libgame\.so is not as"):
         playprobe.explore("v/libgame.so", steps=10)
+
+
+@pytest.mark.parametrize("trace", ["exact", "sample"])
+def test_what_a_step_prints_is_compared(workshop, trace):
+    for version, animal in (("old", "wolf"), ("new", "{enemy}")):
+        bite = f'if (a == 1) puts("The {animal} bites.");'
+        source = f"#include <stdio.h>\nstatic int play(int a) {{ {bite} return 0; }}"
+        workshop.compile(source, version, trace=trace)
+    report = playprobe.check("libgame.so", "old", "new", steps=300, jobs=1)
+    assert [finding.summary for finding in report.findings] == [
+        "`b`: prints 'The {enemy} bites.', was 'The wolf bites.'"
+    ]
+
+
+def test_a_new_library_that_does_not_load_crashes_at_the_start(workshop):
+    workshop.compile("static int play(int a) { return a; }", "old")
+    workshop.compile("int gone(void);\nstatic int play(int a) { return gone(); }", "new")
+    [finding] = playprobe.check("libgame.so", "old", "new", steps=300, jobs=1).findings
+    assert (finding.kind, finding.steps) == ("crash", 0)
+    assert "undefined symbol: gone" in finding.summary
