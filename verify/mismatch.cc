@@ -3,6 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "playprobe/verify/oracles.h"
 #include "playprobe/verify/symptom.h"
@@ -32,6 +33,9 @@ std::string excerpt(const std::string& text, std::size_t start) {
   return fmt::format("'{}{}{}'", first > 0 ? "..." : "", part, last < text.size() ? "..." : "");
 }
 
+// So close that the seven digits of a message would hardly show the gap.
+bool are_close(double x, double y) { return std::abs(x - y) < 1e-4 * std::abs(x); }
+
 std::vector<Difference> inexact(const NamedFacts& first, const NamedFacts& second) {
   std::map<std::string, Both<Literal>> paired;
   for (const auto& [name, value] : first) paired[name][0] = value;
@@ -59,7 +63,8 @@ std::array<std::string, 2> contrast(const Literal& first, const Literal& second)
     const auto common = static_cast<std::size_t>(parting.first - one->begin());
     if (common > kQuoteWidth / 2) start = common - kQuoteWidth / 3;
   }
-  if (one == nullptr && another == nullptr && to_string(first) == to_string(second))
+  if (one == nullptr && another == nullptr &&
+      are_close(Value::of(first).number(), Value::of(second).number()))
     return {in_full(first), in_full(second)};
   return {one != nullptr ? excerpt(*one, start) : to_string(first),
           another != nullptr ? excerpt(*another, start) : to_string(second)};

@@ -81,8 +81,9 @@ void Team::use(Side side, std::uint32_t lane, const std::function<void(Worker&)>
         options.aims = options_.aims;
         if (options.aims && side == kOld) options.aims->changed_lines.clear();
         if (side == kNew) options.guide = options_.guide;
-        seat.worker = versions_[side].make_worker();
-        seat.worker->start(options);
+        std::unique_ptr<Worker> worker = versions_[side].make_worker();
+        worker->start(options);
+        seat.worker = std::move(worker);
       }
       work(*seat.worker);
     });

@@ -263,6 +263,7 @@ double CheckJob::time_for(double of_budget, double of_rest) const {
 
 bool CheckJob::judge_creation(const CreationError& error) {
   if (!result_.timeline.empty()) return false;  // It has been created before.
+  team_.play(kOld, {});                         // Which throws if the old version is no better.
   infos_[kOld] = team_.info(kOld);
   hybrids_.restart(infos_[kOld].actions, /*slow_resets=*/false);
   uncreated_ = broken(hybrids_.play({}, {}));

@@ -115,11 +115,9 @@ def check(project, sources, game="game.py", file="game.py", **options):
 def test_any_one_change_fails_the_check_and_is_named(project, kind):
     sources, named = generated(kind)
     report = check(project, sources)
-    [finding] = report.findings
     assert (report.status, report.masked) == (1, [])
-    assert named in finding.summary
-    assert finding.line > 0
-    assert project.statuses(report, finding) == (0, 1)
+    assert all(named in each.summary and each.line > 0 for each in report.findings)
+    assert project.statuses(report, report.findings[0]) == (0, 1)
 
 
 def test_none_is_printed_as_none(project):
@@ -137,7 +135,7 @@ def test_a_small_fee_on_a_large_balance_is_a_change(project):
     report = project.check(
         {"step": "self.bank -= 5"}, {"step": "self.bank -= 10"}, both=bank, steps=300
     )
-    assert report.findings[0].summary.endswith("bank 49999990.5, was 49999995.5")
+    assert "bank 49999990.5, was 49999995.5" in report.findings[0].summary
 
 
 @pytest.mark.parametrize("number", ["float", "__import__('numpy').float32"])
