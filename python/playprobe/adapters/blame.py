@@ -1,6 +1,7 @@
 """Decides whether an exception is the game's crash or the adapter's mistake, and words it."""
 
 import collections
+import importlib
 import inspect
 import linecache
 import os
@@ -137,7 +138,8 @@ def failed_import(what: str, error: BaseException, adapter: str | None = None) -
 
     `adapter` is a file outside the version, whose own mistakes are not the game's.
     """
-    frames = [frame for frame in _frames(error.__traceback__) if not frame.path.startswith("<")]
+    machinery = ("<", importlib.__file__)
+    frames = [each for each in _frames(error.__traceback__) if not each.path.startswith(machinery)]
     file, line = (frames[-1].path, frames[-1].line) if frames else ("", 0)
     if isinstance(error, SyntaxError) and error.filename:
         file, line = error.filename, error.lineno or 0
