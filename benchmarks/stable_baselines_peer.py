@@ -18,8 +18,15 @@ class Kitchens(VecEnv):
 
     def __init__(self, size: int, seed: int, stagger: bool) -> None:
         name = "playprobe:playprobe/Kitchen-v0"
+        # Views, of which only what the learner keeps is copied.
         self.envs = gymnasium.make_vec(
-            name, size, tracing=False, threads=1, max_episode_steps=2000, stagger=stagger
+            name,
+            size,
+            tracing=False,
+            threads=1,
+            max_episode_steps=2000,
+            stagger=stagger,
+            copy=False,
         )
         self.first_seed = seed * size
         self.totals = np.zeros(size)

@@ -15,12 +15,13 @@ from playprobe.errors import PlayprobeError
 from playprobe.settings import usable_cores
 
 _DLPACK_CUDA = 2
+_RESULTS = ("observations", "rewards", "terminated", "truncated")
 _INFO = ("calls", "call_counts", "overflow", "crashed", "seed")
 _LEAST_PER_THREAD = 256  # With fewer instances, waking a thread costs more than it saves.
 
 
 class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
-    """What it returns are views of its buffers, which the next step overwrites."""
+    """NumPy results are the caller's to keep. Others are views, which the next step overwrites."""
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
 
@@ -35,7 +36,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         device: str = "cpu",
         threads: int | None = None,
         arrays: Callable[[_core.Buffer], Any] | None = None,
-        copy: bool = False,
+        copy: bool | None = None,
         max_episode_steps: int | None = None,
         stagger: bool = False,
     ) -> None:
@@ -59,7 +60,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         self.num_envs = num_envs
         self.single_observation_space = self._observation_space
         self.single_action_space = gymnasium.spaces.Discrete(len(self.keys))
-        self._copy = copy
+        self._copy = (arrays is None and self.device == "cpu") if copy is None else copy
         view = arrays or (_core.Buffer.numpy if self.device == "cpu" else lambda buffer: buffer)
         self._views = {name: view(buffer) for name, buffer in self._buffers.items()}
         #: Write here and call `step(None)`, and not even the actions are copied.
@@ -101,10 +102,11 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         return tuple(map(self._batch.frame, range(self.num_envs))) if self.render_mode else None
 
     def _results(self) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        out = self._views
+        out, masks = self._views, self._masks
         if self._copy:
-            out = {name: np.array(buffer.numpy()) for name, buffer in self._buffers.items()}
-        info = {name: out[name] for name in _INFO} | self._masks
+            out = {name: np.array(self._buffers[name].numpy()) for name in (*_RESULTS, *_INFO)}
+            masks = {name: mask.copy() for name, mask in masks.items()}
+        info = {name: out[name] for name in _INFO} | masks
         return out["observations"], out["rewards"], out["terminated"], out["truncated"], info
 
 

@@ -1,4 +1,5 @@
 import gc
+import itertools
 import subprocess
 import sys
 import threading
@@ -111,6 +112,20 @@ def test_results_are_views_that_outlive_the_environment():
     np.testing.assert_array_equal(observations, after)
 
 
+@pytest.mark.parametrize("observation", ["state", "frames"])
+def test_by_default_no_result_is_touched_by_a_later_step(observation):
+    envs = gymnasium.make_vec(BLOCKWORLD, 4, observation=observation, max_episode_steps=3)
+    results = [envs.reset(seed=0), *(envs.step([2] * 4) for _ in range(5))]
+    arrays = [array for *outputs, info in results for array in (*outputs, *info.values())]
+    assert not any(np.shares_memory(*pair) for pair in itertools.combinations(arrays, 2))
+    assert [result[3].all() for result in results[1:]] == [False, False, True, False, False]
+
+
+def test_views_are_given_on_request():
+    envs = gymnasium.make_vec(KITCHEN, 4, copy=False)
+    assert envs.reset(seed=0)[0] is envs.step([3] * 4)[0]
+
+
 def test_actions_can_be_written_in_place_and_results_can_be_copies():
     in_place, copying = (gymnasium.make_vec(KITCHEN, 4, copy=copy) for copy in (False, True))
     in_place.reset(seed=0)
@@ -159,7 +174,7 @@ def test_other_threads_run_during_a_step():
     ],
 )
 def test_bad_actions_are_refused_and_nothing_moves(actions, message):
-    envs = gymnasium.make_vec(KITCHEN, 2)
+    envs = gymnasium.make_vec(KITCHEN, 2, copy=False)
     observations, info = envs.reset(seed=0)
     before = observations.copy()
     with pytest.raises(PlayprobeError, match=message):
