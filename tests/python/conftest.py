@@ -31,8 +31,10 @@ class Handler(BaseHTTPRequestHandler):
         usage = {"prompt_tokens": 10, "completion_tokens": 2}
         self.send(200, json.dumps({"choices": [choice], "usage": usage}))
 
-    def send(self, status, text):
-        self.send_response(status)
+    def send(self, status, text, headers=()):
+        self.send_response_only(status)
+        for header in dict(headers).items():
+            self.send_header(*header)
         self.end_headers()
         self.wfile.write(text.encode())
 
@@ -41,7 +43,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class ScriptedServer(ThreadingHTTPServer):
-    """Each step of `script` is a reply, a (status, body) or a function. The last one repeats."""
+    """A step of `script` is a reply, the arguments of `send` or a function. The last repeats."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)

@@ -4,7 +4,7 @@ import base64
 import json
 import os
 import re
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 import httpx
 
@@ -12,6 +12,7 @@ from playprobe.errors import PlayprobeError
 
 KEY_VARIABLE = "PLAYPROBE_LLM_KEY"
 _SECRET_PARAMETER = re.compile("key|token|secret|sig|auth|pass|code", re.IGNORECASE)
+_KEY_LENGTH = 16  # A value this long is taken for a key, whatever it is called.
 
 
 class Address:
@@ -26,8 +27,7 @@ class Address:
 
         key = os.environ.get(KEY_VARIABLE, "").strip()
         self.headers: dict[str, str] = {}
-        secrets = [key, url.password or url.username]
-        secrets += [value for name, value in url.params.items() if _SECRET_PARAMETER.search(name)]
+        secrets = [key, *_credentials(url)]
         if url.userinfo:
             secrets.append(base64.b64encode(f"{url.username}:{url.password}".encode()).decode())
             self.headers["Authorization"] = f"Basic {secrets[-1]}"
@@ -52,6 +52,19 @@ def _parse(spec: str) -> httpx.URL:
     raise PlayprobeError("--llm takes local, replay, or a URL such as http://localhost:8080/v1")
 
 
+def _credentials(url: httpx.URL) -> list[str]:
+    """Any part of the query may be one. A short value, alone, is likelier a word of the game's."""
+    pairs = url.params.multi_items()
+    parts = [url.username, *(part for pair in pairs for part in pair)]
+    return [
+        url.password or url.username,
+        *(part for part in parts if len(part) >= _KEY_LENGTH),
+        *(value for name, value in pairs if _SECRET_PARAMETER.search(name)),
+        *(f"{name}={value}" for name, value in pairs),
+        *str(url.params).split("&"),
+    ]
+
+
 def _pattern(secrets: list[str]) -> re.Pattern[str]:
     forms: set[str] = set()
     for secret in secrets:
@@ -59,6 +72,7 @@ def _pattern(secrets: list[str]) -> re.Pattern[str]:
             escaped = json.dumps(secret)[1:-1]
             quoted = quote(secret, safe="", errors="replace")
             forms |= {secret, escaped, escaped.replace("/", "\\/"), quoted}
+            forms.add(quote_plus(secret, errors="replace"))
     patterns = [
         re.escape(form) if len(form) >= 8 else rf"(?<!\w){re.escape(form)}(?!\w)"
         for form in sorted(forms, key=len, reverse=True)

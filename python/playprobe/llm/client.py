@@ -20,15 +20,15 @@ from playprobe.llm.errors import (
     TimedOut,
     Unavailable,
 )
-from playprobe.llm.messages import Message, Reply, Request, Schema, exchange
+from playprobe.llm.messages import Completion, Message, Reply, Request, Schema, exchange
 from playprobe.llm.parsing import answer_text, excerpt, parse
 from playprobe.llm.server import Server
+from playprobe.llm.thinking import Thinking
 
 ATTEMPTS = 3
 MAX_SERVER_FAILURES = 3
 MAX_BAD_CALLS = 5  # More, because a small model that fails one question may manage the next.
 _PAUSE = 0.5
-_THINKING_TOKENS = 4096
 
 Check = Callable[[Any], str | None]
 _T = TypeVar("_T")
@@ -59,7 +59,8 @@ class Client:
         self._server, self._timeout = server, timeout
         self.log, self._cache, self._say = log, cache, say
         self._server_failures = self._bad_calls = 0
-        self._thinking_tokens = 0
+        self._thinking = Thinking()
+        self._resting_until, self._why_resting = 0.0, ""
         self._steady, self._reached = steady, False
         self._watched: list[Call] | None = None
 
@@ -139,12 +140,11 @@ class Client:
                 self._replay(replace(call, replies=[], complaints=[]), request, check)
                 return self._replay(call, request, check)
 
-        def fetch(attempt: Request) -> Reply:
-            attempt = replace(attempt, max_tokens=attempt.max_tokens + self._thinking_tokens)
+        def send(attempt: Request) -> Completion:
             return self._persist(call, partial(server.complete, model, attempt))
 
         try:
-            value = self._converse(call, request, check, fetch)
+            value = self._converse(call, request, check, partial(self._thinking.reply, send=send))
         except BadReply:
             self._record(request, model, Entry(call.replies))
             raise
@@ -185,9 +185,7 @@ class Client:
                     raise BadReply(complaint)
             except BadReply as error:
                 call.complaints.append(str(error))
-                if reply.cut_off and not answer_text(reply):
-                    self._thinking_tokens = _THINKING_TOKENS  # It spent the whole limit thinking.
-                else:
+                if answer_text(reply) or not reply.cut_off:  # A mere thought is not corrected.
                     attempt = _corrected(attempt, reply, str(error))
             else:
                 call.parsed = True
@@ -201,6 +199,7 @@ class Client:
         """Tries a busy or absent server again. A slow one would only be slow again."""
         pause = _PAUSE
         while True:
+            self._let_rest()
             seconds = min(self._timeout, self._time_left())
             try:
                 return send(seconds)
@@ -212,12 +211,28 @@ class Client:
                     f"the LLM did not answer within {seconds:g} s: "
                     "raise --llm-timeout, or use a smaller model"
                 ) from None
-            except Unavailable:
+            except Unavailable as error:
+                self._resting_until = time.monotonic() + error.retry_after
+                self._why_resting = str(error)
+                self._reached |= error.retry_after > 0
                 if pause >= _PAUSE * 2 ** (ATTEMPTS - 1) or pause >= self._time_left():
                     raise
                 call.attempts += 1
                 time.sleep(pause)
                 pause *= 2
+
+    def _let_rest(self) -> None:
+        """Nothing is sent before the time that the server named, by this call or a later one."""
+        seconds = self._resting_until - time.monotonic()
+        if seconds > self._timeout:
+            raise Unavailable(
+                f"{self._why_resting}, and asked for a wait of {seconds:.0f} s: "
+                "try later, or raise --llm-timeout to wait that long"
+            )
+        if seconds >= self._time_left():
+            raise OutOfTime("the time for the LLM ran out")
+        if seconds > 0:
+            time.sleep(seconds)
 
     def _time_left(self) -> float:
         left = math.inf if self.deadline is None else self.deadline - time.monotonic()

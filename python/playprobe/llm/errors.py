@@ -32,6 +32,10 @@ class OutOfTime(LlmError):
 class Unavailable(LlmError):
     """The server failed in a way that may pass in a moment."""
 
+    def __init__(self, message: str, retry_after: float = 0.0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after  # Seconds for which it asked to be left alone.
+
 
 class Refused(LlmError):
     """The server will refuse every request until a setting changes."""

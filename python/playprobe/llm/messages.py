@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 Schema = Mapping[str, Any]
 
@@ -28,6 +28,11 @@ class Reply:
     cut_off: bool
     prompt_tokens: int
     reply_tokens: int
+
+
+class Completion(NamedTuple):
+    reply: Reply
+    thought: bool  # The model showed that it spent tokens on reasoning.
 
 
 def exchange(said: object, answer: str) -> list[Message]:

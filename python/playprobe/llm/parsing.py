@@ -11,6 +11,7 @@ from jsonschema.exceptions import best_match
 from playprobe.llm.errors import BadReply
 from playprobe.llm.messages import Reply, Schema
 
+THOUGHT_START, THOUGHT_END = "<think>", "</think>"
 _MAX_STARTS = 20
 
 
@@ -22,14 +23,14 @@ def excerpt(text: str, limit: int) -> str:
 
 def answer_text(reply: Reply) -> str:
     """The reply without the thinking that a reasoning model puts first."""
-    return reply.text.rpartition("</think>")[2].partition("<think>")[0].strip()
+    return reply.text.rpartition(THOUGHT_END)[2].partition(THOUGHT_START)[0].strip()
 
 
 def parse(reply: Reply, schema: Schema | None) -> Any:
     """The first JSON object that fits the schema, whatever surrounds it; with none, the text."""
     text = answer_text(reply)
     if not text:
-        raise BadReply("it is empty")
+        raise BadReply("the model thought until it was cut off" if reply.cut_off else "it is empty")
     if schema is None:
         return text
     validator, complaints = Draft202012Validator(schema), []

@@ -43,12 +43,14 @@ def test_a_proposed_test_is_played_and_replayed_from_the_cache(check, server, mo
     monkeypatch.setenv("PLAYPROBE_LLM_KEY", "secret-key")
     assert check(graph=False).findings == []
     server.script = [{"Test_Objective": "Cast the spell", "Action_Steps": STEPS}]
-    for llm in (server.url, "replay"):
+    for llm in (f"{server.url}?key=secret-key-2", "replay"):
         report = check(llm=llm, graph=False)
         assert [finding.summary for finding in report.findings] == ["`say e`: doors 2, was 1"]
         assert report.llm["roles"]["test_writer"]["parsed"] == 1
     assert len(server.requests) == 1
-    assert "secret-key" not in Path("playprobe-out/llm.jsonl").read_text()
+    files = [path for path in Path().rglob("*") if path.is_file()]
+    assert Path("playprobe-out/llm.jsonl") in files
+    assert [path for path in files if b"secret-key" in path.read_bytes()] == []
 
 
 def test_with_the_server_down_the_run_goes_on_and_says_so(check, monkeypatch):

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import logging
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -80,6 +82,50 @@ def test_a_busy_server_is_asked_again(server, client):
     server.script = [(429, "later"), {"n": 1}]
     assert ask(client) == {"n": 1}
     assert client.stats()["counter"].retries == 1
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The client's own, on which only its sleeps take time."""
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
+    monkeypatch.setattr("playprobe.llm.client.time", clock)
+    return clock
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({"Retry-After": "7"}, 7),
+        ({"Retry-After": "Fri, 01 May 2020 10:00:12 GMT", "Date": "Fri May  1 10:00:00 2020"}, 12),
+        ({"Retry-After": "Fri, 01 May 2020 10:00:12 GMT"}, 0),
+        ({"Retry-After": "Fri, 01 May 99999999999 10:00:12 GMT"}, 0),
+        ({"Retry-After": "-5"}, 0),
+        ({"Retry-After": "nan"}, 0),
+    ],
+)
+def test_the_wait_that_a_server_asks_for_is_kept(server, client, clock, headers, seconds):
+    server.script = [(503, "later", headers), {"n": 1}]
+    assert ask(client) == {"n": 1}
+    assert clock.now == pytest.approx(seconds, abs=0.1)
+
+
+def test_a_wait_longer_than_the_time_out_fails_calls_until_it_is_near(server, client, clock):
+    server.script = [(429, "later", {"Retry-After": "3600"}), {"n": 1}]
+    for _ in range(2):
+        with pytest.raises(LlmError, match=r"HTTP 429.*a wait of 3600 s.*--llm-timeout"):
+            ask(client)
+    assert len(server.requests) == 1 and clock.now < 1
+    clock.now = 3590
+    assert ask(client) == {"n": 1}
+    assert clock.now == pytest.approx(3600)
+
+
+def test_no_wait_goes_past_the_deadline(server, client, clock):
+    server.script, client.deadline = [(429, "later", {"Retry-After": "15"})], 10
+    with pytest.raises(LlmError, match="ran out"):
+        ask(client)
+    assert len(server.requests) == 1 and clock.now < 1
 
 
 @pytest.mark.parametrize("start", [b"HTTP/1.0 200 OK\r\nX: ", b"HTTP/1.0 200 OK\r\n\r\n"])
@@ -184,3 +230,29 @@ def test_a_secret_stays_out_of_all_output(server, connect, tmp_path, monkeypatch
     sent = {"variable": f"Bearer {secret}", "password": "Basic bWU6c2stdmVyeS9zZWNyZXQ="}
     assert server.authorization == sent.get(place)
     assert not [text for text in shown if "sk-very" in text or "bWU6" in text]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "http://{host}/v1?key=hush1",
+        "http://{host}/v1?k=hush1&k=hush2",
+        "http://{host}/v1?hush-0123456789abcdef",
+        "http://{host}/v1?version=1&sig=hush+1/2%3D",
+        "http://hush-0123456789abcdef:unused@{host}/v1",
+    ],
+)
+def test_a_key_in_the_url_reaches_no_library_s_log(server, connect, tmp_path, caplog, form):
+    paths = []
+
+    def redirect(handler):
+        paths.append(handler.path)
+        handler.send(308, f"Moved: {handler.path}", {"Location": handler.path})
+
+    server.script = [redirect]
+    caplog.set_level(logging.DEBUG)
+    with pytest.raises(LlmError) as caught:
+        ask(connect(form.format(host=f"127.0.0.1:{server.server_port}")))
+    assert ("hush" in paths[0]) == ("?" in form)
+    assert "HTTP Request: POST" in caplog.text and "Location" in caplog.text
+    assert "hush" not in caplog.text + str(caught.value) + (tmp_path / "llm.jsonl").read_text()

@@ -1,6 +1,7 @@
 """A story told by a scripted model: the order of a turn, failures, and recordings."""
 
 import json
+import logging
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,16 @@ def lines(name):
 def stall(question, handler):
     handler.server.closing.wait(1)
     return "Too late."
+
+
+def test_a_key_in_the_url_is_in_nothing_that_a_run_leaves(teller, story, caplog, capfd):
+    caplog.set_level(logging.INFO)
+    url = teller.url.replace("//", "//me:hush1@") + "?key=hush2"
+    results = [play(teller, llm=url, turns=1), playprobe.explore(story, llm=url, steps=3, jobs=1)]
+    assert "HTTP Request" in caplog.text
+    assert "hush" not in f"{results}{caplog.text}{capfd.readouterr()}"
+    files = [path for path in Path().rglob("*") if path.is_file()]
+    assert [path for path in files if b"hush" in path.read_bytes()] == []
 
 
 def test_a_turn_asks_each_agent_in_order_and_play_stops_at_the_ending(teller):
