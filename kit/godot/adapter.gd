@@ -25,6 +25,7 @@ var mistake = ""  # The first one. It ends the run, so it is never cleared.
 var _script
 var _object
 var _inputs = {}  # By action.
+var _ignored_errors = []
 
 
 func _init():
@@ -51,6 +52,8 @@ func open():
 	main_scene = _setting("main_scene", TYPE_STRING, main_scene, "the path of a scene")
 	if not main_scene and not _object.has_method("reset"):
 		_complain("the project has no main scene. Add `var main_scene = \"res://FILE.tscn\"`.")
+	var ignored = _setting("ignored_errors", TYPE_ARRAY, [], "an array of texts")
+	_ignored_errors = _names(ignored, "`ignored_errors`")
 	has_snapshots = _object.has_method("snapshot")
 	if has_snapshots != _object.has_method("restore"):
 		_complain("it has only one of `snapshot` and `restore`. Define both or neither.")
@@ -63,6 +66,13 @@ func describe(greeting):
 	greeting["snapshots"] = has_snapshots
 	greeting["tasks"] = _names(_setting("tasks", TYPE_ARRAY, [], "an array of names"), "`tasks`")
 	greeting["free_text"] = _setting("free_text", TYPE_BOOL, false, "true or false")
+
+
+func ignores(error):
+	for text in _ignored_errors:
+		if text in error:
+			return true
+	return false
 
 
 func inputs_of(action):

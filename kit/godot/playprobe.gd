@@ -34,6 +34,7 @@ var _returned = null  # What that gave back.
 var _ticks = 0  # Physics ticks in this frame.
 var _clock_is_fixed = true
 var _game_quit = false
+var _logged = []  # The errors of the last reset or step.
 
 
 func _initialize():
@@ -217,6 +218,13 @@ func _outcome(request):
 		return {"error": _adapter.mistake if _adapter.mistake else _clock_mistake()}
 	if _game_quit:
 		outcome["facts"]["done"] = true
+	# A game plays on after these, so one that both versions have must not hide what follows it.
+	var errors = _errors.take_errors()
+	if request["do"] != "restore":
+		_logged = errors
+	for error in _logged:
+		if not _adapter.ignores(error):
+			outcome["broken"] = outcome.get("broken", []) + ["no error `%s`" % error]
 	return outcome
 
 
@@ -227,7 +235,7 @@ func _snapshot():
 		return {"error": _adapter.blame(fault) if fault else _adapter.mistake}
 	if game == null or _game_quit:
 		return {"snapshot": null}
-	var saved = {"game": game, "hooks": _hooks.save(), "held": _keyboard.held}
+	var saved = {"game": game, "hooks": _hooks.save(), "held": _keyboard.held, "logged": _logged}
 	return {"snapshot": Marshalls.variant_to_base64(saved)}
 
 
@@ -236,6 +244,7 @@ func _restore(saved):
 	_keyboard.send_events()
 	_adapter.restore(current_scene, saved["game"])
 	_hooks.restore(saved["hooks"])
+	_logged = saved["logged"]
 	_returned = null
 
 

@@ -19,7 +19,7 @@ const STAND_INS = {
 	"randomize()": "@.ignore()",
 }
 const GENERATOR_CALL = ".randomize()"
-const PRINT_SEPARATORS = {"print(": "", "prints(": " ", "printt(": "\\t"}
+const PRINT_SEPARATORS = {"print(": "", "printraw(": "", "prints(": " ", "printt(": "\\t"}
 
 # False if the game has a method of that name, which `.randomize()` might then mean.
 var seeds_generators = true

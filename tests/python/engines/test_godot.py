@@ -105,6 +105,89 @@ def test_a_script_error_is_a_crash_with_its_function_file_and_line():
     assert statuses(report, finding) == [0, 1]
 
 
+@pytest.mark.parametrize(
+    ("statement", "error"),
+    [
+        ('push_error("No room for %d in %s" % [-12, self])', "No room for # in [Node:#]"),
+        ('get_node("Barn")', "get_node: Node not found: Barn."),
+        ('call_deferred("store")', "_call_function: Error calling deferred method"),
+    ],
+)
+def test_a_new_error_that_the_game_plays_on_from_is_a_finding(statement, error):
+    new = orchard("new", "farm.gd", "basket[kind] += 1", f"basket[kind] += 1; {statement}")
+    report = playprobe.check(GAME, orchard("old"), new, steps=400, jobs=1)
+    [finding] = report.findings
+    assert finding.summary.startswith(f"Invariant broken: no error `{error}")
+    assert (report.status, statuses(report, finding)) == (1, [0, 1])
+
+
+NOISY = """\
+extends Node
+var seen = {"gold": 0}
+func _ready():
+    push_error("No music in " + ProjectSettings.globalize_path("res://music"))
+    push_error("No save in " + ProjectSettings.globalize_path("user://saves"))
+func _input(event):
+    if event.is_pressed():
+        push_error("No sound for %s" % event)
+        seen["gold"] = min(seen["gold"] + 1, 5)
+"""
+
+
+def test_errors_that_both_versions_log_fail_nothing_and_hide_nothing():
+    shutil.copytree(project(NOISY), "new")
+    Path("new/main.gd").write_text(NOISY.replace(", 5)", ", 3)"))
+    report = playprobe.check(GAME, "game", "new", steps=400, jobs=1)
+    [finding] = report.findings
+    assert finding.summary.endswith("gold 3, was 4")
+    assert report.known_faults and not report.masked and not report.unconfirmed
+    scenario = report.path.parent / finding.scenario
+    assert [playprobe.replay(scenario, at).status for at in ("game", "new")] == [0, 1]
+
+
+def test_an_adapter_can_name_errors_to_ignore():
+    at = project(NOISY, WATCHER + 'var ignored_errors = ["No music", "No save"]\n')
+    assert failures(at, ("wait", {}), ("up", {"fault": "No sound"})) == []
+
+
+def test_warnings_and_what_a_headless_engine_cannot_do_are_no_faults():
+    main = """\
+extends Node
+var seen = {}
+func _process(_delta):
+    printerr("ERROR: only words")
+    push_warning("Low on gold")
+    get_viewport().get_texture().get_data()
+    var pattern = RegEx.new()
+    pattern.compile("a")
+    seen["found"] = pattern.search("a") != null
+"""
+    assert failures(project(main), ("wait", {"facts": {"found": True}})) == []
+
+
+@pytest.mark.parametrize(
+    ("statement", "fault"),
+    [
+        ('assert(seen.has("key"), "No key")', "Assertion failed: No key in _input, main.gd:4"),
+        ('var t = Thread.new(); t.start(self, "work"); t.wait_to_finish()', "work, main.gd:6"),
+        # As later releases of Godot 3 lay it out.
+        (r'printerr("SCRIPT ERROR: Nil: x\n   at: f (res://a.gd:7)")', "Nil: x in f, a.gd:7"),
+        (r'printerr("ERROR: Lost.\n   at: get_node (scene/node.cpp:9)")', "`get_node: Lost.`"),
+    ],
+    ids=["assert", "thread", "later script error", "later engine error"],
+)
+def test_other_ways_to_fail_are_faults(statement, fault):
+    main = f"""\
+extends Node
+var seen = {{}}
+func _input(_event):
+    {statement}
+func work(_nothing):
+    seen["missing"] += 1
+"""
+    assert failures(project(main), ("wait", {}), ("up", {"fault": fault})) == []
+
+
 def test_functions_and_lines_are_traced_in_every_form_of_block():
     main = '''\
 extends Node
@@ -159,6 +242,7 @@ func _process(_delta):
 func _input(event):
     if event is InputEventKey and event.pressed:
         prints("key", char(event.scancode) + char(1))
+        printraw("Bye", "!")
         get_tree().quit()
 """
     assert not failures(
@@ -166,7 +250,7 @@ func _input(event):
         ("up", {"facts": {"held": 6, "presses": 1, "idle_presses": 1, "time": 116}}),
         ("up", {"facts": {"held": 12, "presses": 2, "idle_presses": 2, "time": 216}}),
         ("wait", {"facts": {"held": 12, "done": False}}),
-        ("key", {"facts": {"done": True}, "text": "key K\x01"}),
+        ("key", {"facts": {"done": True}, "text": "key K\x01\nBye!"}),
     )
 
 
