@@ -183,6 +183,11 @@ std::optional<std::string> GameProcess::receive(std::string& printed, double sec
   }
 }
 
+std::optional<Fault> GameProcess::dead_thread() {
+  const std::int64_t from = std::exchange(searched_log_, lseek(log_file_.number(), 0, SEEK_END));
+  return from == searched_log_ ? std::nullopt : dead_thread_in_log(log_, from);
+}
+
 void GameProcess::wait_for_bytes() {
   std::array watched{pollfd{output_.from.number(), POLLIN, 0},
                      pollfd{socket_.from.number(), POLLIN, 0},
@@ -235,7 +240,10 @@ void GameProcess::begin_request() {
         valid_text(rest.substr(0, std::min<std::size_t>(rest.find('\n'), 200))));
   }
   logged_before_ = lseek(log_file_.number(), 0, SEEK_END);
-  if (logged_before_ > kMaxLogBytes && ftruncate(log_file_.number(), 0) == 0) logged_before_ = 0;
+  if (logged_before_ > kMaxLogBytes && logged_before_ == searched_log_ &&
+      ftruncate(log_file_.number(), 0) == 0) {
+    logged_before_ = searched_log_ = 0;
+  }
 }
 
 }  // namespace playprobe

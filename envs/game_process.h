@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "playprobe/envs/descriptor.h"
+#include "playprobe/envs/error.h"
 
 namespace playprobe {
 
@@ -29,6 +30,8 @@ class GameProcess {
   // The next message, with the other lines before it added to `printed`. Throws a fatal GameCrash
   // if the process ends. Nothing if it takes longer than `seconds`.
   std::optional<std::string> receive(std::string& printed, double seconds);
+  // That of a thread which has died since this was last asked.
+  std::optional<Fault> dead_thread();
 
  private:
   struct Inlet {
@@ -56,6 +59,7 @@ class GameProcess {
   std::string port_;
   Descriptor log_file_;
   std::int64_t logged_before_ = 0;  // The log's size at the last request.
+  std::int64_t searched_log_ = 0;   // No thread's death is told of before this.
   Descriptor lifeline_;
   Descriptor listener_;
   Descriptor input_;

@@ -4,10 +4,12 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <fstream>
 #include <optional>
 #include <regex>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -104,6 +106,35 @@ std::optional<std::pair<std::string, CodePlace>> script_exception(const Lines& l
   return std::pair(type, *place);
 }
 
+// The same for the JVM, from the last exception that no thread caught.
+std::optional<std::pair<std::string, CodePlace>> java_exception(const Lines& lines) {
+  static const std::regex exception(R"(Exception in thread ".*?" (?:[\w$]+\.)*([\w$]+)(:|$))");
+  static const std::regex frame(R"(^\tat (?:[\w$]+\.)*([\w$]+\.[\w$<>]+)\((.+):(\d{1,9})\)$)");
+  std::string type;
+  std::optional<CodePlace> place;
+  std::smatch match;
+  for (const std::string& line : lines) {
+    if (std::regex_search(line, match, exception)) {
+      type = match[1];
+      place.reset();
+    } else if (!type.empty() && !place && std::regex_match(line, match, frame)) {
+      // The platform's own frames start with a module's name and a slash, and so do not match.
+      place = {match[1], match[2], static_cast<std::uint32_t>(std::stoul(match[3]))};
+    }
+  }
+  if (!place) return std::nullopt;
+  return std::pair(type, *place);
+}
+
+bool tells_of_dead_thread(const std::string& line) {
+  static constexpr std::array kSigns{"Exception in thread ", "Exception ignored in thread ",
+                                     "Task exception was never retrieved",
+                                     "terminated with exception (report_on_exception"};
+  return std::ranges::any_of(kSigns,
+                             [&](const char* sign) { return line.find(sign) != line.npos; }) ||
+         (line.starts_with("thread '") && line.find(" panicked at ") != line.npos);
+}
+
 std::string where(const CodePlace& place) {
   const std::string file = fs::path(place.file).filename();
   if (place.line == 0) return place.function + (file.empty() ? "" : ", " + file);
@@ -175,8 +206,10 @@ Fault fault_in_log(const fs::path& log, Ending ending, std::string what, std::in
   const bool died = ending == Ending::kDied || ending == Ending::kProgramEnded;
   const std::optional<NativeStack> native = name_frames(lines);
   std::optional<CodePlace> place = python_place(lines);
-  if (auto thrown = ending == Ending::kProgramEnded ? script_exception(lines) : std::nullopt) {
-    std::tie(what, place) = *std::move(thrown);
+  if (ending == Ending::kProgramEnded) {
+    auto thrown = script_exception(lines);
+    if (!thrown) thrown = java_exception(lines);
+    if (thrown) std::tie(what, place) = *std::move(thrown);
   }
   if (native && !native->own.empty()) {
     place = native->overflowed ? in_recursion(native->own) : native->own.front();
@@ -200,6 +233,23 @@ Fault fault_in_log(const fs::path& log, Ending ending, std::string what, std::in
   }
   fault.summary = valid_text(fault.summary);
   return fault;
+}
+
+std::optional<Fault> dead_thread_in_log(const fs::path& log, std::int64_t from) {
+  constexpr std::chrono::milliseconds kPause{10};
+  constexpr int kMostPauses = 50;
+  std::ifstream stream(log, std::ios::binary);
+  stream.seekg(from);
+  std::string line;
+  while (std::getline(stream, line) && !tells_of_dead_thread(line)) from = stream.tellg();
+  if (!stream) return std::nullopt;
+  // The thread may still be printing its stack.
+  const std::string unplaced = "A thread died";
+  for (int pauses = 0;; ++pauses) {
+    Fault fault = fault_in_log(log, Ending::kProgramEnded, unplaced, from);
+    if (fault.summary != unplaced || pauses == kMostPauses) return fault;
+    std::this_thread::sleep_for(kPause);
+  }
 }
 
 }  // namespace playprobe

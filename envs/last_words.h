@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "playprobe/envs/error.h"
@@ -23,5 +24,9 @@ std::string describe_exit(int status);
 // sanitizers' reports. Throws an Error if it was an adapter outside the version that failed.
 Fault fault_in_log(const std::filesystem::path& log, Ending ending, std::string what,
                    std::int64_t from = 0);
+
+// The fault of a thread whose death the log tells of, `from` that byte on. Python, the JVM, Rust
+// and Ruby only print it, and run on without the thread.
+std::optional<Fault> dead_thread_in_log(const std::filesystem::path& log, std::int64_t from);
 
 }  // namespace playprobe

@@ -18,6 +18,9 @@ namespace {
 // What is played in vain if the caller changes its mind.
 constexpr std::size_t kMaxBatch = 64;
 
+// A thread died during a batch, and nothing tells in which of its steps.
+struct DiedInBatch {};
+
 class ProcessGame final : public Game {
  public:
   ProcessGame(ProcessOptions options, Vocabulary& vocabulary)
@@ -43,7 +46,12 @@ class ProcessGame final : public Game {
     if (!sent_.empty() && sent_.front() != action) go_back();
     if (sent_.empty()) send_from(action);
     trail_.actions.push_back(action);
-    receive_step(outcome);
+    try {
+      receive_step(outcome);
+    } catch (const DiedInBatch&) {
+      step_by_step_ = true;
+      Trail(trail_).follow(*this, outcome);
+    }
   }
 
   std::optional<std::string> snapshot() override {
@@ -55,7 +63,8 @@ class ProcessGame final : public Game {
   }
 
   void foresee(std::span<const ActionId> actions, bool /*traces_read*/) override {
-    if (greeting_.batches && sent_.empty()) foreseen_.assign(actions.begin(), actions.end());
+    if (greeting_.batches && !step_by_step_ && sent_.empty())
+      foreseen_.assign(actions.begin(), actions.end());
   }
 
   void watch(const Watching& watching) override {
@@ -66,6 +75,7 @@ class ProcessGame final : public Game {
  private:
   void start() {
     process_.emplace(options_.command);
+    answered_ = false;
     greeting_ = messages_.read_greeting(process_->greeting(options_.greeting_seconds));
     const std::string command = fmt::format("{}", fmt::join(options_.command, " "));
     vocabulary_.origin = command;
@@ -91,7 +101,10 @@ class ProcessGame final : public Game {
       while (!sent_.empty()) receive_step(outcome);
     } catch (const GameCrash&) {
       sent_.clear();  // In steps that nobody took.
+    } catch (const DiedInBatch&) {
+      // Likewise.
     }
+    if (process_ && answered_ && process_->dead_thread()) process_.reset();  // In the last episode.
     if (!process_) start();
     process_->send(request);
     receive_outcome(outcome);
@@ -121,7 +134,12 @@ class ProcessGame final : public Game {
   void receive_outcome(Outcome& outcome) {
     std::string printed;
     outcome.trace.clear();
-    messages_.read_outcome(receive(printed), outcome);
+    const std::string message = receive(printed);
+    const std::optional<Fault> death = process_->dead_thread();
+    if (death) process_.reset();
+    if (death && !std::exchange(sent_, {}).empty()) throw DiedInBatch();
+    messages_.read_outcome(message, outcome);
+    if (death) throw GameCrash(*death);
     if (printed.empty()) return;
     if (outcome.text.empty()) printed.pop_back();
     outcome.text.insert(0, valid_text(printed));
@@ -145,6 +163,7 @@ class ProcessGame final : public Game {
                       seconds, valid_text(printed.substr(0, 1000))));
     }
     trying_ = false;
+    answered_ = true;
     return *std::move(message);
   }
 
@@ -161,6 +180,8 @@ class ProcessGame final : public Game {
   Greeting greeting_;
   bool trying_ =
       true;  // No request has been answered yet, and this is the one that every job starts with.
+  bool answered_ = false;  // By the present process.
+  bool step_by_step_ = false;
   Trail trail_;
   std::vector<ActionId> foreseen_;
   std::deque<ActionId> sent_;  // Whose outcomes have not been read.

@@ -17,8 +17,8 @@ struct ProcessOptions {
   double greeting_seconds = 30;
 };
 
-// The process's death is a fatal GameCrash, after which the next reset or restore starts another.
-// Nothing here limits how long a step may take.
+// The death of the process, or of one of its threads, is a fatal GameCrash, after which the next
+// reset or restore starts another. Nothing here limits a step's time or memory.
 GameFactory process_game(ProcessOptions options);
 
 }  // namespace playprobe

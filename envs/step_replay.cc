@@ -1,5 +1,6 @@
 #include "playprobe/envs/step_replay.h"
 
+#include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 
@@ -71,6 +72,7 @@ void unshare_files(int spared) {
 }
 
 [[noreturn]] void run_child(int answer, double seconds, const auto& work) {
+  prctl(PR_SET_NAME, kReplayForkName);
   stop_dumping_stack();
   std::signal(SIGALRM, SIG_DFL);
   const auto micros = static_cast<long>(1e6 * seconds) + 1;

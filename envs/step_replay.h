@@ -10,6 +10,9 @@
 
 namespace playprobe {
 
+// The name of the process that repeats a step. Its copy of the game's memory is not the game's.
+inline constexpr const char* kReplayForkName = "playprobe-laps";
+
 // `trail` ends with the step, and `game` is traced by `tracer`. Returns the innermost call path of
 // each sample, or nothing if the copy of the game died or took over `seconds`.
 std::optional<std::set<CallPathId>> sample_by_replay(Game& game, const Trail& trail,

@@ -230,7 +230,7 @@ class ChildGame final : public Game {
     try {
       const auto foresight = call == GameCall::kMake ? std::nullopt : std::exchange(foresight_, {});
       const std::string request = to_bytes(call, seed, std::string(text), foresight);
-      from_bytes(child_->ask(request, overdue, limits_.memory_mb), answer);
+      from_bytes(child_->ask(request, overdue, {limits_.memory_mb, limits_.memory_mb}), answer);
     } catch (const GameCrash& crash) {
       if (call == GameCall::kStep && crash.fault().kind == FaultKind::kHang)
         limits_.hanging.emplace(text);

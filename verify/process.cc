@@ -11,15 +11,17 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 #include <thread>
 
 #include "playprobe/envs/last_words.h"
+#include "playprobe/verify/memory.h"
 
 namespace playprobe {
 namespace {
 
 constexpr int kWatchMilliseconds = 20;
+// Few megabytes can be filled in this time, so the step that crosses a limit is the one blamed.
+constexpr std::chrono::milliseconds kBetweenWeighings{5};
 
 bool receive_all(int socket, void* data, std::size_t size) {
   for (auto* next = static_cast<char*>(data); size > 0;) {
@@ -68,27 +70,22 @@ Process::~Process() {
 }
 
 std::string Process::ask(std::string_view message, const std::function<bool()>& overdue,
-                         std::uint64_t memory_mb) {
-  constexpr std::uint64_t kQuestionsPerWeighing = 64;
-  const auto weigh = [&] {
-    if (resident_mb() <= memory_mb) return;
-    end(SIGABRT);
-    throw GameCrash(
-        fault_in_log(log_, Ending::kOutgrown, fmt::format("Used over {} MB of memory", memory_mb)));
-  };
-  if (++questions_ % kQuestionsPerWeighing == 0) weigh();
+                         Allowance allowance) {
   channel_.send(message);
   pollfd watch{channel_.number(), POLLIN, 0};
   // A process that the game started may hold the channel open after the game has gone.
   while (poll(&watch, 1, kWatchMilliseconds) <= 0 && !exited()) {
-    weigh();
+    weigh(allowance);
     if (overdue()) {
       end(SIGABRT);
       throw GameCrash(fault_in_log(log_, Ending::kOverdue, "Hangs"));
     }
   }
   if (poll(&watch, 1, 0) > 0) {
-    if (auto answer = channel_.receive()) return *std::move(answer);
+    if (auto answer = channel_.receive()) {
+      if (std::chrono::steady_clock::now() - weighed_ > kBetweenWeighings) weigh(allowance);
+      return *std::move(answer);
+    }
   }
   throw GameCrash(fault_in_log(log_, Ending::kDied, describe_exit(end(0))));
 }
@@ -100,11 +97,17 @@ bool Process::exited() const {
          info.si_pid != 0;
 }
 
-std::uint64_t Process::resident_mb() const {
-  std::uint64_t size = 0;
-  std::uint64_t resident = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", id_)) >> size >> resident;
-  return resident * static_cast<std::uint64_t>(getpagesize()) >> 20U;
+void Process::weigh(Allowance allowance) {
+  weighed_ = std::chrono::steady_clock::now();
+  const auto others =
+      allowance.descendants_mb == Allowance::kAny ? std::vector<pid_t>() : descendants(id_);
+  const bool itself = resident_mb(id_) > allowance.own_mb;
+  if (!itself && !outgrown(others, allowance.descendants_mb)) return;
+  end(SIGABRT);
+  for (const pid_t other : others) kill(other, SIGKILL);  // Some may have left its group.
+  const std::uint64_t limit = itself ? allowance.own_mb : allowance.descendants_mb;
+  throw GameCrash(
+      fault_in_log(log_, Ending::kOutgrown, fmt::format("Used over {} MB of memory", limit)));
 }
 
 // Gives the process a moment to act on `signal` and say where it was, then makes sure.

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -34,6 +35,14 @@ class Channel {
   Descriptor socket_;
 };
 
+// The memory that a process may hold.
+struct Allowance {
+  static constexpr std::uint64_t kAny = ~std::uint64_t{0};
+
+  std::uint64_t own_mb = kAny;
+  std::uint64_t descendants_mb = kAny;  // For all of them together.
+};
+
 class Process {
  public:
   // If the process leads a group, all of the group ends with it. `log` is its standard error.
@@ -45,17 +54,17 @@ class Process {
   // Sends a message and waits for the answer, asking `overdue` now and then whether that is still
   // worth it. Throws a fatal GameCrash if the process ends, is overdue or outgrows its memory.
   std::string ask(std::string_view message, const std::function<bool()>& overdue,
-                  std::uint64_t memory_mb);
+                  Allowance allowance);
 
  private:
   bool exited() const;
-  std::uint64_t resident_mb() const;
+  void weigh(Allowance allowance);
   int end(int signal);
 
   pid_t id_;
   Channel channel_;
   std::filesystem::path log_;
-  std::uint64_t questions_ = 0;
+  std::chrono::steady_clock::time_point weighed_;
 };
 
 }  // namespace playprobe

@@ -102,6 +102,9 @@ class ProcessWorker final : public Worker {
 
   void start(const WorkerOptions& options) override {
     limits_ = options.limits;
+    allowance_.own_mb = limits_.memory_mb;
+    // A worker that keeps its game in a child weighs that child itself, and outlives it.
+    if (options.isolation == Isolation::kNone) allowance_.descendants_mb = limits_.memory_mb;
     try {
       ask(kStart, to_bytes(options));
     } catch (const WorkerDied& death) {
@@ -122,7 +125,10 @@ class ProcessWorker final : public Worker {
   }
   Lore lore() override { return call<Lore>(kLore, 0); }
   Quest quest(const QuestRequest& request) override { return call<Quest>(kQuest, request); }
-  Lesson train(const TrainRequest& request) override { return call<Lesson>(kTrain, request); }
+  Lesson train(const TrainRequest& request) override {
+    allowance_.descendants_mb = Allowance::kAny;  // From now on its children are many games.
+    return call<Lesson>(kTrain, request);
+  }
 
  private:
   template <class Result>
@@ -148,12 +154,12 @@ class ProcessWorker final : public Worker {
     };
 
     // The limit is for games. In training, each of those has a process of its own.
-    const std::uint64_t memory_mb = kind == kTrain ? ~std::uint64_t{0} : limits_.memory_mb;
+    const Allowance allowance = kind == kTrain ? Allowance() : allowance_;
     const std::uint64_t steps = journal_->steps;
     std::string answer;
     try {
       if (abort_) throw Aborted();
-      answer = process_->ask(static_cast<char>(kind) + request, overdue, memory_mb);
+      answer = process_->ask(static_cast<char>(kind) + request, overdue, allowance);
     } catch (const GameCrash& crash) {
       throw WorkerDied(crash.fault(), playing(), journal_->call == Journal::Call::kStep,
                        journal_->steps - steps);
@@ -176,6 +182,7 @@ class ProcessWorker final : public Worker {
   const std::atomic<bool>& abort_;
   std::function<void()> discard_;
   Limits limits_;
+  Allowance allowance_;
   SharedJournal journal_;
   Descriptor lifeline_;
   std::unique_ptr<Process> process_;

@@ -2,9 +2,11 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
+#include "playprobe/envs/last_words.h"
 #include "playprobe/envs/library_game.h"
 #include "playprobe/envs/process_game.h"
 #include "playprobe/instrumentation/blocks.h"
+#include "playprobe/verify/memory.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;
@@ -33,6 +35,13 @@ void bind_native_games(py::module_& module) {
   module.def("process_game", [](const std::vector<std::string>& command,
                                 const std::vector<fs::path>& folders, bool named, double seconds) {
     return GameSource{process_game({command, folders, named, seconds})};
+  });
+  module.def("descendants", descendants);
+  module.def("outgrown", outgrown);
+  module.def("dead_thread", [](const fs::path& log, std::int64_t from) {
+    const auto fault = dead_thread_in_log(log, from);
+    return fault ? std::optional(std::tuple(fault->signature, fault->summary, fault->detail))
+                 : std::nullopt;
   });
 
   module.def("library_lines", [](const fs::path& library, const fs::path& folder) {

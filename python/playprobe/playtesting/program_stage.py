@@ -93,11 +93,13 @@ class ProgramStage:
                 self._never_rests, silence = True, now - heard
             if has_printed:
                 if not (piece := _read(terminal)):
-                    ending = child.death()
+                    ending = child.death() or child.dead_thread()
                     break
                 printed += piece
                 heard, silence = now, 0
             elif self._waits(_text(printed), reading, silence):
+                if ending := child.dead_thread():
+                    break
                 return self._scene(_text(printed), said)
             if len(printed) > MAX_TURN_BYTES:
                 ending = Error("hang", f"A turn printed more than {MAX_TURN_BYTES >> 20} MB")

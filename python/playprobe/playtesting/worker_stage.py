@@ -5,6 +5,7 @@ import select
 import socket
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from playprobe.errors import PlayprobeError
@@ -57,18 +58,19 @@ class WorkerStage:
         assert self._running
         child, channel = self._running
         end, line = time.monotonic() + seconds, bytearray()
+        overgrown = partial(child.overgrown, self._settings.memory_limit, is_worker=True)
         with suppress(ConnectionError):
             channel.sendall(json.dumps(request).encode() + b"\n")
             while not line.endswith(b"\n"):
                 if not select.select([channel], [], [], 0.05)[0]:
                     if time.monotonic() > end:
                         return child.hang(seconds)
-                    if error := child.overgrown(self._settings.memory_limit):
+                    if error := overgrown():
                         return error
                 elif not (piece := channel.recv(1 << 16)):
                     break
                 elif len(line := line + piece) > MAX_TURN_BYTES:
                     raise PlayprobeError(f"a turn gave over {MAX_TURN_BYTES >> 20} MB: return less")
             else:
-                return dict(json.loads(line))
+                return overgrown() or dict(json.loads(line))
         return child.death() or Error("crash", "The game's process exited")

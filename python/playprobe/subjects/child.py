@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.scene import Error
 from playprobe.subjects.subject import Launch
@@ -29,6 +30,7 @@ class Child:
         inherited: Sequence[int] = (),
     ) -> None:
         self._launch = launch
+        self._searched = 0  # Bytes of its log.
         lifeline, self._held = os.pipe()
         try:
             with launch.log.open("ab") as log:
@@ -63,11 +65,20 @@ class Child:
                     waiting += (thread / "children").read_text().split()
         return found
 
-    def overgrown(self, megabytes: int) -> Error | None:
-        with suppress(OSError):
-            pages = int(Path(f"/proc/{self._process.pid}/statm").read_text().split()[1])
-            if pages * os.sysconf("SC_PAGE_SIZE") > megabytes << 20:
-                return Error("crash", f"The game used more than {megabytes} MB")
+    def overgrown(self, megabytes: int, *, is_worker: bool = False) -> Error | None:
+        """A worker's memory does not count against the processes that it starts."""
+        itself, others = [self._process.pid], _core.descendants(self._process.pid)
+        groups = [itself, others] if is_worker else [itself + others]
+        if any(_core.outgrown(group, megabytes) for group in groups):
+            return Error("crash", f"The game used more than {megabytes} MB")
+        return None
+
+    def dead_thread(self) -> Error | None:
+        """That of one which has died since this was last asked."""
+        start, self._searched = self._searched, self._launch.log.stat().st_size
+        if fault := _core.dead_thread(self._launch.log, start):
+            signature, summary, detail = fault
+            return Error("crash", summary, detail.replace(f"{self._launch.cwd}/", ""), signature)
         return None
 
     def hang(self, seconds: float) -> Error:

@@ -1,6 +1,7 @@
 """`exec:` games, and the protocol that they speak."""
 
 import shlex
+import shutil
 import sys
 import time
 from contextlib import suppress
@@ -183,6 +184,86 @@ def test_a_hang_shows_what_was_printed_in_place_of_an_answer():
     write("v", sell="print('gold=5', flush=True); continue")
     [hang] = playprobe.explore(GAME, "v", steps=50, jobs=1, step_timeout=0.7).findings
     assert "gold=5" in hang.detail
+
+
+IN_THREAD = "import threading; t = threading.Thread(target=fail); t.start(); t.join()"
+FAIL = "def fail(): {}['purse']"
+
+
+@pytest.mark.parametrize("batches", [False, True])
+def test_an_exception_in_a_thread_is_a_crash_of_its_own_step(batches):
+    start = f"{FAIL}\nhello['batches'] = {batches}"
+    assert check(start, sell=IN_THREAD, steps=200) == [("KeyError in fail, game.py:4", 3)]
+    turns = "- input: dig\n- input: dig\n- input: sell\n  expect: {fault: KeyError}\n"
+    Path("s.yaml").write_text(f"game: {GAME}\nturns:\n{turns}")
+    assert playprobe.replay("s.yaml", "new").status == 0
+
+
+def test_a_traceback_that_the_game_logs_itself_is_no_crash():
+    start = f"""import traceback
+{FAIL}
+def recover():
+    try: fail()
+    except KeyError: traceback.print_exc()"""
+    assert check(start, sell="recover()", steps=200) == []
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
+def test_the_jvm_fits_a_limit_that_its_heap_exceeds_and_its_dead_thread_is_placed():
+    Path("v").mkdir()
+    Path("v/Well.java").write_text("""\
+public class Well {
+  static void fail() { new java.util.ArrayList<String>().get(1); }
+  public static void main(String[] arguments) throws Exception {
+    System.out.println("{\\"playprobe\\": 1, \\"actions\\": [\\"dig\\", \\"sell\\"]}");
+    for (var in = new java.util.Scanner(System.in); in.hasNextLine(); ) {
+      var thread = new Thread(in.nextLine().contains("sell") ? Well::fail : null);
+      thread.start();
+      thread.join();
+      System.out.println("{\\"facts\\": {}}");
+    }
+  }
+}
+""")
+    fault = "'IndexOutOfBoundsException in Well.fail, Well.java:2'"
+    turns = f"- input: dig\n- input: sell\n  expect: {{fault: {fault}}}\n"
+    Path("s.yaml").write_text(f"game: exec:java -Xmx4g Well.java\nturns:\n{turns}")
+    assert playprobe.replay("s.yaml", "v", memory_limit=400, step_timeout=30).status == 0
+
+
+# Each child holds its megabytes until the game ends.
+HOARDING = """import subprocess
+held = []
+def hoard(*sizes):
+    for size in sizes:
+        code = f"x = b'x' * ({size} << 20); print(flush=True); input()"
+        held.append(subprocess.Popen([sys.executable, "-S", "-c", code], stdin=-1, stdout=-1))
+        held[-1].stdout.readline()"""
+
+
+@pytest.mark.parametrize(
+    "sell", ["held.append(b'x' * (220 << 20))", "b'x' * (220 << 20)", "hoard(110, 110)"]
+)
+def test_the_memory_limit_holds_for_the_process_and_its_children(sell):
+    found = check(HOARDING, sell=sell, steps=100, memory_limit=200, jobs=1)
+    assert found == [("Used over 200 MB of memory", 3)]
+
+
+def test_the_memory_limit_holds_in_a_playtest():
+    write("v", HOARDING, "hoard(110, 110)")
+    inputs = ["dig", "dig", "sell"]
+    report = playprobe.playtest(GAME, at="v", turns=3, first_input=inputs, memory_limit=200)
+    assert [finding.summary for finding in report.findings] == ["The game used more than 200 MB"]
+
+
+def test_memory_that_is_only_reserved_or_shared_with_forks_is_not_used():
+    start = """import mmap
+reserved, shared = mmap.mmap(-1, 1 << 30, mmap.MAP_PRIVATE), b'x' * (100 << 20)
+for _ in range(3):
+    os.fork() or time.sleep(999)"""
+    write("v", start)
+    report = playprobe.explore(GAME, "v", steps=200, memory_limit=200, jobs=1)
+    assert (report.status, report.findings, report.unconfirmed) == (0, [], [])
 
 
 def test_a_games_own_children_end_with_it():

@@ -50,6 +50,15 @@ def test_an_uncaught_exception_is_placed_where_it_was_thrown(workshop):
     assert finding.summary == "Uncaught std::out_of_range in fail, game.cc:2"
 
 
+def test_an_exception_in_a_thread_is_a_crash(workshop):
+    source = """#include <thread>
+    static void work() { throw 4; }
+    static int fail() { std::thread(work).join(); return 0; }
+    """
+    finding = crash_of(workshop, source, compiler="g++")
+    assert finding.summary == "Uncaught int in work, game.cc:2"
+
+
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize(
     ("sanitizer", "body", "summary"),

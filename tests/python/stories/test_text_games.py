@@ -167,6 +167,25 @@ def test_a_program_may_print_a_structured_turn_and_its_crash_is_placed():
     assert playprobe.replay("playprobe-out/scenarios").status == 1
 
 
+@pytest.mark.parametrize(
+    ("act", "summary"),
+    [
+        ("t = threading.Thread(target=lambda: 1 / 0); t.start(); t.join()", "ZeroDivisionError"),
+        ("subprocess.run([sys.executable, '-c', HOG])", "The game used more than 100 MB"),
+    ],
+    ids=["thread", "memory"],
+)
+def test_a_program_answers_for_its_threads_and_children(act, summary):
+    game = program(
+        "import subprocess, sys, threading\n"
+        "HOG = 'import time; x = bytes(range(120)) * 2**20; time.sleep(99)'\n"
+        f'while not print("A well."):\n    if input("> ") == "boom":\n        {act}\n'
+    )
+    result = playprobe.playtest(game, turns=3, first_input=["a", "boom", "b"], memory_limit=100)
+    assert [error["turn"] for error in result.errors] == [2]
+    assert result.status == 1 and result.findings[0].summary.startswith(summary)
+
+
 def test_a_program_that_speaks_the_protocol_is_played_by_it():
     game = program(
         'import json, sys\nprint(json.dumps({"playprobe": 1, "actions": ["a"]}), flush=True)\n'
