@@ -206,12 +206,10 @@ func _broken(invariants):
 # `value` in terms that JSON has. `to_json` would turn anything else into text without a word.
 func _plain(value, name, depth):
 	var type = typeof(value)
-	if type == TYPE_INT or type == TYPE_BOOL or type == TYPE_STRING:
+	if type == TYPE_INT or type == TYPE_BOOL or type == TYPE_STRING or type == TYPE_NIL:
 		return value
 	if type == TYPE_REAL:
 		return str(value) if is_nan(value) or is_inf(value) else value
-	if type == TYPE_NIL:
-		return 0
 	if depth > MAX_NESTING:
 		_complain("the fact `%s` holds itself. Return a copy without the cycle." % name.left(40))
 	elif type == TYPE_VECTOR2:

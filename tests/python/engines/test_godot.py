@@ -367,3 +367,9 @@ def test_a_version_without_an_adapter_is_played_through_one_from_outside():
     with pytest.raises(playprobe.PlayprobeError, match="name it with --adapter=FILE"):
         playprobe.explore(GAME, at, steps=20, jobs=1)
     assert not failures(at, ("left", {"facts": {"lane": 3}}), game=f"{GAME} --adapter={outside}")
+
+
+def test_null_is_told_from_zero_and_arrays_have_lengths():
+    game = project('extends Node\nvar seen = {"held": null, "gold": 0, "bag": [0, 0]}\n')
+    shown = {"held": 0, "held is None": True, "gold is None": False, "len(bag)": 2}
+    assert failures(game, (None, {"facts": shown})) == []
