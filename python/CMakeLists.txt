@@ -19,7 +19,11 @@ target_include_directories(_scoring PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(_scoring PRIVATE playprobe playprobe_options)
 set_target_properties(_scoring PROPERTIES INSTALL_RPATH $ORIGIN)
 
-install(TARGETS _core _scoring playprobe LIBRARY DESTINATION playprobe COMPONENT python)
+file(GLOB watching CONFIGURE_DEPENDS watching/*.cc)
+pybind11_add_module(_watch NO_EXTRAS ${watching})
+target_link_libraries(_watch PRIVATE playprobe_options Threads::Threads)
+
+install(TARGETS _core _scoring _watch playprobe LIBRARY DESTINATION playprobe COMPONENT python)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/kit DESTINATION playprobe COMPONENT python)
 foreach(game kitchen blockworld)
   install(FILES ${PROJECT_SOURCE_DIR}/envs/${game}/CHANGELOG.md

@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
+from playprobe.subjects.environment import inherited
 from playprobe.subjects.pip import install
 
 
@@ -43,7 +44,7 @@ class Crowd:
         self._peer = peer
         self._stack = ExitStack()
         self._log = self._stack.enter_context(tempfile.TemporaryFile("w+"))  # noqa: SIM115
-        environment = dict(os.environ, XLA_PYTHON_CLIENT_PREALLOCATE="false")
+        environment = dict(inherited(), XLA_PYTHON_CLIENT_PREALLOCATE="false")
         if cuda:  # Only its user knows which build of JAX suits the GPU.
             environment["JAX_PLATFORMS"] = "cuda"
             self.release = version(peer.package)

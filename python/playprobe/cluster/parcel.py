@@ -8,9 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from playprobe.cluster.withholding import adapter_modules, withheld
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import Subject
+from playprobe.subjects.journal import Journal
 from playprobe.subjects.plan import Plan
+from playprobe.subjects.provenance import listed, mentions
 from playprobe.subjects.setup import Setup
 from playprobe.subjects.wiping import remove
 
@@ -23,11 +26,12 @@ class Parcel:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        listed = json.loads((root / _MANIFEST).read_text())
-        self._sent = [Path(path) for path in listed["paths"]]
+        manifest = json.loads((root / _MANIFEST).read_text())
+        self._sent = [Path(path) for path in manifest["paths"]]
+        self._withheld: list[list[str]] = manifest["withheld"]
         self.subjects = [
             Subject(game, self._moved(Plan(**fields | {"setup": Setup(*fields["setup"])})), root)
-            for game, fields in listed["subjects"]
+            for game, fields in manifest["subjects"]
         ]
 
     def place(self, path: str) -> str:
@@ -37,6 +41,17 @@ class Parcel:
 
     def place_file(self, file: Path | None) -> Path | None:
         return Path(self.place(str(file))) if file else None
+
+    def check_withheld(self, failure: str = "") -> None:
+        """Without a file that it reads on the user's machine, it would be another game."""
+        for subject, files in zip(self.subjects, self._withheld, strict=True):
+            named = (each for each in files if mentions(failure, each))
+            if needed := sorted({*Journal(subject.journal).sought(files), *named}):
+                raise PlayprobeError(
+                    f"version {subject.version} needs {listed(needed)}, which git ignores, so it "
+                    "is not sent to a cluster. Have git track it, make it with --build, or leave "
+                    f"out --cluster\n{failure}".rstrip()
+                )
 
     def _moved(self, plan: Plan) -> Plan:
         def place_folder(path: str) -> str:
@@ -48,6 +63,8 @@ class Parcel:
             pristine=self.place(plan.pristine),
             built_in=plan.pristine,
             sources="",
+            ignored=(),
+            kept=(),
             dependencies=tuple(map(self.place, plan.dependencies)),
             last=tuple(map(place_folder, plan.last)),
             adapter_folder=place_folder(plan.adapter_folder),
@@ -58,14 +75,23 @@ def pack(subjects: Sequence[Subject], files: Sequence[Path] = ()) -> bytes:
     """`files` are further ones, such as an agent's."""
     paths = {path for subject in subjects for path in _paths(subject.plan)}
     paths |= {file.absolute() for file in files}
+    staying = [withheld(subject.plan) for subject in subjects]
     manifest = {
+        "withheld": staying,
         "paths": sorted(map(str, paths)),
         "subjects": [(subject.game, subject.plan._asdict()) for subject in subjects],
     }
+    private = {
+        f"files{subject.plan.pristine}/{file}"
+        for subject, own in zip(subjects, staying, strict=True)
+        for file in own
+    }
     size = 0
 
-    def counted(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    def counted(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
         nonlocal size
+        if entry.name in private:
+            return None
         if (size := size + entry.size) > MAX_MEGABYTES << 20:
             raise PlayprobeError(
                 f"the versions are over the {MAX_MEGABYTES:,} MB that can be sent to a cluster: "
@@ -88,7 +114,7 @@ def _paths(plan: Plan) -> Iterator[Path]:
     if plan.kind in ("file", "pickle") and (target := Path(plan.target)).is_absolute():
         yield target
         if plan.adapter_folder:
-            yield from target.parent.glob("*.py")
+            yield from adapter_modules(target)
 
 
 @contextmanager
@@ -98,6 +124,12 @@ def unpacked(content: bytes) -> Iterator[Parcel]:
         with tarfile.open(fileobj=io.BytesIO(content)) as archive:
             archive.extraction_filter = lambda entry, _: entry  # It is our own, links and all.
             archive.extractall(root)
-        yield Parcel(root)
+        parcel = Parcel(root)
+        try:
+            yield parcel
+        except PlayprobeError as error:
+            parcel.check_withheld(str(error))
+            raise
+        parcel.check_withheld()
     finally:
         remove(root)

@@ -27,6 +27,7 @@ from playprobe.report import Report
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
+from playprobe.subjects.provenance import check_provenance
 
 
 def check(
@@ -106,6 +107,7 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
         result = run_job(
             lambda control: _core.hunt(subjects, options, control, hauls, edits, hybrid)
         )
+    briefing.notices += check_provenance(subjects)
     explanation = explain(result, briefing.edits, briefing.notes)
 
     memory.keep(result, briefing, agent)

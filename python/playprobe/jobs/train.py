@@ -90,6 +90,7 @@ def train(
         open_versions(target, [version], settings) as [subject],
         open_run(settings, subject.game, choice.name) as file,
     ):
+        subject = subject.writing_to(file.parent)
         memory, logbook = Memory(settings, [subject]), Logbook(file.parent)
         data = find_sources(settings, subject.game) if course.replays else []
         learning = _share(settings, course, playing=False)

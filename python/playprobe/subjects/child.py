@@ -11,7 +11,9 @@ from pathlib import Path
 
 from playprobe.errors import PlayprobeError
 from playprobe.scene import Error
+from playprobe.subjects.plan import Workspace
 from playprobe.subjects.subject import Launch
+from playprobe.subjects.watched import join_watch
 
 MAX_TURN_BYTES = 8 << 20
 _LOG_BYTES = 6000
@@ -29,6 +31,8 @@ class Child:
         inherited: Sequence[int] = (),
     ) -> None:
         self._launch = launch
+        is_worker = list(argv[: len(launch.argv)]) == launch.argv  # Which joins by itself.
+        workspace = Workspace(launch.log.parent)
         lifeline, self._held = os.pipe()
         try:
             with launch.log.open("ab") as log:
@@ -41,6 +45,7 @@ class Child:
                     stderr=log,
                     pass_fds=(lifeline, *inherited),
                     start_new_session=True,
+                    preexec_fn=None if is_worker else lambda: join_watch(workspace),
                 )
             # The kernel kills the group when the other end closes, even while the game spins.
             fcntl.fcntl(lifeline, fcntl.F_SETOWN, -self._process.pid)

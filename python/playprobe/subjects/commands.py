@@ -38,7 +38,7 @@ def plan_command(
     folders = {
         version: build(version, versions, setup, around) for version in dict.fromkeys(versions)
     }
-    # Copies leave it out. Node looks for it above a worker's folder too.
+    # For the builds of hybrids, as Node looks for packages above a folder too.
     packages = (
         each.original / each.cwd / "node_modules" for each in versions[::-1] if each.original
     )
@@ -53,9 +53,12 @@ def plan_command(
         elif (base / own[0]).is_file():
             own[0] = os.path.join(".", own[0])  # noqa: PTH118  A Path would drop the dot.
         else:
+            ignored = any(each.ignored for each in versions)
             raise PlayprobeError(
                 f"{words[0]} is neither installed nor in version {version.name}: check the "
                 "command, or say how to build it with --build"
+                + ". Beside a commit, files that git ignores are left out"
+                * ignored
             )
         plans.append(
             Plan(
@@ -65,17 +68,30 @@ def plan_command(
                 pristine=str(folders[version]),
                 sources=str(version.files),
                 cwd=str(version.cwd),
-                named=version.named,
-                originals=tuple({str(each.original): None for each in versions if each.original}),
+                installed=_installed(version, versions),
                 command=tuple(own),
                 names_version=any(_is_own(word, base, folders[version]) for word in own),
                 variables=sanitizers.process_variables(),
+                **version.lineage(versions),
             )
         )
     for word, *each in zip(words, *(plan.command for plan in plans), strict=True):
         if len(set(each)) == 1 and _is_own(placed := each[0], base, folders[versions[-1]]):
             command = command.replace(word, placed, 1)
     return f"exec:{command}", plans
+
+
+def _installed(version: Version, versions: Sequence[Version]) -> dict[str, str]:
+    """Copies leave Node's packages out. A version that has none of its own uses the other's."""
+    manifests = (
+        file.parent.relative_to(version.files) for file in version.files.rglob("package.json")
+    )
+    found = {}
+    for place in (folder / "node_modules" for folder in {version.cwd, *manifests}):
+        folders = (each.original / place for each in (version, *versions[::-1]) if each.original)
+        if folder := next(filter(Path.is_dir, folders), None):
+            found[str(place)] = str(folder)
+    return found
 
 
 def _split(command: str) -> list[str]:
@@ -103,6 +119,8 @@ def _place(word: str, home: Path, folders: dict[Version, Path], version: Version
     holders = [each for each in folders if each.original and path.is_relative_to(each.original)]
     for holder in sorted(holders, key=lambda each: len(str(each.original)), reverse=True):
         inner = path.relative_to(str(holder.original))
+        if any(map(inner.is_relative_to, holder.ignored)):  # No version is to have it.
+            return option + equals + os.path.relpath(folders[version] / inner, base)
         if not os.path.lexists(folders[holder] / inner):
             continue
         if Path(value).is_absolute() and not os.path.lexists(folders[version] / inner):

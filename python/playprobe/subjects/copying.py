@@ -10,14 +10,15 @@ from pathlib import Path
 
 from playprobe.errors import PlayprobeError
 
-_SKIPPED_NAMES = frozenset(
+SKIPPED_NAMES = frozenset(
     {".git", ".hg", ".svn", ".bzr", ".jj"}
     | {".tox", ".nox", ".pixi", ".direnv", "node_modules"}
     | {"__pycache__", ".cache", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"}
     | {".ipynb_checkpoints", ".playprobe", "playprobe-out"}
 )
 # A folder that holds one of these is a virtual environment or a cache, whatever its name.
-_SKIPPED_MARKS = frozenset({"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"})
+CACHE_MARK = "CACHEDIR.TAG"
+SKIPPED_MARKS = frozenset({"pyvenv.cfg", "conda-meta", CACHE_MARK})
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,12 @@ class TooLarge(PlayprobeError):
             "Name a folder that holds only the game, or put a file CACHEDIR.TAG in folders that "
             "the game does not need"
         )
+
+
+def holds_tools(folder: Path) -> bool:
+    """Whether it is left out as no part of the game, and not just for a CACHEDIR.TAG."""
+    marks = SKIPPED_MARKS - {CACHE_MARK}
+    return folder.name in SKIPPED_NAMES or any((folder / mark).exists() for mark in marks)
 
 
 def copy_version(
@@ -93,11 +100,11 @@ class _Listing:
     ) -> None:
         names = sorted(entry.name for entry in folder.iterdir()) if only is None else sorted(only)
         self.whole &= only is None
-        if folder != self.root and not _SKIPPED_MARKS.isdisjoint(names):
+        if folder != self.root and not SKIPPED_MARKS.isdisjoint(names):
             return
         self.folders.append(relative)
         for name in names:
-            if name not in _SKIPPED_NAMES and folder / name not in self.exclude:
+            if name not in SKIPPED_NAMES and folder / name not in self.exclude:
                 self._add(folder / name, relative / name, above)
             if self.limit.exceeded_by(len(self.files) + len(self.folders), self.size):
                 raise TooLarge(self.name, self.limit)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from playprobe.errors import PlayprobeError
 from playprobe.subjects.copying import VERSION_LIMIT, TooLarge
+from playprobe.subjects.environment import inherited
 
 # Git sets these for a hook, where they would tie every command to the commit in progress.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -90,7 +91,9 @@ def export(
         paths = b"".join(os.fsencode(entry.path) + b"\0" for entry in entries)
         _git(repository, "read-tree", commit, index=index)
         checkout = ("checkout-index", "--force", "-z", "--stdin", f"--prefix={target}/")
-        _git(repository, *checkout, index=index, stdin=paths)
+        # With no .gitattributes in its work tree, git takes those of the index.
+        (empty := Path(private) / "tree").mkdir()
+        _git(repository, *checkout, index=index, stdin=paths, tree=empty)
 
     for entry in entries:
         if entry.mode != _SUBMODULE:
@@ -103,6 +106,32 @@ def export(
                 f"{name} is played without its submodule {entry.path}, whose commit is not here. "
                 "`git submodule update --init` fetches it."
             )
+
+
+def ignored(folder: Path, *, private: bool = False) -> list[str]:
+    """The files and folders below it that git ignores, relative to it.
+
+    A folder that is in no repository, or is itself ignored, has none. For `private` its own
+    .gitignore counts all the same, and so does any `.env` that is not tracked.
+    """
+    listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]
+    listing += ["--exclude=.env"] * private
+    if _run(folder, "check-ignore", "--quiet", ".").returncode == 1:
+        found = _names(_git(folder, *listing))
+        for row in _names(_git(folder, "ls-files", "-z", "--stage")):
+            path = row.partition("\t")[2]
+            if row.startswith(_SUBMODULE) and (folder / path / ".git").exists():
+                found += [f"{path}/{each}" for each in ignored(folder / path, private=private)]
+        return [each for each in found if each != "."]
+    if not private:
+        return []
+    with tempfile.TemporaryDirectory(prefix="playprobe-index-") as empty:
+        _git(Path(empty), "init", "--quiet", "--bare")
+        return _names(_git(folder, f"--git-dir={empty}", *listing, tree=folder))
+
+
+def _names(listing: bytes) -> list[str]:
+    return [name.removesuffix("/") for name in os.fsdecode(listing).split("\0")[:-1]]
 
 
 def _list(repository: Path, commit: str) -> list[_Entry]:
@@ -162,8 +191,15 @@ def _blame(repository: Path, file: Path, *arguments: str) -> list[tuple[int, str
     return [(line, commit or "^") for line, commit in enumerate(commits, 1)]
 
 
-def _git(folder: Path, *arguments: str, index: Path | None = None, stdin: bytes = b"") -> bytes:
-    result = _run(folder, *arguments, index=index, stdin=stdin)
+def _git(
+    folder: Path,
+    *arguments: str,
+    index: Path | None = None,
+    stdin: bytes = b"",
+    tree: Path | None = None,
+) -> bytes:
+    options = [f"--work-tree={tree}"] if tree else []
+    result = _run(folder, *options, *arguments, index=index, stdin=stdin)
     if result.returncode != 0:
         raise PlayprobeError(f"git {arguments[0]} failed in {folder}: {_reason(result)}")
     return result.stdout
@@ -172,7 +208,7 @@ def _git(folder: Path, *arguments: str, index: Path | None = None, stdin: bytes 
 def _run(
     folder: Path, *arguments: str, index: Path | None = None, stdin: bytes = b""
 ) -> subprocess.CompletedProcess[bytes]:
-    env = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+    env = {name: value for name, value in inherited().items() if name not in _HOOK_VARIABLES}
     if index:
         env["GIT_INDEX_FILE"] = str(index)
     settings = [part for setting in _SETTINGS for part in ("-c", setting)]
@@ -180,7 +216,9 @@ def _run(
     try:
         return subprocess.run(command, env=env, input=stdin, capture_output=True, check=False)
     except FileNotFoundError:
-        raise PlayprobeError("a git: version needs the program git: install it") from None
+        raise PlayprobeError(
+            "git: versions and --cluster need the program git: install it"
+        ) from None
 
 
 def _reason(result: subprocess.CompletedProcess[bytes]) -> str:

@@ -131,6 +131,7 @@ class Update:
             dependencies=(old if self._dependencies in undone else new).dependencies,
             reads_clock=old.reads_clock or new.reads_clock,
             setup=new.setup,
+            installed=new.installed,
         )
         if plan.kind == "library":
             if not (folder / plan.target).is_file():

@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Iterable
+from dataclasses import replace
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -72,7 +73,7 @@ def copy_implied(folder: Path, starts: Iterable[Path], around: Surroundings) -> 
         f"{folder} holds more than a game, so the game gets only what its code names there: "
         f"{', '.join(sorted(only)) or 'nothing'}. `--at FOLDER` gives it a whole folder."
     )
-    return version
+    return replace(version, partial=True)
 
 
 def _provides(folder: Path, name: str, importer: Path) -> bool:

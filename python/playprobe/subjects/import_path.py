@@ -8,6 +8,7 @@ from importlib.machinery import FrozenImporter, ModuleSpec, PathFinder, all_suff
 from pathlib import Path
 from types import ModuleType
 
+from playprobe.subjects.environment import counterpart
 from playprobe.subjects.plan import Plan
 
 _STANDARD_LIBRARY = f"{Path(os.__file__).parent}{os.sep}"
@@ -46,7 +47,7 @@ def set_import_path(plan: Plan, copy: Path) -> ImportRoots:
     reachable = [*sys.path, *last] if plan.kind == "pickle" else sys.path
     roots = ImportRoots(list(dict.fromkeys([*first, *_counterparts(reachable, plan, copy)])))
     sys.path[:] = dict.fromkeys([*map(str, roots.folders), *plan.dependencies, *sys.path, *last])
-    sys.meta_path.insert(0, _VersionFirst(roots, copy))
+    sys.meta_path.insert(0, _VersionFirst(roots, plan.originals, copy))
     importlib.invalidate_caches()
 
     shadowed = {name for name in list(sys.modules) if "." not in name and roots.have(name)}
@@ -64,9 +65,8 @@ def _counterparts(entries: Sequence[str], plan: Plan, copy: Path) -> list[Path]:
     found = []
     for entry in entries:
         path = Path(os.path.realpath(entry))
-        holders = [original for original in plan.originals if path.is_relative_to(original)]
-        if holders and not is_library(f"{path}/"):
-            found.append(copy / path.relative_to(max(holders, key=len)))
+        if (own := counterpart(path, plan.originals, copy)) and not is_library(f"{path}/"):
+            found.append(own)
     return [folder for folder in found if folder.is_dir()]
 
 
@@ -77,14 +77,32 @@ def _is_part_of_python(module: str) -> bool:
 
 
 class _VersionFirst:
-    """Lets the import path speak before the finders that editable installs put ahead of it."""
+    """Lets the import path speak before the finders that editable installs put ahead of it.
 
-    def __init__(self, roots: ImportRoots, copy: Path) -> None:
-        self._roots = roots
+    A folder of the user's that the game itself puts on that path stands for the copy's.
+    """
+
+    def __init__(self, roots: ImportRoots, originals: Sequence[str], copy: Path) -> None:
+        self._roots, self._originals, self._copy = roots, originals, copy
+        self._at_start = set(sys.path)
         self._prefix = f"{copy}{os.sep}"
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path, target) if self._roots.have(name) else None
+        own = self._own_path() if path is None and not _is_part_of_python(name) else None
+        if not own and not self._roots.have(name):
+            return None
+        spec = PathFinder.find_spec(name, own or path, target)
         return spec if spec and (spec.origin or "").startswith(self._prefix) else None
+
+    def _own_path(self) -> list[str] | None:
+        """None unless the game has added such a folder."""
+        added = (each for each in sys.path if isinstance(each, str) and each not in self._at_start)
+        own = {
+            entry: str(folder)
+            for entry in added
+            if (folder := counterpart(Path(os.path.normpath(entry)), self._originals, self._copy))
+            and folder.is_dir()
+        }
+        return [own.get(entry, entry) for entry in sys.path] if own else None

@@ -45,7 +45,6 @@ def plan_library(
         return implied.copy_implied(_project_of(found), [found], around)
 
     versions = resolve_all(names, found, around, unnamed)
-    originals = tuple({str(each.original): None for each in versions if each.original})
     plans = {}
     for version in dict.fromkeys(versions):
         folder = build(version, versions, setup, around, typed.name)
@@ -65,10 +64,9 @@ def plan_library(
             cwd=str(version.cwd),
             first=tuple({str(path.parent): None for path in libraries}),
             linked=tuple(map(str, libraries[1:])),
-            named=version.named,
-            originals=originals,
             reads_clock=any(b"\0time\0" in (folder / path).read_bytes() for path in libraries),
             variables=sanitizers.variables(library),
+            **version.lineage(versions),
         )
     if len(plans) == 2 and not setup.build:
         _refuse_if_not_rebuilt(*plans.values())
@@ -133,4 +131,6 @@ def _find(typed: Path, version: Version, folder: Path, *, built: bool) -> Path:
         if built
         else ": build it there, or say how with --build or `build` in playprobe.toml"
     )
+    if not built and version.ignored:
+        fix += ". Beside a commit, files that git ignores are left out"
     raise PlayprobeError(f"version {version.name} has no {typed.name}{fix}")

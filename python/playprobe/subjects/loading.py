@@ -2,11 +2,13 @@
 
 import faulthandler
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
 from playprobe import _core
 from playprobe.subjects.plan import Plan, Workspace
+from playprobe.subjects.watched import join_watch, unwatched
 
 
 class Loaded(NamedTuple):
@@ -14,12 +16,15 @@ class Loaded(NamedTuple):
     wipe: Callable[[], None]  # Puts the private copy and home back as they were after the import.
     roots: list[str]  # The game's own files are those whose path begins with one of these.
     built_in: bool = False
+    workspace: Workspace | None = None  # If it is watched.
 
     def load_agent(self, name: str, file: str) -> None:
         if name not in _core.agent_names():
             from playprobe.agents.loading import load_agent
 
-            load_agent(name, file, built_in=self.built_in)
+            # A policy is the user's latest, whatever the version.
+            with unwatched(self.workspace) if self.workspace else nullcontext():
+                load_agent(name, file, built_in=self.built_in)
 
 
 def load(plan_file: Path, *, free_text: bool = False) -> Loaded:
@@ -44,13 +49,15 @@ def load(plan_file: Path, *, free_text: bool = False) -> Loaded:
     # Importing these takes longer than all the rest of a built-in game's start.
     from playprobe.subjects.wiping import Wiper
 
+    join_watch(workspace)
     if plan.kind in ("library", "exec"):
-        return Loaded(_compiled(plan, workspace.copy), Wiper(workspace, plan.pristine), [])
+        source = _compiled(plan, workspace.copy)
+        return Loaded(source, Wiper(workspace, plan.pristine), [], workspace=workspace)
 
     from playprobe.subjects.importing import import_game
 
     source, roots = import_game(plan, workspace.copy, free_text=free_text)
-    return Loaded(source, Wiper(workspace, plan.pristine), roots)
+    return Loaded(source, Wiper(workspace, plan.pristine), roots, workspace=workspace)
 
 
 def _sampling(plan: Plan) -> _core.Sampling:

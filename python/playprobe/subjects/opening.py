@@ -17,6 +17,7 @@ from playprobe.subjects.commands import plan_command
 from playprobe.subjects.libraries import plan_library
 from playprobe.subjects.pickling import Pickled
 from playprobe.subjects.plan import Plan
+from playprobe.subjects.provenance import check_provenance, explain_failure
 from playprobe.subjects.setup import Setup
 from playprobe.subjects.source import module_in, outline
 from playprobe.subjects.stories import plan_story
@@ -51,13 +52,19 @@ def open_subjects(
             name, plans = _plan(game, names, [Path(folder) for folder in search], around, setup)
         except OSError as error:
             raise PlayprobeError(f"cannot open the game: {error}") from None
-        subjects = [Subject(name, plan._replace(setup=setup), scratch) for plan in plans]
+        kept = tuple(map(str, around.exclude))
+        subjects = [Subject(name, plan._replace(setup=setup, kept=kept), scratch) for plan in plans]
         if setup.trace == "sample" and not subjects[0].can_be_sampled:
             raise PlayprobeError(
                 "--trace sample is for libraries and the built-in games. This game reports its "
                 "calls exactly: leave the option out"
             )
-        yield subjects
+        try:
+            yield subjects
+        except PlayprobeError as error:
+            error.args = (explain_failure(str(error), subjects), *error.args[1:])
+            raise
+        check_provenance(subjects)
     finally:
         remove(scratch)
 
@@ -129,9 +136,8 @@ def _complete(
         cwd=str(version.cwd),
         first=tuple(map(str, roots)),
         dependencies=(str(version.dependencies),) if version.dependencies else (),
-        named=version.named,
-        originals=tuple({str(each.original): None for each in versions if each.original}),
         packages=() if version.named else tuple(layout.missing_from(version, roots, imports)),
+        **version.lineage(versions),
     )
 
 
@@ -160,6 +166,8 @@ def _plan_file(
                 around.say(f"{version.name} has no {typed.name} of its own, so it uses {named}.")
         imports = outline(version.files / plan.target).top_level_imports
         plans.append(_complete(plan, version, versions, imports, copy or place))
+        if not copy and place and not plan.adapter_folder:
+            _refuse_newer_modules(version, plans[-1], imports)
     return str(named), plans
 
 
@@ -178,6 +186,18 @@ def _plan_outside_adapter(version: Version, named: Path, place: Path | None, typ
         last=(str(named.parent),),
         adapter_folder="" if shared else str(named.parent),
     )
+
+
+def _refuse_newer_modules(version: Version, plan: Plan, imports: Collection[str]) -> None:
+    """What lies beside this adapter is another version's, which the worker will not see."""
+    for name in layout.missing_from(version, list(map(Path, plan.first)), imports):
+        module = module_in(Path(plan.target).parent, name)
+        if module and module != Path(plan.target) and plan.named:
+            raise PlayprobeError(
+                f"version {version.name} would be played with the module {name} from {module}, "
+                "which is not that version's. If the module only serves the adapter, add it to "
+                "every version or move both to a folder of their own"
+            )
 
 
 def _plan_gym(

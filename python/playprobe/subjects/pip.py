@@ -1,6 +1,5 @@
 """Installs one release of a package into the user's cache, apart from its dependencies."""
 
-import os
 import re
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from typing import NamedTuple
 import platformdirs
 
 from playprobe.errors import PlayprobeError
+from playprobe.subjects.environment import inherited
 
 _REQUIREMENT = re.compile(
     r"(?P<name>[a-z0-9](?:[\w.-]*[a-z0-9])?)(?:\[(?P<extras>[\w.,-]+)\])?"
@@ -90,7 +90,7 @@ def _run_pip(what: str, target: Path, arguments: Sequence[str]) -> None:
     try:
         result = subprocess.run(
             [*command, "--target", str(target), *arguments],
-            env=dict(os.environ, PIP_REQUIRE_VIRTUALENV="0"),
+            env=dict(inherited(), PIP_REQUIRE_VIRTUALENV="0"),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

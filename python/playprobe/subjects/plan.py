@@ -22,6 +22,11 @@ class Plan(NamedTuple):
     last: tuple[str, ...] = ()  # After both.
     named: bool = False  # The user named this version, so the game has to come from it.
     originals: tuple[str, ...] = ()  # The user's folders that the run's versions stand for.
+    original: str = ""  # The one that this version stands for.
+    partial: bool = False  # Only some entries of that were copied.
+    ignored: tuple[str, ...] = ()  # Those left out because git ignores them.
+    installed: dict[str, str] = {}  # For each `node_modules` of the version, the user's folder.
+    kept: tuple[str, ...] = ()  # The folders of playprobe's own results, which workers write to.
     adapter_folder: str = ""  # Its modules belong to an outside adapter, not to any version.
     packages: tuple[str, ...] = ()  # Installed packages that count as the game's own code.
     code_files: tuple[str, ...] = ()  # So do these: the cells or script of a pickled class.
@@ -56,3 +61,5 @@ class Workspace:
         self.copy = root / "game"
         self.home = root / "home"
         self.stash = root / "stash"  # What the game wrote while it was being imported.
+        self.users = root / "passwd"  # With the private home.
+        self.excuse = root / "unwatched-"  # And then a thread's id.

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
+from playprobe.subjects.environment import inherited
 
 # playprobe puts the names to the frames itself.
 _OPTIONS = {
@@ -42,7 +43,9 @@ def _clang_runtime(name: str) -> str:
     compiler = os.environ.get("CC", "")
     clang = shutil.which(compiler if "clang" in compiler else "clang")
     for file in (f"libclang_rt.{name}-x86_64.so", f"libclang_rt.{name}.so") if clang else ():
-        asked = subprocess.run([str(clang), f"-print-file-name={file}"], capture_output=True)
+        asked = subprocess.run(
+            [str(clang), f"-print-file-name={file}"], capture_output=True, env=inherited()
+        )
         if Path(path := os.fsdecode(asked.stdout.strip())).is_absolute():
             return path
     raise PlayprobeError(

@@ -14,10 +14,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import playprobe
 from playprobe import _core
 from playprobe.errors import PlayprobeError
+from playprobe.subjects.environment import LLM_KEY, OWN_FOLDER, inherited, led_to_copy
 from playprobe.subjects.plan import Plan, Workspace
+from playprobe.subjects.watch import watch_worker
 from playprobe.subjects.wiping import remove
 
 _HOME_FOLDERS = {
@@ -31,7 +32,6 @@ _HOME_FOLDERS = {
     "TMP": ".tmp",
 }
 
-_LLM_KEY = "PLAYPROBE_LLM_KEY"
 _UNTRACED = re.compile("playprobe_(?!reset|step)")  # The other members of a library.
 
 _FIXED_VARIABLES = {
@@ -79,6 +79,7 @@ class Subject:
         self.story = Path(plan.pristine, plan.target) if plan.kind == "story" else None
         self.plan = plan
         self.scratch = scratch  # Deleted when the run ends.
+        self.journal = scratch / f"{hashlib.sha256(os.fsencode(plan.pristine)).hexdigest()}.journal"
         self._launches = itertools.count(1)
         self._environment = _shared_environment(scratch)
 
@@ -110,6 +111,13 @@ class Subject:
         setup = self.plan.setup._replace(**changes)
         return Subject(self.game, self.plan._replace(setup=setup), self.scratch)
 
+    def writing_to(self, folder: Path) -> "Subject":
+        """The same version, with workers that may write to this folder of the user's."""
+        if str(folder.resolve()) in self.plan.originals:
+            raise PlayprobeError(f"{folder} is the game's own folder: give one inside or beside it")
+        plan = self.plan._replace(kept=(*self.plan.kept, str(folder.resolve())))
+        return Subject(self.game, plan, self.scratch)
+
     def fingerprint(self) -> str:
         """Changes with the version's files, since a name like `.` means another game each day."""
         digest = hashlib.sha256()
@@ -132,18 +140,29 @@ class Subject:
                 workspace.copy.mkdir()
             for folder in _HOME_FOLDERS.values():
                 (workspace.home / folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+            for place, packages in self.plan.installed.items():
+                if (link := workspace.copy / place).parent.is_dir() and not os.path.lexists(link):
+                    link.symlink_to(packages)
             self.plan.write(workspace.plan)
+            if self.plan.kind not in ("builtin", "story"):
+                watch_worker(self.plan, workspace, self.journal)
         except OSError as error:
             raise PlayprobeError(
                 f"cannot make a private copy of {self.version} in {self.scratch.parent}: "
                 f"{str(error)[:300]}. Free some space, use fewer jobs, or set TMPDIR"
             ) from None
         cwd = workspace.copy / self.plan.cwd
-        env = self._environment | {"HOME": str(workspace.home), "PWD": str(cwd)}
+        env = led_to_copy(self._environment, self.plan.originals, workspace.copy)
+        if self.plan.kind != "exec":  # The worker puts the version's folders in their order.
+            env["PYTHONPATH"] = self._environment["PYTHONPATH"]
+        env |= {"HOME": str(workspace.home), "PWD": str(cwd)}
         env |= {name: str(workspace.home / folder) for name, folder in _HOME_FOLDERS.items()}
+        # A JVM heeds neither HOME nor TMPDIR.
+        java = f'-Duser.home="{env["HOME"]}" -Djava.io.tmpdir="{env["TMPDIR"]}"'
+        env["JAVA_TOOL_OPTIONS"] = f"{env.get('JAVA_TOOL_OPTIONS', '')} {java}".lstrip()
         env |= self.plan.variables
-        if self.story and _LLM_KEY in os.environ:  # No code but ours runs there.
-            env[_LLM_KEY] = os.environ[_LLM_KEY]
+        if self.story and LLM_KEY in os.environ:  # No code but ours runs there.
+            env[LLM_KEY] = os.environ[LLM_KEY]
         if self.plan.kind == "library":
             folders = [str(workspace.copy / folder) for folder in self.plan.first]
             folders += filter(None, [env.get("LD_LIBRARY_PATH")])
@@ -153,8 +172,7 @@ class Subject:
 
 
 def _shared_environment(scratch: Path) -> dict[str, str]:
-    env = dict(os.environ) | _FIXED_VARIABLES
-    env.pop(_LLM_KEY, None)
+    env = inherited() | _FIXED_VARIABLES
     # With a folder per worker, Matplotlib would scan the machine's fonts at every start.
     env["MPLCONFIGDIR"] = str(scratch / "matplotlib")
 
@@ -162,8 +180,7 @@ def _shared_environment(scratch: Path) -> dict[str, str]:
     env["PYTHONUSERBASE"] = site.getuserbase()
     entries = env["PYTHONPATH"].split(os.pathsep) if env.get("PYTHONPATH") else []
     path = [str(Path(entry).resolve()) for entry in entries]
-    own_folder = Path(playprobe.__file__).parent.parent
-    if str(own_folder) not in (*path, *site.getsitepackages(), site.getusersitepackages()):
-        path.append(str(own_folder))
+    if str(OWN_FOLDER) not in (*path, *site.getsitepackages(), site.getusersitepackages()):
+        path.append(str(OWN_FOLDER))
     env["PYTHONPATH"] = os.pathsep.join(path)
     return env

@@ -5,10 +5,11 @@ import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import git, pip
-from playprobe.subjects.copying import copy_version
+from playprobe.subjects.copying import copy_version, holds_tools
 from playprobe.subjects.wiping import remove
 
 
@@ -20,6 +21,18 @@ class Version:
     dependencies: Path | None = None
     cwd: Path = Path()  # Relative to `files`.
     named: bool = True
+    partial: bool = False  # It has only some entries of `original`.
+    ignored: tuple[str, ...] = ()  # The entries that it lacks because git ignores them.
+
+    def lineage(self, versions: Sequence["Version"]) -> dict[str, Any]:
+        """The fields of a plan that tie it to the user's folders."""
+        return {
+            "named": self.named,
+            "originals": tuple({str(each.original): None for each in versions if each.original}),
+            "original": str(self.original or ""),
+            "partial": self.partial,
+            "ignored": self.ignored,
+        }
 
 
 @dataclass(frozen=True)
@@ -54,16 +67,18 @@ def resolve_versions(
     names: Sequence[str], game_file: Path | None, around: Surroundings
 ) -> dict[str, Version]:
     folders = {name: folder for name in names if (folder := folder_of(name))}
-    versions = {}
+    versions = {
+        name: _from_git(name, game_file, list(folders.values()), around)
+        for name in dict.fromkeys(names)
+        if name.startswith("git:")
+    }
+    commits = list(versions.values())
     for name in dict.fromkeys(names):
         if name in folders:
             # A version kept inside another (`--old backup --new .`) is no part of that other.
             exclude = (*around.exclude, *folders.values())
-            versions[name] = Version(name, around.new_folder(), folders[name])
-            copy_version(folders[name], versions[name].files, name, exclude=exclude)
-        elif name.startswith("git:"):
-            versions[name] = _from_git(name, game_file, list(folders.values()), around)
-        else:
+            versions[name] = _from_folder(name, folders[name], commits, exclude, around)
+        elif name.startswith("pip:"):
             release = pip.install(name.removeprefix("pip:"), around.say)
             versions[name] = Version(name, release.package, dependencies=release.dependencies)
     return versions
@@ -77,6 +92,26 @@ def resolve_all(
 ) -> list[Version]:
     named = resolve_versions([name for name in names if name is not None], game_file, around)
     return [unnamed() if name is None else named[name] for name in names]
+
+
+def _from_folder(
+    name: str,
+    folder: Path,
+    commits: Sequence[Version],
+    exclude: Sequence[Path],
+    around: Surroundings,
+) -> Version:
+    """Beside a commit it is what would be committed, or each ignored file would be an edit."""
+    ignored = [
+        entry
+        for entry in (git.ignored(folder) if commits else ())
+        if not any((commit.files / entry).exists() for commit in commits)
+        and not holds_tools(folder / entry)
+        and folder / entry not in exclude
+    ]
+    files = around.new_folder()
+    copy_version(folder, files, name, exclude=[*exclude, *(folder / each for each in ignored)])
+    return Version(name, files, folder, ignored=tuple(ignored))
 
 
 def _from_git(

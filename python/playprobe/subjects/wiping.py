@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from playprobe.subjects.plan import Workspace
+from playprobe.subjects.watched import unwatched
 
 _Signature = tuple[int, int, int]
 
@@ -38,7 +39,12 @@ class Wiper:
         self._links: dict[str, Path] = {}
         self._files: dict[str, _Signature] = {}
         self._sources: dict[str, str] = {}
-        workspace.stash.mkdir(exist_ok=True)
+        self._workspace = workspace
+        with unwatched(workspace):  # To a game, `pristine` means its own copy.
+            self._survey(pristine, workspace.stash)
+
+    def _survey(self, pristine: str, stash: Path) -> None:
+        stash.mkdir(exist_ok=True)
         for root in self._roots:
             for path, status in _walk(root):
                 if stat.S_ISDIR(status.st_mode):
@@ -47,7 +53,7 @@ class Wiper:
                     self._links[path] = Path(path).readlink()
                 elif stat.S_ISREG(status.st_mode):
                     original = pristine + path[len(root) :] if root == self._roots[0] else ""
-                    self._remember(path, status, original, workspace.stash)
+                    self._remember(path, status, original, stash)
 
     def _remember(self, path: str, status: os.stat_result, original: str, stash: Path) -> None:
         if not _has_signature(original, _signature(status)):
@@ -73,7 +79,8 @@ class Wiper:
             Path(path).symlink_to(self._links[path])
         for path in self._files.keys() - intact:
             # In place where the file is still there, since the game may hold it open.
-            shutil.copy2(self._sources[path], path)
+            with unwatched(self._workspace):
+                shutil.copy2(self._sources[path], path)
 
     def _keeps(self, path: str, status: os.stat_result) -> bool:
         if stat.S_ISLNK(status.st_mode):
@@ -104,14 +111,18 @@ def _walk(folder: str) -> Iterator[tuple[str, os.stat_result]]:
     try:
         if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
             Path(folder).chmod(0o700)
-        entries = list(os.scandir(folder))
+        opened = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     except FileNotFoundError:
         return
-    for entry in entries:
-        try:
-            status = entry.stat(follow_symlinks=False)
-        except FileNotFoundError:
-            continue
-        yield entry.path, status
+    found = []
+    try:
+        # By descriptor, since the watch stops a worker at every `stat` of a path.
+        for name in os.listdir(opened):  # noqa: PTH208
+            with suppress(FileNotFoundError):
+                found.append((f"{folder}/{name}", os.lstat(name, dir_fd=opened)))
+    finally:
+        os.close(opened)
+    for path, status in found:
+        yield path, status
         if stat.S_ISDIR(status.st_mode):
-            yield from _walk(entry.path)
+            yield from _walk(path)

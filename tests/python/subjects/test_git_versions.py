@@ -113,3 +113,16 @@ def test_an_adapter_may_live_in_another_repository(repository, write_game, gold)
     git("-C", "../adapters", "init")
     git("-C", "../adapters", "commit", "--allow-empty", "-m", "start")
     assert gold(adapter, "git:HEAD", "cave") == [2, 3]
+
+
+@pytest.mark.parametrize("place", [".gitattributes", "cave/.gitattributes"])
+def test_attributes_are_the_commits_and_not_the_work_trees(repository, write, place):
+    write("cave/a.txt", "a\n"), write("cave/b.txt", "b\n")
+    write(place, "a.txt text eol=crlf")
+    commit("v3")
+    write(place, "b.txt text eol=crlf")
+    with open_subjects("cave/tools/adapter.py", ["git:v3", "cave"]) as (old, _):
+        assert [(old.files / name).read_bytes() for name in ("a.txt", "b.txt")] == [
+            b"a\r\n",
+            b"b\n",
+        ]
