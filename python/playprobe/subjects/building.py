@@ -10,15 +10,11 @@ from pathlib import Path
 
 from playprobe import kit_files
 from playprobe.errors import PlayprobeError
+from playprobe.subjects.build_watch import MARK, watching
 from playprobe.subjects.copying import copy_version
 from playprobe.subjects.environment import inherited, led_to_copy
-from playprobe.subjects.journal import Journal
-from playprobe.subjects.plan import Workspace
-from playprobe.subjects.provenance import check_entered
 from playprobe.subjects.setup import Setup
 from playprobe.subjects.versions import Surroundings, Version
-from playprobe.subjects.watch import watch_build
-from playprobe.subjects.watched import join_watch
 from playprobe.subjects.wiping import remove
 
 _LINES_SHOWN = 60
@@ -53,23 +49,20 @@ def build(
     around.say(f"Building version `{version.name}`")
     prefixes = [str(kit_files.FOLDER), *filter(None, [os.environ.get("CMAKE_PREFIX_PATH")])]
     variables = {"CMAKE_PREFIX_PATH": os.pathsep.join(prefixes), "PWD": str(folder / version.cwd)}
-    variables["PLAYPROBE_TRACE"] = setup.trace or "exact"
-    theirs, workspace = list(map(str, originals)), Workspace(around.new_folder())
-    watch_build(originals, folder, workspace, workspace.log)
-    run = subprocess.run(
-        kit_files.expand(command.replace("{game}", shlex.quote(product)), setup.trace),
-        shell=True,
-        cwd=folder / version.cwd,
-        env=led_to_copy(inherited(), theirs, folder) | variables,
-        preexec_fn=lambda: join_watch(workspace),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    )
-    check_entered(Journal(workspace.log), theirs, folder, f"the build of version {version.name}")
-    remove(workspace.root)
+    variables |= {"PLAYPROBE_TRACE": setup.trace or "exact", MARK: str(folder)}
+    with watching(command, folder, originals, f"version {version.name}", around) as join:
+        run = subprocess.run(
+            kit_files.expand(command.replace("{game}", shlex.quote(product)), setup.trace),
+            shell=True,
+            cwd=folder / version.cwd,
+            env=led_to_copy(inherited(), list(map(str, originals)), folder) | variables,
+            preexec_fn=join,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        )
     if run.returncode != 0:
         raise PlayprobeError(
             f"version {version.name} did not build: `{setup.build}` ended with status "

@@ -38,12 +38,6 @@ def plan_command(
     folders = {
         version: build(version, versions, setup, around) for version in dict.fromkeys(versions)
     }
-    # For the builds of hybrids, as Node looks for packages above a folder too.
-    packages = (
-        each.original / each.cwd / "node_modules" for each in versions[::-1] if each.original
-    )
-    if installed := next(filter(Path.is_dir, packages), None):
-        (around.scratch / installed.name).symlink_to(installed)
     plans = []
     for version in versions:
         base = folders[version] / version.cwd
@@ -87,7 +81,7 @@ def _installed(version: Version, versions: Sequence[Version]) -> dict[str, str]:
         file.parent.relative_to(version.files) for file in version.files.rglob("package.json")
     )
     found = {}
-    for place in (folder / "node_modules" for folder in {version.cwd, *manifests}):
+    for place in (folder / "node_modules" for folder in {Path(), version.cwd, *manifests}):
         folders = (each.original / place for each in (version, *versions[::-1]) if each.original)
         if folder := next(filter(Path.is_dir, folders), None):
             found[str(place)] = str(folder)

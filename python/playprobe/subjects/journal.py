@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+ESCAPED = b"U"
+
 
 class Journal:
     """Paths in the private copy are relative to it, and all others absolute."""
@@ -21,7 +23,7 @@ class Journal:
         self.written = set(paths(b"W"))
         self.missed = [path for path in paths(b"M") if path not in self.written]
         self.entered = [Path(path) for path in paths(b"E")]  # As the user's, and not the copy's.
-        self.escaped = bool(paths(b"U"))
+        self.escaped = bool(paths(ESCAPED))
 
     def sought(self, entries: Iterable[str]) -> list[str]:
         """Those of these absent files and folders that the game looked for, and did not make."""

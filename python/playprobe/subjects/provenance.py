@@ -40,7 +40,8 @@ def check_provenance(subjects: Sequence["Subject"]) -> list[str]:
     if any(journal.escaped for journal in journals.values()):
         notices.append(
             "The game's files could not be watched, so an absolute path may have led both versions "
-            "to the same file. That needs a 64-bit game, and Linux 5.9 with seccomp and ptrace."
+            "to the same file. That needs Linux 5.9 with seccomp and ptrace, and a 64-bit program "
+            "that is no snap."
         )
     return notices
 

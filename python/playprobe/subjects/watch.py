@@ -2,6 +2,8 @@
 
 import os
 import pwd
+import shutil
+import stat
 import sys
 import tempfile
 from contextlib import suppress
@@ -11,6 +13,7 @@ from playprobe import _watch, kit_files
 from playprobe._watch import Treatment
 from playprobe.subjects.copying import SKIPPED_MARKS, SKIPPED_NAMES
 from playprobe.subjects.environment import counterpart
+from playprobe.subjects.journal import ESCAPED
 from playprobe.subjects.plan import Plan, Workspace
 
 # Byte code stands for one version's source, so unlike the rest it cannot serve for all.
@@ -23,6 +26,10 @@ _FREE, _SHARED = (Treatment.FREE, Path()), (Treatment.SHARED, Path())
 
 def watch_worker(plan: Plan, workspace: Workspace, journal: Path) -> None:
     """Paths into any version lead to the worker's copy, and no write reaches the user's files."""
+    if plan.command and _needs_privileges(plan.command[0]):
+        with journal.open("ab") as file:
+            file.write(ESCAPED + b"\0")
+        return
     originals = [Path(each) for each in plan.originals]
     rules: _Rules = dict.fromkeys(_homes(), _SHARED)
     # A build may have written its own folder into what it made.
@@ -63,6 +70,13 @@ def _start(
     for path, (treatment, own) in rules.items():
         paths.add(bytes(path), treatment, bytes(own))
     _watch.start(bytes(workspace.root), bytes(copy), bytes(journal), bytes(workspace.excuse), paths)
+
+
+def _needs_privileges(program: str) -> bool:
+    """A watched process can gain none, which the launcher of snaps and `sudo` have to."""
+    found = shutil.which(program)
+    path = Path(found).resolve() if found else None
+    return bool(path and (path.name == "snap" or path.stat().st_mode & stat.S_ISUID))
 
 
 def _resolved(*paths: str | Path) -> list[Path]:

@@ -4,14 +4,18 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 import playprobe
 from playprobe import _watch
 from playprobe.errors import PlayprobeError
 from playprobe.subjects import open_subjects
+from playprobe.subjects.setup import Setup
 
 PYTHON = f"exec:{sys.executable} main.py"
 MAIN = """\
@@ -42,7 +46,8 @@ PROGRAM = r"""
 int main(void) {
   char line[999];
   puts("{\"playprobe\": 1, \"actions\": [\"dig\"]}");
-  while (!fflush(stdout) && fgets(line, 999, stdin)) printf("{\"facts\": {\"gold\": %d}}\n", gold());
+  while (!fflush(stdout) && fgets(line, 999, stdin))
+    printf("{\"facts\": {\"gold\": %d}}\n", gold());
 }
 """
 LIBRARY = """
@@ -73,7 +78,7 @@ def check(game, **options):
 
 def changed_files(report):
     assert report.status == 1
-    return [edit.file for edit in report.edits if edit.status == "changes_play"]
+    return [edit["file"] for edit in report.edits if edit["status"] == "changes_play"]
 
 
 @pytest.fixture
@@ -185,6 +190,27 @@ def test_a_build_reads_and_writes_its_own_version(both, project):
     assert not Path("new/made.py").exists()
 
 
+def test_a_server_that_a_watched_build_started_does_not_outlive_the_watch(both, project):
+    both("main.py", "")
+    start = f"setsid sleep 100 >/dev/null 2>&1 & echo $! > '{project}/new/id'"
+    up = "grep -q ^sleep /proc/$!/cmdline && grep -q PATH /proc/$!/environ"
+    both("make.sh", f"{start}; until {up}; do :; done")
+    with open_subjects(PYTHON, ["new"], setup=Setup("sh make.sh")) as (subject,):
+        number = int(Path(subject.plan.pristine, "id").read_text())
+    with suppress(psutil.NoSuchProcess):
+        server = psutil.Process(number)
+        while server.status() != psutil.STATUS_ZOMBIE:
+            assert time.time() - server.create_time() < 60
+
+
+def test_a_snap_is_played_unwatched_and_the_report_says_so(both, write, monkeypatch, project):
+    both("main.py", MAIN.format(head="GOLD = 1"))
+    write("bin/snap", f"#!/bin/sh\nexec '{sys.executable}' \"$@\"").chmod(0o755)
+    Path("bin/engine").symlink_to("snap")
+    monkeypatch.setenv("PATH", f"{project}/bin:{os.environ['PATH']}")
+    assert any("could not be watched" in each for each in check("exec:engine main.py").notices)
+
+
 def test_a_script_that_goes_to_the_users_folder_still_plays_its_own(both, project):
     both("main.py", MAIN.format(head="GOLD = AMOUNT"))
     both("start", f"#!/bin/sh\nexec '{sys.executable}' main.py\n")
@@ -278,9 +304,9 @@ def test_no_write_by_an_absolute_path_reaches_the_user(
 
 def test_a_program_in_a_playtest_cannot_write_there_either(write, project):
     write("save", "mine")
-    write("game.sh", f"echo x > '{project}/save'; cat '{project}/save' >&2; exit 3")
-    result = playprobe.playtest("exec:sh game.sh", turns=1, html=False)
-    assert result.status == 1
+    write("game.sh", f"echo x > '{project}/save'; echo Saved $(cat '{project}/save'); read a")
+    playprobe.playtest("exec:sh game.sh", turns=1, html=False)
+    assert "Saved x" in Path("playprobe-out/transcript.jsonl").read_text()
     assert Path("save").read_text() == "mine"
 
 
@@ -295,7 +321,7 @@ def test_the_list_of_users_gives_the_private_home(write_game, play):
 
 @needs("javac")
 def test_a_jvm_has_the_private_home_and_temporary_folder(write, write_game, play):
-    show = 'System.out.println(System.getProperty("user.home") + System.getProperty("java.io.tmpdir"));'
+    show = 'System.out.print(System.getProperty("user.home")+System.getProperty("java.io.tmpdir"));'
     write("Where.java", f"class Where {{ public static void main(String[] a) {{ {show} }} }}")
     write_game("game.py", "import subprocess\nGOLD = 1")
     ask = "subprocess.check_output(['java', 'Where.java'], text=True).strip()"

@@ -70,7 +70,7 @@ def test_edits_and_untracked_files_beside_it_still_count(write):
     write("fresh/a.key")
     report = check()
     assert report.status == 1
-    assert not any("a.key" in edit.file for edit in report.edits)
+    assert not any("a.key" in edit["file"] for edit in report.edits)
 
 
 def test_an_ignored_file_that_may_be_made_from_an_edited_one_stops_the_run(write):
