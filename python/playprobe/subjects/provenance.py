@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from playprobe import kit_files
 from playprobe.errors import PlayprobeError
 from playprobe.subjects.copying import CACHE_MARK, holds_tools
 from playprobe.subjects.environment import counterpart
@@ -140,12 +141,13 @@ def _check_twins(
     subject: "Subject", journal: Journal, changed: Sequence[str], subjects: Sequence["Subject"]
 ) -> None:
     """An installed copy, or a third checkout, may have been read in place of an edited file."""
+    ours = (subject.scratch, Path(__file__).resolve().parents[1], kit_files.FOLDER.resolve())
     unread: dict[str, list[str]] = {}
     for file in changed:
         if file not in journal.read and Path(subject.plan.pristine, file).is_file():
             unread.setdefault(Path(file).name, []).append(file)
     for path in map(Path, sorted(journal.read)):
-        if not path.is_absolute() or path.is_relative_to(subject.scratch):
+        if not path.is_absolute() or any(map(path.is_relative_to, ours)):
             continue
         if str(path) in (subject.plan.target, *subject.command):
             continue
