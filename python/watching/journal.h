@@ -11,11 +11,13 @@
 
 namespace playprobe::watching {
 
-// An entry is one of these letters, a path and a zero byte. playprobe/subjects/watch.py reads them.
+// An entry is one of these letters, a path and a zero byte. playprobe/subjects/journal.py reads
+// them.
 enum class Deed : char {
   kRead = 'R',
   kWrote = 'W',
   kMissed = 'M',
+  kListed = 'L',
   kEntered = 'E',  // Ran or went into the file that a path names, and not its private counterpart.
   kEscaped = 'U',  // It could not be watched.
 };
@@ -31,7 +33,7 @@ class Journal {
 
   void note(Deed deed, const std::string& path) {
     const bool inside = path.starts_with(copy_);
-    if (!inside && (deed == Deed::kWrote || deed == Deed::kMissed)) return;
+    if (!inside && (deed == Deed::kWrote || deed == Deed::kMissed || deed == Deed::kListed)) return;
     const std::string entry = static_cast<char>(deed) + path.substr(inside ? copy_.size() : 0);
     if (noted_.size() > kMaxRemembered) noted_.clear();
     if (noted_.contains(entry)) return;

@@ -43,9 +43,11 @@ class Request {
     const std::string path = path_at(call_.path, call_.folder);
     const std::optional<Place> place = locate(map, path, follows());
     if (!place) return {};
-    if (place->treatment != Treatment::kFree || place->diverted) {
+    const bool lists = call_.use == Use::kOpen && S_ISDIR(place->mode);
+    if (place->treatment != Treatment::kFree || place->diverted || lists) {
       if (mode_of(excuse + std::to_string(thread_)) != 0) return {};
     }
+    if (lists) journal_.note(Deed::kListed, place->real() + '/');
     if (place->mode == 0) journal_.note(Deed::kMissed, place->real());
     const char* ending = path.ends_with('/') ? "/" : "";
     switch (call_.use) {

@@ -22,6 +22,9 @@ class Journal:
         self.read = {_source_of(path) for path in paths(b"R")}
         self.written = set(paths(b"W"))
         self.missed = [path for path in paths(b"M") if path not in self.written]
+        # Python lists each folder that it imports from, whatever else lies there.
+        imported = {PurePosixPath(path).parent for path in self.read if path.endswith(".py")}
+        self._listed = set(map(PurePosixPath, paths(b"L"))) - imported
         self.entered = [Path(path) for path in paths(b"E")]  # As the user's, and not the copy's.
         self.escaped = bool(paths(ESCAPED))
 
@@ -30,7 +33,13 @@ class Journal:
         missed = {
             str(up) for path in map(PurePosixPath, self.missed) for up in (path, *path.parents)
         }
-        return sorted(missed.intersection(entries) - self.written)
+        found = (each for each in entries if each in missed or self._would_list(each))
+        return sorted(set(found) - self.written)
+
+    def _would_list(self, entry: str) -> bool:
+        path = PurePosixPath(entry)
+        # playprobe lists the top itself, and patterns pass over hidden files.
+        return "/" in entry and path.parent in self._listed and not path.name.startswith(".")
 
 
 def _source_of(path: str) -> str:

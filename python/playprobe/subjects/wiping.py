@@ -40,7 +40,7 @@ class Wiper:
         self._files: dict[str, _Signature] = {}
         self._sources: dict[str, str] = {}
         self._workspace = workspace
-        with unwatched(workspace):  # To a game, `pristine` means its own copy.
+        with unwatched(workspace):
             self._survey(pristine, workspace.stash)
 
     def _survey(self, pristine: str, stash: Path) -> None:
@@ -65,6 +65,10 @@ class Wiper:
         self._sources[path] = original
 
     def __call__(self) -> None:
+        with unwatched(self._workspace):
+            self._restore()
+
+    def _restore(self) -> None:
         intact = set()
         for root in self._roots:
             Path(root).mkdir(exist_ok=True)
@@ -79,8 +83,7 @@ class Wiper:
             Path(path).symlink_to(self._links[path])
         for path in self._files.keys() - intact:
             # In place where the file is still there, since the game may hold it open.
-            with unwatched(self._workspace):
-                shutil.copy2(self._sources[path], path)
+            shutil.copy2(self._sources[path], path)
 
     def _keeps(self, path: str, status: os.stat_result) -> bool:
         if stat.S_ISLNK(status.st_mode):

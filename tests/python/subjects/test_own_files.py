@@ -302,6 +302,16 @@ def test_no_write_by_an_absolute_path_reaches_the_user(
     assert everything() == before
 
 
+def test_a_training_runs_folder_in_the_project_can_be_written_to(write_game, play, project):
+    write_game("game.py", "GOLD = 1")
+    Path("run").mkdir()
+    with open_subjects("game.py", ["."]) as (subject,):
+        play(subject.writing_to(Path("run")), f"Path('{project}/run/model').write_text('x')")
+        with pytest.raises(PlayprobeError, match="the game's own folder"):
+            subject.writing_to(Path())
+    assert Path("run/model").read_text() == "x"
+
+
 def test_a_program_in_a_playtest_cannot_write_there_either(write, project):
     write("save", "mine")
     write("game.sh", f"echo x > '{project}/save'; echo Saved $(cat '{project}/save'); read a")

@@ -81,6 +81,19 @@ def test_an_ignored_file_that_may_be_made_from_an_edited_one_stops_the_run(write
     assert check().status == 0
 
 
+def test_so_does_one_that_the_game_would_find_by_listing_its_folder(write):
+    write("game.py", OPTIONAL.replace("else 3", "else len(os.listdir('maps'))"))
+    write("maps/a"), write("docs/a")
+    commit()
+    os.utime(write("levels.txt", "2"), (1000, 1000))
+    os.utime("local.cfg", (900, 900))
+    write("docs/b.key")
+    assert check().status == 0
+    write("maps/b.key")
+    with pytest.raises(PlayprobeError, match=r"maps/b.key.*never read levels.txt"):
+        check()
+
+
 def test_a_game_that_needs_an_ignored_file_is_told_why_it_fails(write):
     write("game.py", GAME.format("True"))
     commit()
