@@ -12,7 +12,9 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.scene import Error
+from playprobe.subjects.plan import Workspace
 from playprobe.subjects.subject import Launch
+from playprobe.subjects.watched import join_watch
 
 MAX_TURN_BYTES = 8 << 20
 _LOG_BYTES = 6000
@@ -31,6 +33,8 @@ class Child:
     ) -> None:
         self._launch = launch
         self._searched = 0  # Bytes of its log.
+        is_worker = list(argv[: len(launch.argv)]) == launch.argv  # Which joins by itself.
+        workspace = Workspace(launch.log.parent)
         lifeline, self._held = os.pipe()
         try:
             with launch.log.open("ab") as log:
@@ -43,6 +47,7 @@ class Child:
                     stderr=log,
                     pass_fds=(lifeline, *inherited),
                     start_new_session=True,
+                    preexec_fn=None if is_worker else lambda: join_watch(workspace),
                 )
             # The kernel kills the group when the other end closes, even while the game spins.
             fcntl.fcntl(lifeline, fcntl.F_SETOWN, -self._process.pid)
