@@ -144,10 +144,13 @@ def _is_reading(child: Child) -> bool:
 
 
 def _is_working(child: Child) -> bool:
-    """Whether a thread is running, or waiting for a core or the disk."""
+    """Whether a thread is running, or waiting for a core, the disk or the watch on its files."""
     with suppress(OSError):
-        states = [(thread / "stat").read_bytes().rpartition(b") ")[2] for thread in child.threads()]
-        return any(state.startswith((b"R", b"D")) for state in states)
+        return any(
+            (thread / "stat").read_bytes().rpartition(b") ")[2].startswith((b"R", b"D"))
+            or b"seccomp" in (thread / "wchan").read_bytes()
+            for thread in child.threads()
+        )
     return False
 
 
