@@ -8,7 +8,7 @@ from playprobe.registration import register_environments as _register_environmen
 if TYPE_CHECKING:
     from playprobe._core import load_episodes
     from playprobe.agents.policy import Turn
-    from playprobe.errors import Interrupted, PlayprobeError
+    from playprobe.errors import Interrupted, PlayprobeError, Unfinished
     from playprobe.jobs.bench import Bench, bench
     from playprobe.jobs.compare import Comparison, compare_agents
     from playprobe.jobs.demo import demo
@@ -47,6 +47,7 @@ __all__ = [
     "Report",
     "Training",
     "Turn",
+    "Unfinished",
     "accept",
     "bench",
     "check",
@@ -71,7 +72,7 @@ __all__ = [
 _MODULES = {
     "_core": ("load_episodes",),
     "agents.policy": ("Turn",),
-    "errors": ("Interrupted", "PlayprobeError"),
+    "errors": ("Interrupted", "PlayprobeError", "Unfinished"),
     "jobs.bench": ("Bench", "bench"),
     "jobs.compare": ("Comparison", "compare_agents"),
     "jobs.demo": ("demo",),

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.playtest import Playtest
     from playprobe.report import Report
 
-__all__ = ["Interrupted", "PlayprobeError"]
+__all__ = ["Interrupted", "PlayprobeError", "Unfinished"]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -17,3 +17,11 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, report: "Report | Playtest") -> None:
         super().__init__()
         self.report = report
+
+
+class Unfinished(PlayprobeError):
+    """A job could not write its files, or play every scenario. What it did find is `result`."""
+
+    def __init__(self, message: str, result: object = None) -> None:
+        super().__init__(message)
+        self.result = result

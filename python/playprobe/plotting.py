@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 
 @contextmanager
-def figure(path: Path, title: str, rows: int, columns: int) -> Iterator[Any]:
+def figure(png: BinaryIO, title: str, rows: int, columns: int) -> Iterator[Any]:
     """Yields a grid of axes, and then saves it."""
     import matplotlib
     from matplotlib.figure import Figure
@@ -25,7 +24,7 @@ def figure(path: Path, title: str, rows: int, columns: int) -> Iterator[Any]:
         page = Figure(figsize=(4.2 * columns, 3.3 * rows + 0.3), layout="constrained")
         page.suptitle(title)
         yield page.subplots(rows, columns, squeeze=False)
-        page.savefig(path, dpi=110)
+        page.savefig(png, format="png", dpi=110)
 
 
 def label_steps(plot: Any, first: float, last: float) -> None:

@@ -2,14 +2,13 @@
 
 import json
 import math
-import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from playprobe.writing import write_whole
+from playprobe.manifest import read_manifest
+from playprobe.out_folder import OutFolder, tagged
 
 SCHEMA = 1
 FILE_NAME = "report.json"
@@ -17,10 +16,6 @@ TESTS_FILE = "tests.json"
 PAGE_FILE = "report.html"
 JUNIT_FILE = "junit.xml"
 SUMMARY_FILE = "summary.md"
-
-_OUR_FILE = re.compile(
-    r'"((?:scenarios|known-faults|tests|contradicted|repairs)/[a-z]+-[0-9a-f]+\.yaml)"'
-)
 
 
 @dataclass(frozen=True)
@@ -74,33 +69,33 @@ class Report:
     path: Path  # Of report.json. The paths in it are relative to its folder.
     edits: list[dict[str, Any]] = field(default_factory=list, kw_only=True)
 
-    def write(self) -> None:
+    def add_to(self, out: OutFolder) -> None:
         fields = asdict(self)
         del fields["path"]
-        write_report(self.path.parent, fields)
+        add_report(out, fields)
 
 
-def write_report(out: Path, fields: Mapping[str, Any], *, keep_scenarios: bool = False) -> None:
-    """The earlier report's files go last, so that a kill leaves no report without its scenarios."""
-    path = out / FILE_NAME
-    earlier = set() if keep_scenarios else _files_of(path)
-    write_json(path, {"findings": [], "notes": [], **fields})
-    for file in (*earlier - _files_of(path), JUNIT_FILE, PAGE_FILE, SUMMARY_FILE):
-        (out / file).unlink(missing_ok=True)
+def add_report(out: OutFolder, fields: Mapping[str, Any]) -> None:
+    out.add(FILE_NAME, as_json({"findings": [], "notes": [], **fields}), "anything")
 
 
-def _files_of(report: Path) -> set[str]:
-    """Those written with it. The scenarios that a job was given are the user's."""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        fields = json.loads(text := report.read_text())
-        if fields["command"] != "replay":
-            given = {each["scenario"] for each in fields.get("stored_scenarios", ())}
-            return {*_OUR_FILE.findall(text), *[TESTS_FILE] * bool(fields["notes"])} - given
-    return set()
+def reports_in(folder: Path) -> list[Path]:
+    """The last report, and then that of the last `check`, if another command has run since."""
+    return [folder / FILE_NAME, folder / tagged(FILE_NAME, "check")]
 
 
-def write_json(path: Path, fields: Mapping[str, Any]) -> None:
-    write_whole(path, json.dumps({"schema": SCHEMA, **_finite(fields)}, indent=1) + "\n")
+def page_of(report: Path) -> Path | None:
+    """Not one that another job has left in the folder, nor the user's own."""
+    files = read_manifest(report.parent)
+    jobs = [each.job for name, each in files.items() if name == report.name]
+    pages = (name for name, each in files.items() if name.endswith(".html") and each.job in jobs)
+    return next(
+        (report.parent / n for n in pages if files[n].is_unchanged(report.parent / n)), None
+    )
+
+
+def as_json(fields: Mapping[str, Any]) -> str:
+    return json.dumps({"schema": SCHEMA, **_finite(fields)}, indent=1) + "\n"
 
 
 def _finite(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """Scenarios: the one YAML format of generated tests, shrunk findings and hand-written tests."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -9,7 +10,8 @@ from pathlib import Path
 from playprobe.errors import PlayprobeError
 from playprobe.option_values import MAX_SECONDS, MAX_SEED, MEGABYTES
 from playprobe.story_assertions import ASSERTIONS, Wanted, read_assertions
-from playprobe.yaml_file import Inline, Node, read_yaml, write_yaml
+from playprobe.writing import write_whole
+from playprobe.yaml_file import Inline, Node, as_yaml, read_yaml
 
 FORMAT = 1
 SUFFIXES = (".yaml", ".yml")
@@ -161,9 +163,14 @@ def _read_expect(node: Node) -> Expect:
 
 
 def find_scenarios(
-    paths: Iterable[str | os.PathLike[str]], name: str | None = None
+    paths: Iterable[str | os.PathLike[str]],
+    name: str | None = None,
+    unread: dict[Path, str] | None = None,
 ) -> list[Scenario]:
-    """Loads files and whole folders, keeping those whose name or file stem is `name`."""
+    """Loads files and whole folders, keeping those whose name or file stem is `name`.
+
+    If `unread` is given, it gets the error of each file that is amiss, and the rest are loaded.
+    """
     given = [Path(path) for path in paths]
     files: dict[Path, Path] = {}
     for path in given:
@@ -173,14 +180,21 @@ def find_scenarios(
     if not files:
         raise PlayprobeError(f"no scenario (.yaml or .yml file) was found in {where}")
 
-    scenarios = {file: load_scenario(file) for file in files.values()}
-    # A generated file is named <kind>-<id>.
+    scenarios = {}
+    for file in files.values():
+        try:
+            scenarios[file] = load_scenario(file)
+        except PlayprobeError as error:
+            if unread is None:
+                raise
+            unread[file] = str(error)
+    # A generated file is named <kind>-<id>, or <kind>-<id>.2 where that was taken.
     chosen = [
         each
         for file, each in scenarios.items()
-        if name in (None, each.name, file.stem, file.stem.partition("-")[2])
+        if name in (None, each.name, file.stem, re.sub(r"^[^-]*-?|\.\d+$", "", file.stem))
     ]
-    if chosen:
+    if chosen or unread:
         return chosen
     names = dict.fromkeys(n for file, each in scenarios.items() for n in (each.name, file.stem))
     near = get_close_matches(name or "", list(names), n=5, cutoff=0.4) or list(names)[:5]
@@ -199,6 +213,10 @@ def _files_below(folder: Path) -> Iterator[Path]:
 
 def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
     """Writes a file that `load_scenario` reads back equal, making its folder if need be."""
+    write_whole(Path(path), scenario_text(scenario))
+
+
+def scenario_text(scenario: Scenario) -> str:
     document = {
         "format": FORMAT,
         "name": scenario.name,
@@ -216,7 +234,7 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
     }
     if way := scenario.other_way:
         document["other_way"] = {"seed": way.seed, "inputs": list(way.inputs)}
-    write_yaml(_present(document), Path(path))
+    return as_yaml(_present(document))
 
 
 def _turn_document(turn: Turn) -> dict[str, object]:

@@ -1,13 +1,14 @@
 """Writes CSV in which text stays text."""
 
 import csv
+import io
 from collections.abc import Iterable
-from pathlib import Path
 
 
-def write_csv(path: Path, header: list[str], rows: Iterable[list[object]]) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([header, *(map(_cell, row) for row in rows)])
+def as_csv(header: list[str], rows: Iterable[list[object]]) -> str:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows([header, *(map(_cell, row) for row in rows)])
+    return text.getvalue()
 
 
 def _cell(value: object) -> object:

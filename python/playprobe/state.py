@@ -9,7 +9,8 @@ from pathlib import Path
 
 from playprobe import _core
 from playprobe.game_kinds import is_game_file
-from playprobe.report import write_json
+from playprobe.report import as_json
+from playprobe.writing import write_whole
 
 _MAX_FACTS = 100_000
 
@@ -33,7 +34,7 @@ class GameState:
     def add_shown_facts(self, names: Collection[str]) -> None:
         known = self.shown_facts()
         if not known.issuperset(names) and len(known) < _MAX_FACTS:
-            write_json(self.folder / "facts.json", {"facts": sorted(known.union(names))})
+            write_whole(self.folder / "facts.json", as_json({"facts": sorted(known.union(names))}))
 
     def episode_files(self) -> list[Path]:
         return sorted(self.folder.glob("episodes/*.episodes"))

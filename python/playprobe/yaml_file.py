@@ -17,7 +17,6 @@ from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from playprobe.errors import PlayprobeError
-from playprobe.writing import write_whole
 
 MAX_BYTES = 8 << 20
 MAX_VALUES = 1_000_000  # An alias counts at each use.
@@ -229,13 +228,13 @@ class Inline:
 _BARE = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)([^\W\d]|\.{0,2}/)[^?]*")
 
 
-def write_yaml(document: object, path: Path) -> None:
+def as_yaml(document: object) -> str:
     yaml = YAML(typ="rt", pure=True)
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.width = 2**31  # A folded line is harder to search for and to edit.
     text = io.StringIO()
     yaml.serialize(_to_node(document, inline=False), text)
-    write_whole(path, text.getvalue())
+    return text.getvalue()
 
 
 def _to_node(value: object, *, inline: bool) -> nodes.Node:

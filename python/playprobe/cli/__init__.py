@@ -15,7 +15,8 @@ from playprobe.cli.arguments import parse
 from playprobe.cli.playtest import show_playtest
 from playprobe.cli.search_report import show_report
 from playprobe.cli.terminal import plain
-from playprobe.errors import Interrupted, PlayprobeError
+from playprobe.errors import Interrupted, PlayprobeError, Unfinished
+from playprobe.report import Report
 
 _PRINTERS: dict[str, Any] = {
     "check": show_report,
@@ -69,6 +70,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Interrupted as interrupted:
         _PRINTERS["playtest" if command == "playtest" else "check"](interrupted.report)
         return interrupted.report.status
+    except Unfinished as error:
+        if isinstance(error.result, Report):
+            show_report(error.result, written=False)
+        elif error.result and command != "demo":
+            _PRINTERS[command](error.result)
+        return _fail(str(error))
     except KeyboardInterrupt:
         return _fail("interrupted")
     except (PlayprobeError, OSError) as error:

@@ -77,7 +77,7 @@ def show_protocol(protocol: "Protocol") -> None:
             cells = (f"{means.get(measure, '')!s:>14}" for means in methods.values())
             say(f"{measure.replace('_', ' '):<21}{''.join(cells)}")
         say()
-    say(f"Means with 95% intervals. Each run: {protocol.path.with_suffix('.csv')}")
+    say(f"Means with 95% intervals. Each run: {protocol.csv}")
 
 
 def _show_result(result: "ScenarioResult", title: str) -> None:
@@ -88,10 +88,13 @@ def _show_result(result: "ScenarioResult", title: str) -> None:
 
 
 def show_replay(replay: "Replay") -> None:
-    for result in replay.results:
+    played = [result for result in replay.results if result.played]
+    for result in played:
         _show_result(result, f"{result.name}  ({result.path})")
-    passed = sum(result.passed for result in replay.results)
-    say(f"{passed} passed, {len(replay.results) - passed} failed")
+    passed = sum(result.passed for result in played)
+    rest = f", {len(replay.errors)} could not be played" * bool(replay.errors)
+    if played:
+        say(f"{passed} passed, {len(played) - passed} failed{rest}")
 
 
 def show_diagnosis(diagnosis: "Diagnosis") -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from playprobe.cli.terminal import count, say
 from playprobe.publishing import ledger
 from playprobe.publishing.ledger import EditEntry
-from playprobe.report import PAGE_FILE, Finding, Report
+from playprobe.report import Finding, Report, page_of
 
 _SUMMARY_WIDTH = 72
 _UNDER_TEXT = " " * 23  # Past a row's label and id.
@@ -17,7 +17,7 @@ _MOST_EDIT_ROWS = 20  # For each status.
 _MOST_LOCATIONS = 24  # For each status that gets no rows.
 
 
-def show_report(report: Report, build: str | None = None) -> None:
+def show_report(report: Report, build: str | None = None, *, written: bool = True) -> None:
     """`build` is one from the command line, which a replay has to be given too."""
     edits = {edit["id"]: edit for edit in report.edits}
     for note in report.notes:
@@ -44,14 +44,14 @@ def show_report(report: Report, build: str | None = None) -> None:
     for finding in report.known_faults:
         finding_row(finding.kind, finding)
     _show_limits(report)
-    _show_totals(report)
-    if findings:
+    _show_totals(report, written)
+    if findings and written:
         _offer_replay(report, min(findings, key=lambda each: each.accepted is not None), build)
 
 
 def shown_file(report: Path) -> Path:
     """The page beside a report, if there is one."""
-    return page if (page := report.with_name(PAGE_FILE)).is_file() else report
+    return page_of(report) or report
 
 
 def finding_row(label: str, finding: Finding, edits: Mapping[str, EditEntry] | None = None) -> None:
@@ -134,7 +134,7 @@ def _show_limits(report: Report) -> None:
         say(f"Note: {notice}")
 
 
-def _show_totals(report: Report) -> None:
+def _show_totals(report: Report, written: bool) -> None:
     metrics = report.metrics
     reached = [count(metrics["functions_reached"], "function")]
     if metrics["lines_reached"]:
@@ -148,8 +148,9 @@ def _show_totals(report: Report) -> None:
         reached.append(f"{metrics['tasks_done']} of {count(metrics['tasks'], 'task')}")
     say(
         f"{'Interrupted. ' if report.interrupted else ''}{count(metrics['steps'], 'step')} in "
-        f"{metrics['seconds']:.0f} s reached {', '.join(reached)}. "
-        f"Report: {shown_file(report.path)}"
+        f"{metrics['seconds']:.0f} s reached {', '.join(reached)}."
+        + f" Report: {shown_file(report.path)}"
+        * written
     )
 
 

@@ -1,7 +1,7 @@
 """A comparison as pictures: where each agent ended, and how it got there."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from playprobe.plotting import figure, label_steps
 _POINTS = 60
 
 
-def plot_standings(path: Path, standings: Sequence[Standing]) -> None:
+def plot_standings(png: BinaryIO, standings: Sequence[Standing]) -> None:
     games = list(dict.fromkeys(standing.game for standing in standings))
     measures = (*COVERAGE, "bugs")
-    with figure(path, "Means, with 95% intervals", len(games), len(measures)) as grid:
+    with figure(png, "Means, with 95% intervals", len(games), len(measures)) as grid:
         for game, axes in zip(games, grid, strict=True):
             own = [standing for standing in standings if standing.game == game]
             for name, plot in zip(measures, axes, strict=True):
@@ -30,9 +30,9 @@ def plot_standings(path: Path, standings: Sequence[Standing]) -> None:
                 plot.set(title=f"{game}: {name}", xlim=(0, max(1, plot.get_xlim()[1])))
 
 
-def plot_histories(path: Path, runs: Sequence[Run]) -> None:
+def plot_histories(png: BinaryIO, runs: Sequence[Run]) -> None:
     games = list(dict.fromkeys(run.game for run in runs))
-    with figure(path, "Coverage by steps, with 95% intervals", len(games), len(COVERAGE)) as grid:
+    with figure(png, "Coverage by steps, with 95% intervals", len(games), len(COVERAGE)) as grid:
         for (game, agent), own in group(runs).items():
             axes = grid[games.index(game)]
             last = max(1, min(run.steps for run in own))

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple
-from pathlib import Path
 
 from playprobe.comparing.measures import MEASURES, Run, Standing
-from playprobe.sheets import write_csv
+from playprobe.sheets import as_csv
 
 
 def as_text(standings: Sequence[Standing]) -> str:
@@ -19,15 +18,15 @@ def as_text(standings: Sequence[Standing]) -> str:
     )
 
 
-def write_standings(path: Path, standings: Sequence[Standing]) -> None:
+def standings_csv(standings: Sequence[Standing]) -> str:
     columns = [f"{name}{part}" for name in MEASURES for part in ("", "_low", "_high")]
     rows = (
         [s.game, s.agent, s.runs, *(x for name in MEASURES for x in astuple(s.measures[name]))]
         for s in standings
     )
-    write_csv(path, ["game", "agent", "runs", *columns], rows)
+    return as_csv(["game", "agent", "runs", *columns], rows)
 
 
-def write_runs(path: Path, runs: Sequence[Run]) -> None:
+def runs_csv(runs: Sequence[Run]) -> str:
     columns = ["game", "agent", "seed", *MEASURES]
-    write_csv(path, columns, ([getattr(run, column) for column in columns] for run in runs))
+    return as_csv(columns, ([getattr(run, column) for column in columns] for run in runs))

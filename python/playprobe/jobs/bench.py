@@ -20,7 +20,8 @@ from playprobe.benchmark.peers import GPU_SIZES, PEERS, Crowd, Peer
 from playprobe.builtin import choose_device, game_names, latest_clean
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.running import log
-from playprobe.report import write_json
+from playprobe.out_folder import OutFolder
+from playprobe.report import as_json
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
 
@@ -80,7 +81,9 @@ def bench(game: str | None = None, *, config: Path | None = None, **options: Any
 
     result = Bench(device, speeds, ratios, settings.out / "bench.json")
     tables = {"speeds": list(map(asdict, speeds)), "ratios": list(map(asdict, ratios))}
-    write_json(result.path, {"command": "bench", "device": device, **tables})
+    out = OutFolder(settings.out, "bench")
+    out.add(result.path.name, as_json({"command": "bench", "device": device, **tables}), "anything")
+    out.commit(result)
     return result
 
 

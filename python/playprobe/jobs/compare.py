@@ -1,5 +1,6 @@
 """`compare_agents`: lets agents explore the same games on the same seeds, each from nothing."""
 
+import io
 import json
 import os
 from collections.abc import Generator, Mapping, Sequence
@@ -19,7 +20,8 @@ from playprobe.comparing.measures import Run, Standing, measure, standings
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.opening import Game, check_folders, job_options, open_versions, required
 from playprobe.jobs.running import log
-from playprobe.report import SCHEMA, write_json
+from playprobe.out_folder import OutFolder
+from playprobe.report import SCHEMA, as_json
 from playprobe.settings import Agent, Settings
 from playprobe.settings_file import resolve_settings
 from playprobe.state import game_name
@@ -56,15 +58,9 @@ class Comparison:
     standings: list[Standing]
     runs: list[Run]
     path: Path
+    csv: Path
+    plots: list[Path]
     status: int = 0
-
-    @property
-    def csv(self) -> Path:
-        return self.path.with_suffix(".csv")
-
-    @property
-    def plots(self) -> list[Path]:
-        return [self.path.with_suffix(".png"), self.path.with_name("coverage.png")]
 
     def __str__(self) -> str:
         return tables.as_text(self.standings)
@@ -88,33 +84,43 @@ def compare_agents(
     if options.get("model") is not None:
         raise PlayprobeError("in a comparison each agent starts from nothing: leave out the model")
     check_folders(settings)
-    path = settings.out / FILE_NAME
+    out = OutFolder(settings.out, "comparison")
     terms = _terms(settings)
     runs = _finished_runs(settings.resume, terms) if settings.resume else {}
 
     with ExitStack() as stack:
         several = [given] if callable(given) or isinstance(given, str | os.PathLike) else given
         jobs = _plan(settings, entrants, several, stack)
+        if settings.resume and runs.keys() - jobs.keys():  # The new file will lack those.
+            out.give_up([settings.resume, settings.resume / FILE_NAME])
         runs = {key: run for key, run in runs.items() if key in jobs}
         left = {key: job for key, job in jobs.items() if key not in runs}
         try:
             playing = _play_on_cluster if settings.cluster else _play
             for key, run in stack.enter_context(closing(playing(left, settings))):
                 runs[key] = run
-                _save(path, terms, [runs[key] for key in jobs if key in runs])
+                _add_runs(out, terms, [runs[key] for key in jobs if key in runs])
+                out.commit(final=False)
                 log.info("%d of %d: %s, %s, seed %d", len(runs), len(jobs), *key)
         except (KeyboardInterrupt, PlayprobeError):
             if runs:
                 log.warning("To go on from the finished runs, add --resume %s", settings.out)
             raise
 
-    ordered = [runs[key] for key in jobs]
-    comparison = Comparison(standings(ordered), ordered, path)
-    _save(path, terms, ordered)
-    tables.write_standings(comparison.csv, comparison.standings)
-    tables.write_runs(path.with_name("runs.csv"), ordered)
-    plots.plot_standings(comparison.plots[0], comparison.standings)
-    plots.plot_histories(comparison.plots[1], ordered)
+    return _conclude(out, terms, [runs[key] for key in jobs])
+
+
+def _conclude(out: OutFolder, terms: dict[str, Any], runs: list[Run]) -> Comparison:
+    table = standings(runs)
+    _add_runs(out, terms, runs)
+    csv = out.add("comparison.csv", tables.standings_csv(table))
+    out.add("runs.csv", tables.runs_csv(runs))
+    pictures = {"comparison.png": io.BytesIO(), "coverage.png": io.BytesIO()}
+    plots.plot_standings(pictures["comparison.png"], table)
+    plots.plot_histories(pictures["coverage.png"], runs)
+    files = [out.path / out.add(name, png.getvalue()) for name, png in pictures.items()]
+    comparison = Comparison(table, runs, out.path / FILE_NAME, out.path / csv, files)
+    out.commit(comparison)
     return comparison
 
 
@@ -191,9 +197,9 @@ def _play_parcel(content: bytes, key: _Key, settings: Settings, agent: AgentChoi
         return _Job(parcel.subjects[0], settings, agent).play(key, _core.Control())
 
 
-def _save(path: Path, terms: dict[str, Any], runs: list[Run]) -> None:
+def _add_runs(out: OutFolder, terms: dict[str, Any], runs: list[Run]) -> None:
     parts = {"standings": list(map(asdict, standings(runs))), "runs": list(map(asdict, runs))}
-    write_json(path, {"command": "bench", "terms": terms, **parts})
+    out.add(FILE_NAME, as_json({"command": "bench", "terms": terms, **parts}), "anything")
 
 
 def _finished_runs(folder: Path, terms: dict[str, Any]) -> dict[_Key, Run]:

@@ -11,12 +11,18 @@ from playprobe.knowledge.llm_tools import LlmTools
 from playprobe.knowledge.store import Store
 from playprobe.llm.advice import advise
 from playprobe.llm.opening import open_llm
+from playprobe.out_folder import OutFolder
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
 
 
 def consult(
-    briefing: Briefing, settings: Settings, store: Store | None, old: Subject, new: Subject
+    briefing: Briefing,
+    settings: Settings,
+    store: Store | None,
+    out: OutFolder,
+    old: Subject,
+    new: Subject,
 ) -> None:
     """The model gets as long again as the budget, so that a slow one takes nothing from play."""
     assert settings.llm
@@ -29,15 +35,17 @@ def consult(
     if store:
         version, lore = store.nearest_lore([new.version, old.version])
     tools = LlmTools(store, version, lore, info.actions) if store else None
-    settings.out.mkdir(parents=True, exist_ok=True)
-    with open_llm(
-        settings.llm,
-        model=settings.llm_model,
-        timeout=settings.llm_timeout,
-        log=settings.out / "llm.jsonl",
-        cache=settings.state / "llm-cache",
-        say=log.info,
-    ) as client:
+    with (
+        out.growing("llm.jsonl") as calls,
+        open_llm(
+            settings.llm,
+            model=settings.llm_model,
+            timeout=settings.llm_timeout,
+            log=calls,
+            cache=settings.state / "llm-cache",
+            say=log.info,
+        ) as client,
+    ):
         texts = [note.text for note in briefing.notes]
         prose = sorted(lore.lines, key=lambda line: -len(line.split()))
         advice = advise(client, texts, info.actions, tools, prose=prose, seconds=settings.budget)

@@ -98,7 +98,8 @@ def _check_shop(settings: Settings) -> Report:
     )
     # With one game in the state folder, `playprobe kg` needs no GAME after the demo.
     with TemporaryDirectory(prefix="playprobe-") as state:
-        return search("check", replace(own, state=Path(state)), {"old": str(old), "new": str(new)})
+        versions = {"old": str(old), "new": str(new)}
+        return search("check", replace(own, state=Path(state)), versions, job="demo")
 
 
 def _play_to_new_function(shown: Demo, old: set[str], settings: Settings) -> None:

@@ -10,7 +10,8 @@ from playprobe.errors import PlayprobeError
 from playprobe.jobs.doctor_checks import Check, checks_of
 from playprobe.jobs.opening import Game, Version, job_options, open_versions, required
 from playprobe.jobs.running import run_job
-from playprobe.report import write_report
+from playprobe.out_folder import OutFolder
+from playprobe.report import add_report
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
@@ -88,5 +89,7 @@ def _of_story(subject: Subject) -> Diagnosis:
 def _written(diagnosis: Diagnosis, settings: Settings, options: dict[str, Any]) -> Diagnosis:
     if options.get("out") is not None:
         fields = {"command": "doctor", "status": diagnosis.status}
-        write_report(settings.out, fields | asdict(diagnosis))
+        out = OutFolder(settings.out, "doctor")
+        add_report(out, fields | asdict(diagnosis))
+        out.commit(diagnosis)
     return diagnosis

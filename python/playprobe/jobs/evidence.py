@@ -10,8 +10,9 @@ from typing import Any
 from playprobe import _core
 from playprobe.jobs.explaining import Explained, edit_fields
 from playprobe.notes import Note
-from playprobe.report import TESTS_FILE, Finding, write_json
-from playprobe.scenario import Expect, OtherWay, Scenario, Turn, write_scenario
+from playprobe.out_folder import OutFolder
+from playprobe.report import TESTS_FILE, Finding, as_json
+from playprobe.scenario import Expect, OtherWay, Scenario, Turn, scenario_text
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
 
@@ -20,12 +21,12 @@ _FOLDERS = {False: "scenarios", True: "known-faults"}
 
 
 class ScenarioWriter:
-    def __init__(self, settings: Settings, subjects: dict[str, Subject]) -> None:
-        self._out = settings.out
+    def __init__(self, settings: Settings, subjects: dict[str, Subject], out: OutFolder) -> None:
+        self._out = out
         self._renames = settings.renames if "old" in subjects else {}
         self._versions = {role: subject.version for role, subject in subjects.items()}
         self._scenario = partial(scenario_of, next(reversed(subjects.values())), settings)
-        self._written: set[str] = set()
+        self._written: dict[str, str] = {}  # The name that each file got.
         self._tests: dict[str, dict[str, Any]] = {}  # By file, in the KLPEG paper's form.
 
     def write(self, finding: Explained, notes: Sequence[Note]) -> Finding:
@@ -42,7 +43,7 @@ class ScenarioWriter:
             turns=_turns(found),
             other_way=OtherWay(way.seed, tuple(way.actions)) if way else None,
         )
-        write_scenario(scenario, self._out / file)
+        file = add_scenario(self._out, file, scenario)
         return Finding(
             id=finding.id,
             kind=found.kind,
@@ -65,7 +66,7 @@ class ScenarioWriter:
         key = hashlib.sha256(repr((proof.script.seed, actions, expect)).encode()).hexdigest()[:6]
         file = f"tests/test-{key}.yaml" if holds else f"contradicted/note-{key}.yaml"
         if file in self._written:
-            return file
+            return self._written[file]
         new = self._versions["new"]
         scenario = self._scenario(
             name=name,
@@ -75,15 +76,15 @@ class ScenarioWriter:
             ignore_invariants=tuple(proof.other_invariants),
             turns=(*turns[:-1], replace(turns[-1], expect=expect)),
         )
-        write_scenario(scenario, self._out / file)
-        self._written.add(file)
+        self._written[file] = add_scenario(self._out, file, scenario)
+        file = self._written[file]
         if actions and holds:
             self._tests[file] = {"Test_Objective": name, "Action_Steps": actions}
         return file
 
     def list_tests(self) -> None:
         tests = [test | {"scenario": file} for file, test in self._tests.items()]
-        write_json(self._out / TESTS_FILE, {"tests": tests})
+        self._out.add(TESTS_FILE, as_json({"tests": tests}))
 
     def _description(self, finding: Explained) -> str:
         if "old" not in self._versions:
@@ -113,6 +114,11 @@ def _turns(found: _core.Finding) -> tuple[Turn, ...]:
         fault=found.fault,
     )
     return (*turns[:-1], replace(turns[-1], expect=expect))
+
+
+def add_scenario(out: OutFolder, name: str, scenario: Scenario) -> str:
+    """Returns the name that its file gets."""
+    return out.add(name, scenario_text(scenario), "nothing")
 
 
 def scenario_of(subject: Subject, settings: Settings, **fields: Any) -> Scenario:

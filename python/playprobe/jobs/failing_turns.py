@@ -4,14 +4,15 @@ import hashlib
 import time
 from dataclasses import replace
 
-from playprobe.jobs.evidence import scenario_of
+from playprobe.jobs.evidence import add_scenario, scenario_of
 from playprobe.jobs.running import log
 from playprobe.llm.parsing import excerpt
+from playprobe.out_folder import OutFolder
 from playprobe.playtesting.shrinking import shortest_way
 from playprobe.playtesting.stage import Stage
 from playprobe.playtesting.transcript import Transcript
 from playprobe.report import Finding
-from playprobe.scenario import Expect, Turn, write_scenario
+from playprobe.scenario import Expect, Turn
 from playprobe.scene import FAULTS, Error
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
@@ -23,9 +24,14 @@ class FailingTurns:
     """A turn fails by a fault, or by having no narration. The first of each cause is shrunk."""
 
     def __init__(
-        self, subject: Subject, settings: Settings, record: Transcript, accepted: dict[str, str]
+        self,
+        subject: Subject,
+        settings: Settings,
+        record: Transcript,
+        accepted: dict[str, str],
+        out: OutFolder,
     ) -> None:
-        self._accepted = accepted
+        self._accepted, self._out = accepted, out
         self.files: dict[tuple[str, str], str] = {}  # By cause.
         self.findings: list[Finding] = []
         self.notices: list[str] = []
@@ -81,7 +87,7 @@ class FailingTurns:
             ignore_invariants=tuple(sorted({e.invariant for e in passed if e != error})),
             turns=(*map(Turn, inputs[:-1]), last),
         )
-        write_scenario(scenario, settings.out / file)
+        file = add_scenario(self._out, file, scenario)
         self.files[error.cause] = file
         if is_fault:
             found = Finding(key, error.kind, False, error.message, file, len(inputs))

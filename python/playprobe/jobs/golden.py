@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
@@ -12,6 +13,7 @@ from playprobe.jobs.running import log
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
 from playprobe.option_values import MAX_SEED
+from playprobe.out_folder import OutFolder
 from playprobe.playtesting.performance import Performance
 from playprobe.playtesting.stage import Stage, perform
 from playprobe.playtesting.staging import RECORDING, StoryStage, open_stage, story_of
@@ -27,11 +29,15 @@ def is_staged(scenario: Scenario, subject: Subject) -> bool:
 class GoldenRunner:
     """Scenarios share a model, since a local one is slow to start."""
 
-    def __init__(self, stack: ExitStack, settings: Settings, log_folder: Path | None) -> None:
+    def __init__(self, stack: ExitStack, settings: Settings, out: OutFolder | None) -> None:
         self._stack, self._settings = stack, settings
         self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="playprobe-")))
-        self._log = (log_folder or self._scratch) / "llm.jsonl"
+        self._out = out or OutFolder(self._scratch, "replay")
         self._clients: dict[tuple[str, Path], Client] = {}
+
+    @cached_property
+    def _log(self) -> Path:
+        return self._stack.enter_context(self._out.growing("llm.jsonl"))
 
     def run(self, scenario: Scenario, subject: Subject) -> Iterator[list[str]]:
         """The failures of each repeat."""

@@ -42,7 +42,7 @@ def init(
     if workflow:
         files[_WORKFLOW] = (_FOLDER / "workflow.yml").read_text()
     fresh = [name for name in files if not os.path.lexists(home / name)]
-    for name in fresh:
+    for name in reversed(fresh):  # The settings last: where they exist, no adapter is written.
         write_whole(home / name, files[name])
     messages = [f"{home / name} is there already, and was kept." for name in files.keys() - fresh]
     if adapter.name in fresh:

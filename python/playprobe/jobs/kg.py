@@ -133,7 +133,7 @@ class Knowledge:
     def export(self, file: str | PathLike[str], at: Version | None = None) -> int:
         """Writes a .graphml or .csv file, and returns the number of edges in it."""
         edges = self.edges(at=at)
-        export(edges, Path(file))
+        export(edges, Path(file), self._settings.state)
         return len(edges)
 
     def _store(self) -> Store:

@@ -43,13 +43,13 @@ class Memory:
 
     def keep(self, result: _core.HuntResult, briefing: Briefing, agent: AgentChoice) -> None:
         version, episodes = self._subjects[-1].version, result.episodes
-        self._state.add_shown_facts({fact for each in result.coverage for fact in each.facts})
-        if episodes and len(self._subjects) == 1:
-            self._state.save_episodes(version, agent.label, self._seed, episodes)
         try:
+            self._state.add_shown_facts({fact for each in result.coverage for fact in each.facts})
+            if episodes and len(self._subjects) == 1:
+                self._state.save_episodes(version, agent.label, self._seed, episodes)
             if self.store:
                 self._learn(self.store, result, briefing)
-        except PlayprobeError as error:  # What play found must not be lost with it.
+        except (PlayprobeError, OSError) as error:  # What play found must not be lost with it.
             briefing.failures.append(str(error))
 
     def _learn(self, store: Store, result: _core.HuntResult, briefing: Briefing) -> None:

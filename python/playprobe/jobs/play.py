@@ -6,6 +6,7 @@ import termios
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -96,7 +97,8 @@ def play(
 
 def _keep(session: Session, settings: Settings) -> list[Path]:
     written = []
-    for write, path in ((write_recording, settings.record), (write_gif, settings.gif)):
+    as_gif = partial(write_gif, state=settings.state)
+    for write, path in ((write_recording, settings.record), (as_gif, settings.gif)):
         if path and session.moves:
             write(session, path)
             written.append(path)

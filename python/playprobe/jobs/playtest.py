@@ -17,12 +17,13 @@ from playprobe.llm.call_log import CallLog
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
 from playprobe.llm.parsing import excerpt
+from playprobe.out_folder import OutFolder
 from playprobe.playtesting import totals, transcript
 from playprobe.playtesting.session import Session
 from playprobe.playtesting.staging import PATIENCE, RECORDING, StoryStage, open_stage, story_of
 from playprobe.playtesting.symptoms import Symptom, find_symptoms
 from playprobe.playtesting.transcript import PlayedTurn, Transcript
-from playprobe.report import FILE_NAME, Finding, write_report
+from playprobe.report import FILE_NAME, Finding, add_report
 from playprobe.scene import CallCounts
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
@@ -66,25 +67,27 @@ def playtest(
     game = required(settings.game, "--game", "playprobe playtest --game night-ferry")
     check_folders(settings)
     start, accepted = time.monotonic(), read_accepted(accepted_file(settings.accepted))
-    with publishing_errors(settings.out, "playtest"), ExitStack() as stack:
+    out = OutFolder(settings.out, "playtest")
+    with publishing_errors(out, "playtest"), ExitStack() as stack:
         [subject] = stack.enter_context(open_versions(game, [settings.at], settings, staged=True))
         story = story_of(subject)
         settings = replace(settings, llm=settings.llm or ("local" if story else None))
         if settings.player == "llm" and not settings.llm:
             raise PlayprobeError("--player llm needs a model: add --llm local, or --llm URL")
-        record = Transcript(settings.out / transcript.FILE_NAME)
-        client = _open_client(stack, settings)
+        record = Transcript(stack.enter_context(out.growing(transcript.FILE_NAME)))
+        call_log = stack.enter_context(out.growing("llm.jsonl"))
+        client = _open_client(stack, settings, out, call_log)
         stage = (
             StoryStage(story, client, settings.player_name)
             if story and client
             else stack.enter_context(open_stage(subject, settings))
         )
-        calls = client.log if client else CallLog(settings.out / "llm.jsonl", str)
+        calls = client.log if client else CallLog(call_log, str)
         asking = None if settings.player == "seeded" else client
         session = Session(
             stage, settings, record, calls, asking, lambda turn: _show(turn, settings)
         )
-        failures = FailingTurns(subject, settings, record, accepted)
+        failures = FailingTurns(subject, settings, record, accepted, out)
         obstacle: BaseException | None = None
         try:
             stopped = session.play()
@@ -101,8 +104,8 @@ def playtest(
     fields = {
         n: value for n, value in asdict(result).items() if n not in ("path", "replay_command")
     }
-    write_report(settings.out, {"command": "playtest"} | fields)
-    publish_playtest(result, record.turns, settings)
+    add_report(out, {"command": "playtest"} | fields)
+    publish_playtest(result, record.turns, settings, out)
     if obstacle:
         raise obstacle if isinstance(obstacle, PlayprobeError) else Interrupted(result)
     if result.status == 2:
@@ -113,16 +116,19 @@ def playtest(
     return result
 
 
-def _open_client(stack: ExitStack, settings: Settings) -> Client | None:
-    settings.out.mkdir(parents=True, exist_ok=True)
+def _open_client(
+    stack: ExitStack, settings: Settings, out: OutFolder, calls: Path
+) -> Client | None:
     if not settings.llm:
         return None
+    if not settings.recording and settings.llm != "replay":
+        stack.enter_context(out.growing(RECORDING, "anything"))  # Scenarios find it by its name.
     return stack.enter_context(
         open_llm(
             settings.llm,
             model=settings.llm_model,
             timeout=settings.llm_timeout,
-            log=settings.out / "llm.jsonl",
+            log=calls,
             cache=settings.recording or settings.out / RECORDING,
             say=log.info,
             steady=True,
@@ -193,7 +199,7 @@ def _result(
         symptoms=find_symptoms(turns),
         notices=failures.notices,
         metrics=metrics,
-        transcript=transcript.FILE_NAME,
+        transcript=record.path.name,
         replay_command=shlex.join(command + ["--at", settings.at or ""] * bool(settings.at)),
         path=settings.out / FILE_NAME,
     )

@@ -18,10 +18,11 @@ from playprobe.jobs.opening import (
     required,
 )
 from playprobe.jobs.running import run_job
+from playprobe.out_folder import OutFolder
 from playprobe.profiling import lcov
 from playprobe.profiling.flame_graph import flame_graph
 from playprobe.profiling.stacks import Stacks, folded, speedscope
-from playprobe.report import write_report
+from playprobe.report import add_report
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
@@ -90,13 +91,8 @@ def profile(
         "profile.speedscope.json": json.dumps(speedscope(stacks, title)),
     }
     metrics: dict[str, int | float] = {"steps": timed.steps, unit: sum(stacks.values())}
-    files = [settings.out / name for name in texts]
-    settings.out.mkdir(parents=True, exist_ok=True)
-    for file in files:
-        file.write_text(texts[file.name], encoding="utf-8")
     if lines := covered.coverage[-1].lines:
-        files.append(settings.out / lcov.FILE_NAME)
-        lcov.write_lcov(files[-1], playable, covered.coverage[-1])
+        texts[lcov.FILE_NAME] = lcov.as_lcov(playable, covered.coverage[-1])
         metrics["lines_reached"] = sum(map(len, lines.values()))
     notices = list(dict.fromkeys([*timed.notices, *covered.notices]))
     if sampled and metrics[unit] < _FEW_SAMPLES:
@@ -105,9 +101,12 @@ def profile(
             "--budget or --sample-rate."
         )
     fields = {"command": "profile", "status": 0, "notices": notices}
-    names = [file.name for file in files]
-    write_report(settings.out, fields | {"metrics": metrics, "files": names})
-    return Profile(subject.game, unit, stacks, metrics, notices, files)
+    out = OutFolder(settings.out, "profile")
+    names = [out.add(name, text) for name, text in texts.items()]
+    add_report(out, fields | {"metrics": metrics, "files": names})
+    result = Profile(subject.game, unit, stacks, metrics, notices, [out.path / n for n in names])
+    out.commit(result)
+    return result
 
 
 def _play(subject: Subject, settings: Settings, share: float) -> _core.HuntResult:

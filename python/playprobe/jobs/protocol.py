@@ -13,10 +13,11 @@ from playprobe.errors import PlayprobeError
 from playprobe.jobs.opening import check_folders
 from playprobe.jobs.protocol_run import METHODS, ProtocolRun, Score
 from playprobe.jobs.running import log
-from playprobe.report import write_json
+from playprobe.out_folder import OutFolder
+from playprobe.report import as_json
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
-from playprobe.sheets import write_csv
+from playprobe.sheets import as_csv
 
 FILE_NAME = "protocol.json"
 
@@ -31,6 +32,7 @@ class Protocol:
     means: dict[str, dict[str, dict[str, Estimate]]]  # By game, method and measure.
     scores: list[Score]
     path: Path
+    csv: Path
     status: int = 0
 
 
@@ -51,7 +53,7 @@ def run_protocol(
     if settings.resume and options.get("out") is None:
         settings = replace(settings, out=settings.resume)
     check_folders(settings)
-    path = settings.out / FILE_NAME
+    out = OutFolder(settings.out, "protocol")
     terms = {name: getattr(settings, name) for name in ("steps", "jobs", "scramble", "llm_model")}
     terms["llm"] = bool(settings.llm)
     scores = _finished(settings.resume / FILE_NAME, terms) if settings.resume else []
@@ -68,9 +70,11 @@ def run_protocol(
     }
     for (game, method, seed), score in _scored(left, settings.cluster):
         scores.append(score)
-        write_json(path, {"command": "bench", "terms": terms, "runs": list(map(asdict, scores))})
+        _add_scores(out, terms, scores)
+        out.commit(final=False)
         log.info("%s on %s, seed %d: done", method, game, seed)
 
+    _add_scores(out, terms, scores)
     scores = [score for key in wanted for score in scores if astuple(score)[:3] == key]
     means = {
         game: {m: _means([s for s in scores if (s.game, s.method) == (game, m)]) for m in methods}
@@ -80,8 +84,15 @@ def run_protocol(
     rows: list[list[object]] = [
         [s.game, s.method, s.seed, *map(s.measures.get, names)] for s in scores
     ]
-    write_csv(path.with_suffix(".csv"), ["game", "method", "seed", *names], rows)
-    return Protocol(means, scores, path)
+    csv = out.add("protocol.csv", as_csv(["game", "method", "seed", *names], rows))
+    protocol = Protocol(means, scores, out.path / FILE_NAME, out.path / csv)
+    out.commit(protocol)
+    return protocol
+
+
+def _add_scores(out: OutFolder, terms: dict[str, Any], scores: list[Score]) -> None:
+    fields = {"command": "bench", "terms": terms, "runs": list(map(asdict, scores))}
+    out.add(FILE_NAME, as_json(fields), "anything")
 
 
 def _scored(

@@ -13,6 +13,7 @@ from playprobe._scoring import KEYS
 from playprobe.benchmark.refereeing import Tally, swapped, word_swaps
 from playprobe.jobs.briefing import builtin_notes
 from playprobe.jobs.search import search_subjects
+from playprobe.out_folder import OutFolder
 from playprobe.report import TESTS_FILE, Report
 from playprobe.scenario import load_scenario
 from playprobe.settings import Settings
@@ -126,15 +127,16 @@ class ProtocolRun:
             plan = plan._replace(tally=str(folder / tally), swaps=self._swaps)
             return Subject(self._game, plan, folder)
 
+        out = OutFolder(settings.out, "protocol")
         for new in map(int, _core.builtin_versions(self._game)[1:]):
             # Each update starts from a graph that holds the teacher's play alone.
             settings = replace(settings, state=folder / f"state-{new}")
             if method.teacher:
                 teaching = replace(settings, agent=method.teacher)
-                search_subjects("explore", teaching, {"at": subject(new - 1, "uncounted")})
+                search_subjects("explore", teaching, {"at": subject(new - 1, "uncounted")}, out)
             roles = {"old": subject(new - 1, "uncounted"), "new": subject(new, "tally")}
             start = _cpu_seconds()
-            report = search_subjects("check", settings, roles)
+            report = search_subjects("check", settings, roles, out)
             self._seconds.append(_cpu_seconds() - start)
             self._judge(report, new)
 

@@ -6,7 +6,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from playprobe.errors import Interrupted, PlayprobeError
+from playprobe.errors import Interrupted, PlayprobeError, Unfinished
+from playprobe.manifest import read_manifest
+from playprobe.out_folder import OutFolder
 from playprobe.publishing.annotated_diff import annotated_diff
 from playprobe.publishing.junit import as_junit
 from playprobe.publishing.ledger import EditEntry, tally
@@ -19,7 +21,6 @@ from playprobe.scenario import Scenario, load_scenario
 from playprobe.scene import FAULTS
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
-from playprobe.writing import write_whole
 
 if TYPE_CHECKING:
     from playprobe.jobs.playtest import Playtest
@@ -30,35 +31,36 @@ _LEAST_SECONDS, _SHARE_OF_BUDGET = 4.0, 1 / 15  # For playing them.
 _MOST_TURNS = 2000
 
 
-def publish_rows(
-    out: Path,
+def add_rows(
+    out: OutFolder,
     title: str,
     rows: Sequence[Row],
     status: int,
     notices: Sequence[str] = (),
     edits: Sequence[EditEntry] = (),
 ) -> None:
-    write_whole(out / JUNIT_FILE, as_junit(title, rows, status, notices, edits))
-    write_whole(out / SUMMARY_FILE, as_markdown(title, rows, status, notices, edits))
+    out.add(JUNIT_FILE, as_junit(title, rows, status, notices, edits))
+    out.add(SUMMARY_FILE, as_markdown(title, rows, status, notices, edits))
 
 
 @contextmanager
-def publishing_errors(out: Path, title: str) -> Iterator[None]:
+def publishing_errors(out: OutFolder, title: str) -> Iterator[None]:
     """Or a pipeline that keeps its folders would show the last run's result for this one."""
     try:
         yield
-    except PlayprobeError as error:
-        if (out / JUNIT_FILE).exists():
+    except Unfinished:
+        raise
+    except (PlayprobeError, OSError) as error:
+        if any(name.endswith(".xml") for name in read_manifest(out.path)):
+            fresh = OutFolder(out.path, out.job)  # Without what the run had added so far.
+            add_rows(fresh, title, [], 2, [str(error)])
             with suppress(PlayprobeError):
-                publish_rows(out, title, [], 2, [str(error)])
+                fresh.commit(final=False)
         raise
 
 
-def publish_search(report: Report, settings: Settings, subjects: Sequence[Subject]) -> None:
+def _search_page(report: Report, settings: Settings, subjects: Sequence[Subject]) -> str:
     out, title, rows = settings.out, title_of(report), rows_of(report, settings.fail_on)
-    publish_rows(out, title, rows, report.status, report.notices, report.edits)
-    if not settings.html:
-        return
     scenarios = _scenarios(out, rows)
     faults = (*report.findings, *report.known_faults)
     terms = Terms(
@@ -68,7 +70,7 @@ def publish_search(report: Report, settings: Settings, subjects: Sequence[Subjec
         {each.scenario for each in faults if _wears_out(each.kind, each.summary)},
     )
     playable = {} if report.interrupted or subjects[-1].story else scenarios
-    page = as_page(
+    return as_page(
         "search.html",
         title,
         rows,
@@ -84,10 +86,11 @@ def publish_search(report: Report, settings: Settings, subjects: Sequence[Subjec
         tally=tally(report.edits),
         diff=annotated_diff(report.edits),
     )
-    write_whole(out / PAGE_FILE, page)
 
 
-def publish_playtest(result: "Playtest", turns: Sequence["PlayedTurn"], settings: Settings) -> None:
+def publish_playtest(
+    result: "Playtest", turns: Sequence["PlayedTurn"], settings: Settings, out: OutFolder
+) -> None:
     title = f"playtest {result.game.rpartition('/')[2]}"
     rows = [finding_row(finding, settings.fail_on) for finding in result.findings]
     rows += [
@@ -108,7 +111,8 @@ def publish_playtest(result: "Playtest", turns: Sequence["PlayedTurn"], settings
         if name in result.metrics
     )
     notices = [*result.notices, f"{figures.capitalize()}."]
-    publish_rows(settings.out, title, rows + errors, result.status, notices)
+    add_rows(out, title, rows + errors, result.status, notices)
+    out.commit(result)
     if settings.html:
         shown, inputs = turns[:_MOST_TURNS], _inputs(_scenarios(settings.out, rows))
         parts: dict[str, Any] = {
@@ -117,8 +121,8 @@ def publish_playtest(result: "Playtest", turns: Sequence["PlayedTurn"], settings
             "turns": shown,
             "more": len(turns) - len(shown),
         }
-        page = as_page("playtest.html", title, rows, result.status, **parts)
-        write_whole(settings.out / PAGE_FILE, page)
+        out.add(PAGE_FILE, as_page("playtest.html", title, rows, result.status, **parts))
+        out.commit(result)
 
 
 def _wears_out(kind: str, summary: str) -> bool:
@@ -135,10 +139,20 @@ def _inputs(scenarios: dict[str, Scenario]) -> dict[str, list[str]]:
     return {file: scenario.inputs for file, scenario in scenarios.items()}
 
 
-def conclude(report: Report, settings: Settings, subjects: Sequence[Subject]) -> Report:
-    report.write()
-    with suppress(KeyboardInterrupt):  # It only gives up on the page.
-        publish_search(report, settings, subjects)
+def conclude(
+    report: Report, settings: Settings, subjects: Sequence[Subject], out: OutFolder
+) -> Report:
+    report.add_to(out)
+    rows = rows_of(report, settings.fail_on)
+    add_rows(out, title_of(report), rows, report.status, report.notices, report.edits)
+    out.commit(report)
+    if settings.html:
+        with suppress(KeyboardInterrupt):  # It only gives up on the page.
+            try:
+                out.add(PAGE_FILE, _search_page(report, settings, subjects))
+            except (PlayprobeError, OSError) as error:
+                raise Unfinished(f"cannot make {PAGE_FILE}: {error}", report) from None
+            out.commit(report)
     if report.interrupted:
         raise Interrupted(report)
     return report

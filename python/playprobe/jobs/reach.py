@@ -9,7 +9,7 @@ from playprobe import _core
 from playprobe.agents.choice import choose_agent
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
-from playprobe.jobs.evidence import scenario_of
+from playprobe.jobs.evidence import add_scenario, scenario_of
 from playprobe.jobs.guiding import aim_models
 from playprobe.jobs.memory import Memory, aims_of
 from playprobe.jobs.opening import (
@@ -21,10 +21,11 @@ from playprobe.jobs.opening import (
     required,
 )
 from playprobe.jobs.running import run_job
+from playprobe.out_folder import OutFolder
 from playprobe.reaching.nearness import nearness
 from playprobe.reaching.targets import Code, Target, unknown_function
-from playprobe.report import FILE_NAME, write_report
-from playprobe.scenario import Expect, Turn, write_scenario
+from playprobe.report import FILE_NAME, add_report
+from playprobe.scenario import Expect, Turn
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
@@ -94,7 +95,8 @@ def reach(
             for each in missed
         ]
 
-    routes = [_write(arrival, targets, subject, settings) for arrival in result.arrivals]
+    out = OutFolder(settings.out, "reach")
+    routes = [_write(arrival, targets, subject, settings, out) for arrival in result.arrivals]
     metrics: dict[str, int | float] = {
         "steps": result.steps,
         "functions_reached": len(entered),
@@ -109,7 +111,8 @@ def reach(
         subject.game, subject.version, status, routes, not_reached, notices, metrics, path
     )
     fields = {name: value for name, value in asdict(outcome).items() if name != "path"}
-    write_report(settings.out, {"command": "reach"} | fields)
+    add_report(out, {"command": "reach"} | fields)
+    out.commit(outcome)
     return outcome
 
 
@@ -141,7 +144,11 @@ def play_toward(
 
 
 def _write(
-    arrival: _core.Arrival, targets: list[Target], subject: Subject, settings: Settings
+    arrival: _core.Arrival,
+    targets: list[Target],
+    subject: Subject,
+    settings: Settings,
+    out: OutFolder,
 ) -> ReachScenario:
     script = arrival.script
     steps = [
@@ -164,5 +171,4 @@ def _write(
         ignore_invariants=tuple(sorted(arrival.broken)),
         turns=tuple(turns),
     )
-    write_scenario(scenario, settings.out / file)
-    return ReachScenario(file, len(script.actions), names)
+    return ReachScenario(add_scenario(out, file, scenario), len(script.actions), names)

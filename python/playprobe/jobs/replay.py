@@ -1,32 +1,34 @@
 """`replay`: runs scenarios, each in a fresh process."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
 from playprobe import _core
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, Unfinished
 from playprobe.jobs.debugging import debug
 from playprobe.jobs.expectations import Expectations
 from playprobe.jobs.golden import GoldenRunner, is_staged
 from playprobe.jobs.opening import Game, Version, open_versions
-from playprobe.jobs.publish import publish_rows
+from playprobe.jobs.publish import add_rows
 from playprobe.jobs.running import log, run_job
 from playprobe.jobs.scenario_run import ScenarioResult, run_scenario
 from playprobe.jobs.undoing import edit_ids, last_check, versions_to_undo_between, without_edits
+from playprobe.out_folder import OutFolder
 from playprobe.playtesting.staging import PATIENCE
 from playprobe.publishing.rows import Outcome, Row
-from playprobe.report import write_report
+from playprobe.report import add_report
 from playprobe.scenario import Scenario, find_scenarios
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
+
+_ERRORS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,14 @@ class Replay:
     results: list[ScenarioResult]
 
     @property
+    def errors(self) -> list[str]:
+        """Why some scenarios could not be played."""
+        return [result.failures[0] for result in self.results if not result.played]
+
+    @property
     def status(self) -> int:
+        if self.errors:
+            return 2
         return 0 if all(result.passed for result in self.results) else 1
 
 
@@ -54,6 +63,8 @@ def replay(
     `game` replaces the game that they name. A report is written only if `out` is given. `under` is
     a debugger's command line, which gets to play the one scenario before it is judged. `undo` has
     the ids of edits, of the update from `old`, to take out of the version first.
+
+    A scenario that cannot be played stops no other. `Unfinished` is then raised, with the results.
     """
     settings = resolve_settings("replay", {"at": at, **options}, config)
     undone = [] if undo is None else edit_ids(undo)
@@ -61,70 +72,115 @@ def replay(
         raise PlayprobeError("--old is for --undo. To play the old version, give it as --at")
     # The versions of an update are most often in the file's table for `check`.
     checked = resolve_settings("check", {}, config) if undone else settings
-    scenarios = find_scenarios([paths] if isinstance(paths, str | os.PathLike) else paths, scenario)
+    unread: dict[Path, str] = {}
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    scenarios = find_scenarios(given, scenario, unread)
     if under and len(scenarios) > 1:
         raise PlayprobeError(
             f"a debugger takes one scenario, and there are {len(scenarios)}: name its file, or "
             "give --scenario"
         )
+    out = OutFolder(settings.out, "replay") if options.get("out") is not None else None
+    results: dict[int, ScenarioResult] = {}  # By the scenario's place.
     with ExitStack() as stack:
-        opened: dict[object, Subject] = {}
-        subjects = []
-        for each in scenarios:
-            file = each.path or Path()
-            # A GAME file is looked for beside the scenario, then in each folder above it.
-            search = () if game else file.absolute().parents
-            home = next((f for f in search if os.path.lexists(f / each.game)), None)
-            versions = [settings.at]
-            if undone:
-                last = last_check(file, None if Path(each.game).is_absolute() else home)
-                given = (settings.old or checked.old, settings.at or checked.new)
-                versions = [*versions_to_undo_between(*given, last)]
-            key = (game or each.game, home, settings.build or each.build, *versions)
-            if key not in opened:
-                own = replace(settings, build=settings.build or each.build)
-                if each.build not in (None, own.build):
-                    log.info("%s was found with another build: %s", file.name, each.build)
-                opening = open_versions(game or each.game, versions, own, search, staged=True)
-                try:
-                    *older, new = stack.enter_context(opening)
-                    opened[key] = without_edits(older[0], new, undone, last) if undone else new
-                except PlayprobeError as error:
-                    raise PlayprobeError(f"{file}: {error}") from None
-            subjects.append(opened[key])
-
-        staged = [is_staged(*pair) for pair in zip(scenarios, subjects, strict=True)]
-        if under and staged[0]:
+        games = _Games(stack, settings, checked, game, undone)
+        subjects = {}
+        for place, each in enumerate(scenarios):
+            try:
+                subjects[place] = games.open(each)
+            except PlayprobeError as error:
+                results[place] = _unplayed(each.name, each.path, str(error))
+        staged = [place for place in subjects if is_staged(scenarios[place], subjects[place])]
+        plain = sorted(subjects.keys() - staged)
+        if under and staged:
             raise PlayprobeError("a debugger cannot play a text game's scenario: leave it out")
-        if under:
+        if under and plain:
             # A debugger's game is not renamed, as a job's is.
             debug(subjects[0], Expectations(scenarios[0], {}).script(), under)
 
-        def run_all(control: _core.Control) -> list[ScenarioResult]:
+        def run_all(control: _core.Control) -> dict[int, ScenarioResult]:
+            def run(place: int) -> ScenarioResult:
+                with_game = (scenarios[place], subjects[place], settings, control)
+                return _tried(scenarios[place], lambda: run_scenario(*with_game))
+
             with ThreadPoolExecutor(settings.jobs) as pool:
-                run = partial(run_scenario, settings=settings, control=control)
-                return list(
-                    pool.map(run, *(compress(each, plain) for each in (scenarios, subjects)))
-                )
+                return dict(zip(plain, pool.map(run, plain), strict=True))
 
-        plain = [not each for each in staged]
-        results = iter(run_job(run_all, grace=0))
+        results |= run_job(run_all, grace=0)
         patient = resolve_settings("replay", {"at": at, **options}, config, PATIENCE)
-        golden = GoldenRunner(stack, patient, settings.out if options.get("out") else None)
-        outcome = Replay(
-            [
-                _summed(each, [*golden.run(each, subject)], settings) if on_stage else next(results)
-                for each, subject, on_stage in zip(scenarios, subjects, staged, strict=True)
-            ]
-        )
+        golden = GoldenRunner(stack, patient, out)
+        for place in staged:
+            runs = golden.run(scenarios[place], subjects[place])
+            results[place] = _tried(
+                scenarios[place], partial(_summed, scenarios[place], runs, settings)
+            )
 
-    if options.get("out") is not None:
-        _write_report(outcome, settings.out)
+    unloaded = [_unplayed(file.stem, file, error) for file, error in unread.items()]
+    outcome = Replay([*(results[place] for place in sorted(results)), *unloaded])
+    if out:
+        _write_report(outcome, out)
+    if errors := outcome.errors:
+        more = [f"And {len(errors) - _ERRORS_SHOWN:,} more."] * (len(errors) > _ERRORS_SHOWN)
+        raise Unfinished("\n".join(errors[:_ERRORS_SHOWN] + more), outcome)
     return outcome
 
 
-def _summed(scenario: Scenario, runs: list[list[str]], settings: Settings) -> ScenarioResult:
-    steps = len(scenario.inputs)
+@dataclass
+class _Games:
+    """Opens the game of each scenario. One that several share is opened, or fails, only once."""
+
+    stack: ExitStack
+    settings: Settings
+    checked: Settings
+    game: Game | None
+    undone: list[str]
+    opened: dict[object, Subject | PlayprobeError] = field(default_factory=dict)
+
+    def open(self, scenario: Scenario) -> Subject:
+        settings, file = self.settings, scenario.path or Path()
+        game, build = self.game or scenario.game, settings.build or scenario.build
+        # A GAME file is looked for beside the scenario, then in each folder above it.
+        search = () if self.game else file.absolute().parents
+        home = next((f for f in search if os.path.lexists(f / scenario.game)), None)
+        versions = [settings.at]
+        if self.undone:
+            last = last_check(file, None if Path(scenario.game).is_absolute() else home)
+            given = (settings.old or self.checked.old, settings.at or self.checked.new)
+            versions = [*versions_to_undo_between(*given, last)]
+        key = (game, home, build, *versions)
+        if key not in self.opened:
+            if scenario.build not in (None, build):
+                log.info("%s was found with another build: %s", file.name, scenario.build)
+            own = replace(settings, build=build)
+            try:
+                *older, new = self.stack.enter_context(
+                    open_versions(game, versions, own, search, staged=True)
+                )
+                if self.undone:
+                    new = without_edits(older[0], new, self.undone, last)
+                self.opened[key] = new
+            except PlayprobeError as error:
+                self.opened[key] = error
+        if isinstance(subject := self.opened[key], PlayprobeError):
+            raise subject
+        return subject
+
+
+def _tried(scenario: Scenario, run: Callable[[], ScenarioResult]) -> ScenarioResult:
+    try:
+        return run()
+    except PlayprobeError as error:
+        return _unplayed(scenario.name, scenario.path, str(error))
+
+
+def _unplayed(name: str, file: Path | None, error: str) -> ScenarioResult:
+    file = file or Path()
+    why = error if str(file) in error else f"{file}: {error}"
+    return ScenarioResult(name, file, 0, [why], played=False)
+
+
+def _summed(scenario: Scenario, repeats: Iterable[list[str]], settings: Settings) -> ScenarioResult:
+    steps, runs = len(scenario.inputs), list(repeats)
     failures, passes = next(filter(None, runs), []), runs.count([])
     path = scenario.path or Path()
     return ScenarioResult(
@@ -132,12 +188,13 @@ def _summed(scenario: Scenario, runs: list[list[str]], settings: Settings) -> Sc
     )
 
 
-def _write_report(outcome: Replay, out: Path) -> None:
+def _write_report(outcome: Replay, out: OutFolder) -> None:
     scenarios = [
         {
             "name": result.name,
-            "scenario": os.path.relpath(result.path, out),
+            "scenario": os.path.relpath(result.path, out.path),
             "passed": result.passed,
+            "played": result.played,
             "failures": result.failures,
             "runs": result.runs,
             "pass_rate": result.pass_rate,
@@ -146,12 +203,18 @@ def _write_report(outcome: Replay, out: Path) -> None:
     ]
     metrics = {"steps": sum(result.steps for result in outcome.results)}
     fields = {"command": "replay", "status": outcome.status, "scenarios": scenarios}
-    # Those of the earlier report may be the very ones that were played.
-    write_report(out, fields | {"metrics": metrics}, keep_scenarios=True)
-    publish_rows(out, "replay", [*map(_row, outcome.results)], outcome.status)
+    add_report(out, fields | {"metrics": metrics})
+    add_rows(out, "replay", [*map(_row, outcome.results)], outcome.status, outcome.errors)
+    out.commit(outcome)
 
 
 def _row(result: ScenarioResult) -> Row:
     outcome: Outcome = "passed" if result.passed else "failed"
     detail = "\n".join([str(result.path), *result.failures])
-    return Row("scenarios", f"scenario {outcome}", result.name, outcome, detail=detail)
+    return Row(
+        "scenarios",
+        f"scenario {outcome if result.played else 'not played'}",
+        result.name,
+        outcome,
+        detail=detail,
+    )

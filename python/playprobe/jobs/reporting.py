@@ -11,6 +11,7 @@ from playprobe.jobs.evidence import ScenarioWriter
 from playprobe.jobs.explaining import Explanation, ledger
 from playprobe.jobs.verdicts import note_entries
 from playprobe.knowledge.store import Store
+from playprobe.out_folder import OutFolder
 from playprobe.profiling import lcov
 from playprobe.report import FILE_NAME, Report
 from playprobe.settings import Settings, is_masked
@@ -25,9 +26,10 @@ def report_of(
     explanation: Explanation,
     briefing: Briefing,
     store: Store | None,
+    out: OutFolder,
 ) -> Report:
     played = next(reversed(subjects.values()))
-    writer = ScenarioWriter(settings, subjects)
+    writer = ScenarioWriter(settings, subjects, out)
     findings = [
         replace(writer.write(each, briefing.notes), accepted=briefing.accepted.get(each.id))
         for each in explanation.findings
@@ -58,7 +60,7 @@ def report_of(
         metrics["seconds_to_last_cause"] = round(result.last_cause_seconds, 2)
     playable = lcov.playable_code(played, coverage) if lines else {}
     if lines:
-        lcov.write_lcov(settings.out / lcov.FILE_NAME, playable, coverage)
+        out.add(lcov.FILE_NAME, lcov.as_lcov(playable, coverage))
     if lines and played.library_lines:
         metrics["lines"] = sum(
             len({*playable.get(f, ()), *lines.get(f, ())}) for f in {*playable, *lines}

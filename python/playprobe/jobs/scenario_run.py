@@ -27,6 +27,7 @@ class ScenarioResult:
     runs: int = 1
     passes: int = 0
     min_pass_rate: float = 1.0
+    played: bool = True  # If not, `failures` says why not.
 
     @property
     def pass_rate(self) -> float:

@@ -23,6 +23,7 @@ from playprobe.jobs.publish import conclude, publishing_errors
 from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import run_job
 from playprobe.jobs.stored import StoredScenarios
+from playprobe.out_folder import OutFolder
 from playprobe.report import Report
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
@@ -60,17 +61,21 @@ def explore(
     return search("explore", settings, {"at": settings.at})
 
 
-def search(command: str, settings: Settings, versions: dict[str, Any]) -> Report:
+def search(command: str, settings: Settings, versions: dict[str, Any], job: str = "") -> Report:
+    """`job` is who the files in `out` belong to, if that is not the command."""
     game = required(settings.game, "GAME", f"playprobe {command} game.py")
     check_folders(settings)
+    out = OutFolder(settings.out, job or command)
     with (
-        publishing_errors(settings.out, command),
+        publishing_errors(out, command),
         open_versions(game, list(versions.values()), settings) as subjects,
     ):
-        return search_subjects(command, settings, dict(zip(versions, subjects, strict=True)))
+        return search_subjects(command, settings, dict(zip(versions, subjects, strict=True)), out)
 
 
-def search_subjects(command: str, settings: Settings, roles: dict[str, Subject]) -> Report:
+def search_subjects(
+    command: str, settings: Settings, roles: dict[str, Subject], out: OutFolder
+) -> Report:
     subjects = list(roles.values())
     game = subjects[-1].game
     with choose_agent(settings, game, guided=len(subjects) == 2) as agent:
@@ -78,12 +83,12 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
         agent.apply(options, game)
         briefing = brief(settings, *subjects) if len(subjects) == 2 else Briefing()
         briefing.accepted = read_accepted(accepted_file(settings.accepted))
-        stored = StoredScenarios(settings, *subjects) if len(subjects) == 2 else None
+        stored = StoredScenarios(settings, out, *subjects) if len(subjects) == 2 else None
         memory = Memory(settings, subjects)
         if len(subjects) == 2 and settings.llm and not options.live_model:
             from playprobe.jobs.consulting import consult  # Its libraries are slow to import.
 
-            consult(briefing, settings, memory.store, *subjects)
+            consult(briefing, settings, memory.store, out, *subjects)
         if stored:
             changed = [*(note.text for note in briefing.notes), *briefing.diff.names]
             briefing.proposals += stored.scripts(changed)
@@ -112,7 +117,8 @@ def search_subjects(command: str, settings: Settings, roles: dict[str, Subject])
     if stored and not result.interrupted:
         try:
             briefing.stored = stored.judge(result, explanation.findings)
-        except (PlayprobeError, KeyboardInterrupt) as error:  # What play found must not be lost.
+            briefing.failures += stored.failures
+        except (PlayprobeError, OSError, KeyboardInterrupt) as error:  # Keep what play found.
             briefing.failures.append(f"Stored scenarios were not run: {str(error) or 'Ctrl-C'}.")
-    report = report_of(command, settings, roles, result, explanation, briefing, memory.store)
-    return conclude(report, settings, subjects)
+    report = report_of(command, settings, roles, result, explanation, briefing, memory.store, out)
+    return conclude(report, settings, subjects, out)

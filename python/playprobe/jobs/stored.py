@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -16,6 +17,7 @@ from playprobe.jobs.explaining import Explained
 from playprobe.jobs.repairs import repaired
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenario_run import play_scenario, run_scenario
+from playprobe.out_folder import OutFolder
 from playprobe.scenario import Scenario, find_scenarios, load_scenario
 from playprobe.settings import Settings, is_masked
 from playprobe.state import game_name
@@ -30,10 +32,12 @@ def digest(file: Path) -> str:
 
 
 class StoredScenarios:
-    def __init__(self, settings: Settings, old: Subject, new: Subject) -> None:
-        self._settings, self._old, self._new = settings, old, new
+    def __init__(self, settings: Settings, out: OutFolder, old: Subject, new: Subject) -> None:
+        self._settings, self._out, self._old, self._new = settings, out, old, new
         self._shown: set[str] = set()  # By either version, in the search.
+        self.failures: list[str] = []  # Of those that could not be played.
         found = find_scenarios(settings.scenarios) if settings.scenarios else []
+        out.give_up(each.path for each in found if each.path)
         self._scenarios = [
             each
             for each in found
@@ -67,7 +71,14 @@ class StoredScenarios:
 
         def judge_all(control: _core.Control) -> list[dict[str, Any]]:
             with ThreadPoolExecutor(self._settings.jobs) as pool:
-                return list(pool.map(lambda s: self._entry(s, findings, control), self._scenarios))
+                entries = [pool.submit(self._entry, s, findings, control) for s in self._scenarios]
+            judged = []
+            for entry in entries:
+                try:
+                    judged.append(entry.result())
+                except PlayprobeError as error:
+                    self.failures.append(f"A stored scenario was not run: {error}.")
+            return judged
 
         return run_job(judge_all, grace=0) if self._scenarios else []
 
@@ -111,13 +122,13 @@ class StoredScenarios:
         self, scenario: Scenario, played: _core.Episode, name: str, control: _core.Control
     ) -> str | None:
         """Only a repair that passes."""
-        file = self._settings.out / name
-        if text := repaired(scenario, played, {**self._settings.renames, **scenario.renames}):
-            write_whole(file, text)
-            if not self._failures(load_scenario(file), self._new, control):
-                return name
-            file.unlink()
-        return None
+        text = repaired(scenario, played, {**self._settings.renames, **scenario.renames})
+        if not text:
+            return None
+        with tempfile.TemporaryDirectory(prefix="playprobe-") as folder:
+            write_whole(file := Path(folder, name), text)
+            failures = self._failures(load_scenario(file), self._new, control)
+        return None if failures else self._out.add(name, text, "nothing")
 
 
 def _keys(texts: Sequence[str]) -> set[str]:

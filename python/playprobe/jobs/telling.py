@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from playprobe.llm.address import Address
 from playprobe.llm.local import DEFAULT_MODEL, local_server
+from playprobe.llm.opening import server_log
 from playprobe.playtesting.staging import story_of
 from playprobe.settings import Settings
 from playprobe.subjects import Subject
@@ -19,8 +20,8 @@ def with_model(subjects: Sequence[Subject], settings: Settings) -> Iterator[list
     with ExitStack() as stack:
         if llm == "local":
             model = model or DEFAULT_MODEL
-            settings.out.mkdir(parents=True, exist_ok=True)
-            llm = stack.enter_context(local_server(model, settings.out / "llm-server.log"))
+            printed = stack.enter_context(server_log(settings.out))
+            llm = stack.enter_context(local_server(model, printed))
         elif llm != "replay":
             Address(llm)  # Refuses a bad one before any worker starts.
         yield [

@@ -27,6 +27,7 @@ from playprobe.jobs.publish import conclude
 from playprobe.jobs.reach import play_toward
 from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import log, run_job
+from playprobe.out_folder import OutFolder
 from playprobe.reaching.targets import Code
 from playprobe.report import Report
 from playprobe.settings import Settings
@@ -110,6 +111,7 @@ def train(
             played = _core.EpisodeFile(subject.game, subject.version, choice.label, result.episodes)
             _core.save_episodes(played, file.with_name(EPISODES_FILE))
 
+        out = OutFolder(settings.out, "train")
         report = report_of(
             "train",
             settings,
@@ -118,6 +120,7 @@ def train(
             explain(result, [], []),
             briefing,
             memory.store,
+            out,
         )
         marks = {name: round(value, 4) for name, value in progress.result.items()}
         evaluation = {
@@ -136,7 +139,7 @@ def train(
             evaluation=evaluation,
             functions=function_marks(marks),
         )
-        conclude(training, settings, [subject])
+        conclude(training, settings, [subject], out)
     return training
 
 

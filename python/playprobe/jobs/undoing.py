@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
-from playprobe.report import FILE_NAME
+from playprobe.report import FILE_NAME, reports_in
 from playprobe.subjects import Subject
 
 _IDS_SHOWN = 20
@@ -35,11 +35,11 @@ def edit_ids(undo: str | Iterable[str]) -> list[str]:
 
 def last_check(scenario: Path, home: Path | None) -> LastCheck:
     """`home` is the folder in which the scenario's game was found, if that is a relative path."""
-    for folder in scenario.absolute().parents:
+    for file in (each for folder in scenario.absolute().parents for each in reports_in(folder)):
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-            report = json.loads((folder / FILE_NAME).read_bytes())
+            report = json.loads(file.read_bytes())
             names = [report["versions"][role]["name"] for role in ("old", "new")]
-            old, new = _from_here(names, [*filter(None, [home]), Path(), *folder.parents])
+            old, new = _from_here(names, [*filter(None, [home]), Path(), *file.parent.parents])
             edits = {each["id"]: each.get("edits", []) for each in report["findings"]}
             return LastCheck(old, new, edits)
     return LastCheck()

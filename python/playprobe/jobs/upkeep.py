@@ -10,7 +10,7 @@ from playprobe import accepted
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.stored import digest
 from playprobe.publishing.ledger import location
-from playprobe.report import FILE_NAME, SCHEMA
+from playprobe.report import FILE_NAME, SCHEMA, reports_in
 from playprobe.settings_file import resolve_settings
 from playprobe.writing import write_whole
 
@@ -31,7 +31,7 @@ def accept(
 ) -> Edits:
     """Adds findings of the report in `out` to the accepted ones."""
     settings = resolve_settings("check", options, config)
-    found = {each["id"]: _described(each) for each in _report(settings.out)["findings"]}
+    found = {each["id"]: _described(each) for each in _listed(settings.out, "findings")}
     wanted = [each.lower() for each in ([ids] if isinstance(ids, str) else ids)]
     for each in wanted:
         if each not in found:
@@ -53,7 +53,7 @@ def _described(finding: dict[str, Any]) -> str:
 def repair(names: Sequence[str] | str = (), *, config: Path | None = None, **options: Any) -> Edits:
     """Applies the repairs that the report in `out` proposes: all, or those of these scenarios."""
     out = resolve_settings("check", options, config).out
-    stored = _report(out).get("stored_scenarios", [])
+    stored = _listed(out, "stored_scenarios")
     proposed = {(out / each["scenario"]).resolve(): each for each in stored if each["repair"]}
     chosen = {} if names else proposed
     for name in [names] if isinstance(names, str) and names else names:
@@ -70,18 +70,24 @@ def repair(names: Sequence[str] | str = (), *, config: Path | None = None, **opt
         if digest(file) != each["sha256"] and file.read_bytes() != repairs[file]:
             raise PlayprobeError(f"{file} has been edited since the check: run that again")
     for file, content in repairs.items():
-        write_whole(file, content.decode())
+        write_whole(file, content)
     messages = [f"Repaired {each['name']}" for each in chosen.values()]
     return Edits(messages or ["The report proposes no repairs."], list(chosen))
 
 
-def _report(out: Path) -> dict[str, Any]:
+def _listed(out: Path, key: str) -> list[dict[str, Any]]:
+    last, of_check = reports_in(out)
+    reports = [_report(of_check)] if of_check.exists() else []
+    return [each for report in (*reports, _report(last)) for each in report.get(key, [])]
+
+
+def _report(path: Path) -> dict[str, Any]:
     try:
-        report = dict(json.loads((out / FILE_NAME).read_bytes()))
+        report = dict(json.loads(path.read_bytes()))
         if report["schema"] > SCHEMA:
-            raise PlayprobeError(f"{out / FILE_NAME} is from a later release: upgrade playprobe")
+            raise PlayprobeError(f"{path} is from a later release: upgrade playprobe")
     except (OSError, ValueError, KeyError, TypeError):
         raise PlayprobeError(
-            f"{out} holds no report: run `playprobe check` first, or give its --out"
+            f"{path.parent} holds no report: run `playprobe check` first, or give its --out"
         ) from None
     return report

@@ -2,36 +2,34 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
-from playprobe.sheets import write_csv
+from playprobe.named_file import write_named
+from playprobe.sheets import as_csv
 from playprobe.writing import printable
 
 _FIELDS = ("relation", "type", "status", "source", "evidence", "count", "versions")
 
 
-def export(edges: Sequence[_core.Edge], path: Path) -> None:
-    writer = {".graphml": _write_graphml, ".csv": _write_csv}.get(path.suffix.lower())
+def export(edges: Sequence[_core.Edge], path: Path, state: Path) -> None:
+    writer = {".graphml": _as_graphml, ".csv": _as_csv}.get(path.suffix.lower())
     if not writer:
         raise PlayprobeError(f"cannot tell a format from {path}: end the name in .graphml or .csv")
-    try:
-        writer(edges, path)
-    except OSError as error:
-        raise PlayprobeError(f"cannot write {path}: {error.strerror}") from None
+    write_named(path, writer(edges), state)
 
 
 def _values(edge: _core.Edge) -> list[object]:
     return [*(getattr(edge, name) for name in _FIELDS[:-1]), "; ".join(edge.versions)]
 
 
-def _write_csv(edges: Sequence[_core.Edge], path: Path) -> None:
+def _as_csv(edges: Sequence[_core.Edge]) -> str:
     rows = ([e.head.name, e.head.kind, e.tail.name, e.tail.kind, *_values(e)] for e in edges)
-    write_csv(path, ["head", "head_kind", "tail", "tail_kind", *_FIELDS], rows)
+    return as_csv(["head", "head_kind", "tail", "tail_kind", *_FIELDS], rows)
 
 
-def _write_graphml(edges: Sequence[_core.Edge], path: Path) -> None:
+def _as_graphml(edges: Sequence[_core.Edge]) -> str:
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for owner, names in (("node", ("label", "kind")), ("edge", _FIELDS)):
         for name in names:
@@ -52,4 +50,4 @@ def _write_graphml(edges: Sequence[_core.Edge], path: Path) -> None:
         data = dict(zip(_FIELDS, _values(edge), strict=True))
         add("edge", data, source=ids[head], target=ids[tail])
     indent(root)
-    ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+    return tostring(root, encoding="unicode", xml_declaration=True)

@@ -1,7 +1,7 @@
 """Turns the value of `--llm` into a client."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from playprobe.llm.address import Address
@@ -11,6 +11,11 @@ from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError
 from playprobe.llm.local import DEFAULT_MODEL, SAMPLING, local_server
 from playprobe.llm.server import Server
+from playprobe.out_folder import OutFolder
+
+
+def server_log(folder: Path) -> AbstractContextManager[Path]:
+    return OutFolder(folder, "server").growing("llm-server.log")
 
 
 @contextmanager
@@ -42,8 +47,9 @@ def open_llm(
         if spec == "local":
             model = model or DEFAULT_MODEL
             say(f"Starting {model} on this machine. A model from the hub is downloaded once.")
+            printed = stack.enter_context(server_log(log.parent))
             try:
-                url = stack.enter_context(local_server(model, log.with_name("llm-server.log")))
+                url = stack.enter_context(local_server(model, printed))
                 server = Server(Address(url, send_key=False), SAMPLING)
             except LlmError as error:
                 failure = str(error)

@@ -1,11 +1,13 @@
 """Writes a session as a scenario, an episode or a GIF."""
 
+import io
 import tempfile
 from pathlib import Path
 
 from PIL import Image
 
 from playprobe.errors import PlayprobeError
+from playprobe.named_file import write_named
 from playprobe.playing.session import Session
 from playprobe.scenario import EPISODES_SUFFIX, SUFFIXES
 
@@ -34,7 +36,7 @@ def check_destinations(record: Path | None, gif: Path | None) -> None:
             ) from None
 
 
-def write_gif(session: Session, path: Path) -> None:
+def write_gif(session: Session, path: Path, state: Path) -> None:
     height, width, _ = session.frames[0].shape
     size = (width * _GIF_SCALE, height * _GIF_SCALE)
     images = (
@@ -42,4 +44,6 @@ def write_gif(session: Session, path: Path) -> None:
         for frame in session.frames
     )
     times = [1000 // FRAMES_PER_SECOND] * (len(session.frames) - 1) + [_LAST_FRAME_MS]
-    next(images).save(path, "GIF", save_all=True, append_images=images, duration=times, loop=0)
+    gif = io.BytesIO()
+    next(images).save(gif, "GIF", save_all=True, append_images=images, duration=times, loop=0)
+    write_named(path, gif.getvalue(), state)

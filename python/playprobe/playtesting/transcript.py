@@ -7,6 +7,7 @@ from pathlib import Path
 from playprobe.playtesting.scoring import Voice, composite, in_voice, score_parts
 from playprobe.report import SCHEMA
 from playprobe.scene import Scene
+from playprobe.writing import cannot_write
 
 FILE_NAME = "transcript.jsonl"
 
@@ -26,7 +27,7 @@ class PlayedTurn:
 class Transcript:
     def __init__(self, path: Path) -> None:
         self.turns: list[PlayedTurn] = []
-        self._path = path
+        self.path = path
         self._voices: dict[str, Voice] = {}
 
     @property
@@ -44,8 +45,11 @@ class Transcript:
         line |= {"input": said, "source": source}
         line |= {name: getattr(scene, name) for name in shown}
         line |= {"errors": [*map(asdict, scene.errors)], "score": score, "parts": parts}
-        with self._path.open("a" if self.turns else "w") as file:
-            file.write(json.dumps(line) + "\n")
+        try:
+            with self.path.open("a" if self.turns else "w") as file:
+                file.write(json.dumps(line) + "\n")
+        except OSError as error:
+            raise cannot_write(self.path, error) from None
         self.turns.append(turn)
         scene.facts, scene.functions = {}, []  # Nothing reads them later, and a run may be long.
         return turn

@@ -1,7 +1,6 @@
 """Line coverage in the format that genhtml and CI services read."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from playprobe import _core
 from playprobe.sources.diff import functions_by_line
@@ -20,7 +19,7 @@ def playable_code(subject: Subject, coverage: _core.Coverage) -> Playable:
     return {file: functions_by_line(subject.files / file) for file in coverage.lines}
 
 
-def write_lcov(path: Path, playable: Playable, coverage: _core.Coverage) -> None:
+def as_lcov(playable: Playable, coverage: _core.Coverage) -> str:
     """A line or a function counts 1 if it was reached, however often."""
     reached_lines, reached_functions = coverage.lines, coverage.functions
     text = []
@@ -35,5 +34,4 @@ def write_lcov(path: Path, playable: Playable, coverage: _core.Coverage) -> None
         text += [f"FNF:{len(starts)}", f"FNH:{len(entered)}"]
         text += [f"DA:{line},{int(line in reached)}" for line in lines]
         text += [f"LF:{len(lines)}", f"LH:{len(reached)}", "end_of_record"]
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(f"{line}\n" for line in text), encoding="utf-8")
+    return "".join(f"{line}\n" for line in text)

@@ -1,5 +1,6 @@
 """A run's measurements: as TensorBoard events, as JSON lines, and as a learning curve."""
 
+import io
 import json
 from contextlib import suppress
 from functools import cached_property
@@ -73,7 +74,7 @@ class Logbook:
     def _plot(self, title: str) -> None:
         measured = {name for row in self._rows for name in row}
         panels = {label: lines for label, lines in _PANELS.items() if measured & lines.keys()}
-        with figure(self._folder / CURVE_FILE, title, 1, len(panels)) as [axes]:
+        with figure(png := io.BytesIO(), title, 1, len(panels)) as [axes]:
             for plot, (label, lines) in zip(axes, panels.items(), strict=True):
                 for name in sorted(measured & lines.keys()):
                     points = [(row["steps"], row[name]) for row in self._rows if name in row]
@@ -82,3 +83,4 @@ class Logbook:
                 plot.set_title(label)
                 label_steps(plot, 0, self._rows[-1]["steps"])
                 plot.legend()
+        write_whole(self._folder / CURVE_FILE, png.getvalue())

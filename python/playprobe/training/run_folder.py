@@ -1,6 +1,7 @@
 """The folder of one training run, which one process at a time may write to."""
 
 import fcntl
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from playprobe.agents.models import learner_of, model_file, model_name
 from playprobe.errors import PlayprobeError
 from playprobe.settings import Settings
 from playprobe.state import GameState
+from playprobe.training.logbook import CURVE_FILE, LOG_FILE
 
 EPISODES_FILE = "play.episodes"
 SEARCH_FILE = "search.episodes"
@@ -28,7 +30,9 @@ def open_run(settings: Settings, game: str, agent: str) -> Iterator[Path]:
     else:
         file = _new_folder(GameState(settings.state, game).folder.absolute(), agent) / name
     lock = file.with_name(".lock")
-    with lock.open("w") as held:
+    if not (settings.resume or lock.exists() or learner_of(file.parent)):
+        _refuse_taken_names(file.parent)
+    with lock.open("a") as held:
         try:
             fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -54,6 +58,16 @@ def open_run(settings: Settings, game: str, agent: str) -> Iterator[Path]:
                         left.unlink()
                 with suppress(OSError):
                     file.parent.rmdir()
+
+
+def _refuse_taken_names(folder: Path) -> None:
+    """In a folder that is no run's, they are the user's."""
+    for name in (LOG_FILE, CURVE_FILE, EPISODES_FILE, SEARCH_FILE, "data", "earlier-data"):
+        if os.path.lexists(folder / name):
+            raise PlayprobeError(
+                f"training would write over {folder / name}: move it, or give --model another "
+                "folder"
+            )
 
 
 def _new_folder(parent: Path, agent: str) -> Path:

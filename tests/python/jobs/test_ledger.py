@@ -10,6 +10,7 @@ import playprobe
 from playprobe.accepted import read_accepted, stale_entries
 from playprobe.cli.search_report import show_report
 from playprobe.jobs.publish import conclude
+from playprobe.out_folder import OutFolder
 from playprobe.report import Finding, Report
 from playprobe.scenario import Scenario, Turn, write_scenario
 from playprobe.settings import Settings
@@ -83,7 +84,7 @@ def show(project, capsys):
             edits=edits,
         )
         with open_subjects("kitchen", ["3", "4"]) as subjects:
-            show_report(conclude(report, Settings(**options), subjects))
+            show_report(conclude(report, Settings(**options), subjects, OutFolder(OUT, "check")))
         return Shown(capsys.readouterr().out)
 
     return publish

@@ -104,7 +104,7 @@ def test_a_stored_scenario_inside_the_out_folder_outlives_the_report(project):
 def test_a_report_that_could_not_be_replaced_keeps_its_scenarios(project, monkeypatch):
     report = check(project, PRICE)
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr("playprobe.report.write_json", lambda *_: sys.exit())
+        patch.setattr("playprobe.report.as_json", lambda *_: sys.exit())
         check(project, {})
     assert (report.path.parent / report.findings[0].scenario).exists()
     check(project, {})
