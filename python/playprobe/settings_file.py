@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -14,6 +13,7 @@ from playprobe.game_kinds import is_game_file
 from playprobe.option_values import READERS
 from playprobe.settings import Settings, flag_of, read_option
 from playprobe.stories.folders import GAME_FILE
+from playprobe.toml_file import read_toml
 
 FILE_NAME = "playprobe.toml"
 NO_FILE = Path(os.devnull)  # A `config` that holds nothing.
@@ -31,7 +31,6 @@ COMMANDS = (
     "reach",
     "playtest",
 )
-_MAX_FILE_BYTES = 1 << 20
 
 
 def resolve_settings(
@@ -93,19 +92,7 @@ def _find_file(game: object) -> Path | None:
 
 def _read_file(file: Path, command: str) -> list[dict[str, Any]]:
     """The file's top level, then its table for the command. Every other table is checked too."""
-    try:
-        with file.open(encoding="utf-8-sig") as stream:
-            text = stream.read(_MAX_FILE_BYTES + 1)
-        if len(text) > _MAX_FILE_BYTES:
-            raise PlayprobeError(f"{file} is over the {_MAX_FILE_BYTES >> 20} MB that it may be")
-        document = tomllib.loads(text)
-    except OSError as error:
-        raise PlayprobeError(f"cannot read {file}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise PlayprobeError(f"{file} is not UTF-8 text: save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
-        raise PlayprobeError(f"{file} is not valid TOML: {error}") from None
-
+    document = read_toml(file)
     tables = {}
     for name in (*COMMANDS, command):
         if name in document:
@@ -130,7 +117,7 @@ def _read_level(
         if option not in READERS:
             near = get_close_matches(option.lower(), [*READERS, *also_known], n=1)
             hint = f"Did you mean {near[0]}?" if near else _known_options()
-            raise PlayprobeError(f"{label(key)} is not an option. {hint}")
+            raise PlayprobeError(f"{label(key[:80])} is not an option. {hint}")
         if option in level:
             raise PlayprobeError(f"{label(key)} is given twice, with - and with _: keep one")
         level[option] = read_option(option, value, label(key))

@@ -17,11 +17,14 @@ from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from playprobe.errors import PlayprobeError
+from playprobe.yaml_size import measure
 
 MAX_BYTES = 8 << 20
 MAX_VALUES = 1_000_000  # An alias counts at each use.
+MAX_DEPTH = 32  # Far more than any of these files needs. Each level slows the reading of all in it.
 
 _MAX_MERGE_DEPTH = 50
+_LONGEST_SHOWN = 200  # Of a key, in a message.
 _NO_BREAK_SPACE = re.compile("(^ *-?|:)\N{NO-BREAK SPACE}".encode(), re.MULTILINE)
 _TAG = "tag:yaml.org,2002:"
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -44,7 +47,7 @@ class Node:
         self._document = document
         document.values += node is not None
         if document.values > MAX_VALUES:
-            raise self.error(f"the file holds more than {MAX_VALUES:,} values: split it")
+            raise _too_many_values(document.path)
         if node is not None and not str(node.tag).startswith(_TAG):
             raise self.error(f"{key} begins with {node.tag}, which YAML takes for a tag: quote it")
 
@@ -71,7 +74,9 @@ class Node:
 
     def check_format(self, newest: int) -> None:
         """Of a root. A newer format may have keys that this one lacks, so this comes first."""
+        counted = self._document.values  # These will be read again.
         written = self.mapping().get("format")
+        self._document.values = counted
         if written and written.integer(1, 2**32 - 1) > newest:
             raise written.error(
                 f"this file has format {written.text()}, and this playprobe reads format "
@@ -153,10 +158,11 @@ class Node:
         for key_node, value_node in self._node.value:
             key = self._child(key_node, f"a key of {self.key}", key_node)
             name = key_node.value if isinstance(key_node.value, str) else key.text()
-            value = self._child(value_node, f"`{name}`", key_node)
+            value = self._child(value_node, f"`{name[:_LONGEST_SHOWN]}`", key_node)
             if key._kind == "merge":
                 for source in value.sequence() if value.is_list else [value]:
-                    merged = source._entries(wanted, merges + 1) | merged
+                    for other, item in source._entries(wanted, merges + 1).items():
+                        merged.setdefault(other, item)
             elif name in own:
                 raise key.error(f"`{name}` is given twice, first on line {own[name]._line}")
             else:
@@ -175,7 +181,7 @@ class Node:
                 hint = f"Did you mean `{near[0]}`? " if near else ""
                 if key in homes:
                     hint = f"It belongs {homes[key]}. "
-                raise value.error(f"unknown key `{key}`. {hint}The keys here are {listed}")
+                raise value.error(f"unknown key {value.key}. {hint}The keys here are {listed}")
         for key in required:
             if key not in given:
                 raise self.error(f"{self.key} needs the key `{key}`")
@@ -184,6 +190,12 @@ class Node:
 
     def _child(self, node: nodes.Node, key: str, at: nodes.Node) -> "Node":
         return Node(node, key, at.start_mark.line + 1, self._document)
+
+
+def _too_many_values(path: Path) -> PlayprobeError:
+    return PlayprobeError(
+        f"{path} holds more than {MAX_VALUES:,} values, counting an alias at each use: split it"
+    )
 
 
 def read_yaml(path: Path, what: str) -> Node:
@@ -195,6 +207,11 @@ def read_yaml(path: Path, what: str) -> Node:
         raise PlayprobeError(f"cannot read {path}: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise PlayprobeError(f"{path} is over the {MAX_BYTES >> 20} MB that {what} may be")
+    values, depth = measure(content, MAX_VALUES, MAX_DEPTH)
+    if values > MAX_VALUES:
+        raise _too_many_values(path)
+    if depth > MAX_DEPTH:
+        raise PlayprobeError(f"{path} is nested too deeply to be {what}: over {MAX_DEPTH} levels")
     yaml = YAML(typ="safe", pure=True)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -132,6 +132,17 @@ def test_aliases_cannot_multiply_past_the_limit(load, monkeypatch):
         load(f"{HEAD}- &t {{input: x, expect: {{calls: [{calls}]}}}}\n" + "- *t\n" * 100)
 
 
+def test_the_limit_on_values_is_exact_and_known_before_the_file_is_read(load, monkeypatch):
+    monkeypatch.setattr("playprobe.yaml_file.MAX_VALUES", 5 + 3 * 100)
+    text = HEAD + "- input: x\n" * 100
+    assert len(load(text).turns) == 100
+    monkeypatch.delattr("playprobe.yaml_file.YAML")
+    with pytest.raises(PlayprobeError, match="more than 305 values"):
+        load(text + "- x")
+    with pytest.raises(PlayprobeError, match="over 32 levels"):
+        load("[" * 33 + "]" * 33)
+
+
 awkward = st.sampled_from(
     [*"\n\r\t\x85\u2028\ufeff\xa0\ud800 :#-?,[]{}'\"\\|>&*!%@`~=.a1", "no", "null", "<<", "---"]
 )

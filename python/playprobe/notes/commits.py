@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playprobe.errors import PlayprobeError
 from playprobe.notes.claim import Notes
-from playprobe.notes.reading import MAX_NOTES, as_notes
+from playprobe.notes.reading import MAX_NOTES, as_notes, too_many
 from playprobe.notes.releases import Entry
 from playprobe.notes.ties import split_ties
 from playprobe.subjects import git
@@ -33,6 +33,8 @@ def notes_from_git(folder: Path, old: str, new: str) -> Notes | None:
     paths = [] if part == repository else [f":(literal){part.relative_to(repository).as_posix()}"]
     messages = git.messages(repository, f"{first}..{last}", paths, MAX_NOTES + 1)
     source = f"git log {old.removeprefix('git:')}..{new.removeprefix('git:') if is_commit else ''}"
+    if len(messages) > MAX_NOTES:
+        raise too_many(source, f"{MAX_NOTES:,} commits")
     notes = as_notes(_entries(messages), source)
     if not notes.entries:
         notes.notices.append(f"{source} lists no commit, so there are no notes. Give --notes FILE")

@@ -14,20 +14,33 @@ _MEDIA = ("img", "video", "previewyoutube", "code", "strike", "s")
 _MORE_TAGS = ("p", "olist", "spoiler", "noparse", "expand", "table", "tr", "th", "td", "size", "c")
 
 # Indenting is how people lay notes out, and is never meant as code.
-_markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
+_markdown = MarkdownIt("commonmark").enable("table").disable("code")
+_markdown.core.ruler.disable("inline")
+# Each bracket is searched for its end as deep as links may nest. A picture in a link is as deep as
+# people go.
+_inline = MarkdownIt("commonmark", {"maxNesting": 4}).enable("strikethrough")
 
 
 def as_typed(text: str, suffix: str) -> str:
     if _BBCODE.search(text) and not _MARKDOWN.search(text):
         return "".join(_from_bbcode(text))
     if _MARKDOWN.search(text) or (suffix in (".md", ".markdown") and "\nVersion: " not in text):
-        return "\n".join(_from_markdown(_markdown.parse(text)))
+        return "\n".join(_from_markdown(_parse(text)))
     return text
 
 
 def without_markup(line: str) -> str:
     """A line of typed text less its emphasis and the addresses of its links."""
-    return _plain(_markdown.parseInline(line)[0].children or []).replace("\n", " ")
+    return _plain(_inline.parseInline(line)[0].children or []).replace("\n", " ")
+
+
+def _parse(text: str) -> list[Token]:
+    links: dict[str, object] = {}
+    tokens = _markdown.parse(text, links)
+    for token in tokens:
+        if token.type == "inline":
+            token.children = _inline.parseInline(token.content, links)[0].children
+    return tokens
 
 
 def _plain(tokens: Sequence[Token]) -> str:

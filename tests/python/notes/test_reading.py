@@ -113,10 +113,36 @@ def test_a_range_without_notes_gets_a_notice(tmp_path):
     assert "no note for the update from 2.0.0 to ." in notes.notices[0]
 
 
-def test_too_many_notes_are_cut_with_a_notice(tmp_path):
-    notes = read(tmp_path, "".join(f"- Note x{n}\n" for n in range(MAX_NOTES + 1)))
-    assert len(notes.entries) == MAX_NOTES
-    assert "only the newest" in notes.notices[0]
+def test_the_most_notes_are_all_read_and_one_more_is_refused(tmp_path):
+    text = "".join(f"- Note x{n}\n" for n in range(MAX_NOTES))
+    assert len(read(tmp_path, text).entries) == MAX_NOTES
+    with pytest.raises(PlayprobeError, match="over 2,000 notes"):
+        read(tmp_path, text + "- One more\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("# News\n- " + "[" * 1_800_000, "200,000 brackets"),
+        ("- Swords\n" * 100_001, "100,000 lines"),
+        ("- Swords" + " and shields" * 2000, "a note of over 20,000 letters"),
+        ("".join(f"- Note {n}{' and more' * 1000}\n" for n in range(60)), "500,000 letters"),
+    ],
+    ids=["marks", "lines", "note", "letters"],
+)
+def test_notes_that_would_take_long_to_read_are_refused(tmp_path, text, limit):
+    with pytest.raises(PlayprobeError, match=limit):
+        read(tmp_path, text)
+
+
+def test_the_claim_at_the_end_of_a_long_note_is_read(tmp_path):
+    notes = read(tmp_path, "- " + "The wind is nice. " * 300 + "Zombies now deal 3 damage (was 2).")
+    assert [claim.kind for claim in notes.entries[-1].claims][-1] == "number"
+
+
+def test_a_link_gives_its_words_however_it_is_written(tmp_path):
+    text = "# News\n- [![](a.png) **Iron**](b) [swords][1] ~~cost~~ shine\n\n[1]: c\n"
+    assert [note.text for note in read(tmp_path, text).entries] == ["Iron swords shine"]
 
 
 @pytest.mark.parametrize(
@@ -166,6 +192,12 @@ def test_commits_and_their_bullets_are_notes(repository):
 
 def test_a_folder_has_only_the_commits_that_touch_it(repository):
     assert len(notes_from_git(repository, "git:v1", str(repository / "game")).entries) == 3
+
+
+def test_too_many_commits_are_refused_though_some_hold_no_note(repository, monkeypatch):
+    monkeypatch.setattr("playprobe.notes.commits.MAX_NOTES", 1)
+    with pytest.raises(PlayprobeError, match="over 1 commits"):
+        notes_from_git(repository, "git:v1", str(repository))
 
 
 def test_no_commits_get_a_notice(repository):
