@@ -18,6 +18,7 @@ FILE_NAME = "playprobe-accepted.yaml"
 FORMAT = 1
 
 _ID = re.compile("[0-9a-f]{6,}")
+_COMMENT = re.compile(r"(?:^|(?<=\s))#.*")
 _NEW_FILE = f"# Findings that do not fail a run: id, then why.\nformat: {FORMAT}\naccepted:\n"
 
 
@@ -56,7 +57,11 @@ def add_accepted(path: Path, reasons: Mapping[str, str]) -> None:
     yaml = YAML(typ="rt", pure=True)
     yaml.Resolver = _AsTyped
     yaml.preserve_quotes, yaml.width = True, 2**31
-    document = (yaml.load(path) if path.exists() else None) or yaml.load(_NEW_FILE)
+    document = yaml.load(path) if path.exists() else None
+    typed = path.read_text("utf-8-sig", "replace") if path.exists() else ""
+    # The library keeps no comment of an empty document, nor of a list that is replaced.
+    loose = "" if document and not isinstance(document.get("accepted"), list) else typed
+    document = document or yaml.load(_NEW_FILE)
     fresh = {key: printable(why) for key, why in reasons.items() if key not in known}
     if not isinstance(document.get("accepted"), dict):
         document["accepted"], fresh = {}, known | fresh
@@ -64,7 +69,8 @@ def add_accepted(path: Path, reasons: Mapping[str, str]) -> None:
         document["accepted"][DoubleQuotedScalarString(key)] = DoubleQuotedScalarString(why)
     text = io.StringIO()
     yaml.dump(document, text)
-    write_whole(path, text.getvalue())
+    lost = [each for each in _COMMENT.findall(loose) if each not in text.getvalue()]
+    write_whole(path, "".join(f"{each}\n" for each in lost) + text.getvalue())
 
 
 def stale_entries(
