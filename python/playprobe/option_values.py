@@ -13,6 +13,7 @@ FAIL_ON_CHOICES = (*FAILURES, "not_reached")  # The last, of edits, counts only 
 STARTERS = ("python", "pygame", "c", "godot")
 TRACES = ("exact", "sample")
 PLAYERS = ("llm", "seeded")
+MAX_EPISODE_STEPS = 100_000
 MAX_JOBS = 1024
 MAX_SECONDS = 10_000_000
 MAX_SEED = 2**32 - 1
@@ -248,7 +249,7 @@ READERS: dict[str, Callable[[object], object]] = {
     "steps": _whole(1, 10**15),
     "seed": _whole(0, MAX_SEED),
     "jobs": _whole(1, MAX_JOBS),
-    "max_episode_steps": _whole(1, 100_000),
+    "max_episode_steps": _whole(1, MAX_EPISODE_STEPS),
     "out": _path,
     "state": _path,
     "fail_on": _fail_on,

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
-from playprobe.option_values import MAX_SECONDS, MAX_SEED, MEGABYTES
+from playprobe.option_values import MAX_EPISODE_STEPS, MAX_SECONDS, MAX_SEED, MEGABYTES
 from playprobe.story_assertions import ASSERTIONS, Wanted, read_assertions
 from playprobe.writing import write_whole
 from playprobe.yaml_file import Inline, Node, as_yaml, read_yaml
@@ -101,11 +101,13 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
     items = keys["turns"].sequence()
     if not items:
         raise keys["turns"].error("`turns` is empty, so this scenario would test nothing")
+    turns = tuple(_read_turn(item, first=index == 0) for index, item in enumerate(items))
+    _check_length(keys["turns"], len(turns) - (turns[0].input is None))
     return Scenario(
         name=keys["name"].text() if keys["name"] else path.stem,
         game=keys["game"].name(),
         seed=keys["seed"].integer(0, MAX_SEED) if keys["seed"] else 0,
-        turns=tuple(_read_turn(item, first=index == 0) for index, item in enumerate(items)),
+        turns=turns,
         description=keys["description"].text() if keys["description"] else "",
         renames={old: new.text() for old, new in keys["renames"].mapping().items()},
         known_facts=tuple(item.text() for item in keys["known_facts"].sequence()),
@@ -119,9 +121,17 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
     )
 
 
+def _check_length(node: Node, steps: int) -> None:
+    if steps > MAX_EPISODE_STEPS:
+        raise node.error(
+            f"{node.key} has over the {MAX_EPISODE_STEPS:,} steps of an episode: split it"
+        )
+
+
 def _read_other_way(node: Node) -> OtherWay:
     keys = node.record(("seed", "inputs"), required=("seed", "inputs"), homes=_HOMES)
     inputs = tuple(item.text() for item in keys["inputs"].sequence())
+    _check_length(keys["inputs"], len(inputs))
     return OtherWay(keys["seed"].integer(0, MAX_SEED), inputs)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from playprobe.errors import PlayprobeError
 
 _UNFIT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def printable(text: str) -> str:
@@ -48,6 +48,13 @@ def as_bytes(content: str | bytes) -> bytes:
     return content.encode() if isinstance(content, str) else content
 
 
+def reason_of(error: OSError) -> str:
+    """A failed copy of a folder lists every file, with the cause at the end of each."""
+    if isinstance(error, shutil.Error) and isinstance(error.args[0], list):
+        return str(error.args[0][0][2]).partition(": ")[0]
+    return str(error)
+
+
 def cannot_write(path: Path, error: OSError) -> PlayprobeError:
-    fix = "Make room on that disk, or choose" if error.errno in _NO_ROOM else "Choose"
+    fix = "Make room on that disk, or choose" if error.errno in NO_ROOM else "Choose"
     return PlayprobeError(f"cannot write {path}: {error.strerror}. {fix} another folder")

@@ -17,10 +17,11 @@ from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from playprobe.errors import PlayprobeError
-from playprobe.yaml_size import measure
+from playprobe.yaml_size import Size, measure
 
 MAX_BYTES = 8 << 20
 MAX_VALUES = 1_000_000  # An alias counts at each use.
+MAX_LETTERS = 8 * MAX_BYTES  # Likewise. Aliases could make a small file fill the memory.
 MAX_DEPTH = 32  # Far more than any of these files needs. Each level slows the reading of all in it.
 
 _MAX_MERGE_DEPTH = 50
@@ -207,10 +208,14 @@ def read_yaml(path: Path, what: str) -> Node:
         raise PlayprobeError(f"cannot read {path}: {error.strerror}") from None
     if len(content) > MAX_BYTES:
         raise PlayprobeError(f"{path} is over the {MAX_BYTES >> 20} MB that {what} may be")
-    values, depth = measure(content, MAX_VALUES, MAX_DEPTH)
-    if values > MAX_VALUES:
+    size = measure(content, Size(MAX_VALUES, MAX_LETTERS, MAX_DEPTH))
+    if size.values > MAX_VALUES:
         raise _too_many_values(path)
-    if depth > MAX_DEPTH:
+    if size.letters > MAX_LETTERS:
+        raise PlayprobeError(
+            f"{path} repeats over {MAX_LETTERS >> 20} MB of text by aliases: split it"
+        )
+    if size.depth > MAX_DEPTH:
         raise PlayprobeError(f"{path} is nested too deeply to be {what}: over {MAX_DEPTH} levels")
     yaml = YAML(typ="safe", pure=True)
     try:

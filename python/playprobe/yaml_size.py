@@ -5,28 +5,38 @@ knows only YAML 1.1, and refuses escapes that stored scenarios may hold.
 """
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import yaml
 
 
-def measure(content: bytes, most: int, deepest: int) -> tuple[int, int]:
-    """The values so far, counting an alias at each use, and the depth, where it stopped: at the
-    end, past either limit, or at what is no YAML to libyaml."""
-    total = 0
-    sizes: dict[str | None, int] = {}  # By anchor.
-    opened: list[tuple[str | None, int]] = []  # Each collection's anchor, and the total before it.
+class Size(NamedTuple):
+    """An alias counts at each use."""
+
+    values: int
+    letters: int
+    depth: int
+
+
+def measure(content: bytes, most: Size) -> Size:
+    """Up to where it stopped: at the end, past `most`, or at what is no YAML to libyaml."""
+    values = letters = 0
+    anchored: dict[str | None, tuple[int, int]] = {}
+    opened: list[tuple[str | None, int, int]] = []  # Each collection's anchor, and where it began.
     with suppress(yaml.YAMLError, UnicodeDecodeError):
         for event in yaml.parse(content, yaml.CBaseLoader):
+            more = (0, 0)
             if isinstance(event, yaml.ScalarEvent):
-                total, sizes[event.anchor] = total + 1, 1
+                more = anchored[event.anchor] = (1, len(event.value))
             elif isinstance(event, yaml.AliasEvent):
-                total += sizes.get(event.anchor, 1)
+                more = anchored.get(event.anchor, (1, 0))
             elif isinstance(event, yaml.CollectionStartEvent):
-                opened.append((event.anchor, total))
-                total += 1
+                opened.append((event.anchor, values, letters))
+                more = (1, 0)
             elif isinstance(event, yaml.CollectionEndEvent):
-                anchor, before = opened.pop()
-                sizes[anchor] = total - before
-            if total > most or len(opened) > deepest:
+                anchor, values_before, letters_before = opened.pop()
+                anchored[anchor] = (values - values_before, letters - letters_before)
+            values, letters = values + more[0], letters + more[1]
+            if values > most.values or letters > most.letters or len(opened) > most.depth:
                 break
-    return total, len(opened)
+    return Size(values, letters, len(opened))

@@ -143,6 +143,19 @@ def test_the_limit_on_values_is_exact_and_known_before_the_file_is_read(load, mo
         load("[" * 33 + "]" * 33)
 
 
+def test_aliases_cannot_multiply_a_long_text(load):
+    with pytest.raises(PlayprobeError, match="over 64 MB of text"):
+        load(f"{HEAD}- &t {{input: {'x' * 100_000}}}\n" + "- *t\n" * 1000)
+
+
+def test_a_scenario_longer_than_an_episode_is_refused(load, monkeypatch):
+    monkeypatch.setattr("playprobe.scenario.MAX_EPISODE_STEPS", 2)
+    text = HEAD + "- input: null\n" + "- input: x\n" * 2
+    assert load(text).inputs == ["x", "x"]
+    with pytest.raises(PlayprobeError, match="over the 2 steps of an episode"):
+        load(text + "- input: x")
+
+
 awkward = st.sampled_from(
     [*"\n\r\t\x85\u2028\ufeff\xa0\ud800 :#-?,[]{}'\"\\|>&*!%@`~=.a1", "no", "null", "<<", "---"]
 )

@@ -17,6 +17,7 @@ from playprobe.cli.search_report import show_report
 from playprobe.cli.terminal import plain
 from playprobe.errors import Interrupted, PlayprobeError, Unfinished
 from playprobe.report import Report
+from playprobe.writing import NO_ROOM
 
 _PRINTERS: dict[str, Any] = {
     "check": show_report,
@@ -78,8 +79,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except KeyboardInterrupt:
         return _fail("interrupted")
-    except (PlayprobeError, OSError) as error:
+    except PlayprobeError as error:
         return _fail(str(error))
+    except OSError as error:
+        fix = ". Make room in --out, --state, --model or TMPDIR" * (error.errno in NO_ROOM)
+        return _fail(f"{error}{fix}")
     except Exception:  # Python's own status for this is 1, which would blame the game.
         return _fail(f"this is a bug in playprobe; please report it\n{traceback.format_exc()}")
     if command in ("check", "explore"):

@@ -13,6 +13,7 @@ from playprobe.errors import PlayprobeError
 from playprobe.extracting.extractor import Extractor, Source, Triple, as_triple, brief
 
 MATCH_SECONDS = 1.0
+MAX_LETTERS = 100_000  # Of all patterns together, which then take a few seconds to compile.
 
 _SOURCES: tuple[Source, ...] = get_args(Source)
 _FIELD = re.compile(r"\{(\w+)\}")
@@ -30,6 +31,10 @@ class PatternExtractor(Extractor):
         self.name = path.name
         self._rules: dict[Source, list[_Rule]] = {}
         document = _record(_parse(path, content), (*_SOURCES, "description"), str(path))
+        lists = (each for each in document.values() if isinstance(each, list))
+        patterns = (e.get("pattern") if isinstance(e, dict) else e for each in lists for e in each)
+        if sum(len(each) for each in patterns if isinstance(each, str)) > MAX_LETTERS:
+            raise PlayprobeError(f"{path} has over {MAX_LETTERS:,} letters of patterns: split it")
         for source in _SOURCES:
             entries = document.get(source, [])
             if not isinstance(entries, list):
@@ -120,7 +125,9 @@ def _parse(path: Path, content: bytes) -> object:
             f"{path}:{error.lineno}:{error.colno}: not valid JSON: {error.msg}, near {near!r}. "
             "JSON needs each backslash doubled, and no comma before a closing bracket"
         ) from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise PlayprobeError(f"{path} is nested too deeply to be an extractor") from None
+    except ValueError as error:
         raise PlayprobeError(f"{path}: not valid JSON: {error}. Save it as UTF-8 text") from None
 
 

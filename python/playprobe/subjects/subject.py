@@ -19,6 +19,7 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.subjects.plan import Plan, Workspace
 from playprobe.subjects.wiping import remove
+from playprobe.writing import reason_of
 
 _HOME_FOLDERS = {
     "XDG_CACHE_HOME": ".cache",
@@ -136,7 +137,7 @@ class Subject:
         except OSError as error:
             raise PlayprobeError(
                 f"cannot make a private copy of {self.version} in {self.scratch.parent}: "
-                f"{str(error)[:300]}. Free some space, use fewer jobs, or set TMPDIR"
+                f"{reason_of(error)[:300]}. Free some space, use fewer jobs, or set TMPDIR"
             ) from None
         cwd = workspace.copy / self.plan.cwd
         env = self._environment | {"HOME": str(workspace.home), "PWD": str(cwd)}

@@ -131,3 +131,9 @@ def test_a_catastrophic_pattern_is_stopped(run, monkeypatch):
     monkeypatch.setattr(patterns, "MATCH_SECONDS", 0.05)
     with pytest.raises(PlayprobeError, match=r"tasks\[0\].* took over .* on 'aaaa"):
         run("a.json", {"tasks": ["^(a|aa)+$"]}, ["a" * 80 + "!"])
+
+
+def test_more_patterns_than_compile_quickly_are_refused(tmp_path):
+    (file := tmp_path / "many.json").write_text('{"logs": [' + '"(a)",' * 40_000 + '"(b)"]}')
+    with pytest.raises(PlayprobeError, match="over 100,000 letters of patterns"):
+        load_extractor(file)
