@@ -123,9 +123,7 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
 
 def _check_length(node: Node, steps: int) -> None:
     if steps > MAX_EPISODE_STEPS:
-        raise node.error(
-            f"{node.key} has over the {MAX_EPISODE_STEPS:,} steps of an episode: split it"
-        )
+        raise node.error(f"{node.key} has over the {MAX_EPISODE_STEPS:,} steps of an episode")
 
 
 def _read_other_way(node: Node) -> OtherWay:

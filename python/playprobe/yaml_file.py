@@ -212,9 +212,7 @@ def read_yaml(path: Path, what: str) -> Node:
     if size.values > MAX_VALUES:
         raise _too_many_values(path)
     if size.letters > MAX_LETTERS:
-        raise PlayprobeError(
-            f"{path} repeats over {MAX_LETTERS >> 20} MB of text by aliases: split it"
-        )
+        raise PlayprobeError(f"{path} repeats over {MAX_LETTERS >> 20} MB of text by aliases")
     if size.depth > MAX_DEPTH:
         raise PlayprobeError(f"{path} is nested too deeply to be {what}: over {MAX_DEPTH} levels")
     yaml = YAML(typ="safe", pure=True)

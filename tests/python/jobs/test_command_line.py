@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import playprobe
+from playprobe.out_folder import OutFolder
 
 CHECK = ("check", "game.py", "--old", "old", "--new", "new")
 
@@ -170,8 +171,11 @@ def test_a_stopped_run_leaves_no_process_and_if_it_can_the_report_so_far(project
 
 
 def test_the_demo_shows_the_whole_chain(project):
+    earlier = OutFolder(Path("playprobe-out"), "check")
+    of_a_check = earlier.path / earlier.add("scenarios/change-1.yaml", "game: game.py")
+    earlier.commit()
     done = project.run("demo", "--steps", 100_000)
-    assert done.returncode == 0
+    assert done.returncode == 0 and of_a_check.exists()
     shop = done.stdout.partition("kitchen is a built-in")[0]
     assert all(label in shop for label in ("confirmed", "CONTRADICTED", "CRASH", "not reached"))
     assert re.search(r"UNDECLARED +\w+ +game\.py:4 +`sell pie`: gold", shop)

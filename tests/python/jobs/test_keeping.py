@@ -225,9 +225,10 @@ def test_a_comparison_keeps_the_users_table_and_the_runs_that_it_resumed_from(pr
 
 def test_an_export_or_a_gif_replaces_only_its_own_earlier_file(project):
     check(project)
+    gif = "run.gif"
     for name, save in {
         "items.csv": lambda at: playprobe.kg("game.py").export("items.csv", ("old", "new")[at]),
-        "run.gif": lambda at: playprobe.play("kitchen:keys", actions=["up"] * (at + 1), gif=name),
+        gif: lambda at: playprobe.play("kitchen:keys", actions=["up"] * (at + 1), gif=gif),
     }.items():
         Path(name).write_text("Mine")
         save(0)
