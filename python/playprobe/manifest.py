@@ -68,6 +68,13 @@ def read_manifest(folder: Path) -> dict[str, Written]:
         }
 
 
+def written_files(folder: Path) -> list[Path]:
+    """Those that are still as a job wrote them, and the manifest itself."""
+    listed = read_manifest(folder).items()
+    names = [name for name, each in listed if each.is_unchanged(folder / name)]
+    return [folder / name for name in (FILE_NAME, *names)]
+
+
 def _is_result(path: Path) -> bool:
     with suppress(OSError, ValueError, TypeError, RecursionError):
         return path.is_file() and {"schema", "command"} <= {*json.loads(path.read_bytes())}

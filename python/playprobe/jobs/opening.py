@@ -9,6 +9,7 @@ from typing import TypeVar
 from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.running import log
+from playprobe.manifest import written_files
 from playprobe.settings import Settings
 from playprobe.subjects import Subject, open_subjects
 from playprobe.subjects.setup import Setup
@@ -40,6 +41,7 @@ def open_versions(
 ) -> Iterator[list[Subject]]:
     """Unless it is `staged`, a story is to be played in workers, and comes with its model."""
     folders = [*filter(None, (settings.out, settings.state, settings.model, settings.resume))]
+    folders += written_files(settings.out)  # It may be a version's own folder.
     step = settings.step_timeout
     setup = Setup(
         settings.build, settings.trace, step_seconds=step, reset_seconds=_STEPS_PER_RESET * step

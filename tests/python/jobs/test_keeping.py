@@ -111,6 +111,11 @@ def test_the_users_files_in_the_out_folder_are_kept_and_the_result_is_too(projec
     assert "gone.py" in Path("summary.2.md").read_text()
 
 
+def test_a_report_written_into_a_version_is_no_edit_of_it(project):
+    check(project, out="new")
+    assert [edit["file"] for edit in check(project, out="new").edits] == ["game.py"]
+
+
 def test_an_edited_summary_makes_way_so_that_no_pipeline_shows_a_stale_one(project):
     for number in range(3):
         assert write("check", {"summary.md": f"Run {number}"}) == ["summary.md"]
