@@ -20,6 +20,7 @@ from playprobe.subjects.environment import LLM_KEY, OWN_FOLDER, inherited, led_t
 from playprobe.subjects.plan import Plan, Workspace
 from playprobe.subjects.watch import watch_worker
 from playprobe.subjects.wiping import remove
+from playprobe.writing import reason_of
 
 _HOME_FOLDERS = {
     "XDG_CACHE_HOME": ".cache",
@@ -149,7 +150,7 @@ class Subject:
         except OSError as error:
             raise PlayprobeError(
                 f"cannot make a private copy of {self.version} in {self.scratch.parent}: "
-                f"{str(error)[:300]}. Free some space, use fewer jobs, or set TMPDIR"
+                f"{reason_of(error)[:300]}. Free some space, use fewer jobs, or set TMPDIR"
             ) from None
         cwd = workspace.copy / self.plan.cwd
         env = led_to_copy(self._environment, self.plan.originals, workspace.copy)
