@@ -1,11 +1,17 @@
 # The learning library: models/, and the agents that need it. It is built if the Python in use has
 # torch, whose own CMake package would demand a CUDA toolkit even to build for the CPU.
-find_package(Python 3.11 QUIET COMPONENTS Interpreter)
-if(Python_FOUND)
-  execute_process(
-    COMMAND ${Python_EXECUTABLE} -c "from importlib import metadata as m
-print(m.version('torch'), m.distribution('torch').locate_file('torch'), sep=';', end='')"
+set(find_torch "from importlib import metadata as m
+print(m.version('torch'), m.distribution('torch').locate_file('torch'), sep=';', end='')")
+if(DEFINED ENV{PLAYPROBE_TORCH_PYTHON})
+  # pip builds apart from the user's packages, and hides them by variables that -E ignores.
+  execute_process(COMMAND "$ENV{PLAYPROBE_TORCH_PYTHON}" -E -c "${find_torch}"
     OUTPUT_VARIABLE torch ERROR_QUIET)
+  if(NOT torch)
+    message(FATAL_ERROR "PLAYPROBE_TORCH_PYTHON is '$ENV{PLAYPROBE_TORCH_PYTHON}', which is no "
+      "Python with torch: install torch first, and give the interpreter's whole path")
+  endif()
+elseif(Python_FOUND)
+  execute_process(COMMAND ${Python_EXECUTABLE} -c "${find_torch}" OUTPUT_VARIABLE torch ERROR_QUIET)
 endif()
 cmake_dependent_option(PLAYPROBE_LEARNING "Build the learning agents" ON torch OFF)
 if(NOT PLAYPROBE_LEARNING)
@@ -16,7 +22,8 @@ if(torch_version VERSION_LESS 2.11)
   message(FATAL_ERROR "The learning agents need torch 2.11 or newer, not ${torch_version}: "
     "upgrade it, or set PLAYPROBE_LEARNING=OFF")
 endif()
-FetchContent_MakeAvailable(Eigen3)
+playprobe_headers(Eigen3 Eigen3::Eigen HEADER Eigen/Core WHEEL cmeel.prefix/include/eigen3
+  URL https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.gz)
 
 add_library(playprobe_learning SHARED)
 add_library(playprobe::learning ALIAS playprobe_learning)

@@ -1,0 +1,30 @@
+# Makes SQLite::SQLite3. A machine without its header mostly has the library, which Python uses.
+include(CheckCXXSourceRuns)
+include(CMakePushCheckState)
+
+find_package(SQLite3 3.35 QUIET)
+if(SQLite3_FOUND)
+  return()
+endif()
+
+find_library(SQLITE_RUNTIME libsqlite3.so.0)
+if(SQLITE_RUNTIME)
+  cmake_push_check_state(RESET)
+  set(CMAKE_REQUIRED_LIBRARIES ${SQLITE_RUNTIME})
+  check_cxx_source_runs([[extern "C" int sqlite3_libversion_number();
+int main() { return sqlite3_libversion_number() < 3035000; }]] SQLITE_RUNTIME_IS_RECENT)
+  cmake_pop_check_state()
+endif()
+
+if(SQLITE_RUNTIME_IS_RECENT)
+  add_library(sqlite INTERFACE)
+  target_include_directories(sqlite SYSTEM INTERFACE ${CMAKE_CURRENT_LIST_DIR}/sqlite)
+  target_link_libraries(sqlite INTERFACE ${SQLITE_RUNTIME})
+else()
+  enable_language(C)
+  FetchContent_Declare(sqlite URL https://www.sqlite.org/2024/sqlite-amalgamation-3460100.zip)
+  FetchContent_MakeAvailable(sqlite)
+  add_library(sqlite STATIC ${sqlite_SOURCE_DIR}/sqlite3.c)
+  target_include_directories(sqlite SYSTEM PUBLIC ${sqlite_SOURCE_DIR})
+endif()
+add_library(SQLite::SQLite3 ALIAS sqlite)
