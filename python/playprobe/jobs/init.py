@@ -5,12 +5,12 @@ from pathlib import Path
 
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.upkeep import Edits
+from playprobe.jobs.workflow import starter_workflow
 from playprobe.option_values import STARTERS
 from playprobe.settings_file import FILE_NAME
 from playprobe.writing import write_whole
 
 _FOLDER = Path(__file__).parents[1] / "starters"
-_WORKFLOW = ".github/workflows/playprobe.yml"
 _GAMES = {
     "c": 'game = "libgame.so"\n# Add the game\'s sources, but not the one that holds main().\n'
     'build = "cc {flags} {here}/playprobe_adapter.c -o {game}"\n',
@@ -36,19 +36,26 @@ def init(
     if kind not in STARTERS:
         raise PlayprobeError(f"there is no starter for {kind}: choose from {', '.join(STARTERS)}")
     [adapter] = (_FOLDER / kind).glob("playprobe_adapter.*")
-    files = {FILE_NAME: _GAMES.get(kind, _PYTHON) + _CHECK}
-    if not (home / FILE_NAME).exists():  # Otherwise the game has an adapter, whatever its name.
-        files[adapter.name] = adapter.read_text()
-    if workflow:
-        files[_WORKFLOW] = (_FOLDER / "workflow.yml").read_text()
-    fresh = [name for name in files if not os.path.lexists(home / name)]
-    for name in fresh:
-        write_whole(home / name, files[name])
-    messages = [f"{home / name} is there already, and was kept." for name in files.keys() - fresh]
-    if adapter.name in fresh:
-        messages.append(
+    edits = Edits([], [])
+
+    def add(path: Path, text: str, *advice: str) -> None:
+        if os.path.lexists(path):
+            edits.messages.append(f"{path} is there already, and was kept.")
+        else:
+            write_whole(path, text)
+            edits.files.append(path)
+            edits.messages.extend(advice)
+
+    has_adapter = (home / FILE_NAME).exists()  # Whatever its name.
+    add(home / FILE_NAME, _GAMES.get(kind, _PYTHON) + _CHECK)
+    if not has_adapter:
+        add(
+            home / adapter.name,
+            adapter.read_text(),
             f"Next: edit {adapter.name} and run `playprobe doctor`. Then `playprobe check` "
             "compares your work with the last commit. Have git ignore .playprobe/ and "
-            "playprobe-out/."
+            "playprobe-out/.",
         )
-    return Edits(messages, [home / name for name in fresh])
+    if workflow:
+        add(*starter_workflow(home))
+    return edits

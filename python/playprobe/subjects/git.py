@@ -65,6 +65,12 @@ def find_commit(repositories: Sequence[Path], ref: str) -> tuple[Path, str]:
     )
 
 
+def answer(folder: Path, *arguments: str) -> str:
+    """What a git command prints, or "" if it fails."""
+    result = _run(folder, *arguments)
+    return "" if result.returncode else os.fsdecode(result.stdout).removesuffix("\n")
+
+
 def has_folder(repository: Path, commit: str, folder: Path) -> bool:
     return folder == Path() or bool(_resolve(repository, f"{commit}:{folder.as_posix()}"))
 
