@@ -1,20 +1,30 @@
 """Loads the learning module, which runs only on the torch that it was built with."""
 
 import ctypes
+import shlex
+import sys
 from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
+from playprobe.installation import installed_from, pip_install
 
 LEARNERS = ("ppo", "ca2")
+_NEEDS = ("tensorboard>=2.16", "torch>=2.11")
 
-_REBUILD = (
-    "run `pip install scikit-build-core pybind11 torch tensorboard`, and then "
-    "`pip install --no-build-isolation --no-deps --force-reinstall --no-cache-dir SOURCE`, "
-    "where SOURCE is playprobe's checkout, sdist or git URL"
-)
+
+def _rebuild() -> str:
+    """Says how to install this same playprobe again, compiled against this Python's torch."""
+    source = installed_from()
+    if source and not source.url.endswith(".whl"):
+        package, hint = ["--editable"] * source.editable + [source.requirement], ""
+    else:
+        package, hint = ["SOURCE"], ", where SOURCE is its checkout, sdist or git+URL"
+    again = pip_install("--force-reinstall", "--no-deps", "--no-cache-dir", *package)
+    python = shlex.quote(sys.executable)
+    return f"run `{pip_install(*_NEEDS)} && PLAYPROBE_TORCH_PYTHON={python} {again}`{hint}"
 
 
 @cache
@@ -24,7 +34,7 @@ def load_learning() -> None:
     stamp = Path(_core.__file__).with_name("_learning.torch")
     if not stamp.is_file():
         raise PlayprobeError(
-            f"this playprobe was built without torch, which learners need: {_REBUILD}"
+            f"this playprobe was built without torch, which learners need: {_rebuild()}"
         )
     built_with = stamp.read_text().strip()
     torch = next(iter(metadata.distributions(name="torch")), None)
@@ -32,7 +42,7 @@ def load_learning() -> None:
         raise PlayprobeError(
             f"playprobe's learners were built with torch {built_with}, but "
             f"{f'torch {torch.version}' if torch else 'no torch'} is installed. Install "
-            f"torch=={built_with}, or build them again: {_REBUILD}"
+            f"torch=={built_with}, or build them again: {_rebuild()}"
         )
     try:
         ctypes.CDLL(str(torch.locate_file("torch/lib/libtorch_cpu.so")))
@@ -40,5 +50,5 @@ def load_learning() -> None:
     except (OSError, ImportError) as error:
         raise PlayprobeError(
             f"playprobe's learners do not load with this build of torch {built_with} ({error}). "
-            f"Build them again: {_REBUILD}"
+            f"Build them again: {_rebuild()}"
         ) from None

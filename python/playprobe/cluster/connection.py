@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from playprobe.errors import PlayprobeError
+from playprobe.installation import pip_install
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")
@@ -48,7 +49,9 @@ class Cluster:
             for worker, theirs in found.items():
                 if theirs != own and not isinstance(theirs, OSError):  # One may have just gone.
                     has = theirs if isinstance(theirs, str) else "no playprobe"
-                    raise PlayprobeError(f"the worker {worker} has {has}: install playprobe {own}")
+                    raise PlayprobeError(
+                        f"the worker {worker} has {has}: install playprobe {own} from its source"
+                    )
             self._vetted.update(fresh)
         return present
 
@@ -101,7 +104,7 @@ def outcome_of(task: Any, seconds: float | None) -> Any:
 @contextmanager
 def connect(address: str) -> Iterator[Cluster]:
     if not find_spec("distributed"):
-        raise PlayprobeError("--cluster needs Dask: pip install 'playprobe[cluster]'")
+        raise PlayprobeError(f"--cluster needs Dask: run `{pip_install('distributed>=2024.8')}`")
     dask = import_module("distributed")
 
     try:

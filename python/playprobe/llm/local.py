@@ -14,6 +14,7 @@ from pathlib import Path
 import httpx
 
 from playprobe.errors import PlayprobeError
+from playprobe.installation import pip_install
 from playprobe.llm.address import KEY_VARIABLE
 from playprobe.llm.errors import LlmError
 from playprobe.llm.parsing import excerpt
@@ -30,7 +31,8 @@ def local_server(model: str, output: Path) -> Iterator[str]:
     """Gives the server's URL once it answers. What it prints goes to `output`."""
     if missing := [name for name in _PACKAGES if find_spec(name) is None]:
         raise PlayprobeError(
-            f"--llm local needs {', '.join(missing)}: pip install 'playprobe[local-llm]'"
+            f"--llm local needs {', '.join(missing)}: "
+            f"run `{pip_install('transformers[serving]>=5.27')}`"
         )
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

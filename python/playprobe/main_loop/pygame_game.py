@@ -1,12 +1,14 @@
 """The base class of an adapter for a pygame game."""
 
 import inspect
+import sys
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Self
 
 from playprobe.adapters.self_loading import SelfLoading
 from playprobe.errors import PlayprobeError
+from playprobe.installation import pip_install
 from playprobe.main_loop.program import Program
 from playprobe.main_loop.variables import Variables
 
@@ -118,7 +120,8 @@ class PygameGame(SelfLoading):
 
     def _prepare(self) -> None:
         if find_spec("pygame") is None:
-            raise PlayprobeError("pygame is not installed: run `pip install pygame`")
+            package = "pygame" if sys.version_info < (3, 14) else "pygame-ce"  # By who has wheels.
+            raise PlayprobeError(f"pygame is not installed: run `{pip_install(package)}`")
         from playprobe.main_loop.machine import the_machine
 
         _check_count("frames", self.frames, least=1)

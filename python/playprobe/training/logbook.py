@@ -9,6 +9,7 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
+from playprobe.installation import pip_install
 from playprobe.plotting import figure, label_steps
 from playprobe.report import SCHEMA
 from playprobe.writing import write_whole
@@ -28,7 +29,9 @@ _PANELS = {
 class Logbook:
     def __init__(self, folder: Path) -> None:
         if not find_spec("tensorboard"):
-            raise PlayprobeError("training logs need TensorBoard: run `pip install tensorboard`")
+            raise PlayprobeError(
+                f"training logs need TensorBoard: run `{pip_install('tensorboard')}`"
+            )
         self._folder = folder
         self._rows: list[dict[str, Any]] = []
 

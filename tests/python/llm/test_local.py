@@ -42,7 +42,7 @@ def ended(process):
         return True
 
 
-@pytest.mark.skipif(not find_spec("transformers"), reason="needs playprobe[local-llm]")
+@pytest.mark.skipif(not find_spec("transformers"), reason="needs transformers[serving]")
 def test_a_real_model_answers_is_replayed_and_is_ended(tmp_path):
     options = {"timeout": 120, "log": tmp_path / "llm.jsonl", "cache": tmp_path / "c", "say": print}
     messages = conversation(
@@ -92,5 +92,5 @@ def test_a_server_that_fails_to_start_is_a_notice_with_its_last_words(connect, m
 
 def test_a_missing_package_says_what_to_install(connect, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
-    with pytest.raises(PlayprobeError, match=r"uvicorn.*pip install 'playprobe\[local-llm\]'"):
+    with pytest.raises(PlayprobeError, match=r"uvicorn.*pip install 'transformers\[serving\]"):
         connect("local")
