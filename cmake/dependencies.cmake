@@ -34,10 +34,10 @@ endfunction()
 playprobe_headers(cereal cereal::cereal HEADER cereal/cereal.hpp WHEEL cmeel.prefix/include
   URL https://github.com/USCiLab/cereal/archive/refs/tags/v1.3.2.tar.gz)
 playprobe_headers(spdlog spdlog::spdlog HEADER spdlog/spdlog.h WHEEL tokenspeed_spdlog/include
-  URL https://github.com/gabime/spdlog/archive/refs/tags/v1.17.0.tar.gz)
+  URL https://github.com/gabime/spdlog/archive/refs/tags/v1.14.1.tar.gz)
 playprobe_headers(nlohmann_json nlohmann_json::nlohmann_json HEADER nlohmann/json.hpp
   WHEEL nlohmann_json/include
-  URL https://github.com/nlohmann/json/releases/download/v3.12.0/json.tar.xz)
+  URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz)
 if(SKBUILD)
   playprobe_headers(dlpack dlpack::dlpack HEADER dlpack/dlpack.h WHEEL tvm_ffi/include
     URL https://github.com/dmlc/dlpack/archive/refs/tags/v1.1.tar.gz)
