@@ -1,6 +1,7 @@
 #include "playprobe/agents/agent.h"
 
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
 
 #include <utility>
 

@@ -1,6 +1,7 @@
 #include "playprobe/verify/mismatch.h"
 
 #include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
 
 #include <algorithm>
 

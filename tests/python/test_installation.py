@@ -131,3 +131,10 @@ def test_our_declarations_of_sqlite_are_true_and_hold_all_that_is_called():
     subprocess.run(
         ["c++", "-Werror", "-fsyntax-only", "-xc++", "-"], input=both.encode(), check=True
     )
+
+
+def test_sources_include_what_newer_releases_of_fmt_keep_apart():
+    layers = ("instrumentation", "envs", "models", "agents", "kg", "verify", "python/bindings")
+    texts = {file: file.read_text() for name in layers for file in (ROOT / name).rglob("*.cc")}
+    joining = [file for file, text in texts.items() if "fmt::join" in text]
+    assert [file for file in joining if "<spdlog/fmt/ranges.h>" not in texts[file]] == []
