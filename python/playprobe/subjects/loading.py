@@ -57,7 +57,7 @@ def load(plan_file: Path, *, free_text: bool = False, prints: bool = False) -> L
     if prints and plan.setup.prints:
         _core.allow_capture_of_output()
         unbuffered = io.FileIO(sys.stdout.fileno(), "w", closefd=False)
-        sys.stdout = sys.__stdout__ = io.TextIOWrapper(  # type: ignore[misc,assignment]
+        sys.stdout = sys.__stdout__ = io.TextIOWrapper(  # type: ignore[misc]
             unbuffered, "utf-8", "backslashreplace", write_through=True
         )
     join_watch(workspace)
