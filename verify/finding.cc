@@ -1,7 +1,7 @@
 #include "playprobe/verify/finding.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <spdlog/fmt/fmt.h>
+#include <spdlog/fmt/ranges.h>
 
 #include "playprobe/verify/oracles.h"
 

@@ -1,6 +1,6 @@
 #include "playprobe/verify/rounds.h"
 
-#include <fmt/format.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "playprobe/verify/symptom.h"
 
-#include <fmt/format.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <cctype>

@@ -133,8 +133,9 @@ def test_our_declarations_of_sqlite_are_true_and_hold_all_that_is_called():
     )
 
 
-def test_sources_include_what_newer_releases_of_fmt_keep_apart():
+def test_sources_include_fmt_as_any_spdlog_offers_it():
     layers = ("instrumentation", "envs", "models", "agents", "kg", "verify", "python/bindings")
     texts = {file: file.read_text() for name in layers for file in (ROOT / name).rglob("*.cc")}
+    assert [file for file, text in texts.items() if "<fmt/" in text] == []  # It may be bundled.
     joining = [file for file, text in texts.items() if "fmt::join" in text]
     assert [file for file in joining if "<spdlog/fmt/ranges.h>" not in texts[file]] == []

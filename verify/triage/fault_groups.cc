@@ -1,6 +1,6 @@
 #include "playprobe/verify/triage/fault_groups.h"
 
-#include <fmt/format.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "playprobe/verify/triage/reference.h"
 
-#include <fmt/ranges.h>
+#include <spdlog/fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>

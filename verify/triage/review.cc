@@ -1,6 +1,6 @@
 #include "playprobe/verify/triage/review.h"
 
-#include <fmt/format.h>
+#include <spdlog/fmt/fmt.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>

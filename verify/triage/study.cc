@@ -1,6 +1,6 @@
 #include "playprobe/verify/triage/study.h"
 
-#include <fmt/format.h>
+#include <spdlog/fmt/fmt.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
