@@ -102,7 +102,7 @@ class ProcessGame final : public Game {
     } catch (const GameCrash&) {
       sent_.clear();  // In steps that nobody took.
     } catch (const DiedInBatch&) {
-      // Likewise.
+      sent_.clear();
     }
     if (process_ && answered_ && process_->dead_thread()) process_.reset();  // In the last episode.
     if (!process_) start();

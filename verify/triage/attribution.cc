@@ -134,7 +134,7 @@ class Attribution {
   std::optional<EditSet> completed(const EditSet& edits) {
     const EditTest test = [&](const EditSet& undone) { return differs(undone); };
     if (differs(edits)) return edits;
-    const EditSet among = differs(open_) ? open_ : inquiry_.all_edits();
+    EditSet among = differs(open_) ? open_ : inquiry_.all_edits();
     if (!differs(among)) return std::nullopt;
     const auto more = fewest_edits(
         ranked(without(among, edits)),

@@ -1,6 +1,6 @@
 #include "playprobe/verify/triage/variation.h"
 
-#include <fmt/format.h>
+#include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
 
@@ -68,7 +68,7 @@ class VariationJudge {
     EditSet candidates = inquiry_.all_edits();
     if (candidates.empty() || !steadies(candidates)) return EditSet();
     for (int i = 0; i <= kDetoursPassed && (i == 0 || steadies(candidates)); ++i) {
-      const auto edits = fewest_edits(candidates, steadies, inquiry_.out_of_time);
+      auto edits = fewest_edits(candidates, steadies, inquiry_.out_of_time);
       if (!edits) return EditSet();
       if (gets_there(*edits) || hybrids_.update().is_opaque(*edits)) return edits;
       candidates = without(candidates, *edits);
