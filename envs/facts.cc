@@ -50,9 +50,9 @@ bool same_result(const Transition& a, const Transition& b) {
   const double x = start(a.after);
   const double y = start(b.after);
   const double step = std::max(std::abs(x - start(a.before)), std::abs(y - start(b.before)));
-  const double of_step = may_be_single(x) || may_be_single(y)
-                             ? kSingleRoundingOfStep * step
-                             : std::min(kRelativeTolerance * step, kLargestUnseenGap);
+  const double share =
+      may_be_single(x) || may_be_single(y) ? kSingleRoundingOfStep : kRelativeTolerance;
+  const double of_step = std::min(share * step, kLargestUnseenGap);
   const double inherited =
       same(a.before, b.before) ? std::abs(start(a.before) - start(b.before)) : 0;
   return std::abs(x - y) <= inherited + std::max({kAbsoluteTolerance,

@@ -11,10 +11,12 @@
 namespace playprobe {
 namespace {
 
-constexpr int kMaxAttempts = 8;
+constexpr int kMaxAttempts = 10;
 // Text in which ever more lines vary is made by chance as a whole, and masked as a whole.
-constexpr int kRoundsOfLineMasks = 5;
-constexpr int kMaxLineMasks = 50;
+constexpr int kRoundsOfLineMasks = 6;
+constexpr std::size_t kMaxLineMasks = 50;
+// A choice among a few lines is used up in these. A gap would hide other lines that start so.
+constexpr int kRoundsWithoutGaps = 2;
 // Suspects that fail to replay for no reason found, before snapshots get the blame.
 constexpr int kMaxUnexplained = 3;
 
@@ -34,6 +36,23 @@ bool leaves_enough(const Episode& episode, const std::set<std::string>& varying)
   }
   if (left.empty()) return lost.empty();
   return lost.size() <= std::max(kOdd, left.size() / 2);
+}
+
+// Counts in `rounds` how often text has had to be masked.
+std::set<std::string> masks_for(const Vetting& vetting, int& rounds) {
+  std::set<std::string> masks;
+  std::set<std::string> lines;
+  for (const std::string& name : vetting.varying) (is_text_mask(name) ? lines : masks).insert(name);
+  if (lines.empty()) return masks;
+  const auto will_do = [](const std::set<std::string>& some) {
+    return some.size() <= kMaxLineMasks && !some.contains(std::string(kTextName));
+  };
+  if (++rounds <= kRoundsWithoutGaps && will_do(vetting.varying_lines)) {
+    lines = vetting.varying_lines;
+  }
+  if (rounds > kRoundsOfLineMasks || !will_do(lines)) lines = {std::string(kTextName)};
+  masks.merge(lines);
+  return masks;
 }
 
 }  // namespace
@@ -132,17 +151,25 @@ void Determinism::mask(Side side, const Vetting& vetting) {
         "No change to a masked fact can be found. To keep it in, draw all chance from the seed "
         "given to reset(); `playprobe doctor` shows where plays part.");
   }
-  std::set<std::string> masks = vetting.varying;
-  const auto lines = std::ranges::count_if(masks, is_text_mask);
-  if (lines > 0 && (++rounds_of_text_masks_[side] > kRoundsOfLineMasks || lines > kMaxLineMasks ||
-                    masks.contains(std::string(kTextName)))) {
-    std::erase_if(masks, is_text_mask);
-    masks.emplace(kTextName);
-  }
-  for (const std::string& name : masks) {
+  for (const std::string& name : masks_for(vetting, rounds_of_text_masks_[side])) {
     const auto [entry, added] = masked_.emplace(name, Mask{how, script_of(vetting.played.episode)});
     entry->second.varies[side] = true;
     if (added) team_.masks().push_back(name);
+  }
+  drop_covered_masks();
+}
+
+void Determinism::drop_covered_masks() {
+  for (auto narrow = masked_.begin(); narrow != masked_.end();) {
+    const auto wide = std::ranges::find_if(
+        masked_, [&](const auto& entry) { return covers(entry.first, narrow->first); });
+    if (wide == masked_.end()) {
+      ++narrow;
+      continue;
+    }
+    for (const Side side : {kOld, kNew}) wide->second.varies[side] |= narrow->second.varies[side];
+    std::erase(team_.masks(), narrow->first);
+    narrow = masked_.erase(narrow);
   }
 }
 

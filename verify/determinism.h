@@ -35,6 +35,7 @@ class Determinism {
   bool settle(const std::function<Vetting(Side)>& vet_side, bool first);
   bool act_on(Side side, const Vetting& vetting, bool first);
   void mask(Side side, const Vetting& vetting);
+  void drop_covered_masks();
 
   Team& team_;
   std::map<std::string, Mask> masked_;

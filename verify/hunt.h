@@ -30,6 +30,7 @@ struct HuntResult {
   Both<Lore> lore;
   std::vector<Unconfirmed> unconfirmed;
   std::map<std::string, std::string> masked;  // Facts, and how each was seen to vary.
+  std::vector<std::string> steadied;          // Those that vary in the old version alone.
   std::vector<std::string> notices;
   Both<std::string> origins;
   Both<std::vector<std::string>> actions;

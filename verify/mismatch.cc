@@ -113,7 +113,9 @@ std::optional<Mismatch> mismatch(const Episode& first, const Episode& second, st
     if (!found && !differing.empty()) note(step).first_facts = differing;
     for (const Difference& difference : differing) {
       if (difference.fact == kTextName) {
-        note(step).facts.merge(masks_to_equate(first.steps[step].text, second.steps[i].text));
+        const std::string& text = first.steps[step].text;
+        note(step).facts.merge(masks_to_equate(text, second.steps[i].text));
+        note(step).lines.merge(masks_to_equate(text, second.steps[i].text, /*gaps=*/false));
       } else {
         note(step).facts.insert(difference.fact);
       }

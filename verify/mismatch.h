@@ -31,6 +31,7 @@ struct Mismatch {
   std::size_t step = 0;                 // The first that differs; 0 is the reset.
   std::vector<Difference> first_facts;  // What differs there.
   std::set<std::string> facts;          // What differs on any step, as masks.
+  std::set<std::string> lines;          // The masks for its text that have no gap.
   bool course = false;                  // They also end, crash or break invariants differently.
 };
 

@@ -74,7 +74,7 @@ LineWords skeletons_of(LineWords words) {
 }
 
 // Nothing if the lines have nothing in common.
-std::optional<LineWords> pattern_for(const LineWords& first, const LineWords& second) {
+std::optional<LineWords> pattern_for(const LineWords& first, const LineWords& second, bool gaps) {
   LineWords pattern = skeletons_of(first);
   if (first == second) return std::nullopt;
   if (pattern == skeletons_of(second)) {
@@ -89,6 +89,7 @@ std::optional<LineWords> pattern_for(const LineWords& first, const LineWords& se
     pattern.resize(length);
     return pattern;
   }
+  if (!gaps) return std::nullopt;
   const auto [head, others_head] = std::ranges::mismatch(first, second);
   const auto tail = std::mismatch(first.rbegin(), std::make_reverse_iterator(head), second.rbegin(),
                                   std::make_reverse_iterator(others_head))
@@ -104,7 +105,7 @@ std::optional<LineWords> pattern_for(const LineWords& first, const LineWords& se
 
 bool is_text_mask(std::string_view mask) { return mask.starts_with(kTextName); }
 
-std::set<std::string> masks_to_equate(std::string_view first, std::string_view second) {
+std::set<std::string> masks_to_equate(std::string_view first, std::string_view second, bool gaps) {
   Both<LineWords> lines{split_at(first, "\n"), split_at(second, "\n")};
   std::erase_if(lines[0], [&](const std::string& line) {
     const auto shared = std::ranges::find(lines[1], line);
@@ -118,9 +119,10 @@ std::set<std::string> masks_to_equate(std::string_view first, std::string_view s
     if (!words.empty()) masks.insert(mask_of(skeletons_of(words)));
   };
   for (std::size_t i = 0; i < std::max(lines[0].size(), lines[1].size()); ++i) {
-    const auto pattern = lines[0].size() == lines[1].size()
-                             ? pattern_for(words_in_line(lines[0][i]), words_in_line(lines[1][i]))
-                             : std::nullopt;
+    const auto pattern =
+        lines[0].size() == lines[1].size()
+            ? pattern_for(words_in_line(lines[0][i]), words_in_line(lines[1][i]), gaps)
+            : std::nullopt;
     if (pattern) masks.insert(mask_of(*pattern));
     for (const LineWords& own : lines) {
       if (!pattern && i < own.size()) leave_out(own[i]);
@@ -131,6 +133,15 @@ std::set<std::string> masks_to_equate(std::string_view first, std::string_view s
   for (std::string& text : texts) found.apply(text);
   if (texts[0] != texts[1]) return {std::string(kTextName)};  // As when lines change places.
   return masks;
+}
+
+bool covers(const std::string& wide, const std::string& narrow) {
+  const auto has_gap = [](const std::string& mask) {
+    return std::ranges::count(words_in_line(mask), kAnyWords) > 0;
+  };
+  if (!is_text_mask(wide) || !is_text_mask(narrow) || !has_gap(wide)) return false;
+  if (has_gap(narrow) || has_masked_number(narrow)) return false;
+  return !TextMasks({wide}).masked_lines(narrow.substr(kTextName.size())).empty();
 }
 
 TextMasks::TextMasks(const std::vector<std::string>& masks) {

@@ -15,8 +15,13 @@ namespace playprobe {
 // Whether it is a mask of some lines, or of all text.
 bool is_text_mask(std::string_view mask);
 
-// The narrowest masks under which two texts are equal.
-std::set<std::string> masks_to_equate(std::string_view first, std::string_view second);
+// The narrowest masks under which two texts are equal. Without `gaps`, lines that differ in a word
+// are left out one by one, which hides no other line.
+std::set<std::string> masks_to_equate(std::string_view first, std::string_view second,
+                                      bool gaps = true);
+
+// Whether `wide` has a gap, and hides the whole of what `narrow` does by it.
+bool covers(const std::string& wide, const std::string& narrow);
 
 class TextMasks {
  public:

@@ -28,6 +28,7 @@ void explain(Team& team, Side side, const Episode& fresh, const Episode& used, c
     if (!found) continue;
     if (!vetting.unrepeatable) vetting.unrepeatable = describe(*found, fresh);
     vetting.varying.insert(found->facts.begin(), found->facts.end());
+    vetting.varying_lines.insert(found->lines.begin(), found->lines.end());
     vetting.varying_course |= found->course;
   }
   const auto found = mismatch(fresh, used);

@@ -16,6 +16,7 @@ struct Vetting {
   std::optional<std::string> unrepeatable;  // Two fresh processes differ.
   std::set<std::string> varying;            // In these facts,
   bool varying_course = false;              // and in more than facts.
+  std::set<std::string> varying_lines;      // As `Mismatch::lines`.
   std::optional<std::string> leak;          // A fresh process differs from one that has played.
   std::optional<std::string> inexact;       // Play from a snapshot differs.
   bool has_snapshots = false;

@@ -260,6 +260,7 @@ void bind_results(py::module_& module) {
       .def_readonly("episodes", &HuntResult::episodes)
       .def_readonly("steps", &HuntResult::steps)
       .def_readonly("sound_steps", &HuntResult::sound_steps)
+      .def_readonly("steadied", &HuntResult::steadied)
       .def_readonly("unjudged", &HuntResult::unjudged)
       .def_readonly("compared_steps", &HuntResult::compared_steps)
       .def_readonly("worker_deaths", &HuntResult::worker_deaths)

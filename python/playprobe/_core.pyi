@@ -377,6 +377,7 @@ class HuntResult:
     episodes: list[Episode]
     steps: int
     sound_steps: int
+    steadied: list[str]
     unjudged: int
     compared_steps: int
     worker_deaths: int

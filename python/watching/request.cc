@@ -19,6 +19,17 @@ namespace {
 
 constexpr std::size_t kPageBytes = 4096;
 
+// Older headers lack these.
+struct AddedFile {  // seccomp_notif_addfd.
+  __u64 id = 0;
+  __u32 flags = 0;
+  __u32 srcfd = 0;
+  __u32 newfd = 0;
+  __u32 newfd_flags = 0;
+};
+constexpr auto kAddFile = SECCOMP_IOW(3, AddedFile);  // SECCOMP_IOCTL_NOTIF_ADDFD.
+constexpr __u32 kContinue = 1;                        // SECCOMP_USER_NOTIF_FLAG_CONTINUE.
+
 // What the call returns, with an error as its negative. Nothing leaves it to the kernel.
 using Result = std::optional<long>;
 
@@ -86,6 +97,7 @@ class Request {
     // The page after the string's may not be there.
     std::size_t size =
         read_memory(thread_, address, text.data(), kPageBytes - address % kPageBytes);
+    if (size == 0 && errno == EPERM) journal_.note(Deed::kEscaped, "");
     if (strnlen(text.data(), size) == size) {
       size += read_memory(thread_, address + size, text.data() + size, text.size() - size);
     }
@@ -127,10 +139,10 @@ class Request {
     const Handle file(open((path + ending).c_str(), flags, mode));
     if (!file) return -errno;
     fcntl(file.number(), F_SETFL, flags_);
-    seccomp_notif_addfd gift{.id = id_,
-                             .srcfd = static_cast<__u32>(file.number()),
-                             .newfd_flags = static_cast<__u32>(flags_ & O_CLOEXEC)};
-    const int number = ioctl(listener_, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
+    AddedFile gift{.id = id_,
+                   .srcfd = static_cast<__u32>(file.number()),
+                   .newfd_flags = static_cast<__u32>(flags_ & O_CLOEXEC)};
+    const int number = ioctl(listener_, kAddFile, &gift);
     return number < 0 ? -errno : number;
   }
 
@@ -225,7 +237,7 @@ void answer_next(int listener, const Map& map, const std::string& excuse, Journa
     result = Request(listener, notice, *call, journal).answer(map, excuse);
   }
   seccomp_notif_resp response{.id = notice.id};
-  if (!result) response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+  if (!result) response.flags = kContinue;
   if (result) response.val = std::max(*result, 0L);
   if (result) response.error = static_cast<__s32>(std::min(*result, 0L));
   ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);

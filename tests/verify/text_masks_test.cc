@@ -34,6 +34,13 @@ TEST(TextMasks, HideTheWordsBetweenACommonStartAndEnd) {
   EXPECT_EQ(under_masks(masks, "Tip: hide from wolves !\nTip: none"), "Tip: ... !\nTip: none");
 }
 
+TEST(TextMasks, WithoutGapsHideJustTheLinesThatWereSeen) {
+  const auto masks = masks_to_equate("You hear thunder.", "You feel cold.", /*gaps=*/false);
+  EXPECT_EQ(under_masks(masks, "You feel cold.\nYou deal 5 damage"), "You deal 5 damage");
+  EXPECT_TRUE(covers("<text> You ...", *masks.begin()));
+  EXPECT_FALSE(covers("<text> Tip: ...", *masks.begin()));
+}
+
 TEST(TextMasks, LeaveOutALineThatComesByChance) {
   const auto masks = masks_to_equate("You dig.\nA bird sings.", "You dig.");
   EXPECT_EQ(under_masks(masks, "A bird sings.\nA bird sings. Loudly."), "A bird sings. Loudly.");

@@ -278,6 +278,7 @@ void CheckJob::interpret() {
     NewVariations variations = judge_variations(inquiry(), determinism_.masked());
     std::ranges::move(variations.findings, std::back_inserter(findings));
     result_.unjudged += variations.unjudged;
+    result_.steadied = std::move(variations.steadied);
   }
   // What a version has no rules for would look like what it lacks.
   unmined_ = result_.lore[kOld].actions.empty() || result_.lore[kNew].actions.empty();

@@ -13,7 +13,7 @@ namespace playprobe {
 namespace {
 
 // If both sides varied alike, each play that departs from the usual would be as likely to be the
-// other side's. So this many in a row are the new version's by luck in under 1 of 2,000 cases.
+// other side's. So this many in a row are one version's by luck in under 1 of 2,000 cases.
 constexpr std::size_t kDepartures = 12;
 // Plays that must all agree before a variation is taken not to show in that kind of process.
 constexpr std::size_t kQuietPlays = 30;
@@ -25,42 +25,37 @@ using Hidden = std::vector<std::string>;
 
 class VariationJudge {
  public:
-  VariationJudge(const Inquiry& inquiry, std::string name, Script script)
+  VariationJudge(const Inquiry& inquiry, std::string name, Script script, Side varying)
       : inquiry_(inquiry),
         hybrids_(inquiry.hybrids),
+        varying_(varying == kOld ? hybrids_.old() : EditSet()),
+        steady_(varying == kOld ? EditSet() : hybrids_.old()),
         name_(std::move(name)),
         script_(std::move(script)),
         lines_({name_}) {}
 
-  enum class Result : std::uint8_t { kNotNew, kNew, kTooRare };
+  enum class Result : std::uint8_t { kQuiet, kBothVary, kOneVaries, kTooRare };
 
   // A process that has played is cheaper, but what is drawn once at its start shows only in others.
   Result test() {
-    for (const bool fresh : {false, true}) {
-      fresh_ = fresh;
-      seen_.clear();
-      const Hidden steady = hidden_in(play(hybrids_.old()));
-      for (plays_ = 0; departures() < kDepartures; ++plays_) {
-        if (plays_ == kQuietPlays && departures() == 0) break;
-        if (plays_ == kMostPlays || (plays_ > kQuietPlays && inquiry_.out_of_time()))
-          return Result::kTooRare;
-        ++seen_[hidden_in(play({}))];
-        if (hidden_in(play(hybrids_.old())) != steady) return Result::kNotNew;
-      }
-      if (departures() > 0) return Result::kNew;
-    }
-    return Result::kNotNew;
+    Result result = test(/*fresh=*/false, kQuietPlays);
+    if (result == Result::kQuiet) result = test(/*fresh=*/true, kQuietPlays);
+    if (result == Result::kQuiet) result = test(/*fresh=*/false, kMostPlays);
+    return result;
+  }
+
+  // Whether that version plays as the one that varies, up to where that begins.
+  bool gets_there(const EditSet& undone) {
+    const Episode is =
+        hybrids_.play(varying_, {.script = prefix(script_, first_varying())}).episode;
+    const Episode was = hybrids_.play(undone, {.script = script_of(is)}).episode;
+    const auto found = mismatch(is, was);
+    return was.length() == is.length() && (!found || found->step == is.length());
   }
 
   // An edit that only keeps play from getting there is passed over: the old version may vary there
   // too. Nothing if there are only such edits.
   std::optional<EditSet> blame(const std::vector<EditSet>& likely) {
-    const Episode is = hybrids_.play({}, {.script = prefix(script_, first_varying())}).episode;
-    const auto gets_there = [&](const EditSet& undone) {
-      const Episode was = hybrids_.play(undone, {.script = script_of(is)}).episode;
-      const auto found = mismatch(is, was);
-      return was.length() == is.length() && (!found || found->step == is.length());
-    };
     const EditTest steadies = [&](const EditSet& undone) { return is_steady(undone); };
     for (const EditSet& edits : likely) {
       if (!edits.empty() && steadies(edits) && gets_there(edits)) return edits;
@@ -117,6 +112,20 @@ class VariationJudge {
   }
 
  private:
+  Result test(bool fresh, std::size_t quiet_plays) {
+    fresh_ = fresh;
+    seen_.clear();
+    const Hidden steady = hidden_in(play(steady_));
+    for (plays_ = 0; departures() < kDepartures; ++plays_) {
+      const bool over = plays_ == kMostPlays || (plays_ > kQuietPlays && inquiry_.out_of_time());
+      if (departures() == 0 && (over || plays_ == quiet_plays)) return Result::kQuiet;
+      if (over) return Result::kTooRare;
+      ++seen_[hidden_in(play(varying_))];
+      if (hidden_in(play(steady_)) != steady) return Result::kBothVary;
+    }
+    return Result::kOneVaries;
+  }
+
   Episode play(const EditSet& undone) {
     const PlayRequest request{.script = script_, .unmasked = name_};
     return (fresh_ ? hybrids_.play_fresh(undone, request) : hybrids_.play(undone, request)).episode;
@@ -173,12 +182,14 @@ class VariationJudge {
 
   const Inquiry& inquiry_;
   Hybrids& hybrids_;
+  EditSet varying_;  // What is undone in the version that was seen to vary,
+  EditSet steady_;   // and in the other.
   std::string name_;
   Script script_;
   TextMasks lines_;
   bool fresh_ = false;
   std::size_t plays_ = 0;
-  std::map<Hidden, std::size_t> seen_;  // The new version's plays, counted.
+  std::map<Hidden, std::size_t> seen_;  // The varying version's plays, counted.
 };
 
 }  // namespace
@@ -188,15 +199,21 @@ NewVariations judge_variations(const Inquiry& inquiry, const std::map<std::strin
   std::vector<EditSet> blamed;
   std::set<std::string> families;
   for (const auto& [name, mask] : masks) {
-    if (mask.varies[kOld] || !families.insert(family_of(name)).second) continue;
+    if (mask.varies[kOld] && mask.varies[kNew]) continue;
+    if (!families.insert(family_of(name)).second) continue;
+    const Side side = mask.varies[kOld] ? kOld : kNew;
     if (inquiry.out_of_time() && !found.findings.empty()) {
       ++found.unjudged;
       continue;
     }
-    VariationJudge judge(inquiry, name, mask.script);
+    VariationJudge judge(inquiry, name, mask.script, side);
     const VariationJudge::Result result = judge.test();
     found.unjudged += result == VariationJudge::Result::kTooRare ? 1 : 0;
-    if (result != VariationJudge::Result::kNew) continue;
+    if (result != VariationJudge::Result::kOneVaries) continue;
+    if (side == kOld) {
+      if (judge.gets_there({})) found.steadied.push_back(name);
+      continue;
+    }
     const std::optional<EditSet> edits = judge.blame(blamed);
     if (!edits) continue;
     found.findings.push_back(judge.finding(*edits));

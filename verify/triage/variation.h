@@ -1,4 +1,4 @@
-// Finds out whether what had to be masked varies only since the update, and by which edit.
+// Finds out whether what had to be masked varies in only one version, and by which edit.
 #pragma once
 
 #include "playprobe/verify/determinism.h"
@@ -8,6 +8,7 @@ namespace playprobe {
 
 struct NewVariations {
   std::vector<Finding> findings;
+  std::vector<std::string> steadied;  // Masks of what varies in the old version alone.
   std::uint64_t unjudged = 0;
 };
 

@@ -1,5 +1,6 @@
-"""Makes an exception that ends one of the game's threads a crash of the step that started it."""
+"""Makes an exception that ends a game's thread or task a crash of the step that started it."""
 
+import logging
 import threading
 import time
 
@@ -24,6 +25,12 @@ def watch_threads() -> None:
         if failure.exc_value and not isinstance(failure.exc_value, SystemExit):
             news.append(failure.exc_value.with_traceback(failure.exc_traceback))
 
+    def note_task(record: logging.LogRecord) -> bool:
+        if record.levelno >= logging.ERROR and record.exc_info and record.exc_info[1]:
+            news.append(record.exc_info[1])
+        return True
+
+    logging.getLogger("asyncio").addFilter(note_task)  # It logs what nobody awaited.
     threading.Thread.start = noted_start  # type: ignore[method-assign]
     threading.excepthook = note_failure
 

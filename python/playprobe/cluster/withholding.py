@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from playprobe.subjects import git
-from playprobe.subjects.plan import Plan
+from playprobe.subjects.plan import Plan, value_of
 
 _AGED_SECONDS = 3  # By how much a copy of a fresh file is made older.
 
@@ -16,7 +16,7 @@ def withheld(plan: Plan) -> list[str]:
         return []
     files = Path(plan.pristine)
     named = [files / each for each in (plan.target, *plan.linked)]
-    named += [Path(os.path.normpath(files / plan.cwd / _value(word))) for word in plan.command]
+    named += [Path(os.path.normpath(files / plan.cwd / value_of(word))) for word in plan.command]
     found = []
     for entry in git.ignored(Path(plan.original), private=True):
         needed = [each for each in named if each.is_relative_to(files / entry)]
@@ -30,10 +30,6 @@ def withheld(plan: Plan) -> list[str]:
 def adapter_modules(adapter: Path) -> list[Path]:
     ignored = git.ignored(adapter.parent, private=True)
     return [path for path in adapter.parent.glob("*.py") if path.name not in ignored]
-
-
-def _value(word: str) -> str:
-    return word.partition("=")[2] if word.startswith("-") else word
 
 
 def _files_at(path: Path) -> Iterator[Path]:

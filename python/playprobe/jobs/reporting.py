@@ -43,7 +43,7 @@ def report_of(
     notes = note_entries(briefing, result, explanation, findings, writer, store, played.version)
     if notes:
         writer.list_tests()
-    shortfall = _shortfall(settings, result)
+    shortfall = _shortfall(settings, result, comparing=len(subjects) == 2)
     problems = {finding.kind for finding in findings if finding.needs_fixing}
     if any(each["result"] != "passed" for each in briefing.stored):
         problems.add("scenario")
@@ -137,7 +137,7 @@ def _matches(names: set[str], masks: Sequence[str]) -> set[str]:
     return {n for n in names if is_masked(n, masks)}
 
 
-def _shortfall(settings: Settings, result: _core.HuntResult) -> str | None:
+def _shortfall(settings: Settings, result: _core.HuntResult, *, comparing: bool) -> str | None:
     """Why this run cannot say that there is nothing to fix."""
     if result.interrupted:
         return None
@@ -147,8 +147,13 @@ def _shortfall(settings: Settings, result: _core.HuntResult) -> str | None:
         return "Nothing was tested: after every reset the game is over, or fails, or is stuck."
     values = {fact for fact in result.coverage[-1].facts if not _SHAPE.fullmatch(fact)}
     shown = values - {"done", "truncated"} | {TEXT}
-    if _matches(shown, settings.mask) == shown:
+    if _matches(shown, [*settings.mask, *(result.masked if comparing else ())]) == shown:
         return "Nothing was compared: the masks cover every fact and the text."
+    if result.steadied:
+        return (
+            f"The update changed `{result.steadied[0]}`, which varies from play to play in the old "
+            "version alone, so its values could not be compared. If that is meant, --mask it."
+        )
     if result.unjudged:
         return f"{result.unjudged} difference(s) were seen and left unexplained. Raise --budget."
     return None

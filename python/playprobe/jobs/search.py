@@ -28,7 +28,7 @@ from playprobe.report import Report
 from playprobe.settings import Settings
 from playprobe.settings_file import resolve_settings
 from playprobe.subjects import Subject
-from playprobe.subjects.provenance import check_provenance
+from playprobe.subjects.provenance import check_provenance, guarding_originals
 
 
 def check(
@@ -109,9 +109,10 @@ def search_subjects(
             options.seconds, options.steps = scouted.rest.budget or 0, scouted.rest.steps
             briefing.notices += scouted.notices
         edits, hybrid = briefing.core_edits(), briefing.hybrid if briefing.update else None
-        result = run_job(
-            lambda control: _core.hunt(subjects, options, control, hauls, edits, hybrid)
-        )
+        with guarding_originals(subjects):
+            result = run_job(
+                lambda control: _core.hunt(subjects, options, control, hauls, edits, hybrid)
+            )
     briefing.notices += check_provenance(subjects)
     explanation = explain(result, briefing.edits, briefing.notes)
 

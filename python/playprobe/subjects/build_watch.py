@@ -1,15 +1,17 @@
 """Keeps a build that names one of the user's folders to the files of its own version."""
 
 import os
+import re
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playprobe.subjects.journal import Journal
+from playprobe.subjects.opened_files import changed_files, noting_opened, refuse_opened
 from playprobe.subjects.plan import Workspace
 from playprobe.subjects.provenance import check_entered
-from playprobe.subjects.versions import Surroundings
+from playprobe.subjects.versions import Surroundings, Version
 from playprobe.subjects.watch import watch_build
 from playprobe.subjects.watched import join_watch
 from playprobe.subjects.wiping import remove
@@ -20,24 +22,39 @@ _HEAD_BYTES = 1 << 20
 
 @contextmanager
 def watching(
-    command: str, folder: Path, originals: list[Path], name: str, around: Surroundings
+    command: str, folder: Path, versions: Sequence[Version], name: str, around: Surroundings
 ) -> Iterator[Callable[[], None] | None]:
     """Yields what the build's process is to call before it starts.
 
     Other builds go unwatched, since a watch rules out `sudo`, snaps and servers that stay on.
     """
-    paths = [bytes(each) for each in originals]
-    if not any(path in text for text in _texts(command, folder) for path in paths):
+    originals = [each.original for each in versions if each.original]
+    spellings = re.compile(b"|".join(map(_spellings, originals)))
+    if not originals or not any(map(spellings.search, _texts(command, folder))):
         yield None
         return
+    names, who = list(map(str, originals)), f"the build of {name}"
+    changed = changed_files(versions[0].files, versions[-1].files) if len(versions) == 2 else []
     workspace = Workspace(around.new_folder())
     watch_build(originals, folder, workspace, workspace.log)
     try:
-        yield lambda: join_watch(workspace)
+        with noting_opened(names, changed) as opened:
+            yield lambda: join_watch(workspace)
     finally:
         _end_servers(folder)
-    check_entered(Journal(workspace.log), list(map(str, originals)), folder, f"the build of {name}")
+    journal = Journal(workspace.log)
+    check_entered(journal, names, folder, who)
+    if journal.escaped:
+        refuse_opened(opened, who)
     remove(workspace.root)
+
+
+def _spellings(folder: Path) -> bytes:
+    """A pattern for its path: in full, or from `~`, `$HOME`, `${HOME}` or `$(HOME)`."""
+    whole, home = re.escape(bytes(folder)), Path.home().resolve()
+    if home not in folder.parents:
+        return whole
+    return whole + rb"""|(?:~|HOME[})"]*)/["']?""" + re.escape(bytes(folder.relative_to(home)))
 
 
 def _texts(command: str, folder: Path) -> Iterator[bytes]:

@@ -50,7 +50,7 @@ def build(
     prefixes = [str(kit_files.FOLDER), *filter(None, [os.environ.get("CMAKE_PREFIX_PATH")])]
     variables = {"CMAKE_PREFIX_PATH": os.pathsep.join(prefixes), "PWD": str(folder / version.cwd)}
     variables |= {"PLAYPROBE_TRACE": setup.trace or "exact", MARK: str(folder)}
-    with watching(command, folder, originals, f"version {version.name}", around) as join:
+    with watching(command, folder, versions, f"version {version.name}", around) as join:
         run = subprocess.run(
             kit_files.expand(command.replace("{game}", shlex.quote(product)), setup.trace),
             shell=True,

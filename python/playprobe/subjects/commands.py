@@ -8,9 +8,9 @@ from pathlib import Path
 
 from playprobe import kit_files
 from playprobe.errors import PlayprobeError
-from playprobe.subjects import implied, sanitizers
+from playprobe.subjects import implied, node_packages, sanitizers
 from playprobe.subjects.building import build
-from playprobe.subjects.plan import Plan
+from playprobe.subjects.plan import Plan, value_of
 from playprobe.subjects.setup import Setup
 from playprobe.subjects.source import module_in
 from playprobe.subjects.versions import Surroundings, Version, resolve_all
@@ -62,7 +62,7 @@ def plan_command(
                 pristine=str(folders[version]),
                 sources=str(version.files),
                 cwd=str(version.cwd),
-                installed=_installed(version, versions),
+                installed=node_packages.installed(version, versions),
                 command=tuple(own),
                 names_version=any(_is_own(word, base, folders[version]) for word in own),
                 variables=sanitizers.process_variables(),
@@ -73,19 +73,6 @@ def plan_command(
         if len(set(each)) == 1 and _is_own(placed := each[0], base, folders[versions[-1]]):
             command = command.replace(word, placed, 1)
     return f"exec:{command}", plans
-
-
-def _installed(version: Version, versions: Sequence[Version]) -> dict[str, str]:
-    """Copies leave Node's packages out. A version that has none of its own uses the other's."""
-    manifests = (
-        file.parent.relative_to(version.files) for file in version.files.rglob("package.json")
-    )
-    found = {}
-    for place in (folder / "node_modules" for folder in {Path(), version.cwd, *manifests}):
-        folders = (each.original / place for each in (version, *versions[::-1]) if each.original)
-        if folder := next(filter(Path.is_dir, folders), None):
-            found[str(place)] = str(folder)
-    return found
 
 
 def _split(command: str) -> list[str]:
@@ -105,7 +92,8 @@ def _files_named(words: Sequence[str], folder: Path) -> list[Path]:
 
 def _place(word: str, home: Path, folders: dict[Version, Path], version: Version) -> str:
     """A path into any of the versions means this one's copy. Any other keeps its meaning."""
-    option, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
+    value = value_of(word)
+    option = word.removesuffix(value)
     base = folders[version] / version.cwd
     path = Path(os.path.normpath(home / value))
     if not value or _is_own(value, base, folders[version]):
@@ -114,18 +102,18 @@ def _place(word: str, home: Path, folders: dict[Version, Path], version: Version
     for holder in sorted(holders, key=lambda each: len(str(each.original)), reverse=True):
         inner = path.relative_to(str(holder.original))
         if any(map(inner.is_relative_to, holder.ignored)):  # No version is to have it.
-            return option + equals + os.path.relpath(folders[version] / inner, base)
+            return option + os.path.relpath(folders[version] / inner, base)
         if not os.path.lexists(folders[holder] / inner):
             continue
         if Path(value).is_absolute() and not os.path.lexists(folders[version] / inner):
             return word  # An adapter that is newer than this version.
-        return option + equals + os.path.relpath(folders[version] / inner, base)
+        return option + os.path.relpath(folders[version] / inner, base)
     if holders and path.is_file() and not any(map(_holds_tools, path.parents)):
         raise PlayprobeError(
             f"{value} lies in a folder that copies of a version leave out, so every version would "
             "play this one file: say how to build it with --build"
         )
-    return option + equals + str(path) if os.path.lexists(path) else word
+    return option + str(path) if os.path.lexists(path) else word
 
 
 def _holds_tools(folder: Path) -> bool:
@@ -133,7 +121,7 @@ def _holds_tools(folder: Path) -> bool:
 
 
 def _is_own(word: str, base: Path, folder: Path) -> bool:
-    value = word.partition("=")[2] if word.startswith("-") else word
+    value = value_of(word)
     path = Path(os.path.normpath(base / value))
     if not value or not path.is_relative_to(folder):
         return False

@@ -20,6 +20,7 @@ _SETTINGS = (
     "core.splitIndex=false",
 )
 _LINK, _SUBMODULE = "120000", "160000"
+_ATTRIBUTES = ".gitattributes"
 _MESSAGE_FORMAT = "--format=%H%n%s%n%b"
 
 
@@ -97,9 +98,8 @@ def export(
         paths = b"".join(os.fsencode(entry.path) + b"\0" for entry in entries)
         _git(repository, "read-tree", commit, index=index)
         checkout = ("checkout-index", "--force", "-z", "--stdin", f"--prefix={target}/")
-        # With no .gitattributes in its work tree, git takes those of the index.
-        (empty := Path(private) / "tree").mkdir()
-        _git(repository, *checkout, index=index, stdin=paths, tree=empty)
+        tree = _without_attributes(repository, entries, Path(private) / "tree")
+        _git(repository, *checkout, index=index, stdin=paths, tree=tree)
 
     for entry in entries:
         if entry.mode != _SUBMODULE:
@@ -114,11 +114,27 @@ def export(
             )
 
 
+def _without_attributes(repository: Path, entries: Sequence[_Entry], tree: Path) -> Path:
+    """Links to all else in the work tree, where a filter may have its script.
+
+    With no .gitattributes in its work tree, git takes those of the index.
+    """
+    folders = {folder for entry in entries for folder in Path(entry.path).parents}
+    holders = [each for each in folders if (repository / each / _ATTRIBUTES).exists()]
+    made = {Path(), *holders, *(up for each in holders for up in each.parents)}
+    for folder in sorted(made):
+        (tree / folder).mkdir()
+        for path in (repository / folder).iterdir():
+            if path.name not in (_ATTRIBUTES, ".git") and folder / path.name not in made:
+                (tree / folder / path.name).symlink_to(path)
+    return tree
+
+
 def ignored(folder: Path, *, private: bool = False) -> list[str]:
     """The files and folders below it that git ignores, relative to it.
 
     A folder that is in no repository, or is itself ignored, has none. For `private` its own
-    .gitignore counts all the same, and so does any `.env` that is not tracked.
+    .gitignore and those above it count all the same, and so does any `.env` that is not tracked.
     """
     listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]
     listing += ["--exclude=.env"] * private
@@ -131,9 +147,18 @@ def ignored(folder: Path, *, private: bool = False) -> list[str]:
         return [each for each in found if each != "."]
     if not private:
         return []
+    listing += [f"--exclude-from={file}" for file in _ignore_files_above(folder)]
     with tempfile.TemporaryDirectory(prefix="playprobe-index-") as empty:
         _git(Path(empty), "init", "--quiet", "--bare")
         return _names(_git(folder, f"--git-dir={empty}", *listing, tree=folder))
+
+
+def _ignore_files_above(folder: Path) -> list[Path]:
+    """From the repository's top down, but for those that would leave nothing of the folder."""
+    top = next((each for each in folder.parents if (each / ".git").exists()), None)
+    above = [each for each in reversed(folder.parents) if top and each.is_relative_to(top)]
+    files = filter(Path.is_file, (each / ".gitignore" for each in above))
+    return [file for file in files if not {b"*", b"/*", b"**"} & set(file.read_bytes().split())]
 
 
 def _names(listing: bytes) -> list[str]:
@@ -187,6 +212,16 @@ def last_change(repository: Path, since: str, until: str, file: Path) -> str:
         return ""
     found = _run(repository, "rev-list", "-1", f"{since}..{until or 'HEAD'}", "--", path)
     return found.stdout.decode().strip()
+
+
+def first_changed(repository: Path, commit: str, files: Sequence[Path]) -> Path | None:
+    """The first of the work tree's tracked files that the commit has otherwise, or not at all."""
+    listing = ("diff-index", "--name-only", "-z", commit)
+    touched = set(map(Path, _names(_git(repository, *listing)))) if files else set()
+    for file in filter(touched.__contains__, files):
+        if _git(repository, "diff-index", "-p", commit, "--", f":(literal){file.as_posix()}"):
+            return file
+    return None
 
 
 def _blame(repository: Path, file: Path, *arguments: str) -> list[tuple[int, str]]:

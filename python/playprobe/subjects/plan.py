@@ -23,6 +23,8 @@ class Plan(NamedTuple):
     named: bool = False  # The user named this version, so the game has to come from it.
     originals: tuple[str, ...] = ()  # The user's folders that the run's versions stand for.
     original: str = ""  # The one that this version stands for.
+    repository: str = ""  # Of a `git:` version,
+    commit: str = ""  # and its commit.
     partial: bool = False  # Only some entries of that were copied.
     ignored: tuple[str, ...] = ()  # Those left out because git ignores them.
     installed: dict[str, str] = {}  # For each `node_modules` of the version, the user's folder.
@@ -47,6 +49,11 @@ class Plan(NamedTuple):
     def read(path: Path) -> "Plan":
         fields = json.loads(path.read_text())
         return Plan(**fields | {"setup": Setup(*fields["setup"])})
+
+
+def value_of(word: str) -> str:
+    """A word of a command, less any `--option=`."""
+    return word.partition("=")[2] if word.startswith("-") else word
 
 
 class Workspace:

@@ -2,21 +2,36 @@
 
 import filecmp
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playprobe import kit_files
 from playprobe.errors import PlayprobeError
+from playprobe.subjects import git
 from playprobe.subjects.copying import CACHE_MARK, holds_tools
 from playprobe.subjects.environment import counterpart
 from playprobe.subjects.journal import Journal
+from playprobe.subjects.node_packages import check_borrowed
+from playprobe.subjects.opened_files import changed_files, noting_opened, refuse_opened
 
 if TYPE_CHECKING:
     from playprobe.subjects.subject import Subject
 
 _MAX_COMPARED_BYTES = 4 << 20
 _NAMES_SHOWN = 5
+
+
+@contextmanager
+def guarding_originals(subjects: Sequence["Subject"]) -> Iterator[None]:
+    """For the time of play. It stands in for the watch, should a game escape that."""
+    folders = [subject.files for subject in subjects if subject.files]
+    changed = changed_files(*folders) if len(folders) == 2 else []
+    with noting_opened(subjects[-1].plan.originals, changed) as opened:
+        yield
+    if any(Journal(subject.journal).escaped for subject in subjects):
+        refuse_opened(opened, "the game")
 
 
 def check_provenance(subjects: Sequence["Subject"]) -> list[str]:
@@ -27,11 +42,13 @@ def check_provenance(subjects: Sequence["Subject"]) -> list[str]:
         check_entered(journal, plan.originals, Path(plan.pristine), f"version {subject.version}")
     notices = []
     if len(journals) == 2:
-        changed = _changed_files(*(subject.files or Path() for subject in journals))
+        changed = changed_files(*(subject.files or Path() for subject in journals))
         for subject, journal in journals.items():
             _check_adapter(subject, journal)
             _check_caches(subject, journal, changed)
             _check_twins(subject, journal, changed, subjects)
+            _check_siblings(subject, journal)
+            check_borrowed(subject.plan, journal)
             if sought := journal.sought(subject.plan.ignored):
                 _check_products(subject, sought, changed, journals.values())
                 notices.append(
@@ -40,9 +57,9 @@ def check_provenance(subjects: Sequence["Subject"]) -> list[str]:
                 )
     if any(journal.escaped for journal in journals.values()):
         notices.append(
-            "The game's files could not be watched, so an absolute path may have led both versions "
-            "to the same file. That needs Linux 5.9 with seccomp and ptrace, and a 64-bit program "
-            "that is no snap."
+            "The game's files could not be watched, so what it wrote to an absolute path went "
+            "there. The watch needs Linux 5.9 with seccomp and ptrace, and a 64-bit program that "
+            "is no snap."
         )
     return notices
 
@@ -98,14 +115,6 @@ def _starts_alike(program: Path, own: Path) -> bool:
     return filecmp.cmp(program, own, shallow=False)
 
 
-def _changed_files(old: Path, new: Path) -> list[str]:
-    from playprobe.edits.files import Folder, is_play  # Only a comparison needs the parsers.
-
-    before, after = Folder(old), Folder(new)
-    files = sorted(filter(is_play, before.files | after.files))
-    return [file for file in files if not before.has_same(file, after)]
-
-
 def _check_adapter(subject: "Subject", journal: Journal) -> None:
     """A file that the command names and the version lacks is an adapter, unless it is the game."""
     theirs = [
@@ -141,16 +150,11 @@ def _check_twins(
     subject: "Subject", journal: Journal, changed: Sequence[str], subjects: Sequence["Subject"]
 ) -> None:
     """An installed copy, or a third checkout, may have been read in place of an edited file."""
-    ours = (subject.scratch, Path(__file__).resolve().parents[1], kit_files.FOLDER.resolve())
     unread: dict[str, list[str]] = {}
     for file in changed:
         if file not in journal.read and Path(subject.plan.pristine, file).is_file():
             unread.setdefault(Path(file).name, []).append(file)
-    for path in map(Path, sorted(journal.read)):
-        if not path.is_absolute() or any(map(path.is_relative_to, ours)):
-            continue
-        if str(path) in (subject.plan.target, *subject.command):
-            continue
+    for path in _read_elsewhere(subject, journal):
         for file in unread.get(path.name, ()):
             if any(_is_like(path, Path(each.plan.pristine, file)) for each in subjects):
                 raise PlayprobeError(
@@ -158,6 +162,34 @@ def _check_twins(
                     "update changes. Have the game read its files from its own folder. For an "
                     "installed copy, uninstall it, or install the game as editable"
                 )
+
+
+def _check_siblings(subject: "Subject", journal: Journal) -> None:
+    """A commit stands for one folder, and the game may read the work tree's other folders."""
+    plan = subject.plan
+    if not plan.commit:
+        return
+    repository = Path(plan.repository)
+    files = [
+        path.relative_to(repository)
+        for path in _read_elsewhere(subject, journal)
+        if path.is_relative_to(repository)
+        and not any(map(path.is_relative_to, filter(None, (*plan.originals, plan.adapter_folder))))
+    ]
+    if file := git.first_changed(repository, plan.commit, files):
+        raise PlayprobeError(
+            f"version {subject.version} read {repository / file}, which lies outside its folder "
+            f"and has changed since that commit. Give a folder that holds both, such as "
+            f"{repository}, as the other version"
+        )
+
+
+def _read_elsewhere(subject: "Subject", journal: Journal) -> Iterator[Path]:
+    """Outside the version, but for playprobe's own files and an adapter."""
+    ours = (subject.scratch, Path(__file__).resolve().parents[1], kit_files.FOLDER.resolve())
+    for path in map(Path, sorted(journal.read - {subject.plan.target, *subject.command})):
+        if path.is_absolute() and not any(map(path.is_relative_to, ours)):
+            yield path
 
 
 def _is_like(one: Path, other: Path) -> bool:

@@ -23,6 +23,8 @@ class Version:
     named: bool = True
     partial: bool = False  # It has only some entries of `original`.
     ignored: tuple[str, ...] = ()  # The entries that it lacks because git ignores them.
+    repository: Path | None = None
+    commit: str = ""
 
     def lineage(self, versions: Sequence["Version"]) -> dict[str, Any]:
         """The fields of a plan that tie it to the user's folders."""
@@ -30,6 +32,8 @@ class Version:
             "named": self.named,
             "originals": tuple({str(each.original): None for each in versions if each.original}),
             "original": str(self.original or ""),
+            "repository": str(self.repository or ""),
+            "commit": self.commit,
             "partial": self.partial,
             "ignored": self.ignored,
         }
@@ -137,4 +141,5 @@ def _from_git(
     cwd = Path()
     if not parts and here.is_relative_to(repository) and (game_file or here).is_relative_to(here):
         cwd = here.relative_to(repository)
-    return Version(name, files, repository / part, cwd=cwd if (files / cwd).is_dir() else Path())
+    cwd = cwd if (files / cwd).is_dir() else Path()
+    return Version(name, files, repository / part, cwd=cwd, repository=repository, commit=commit)

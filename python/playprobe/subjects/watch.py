@@ -14,7 +14,7 @@ from playprobe._watch import Treatment
 from playprobe.subjects.copying import SKIPPED_MARKS, SKIPPED_NAMES
 from playprobe.subjects.environment import counterpart
 from playprobe.subjects.journal import ESCAPED
-from playprobe.subjects.plan import Plan, Workspace
+from playprobe.subjects.plan import Plan, Workspace, value_of
 
 # Byte code stands for one version's source, so unlike the rest it cannot serve for all.
 _TOOL_NAMES = {*SKIPPED_NAMES, "site-packages", "dist-packages"} - {"__pycache__"}
@@ -109,7 +109,7 @@ def _users_with_home(home: Path) -> bytes:
 def _outside_adapter(plan: Plan, copy: Path) -> list[Path]:
     """The user's files that the plan names, and their folders where the version has none such."""
     words = (plan.target,) if plan.kind == "file" else plan.command
-    named = (word.partition("=")[2] if word.startswith("-") else word for word in words)
+    named = map(value_of, words)
     files = [Path(each) for each in (*named, *plan.code_files) if each.startswith("/")]
     found = [path for file in files for path in (file.parent.resolve() / file.name, file.resolve())]
     for folder in {file.parent for file in found}:

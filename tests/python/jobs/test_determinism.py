@@ -171,3 +171,34 @@ def test_doctor_sees_a_leak_on_one_reset_in_fifty(project):
     resets = results(playprobe.doctor("old/game.py", steps=300))["resets"]
     assert resets.result == "problem"
     assert "seed 49, step 0" in resets.message
+
+
+def test_a_choice_between_two_lines_hides_no_other_that_starts_so(project):
+    flavour = 'print(random.choice(["You hear thunder.", "You feel cold."]))'
+    report = project.check(
+        both={"self.reward = 0\n        if": f"self.reward = 0\n        {flavour}\n        if"},
+        old={'"Sold."': '"You get 5 coins."'},
+        new={'"Sold."': '"You get 9 coins."'},
+        steps=5000,
+    )
+    [finding] = report.findings
+    assert "9 coins" in finding.summary
+    masks = {each["fact"] for each in report.masked}
+    assert masks == {"<text> You hear thunder.", "<text> You feel cold."}
+
+
+def test_a_line_that_is_new_in_every_play_ends_with_one_mask(project):
+    report = project.check(both={"reset": 'print(f"Save x{os.urandom(8).hex()} done")'}, steps=300)
+    assert (report.status, [each["fact"] for each in report.masked]) == (
+        0,
+        ["<text> Save ... done"],
+    )
+
+
+def test_a_fact_that_varied_only_before_the_update_does_not_pass(project):
+    xp = {"reset": "self.xp = 0", "facts": 'facts["xp"] = self.xp'}
+    old, new = {"step": "self.xp += random.randint(1, 3)"}, {"step": "self.xp += 50"}
+    report = project.check(old, new, xp, steps=1000)
+    assert report.status == 2
+    assert "`xp`, which varies from play to play in the old version alone" in report.notices[0]
+    assert project.check(old, new, xp, steps=1000, mask=["xp"]).status == 0

@@ -138,6 +138,24 @@ def test_a_small_fee_on_a_large_balance_is_a_change(project):
     assert "bank 49999990.5, was 49999995.5" in report.findings[0].summary
 
 
+def test_also_where_the_balance_would_fit_a_32_bit_float(project):
+    bank = {"reset": "self.bank = 5_000_000.0", "facts": 'facts["bank"] = self.bank'}
+    old, new = ({"step": f"self.bank = 5_000_000.0 - {fee}"} for fee in (50, 51.5))
+    assert project.check(old, new, bank, steps=300).status == 1
+
+
+def test_a_game_that_shows_only_text_in_an_order_of_chance_does_not_pass(project):
+    source = """import random
+class Game:
+    actions = ["look"]
+    def reset(self, seed): pass
+    def step(self, action): return [*random.sample("abcdef", 6), {!r}]
+    def facts(self): return {{"done": False}}
+"""
+    report = check(project, [source.format(word) for word in ("A bat.", "A rat.")])
+    assert (report.status, report.notices[0][:20]) == (2, "Nothing was compared")
+
+
 @pytest.mark.parametrize("number", ["float", "__import__('numpy').float32"])
 def test_rounding_is_no_change(project, number):
     both = {"reset": f"self.x = {number}(0.3)", "facts": 'facts["x"] = self.x'}

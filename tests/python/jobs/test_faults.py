@@ -181,6 +181,21 @@ def test_an_exception_in_a_thread_is_a_crash(project, waiting):
     assert finding.summary.startswith("KeyError in Game.save")
 
 
+def test_so_is_one_in_a_task_that_nobody_awaits(project):
+    members = """async def save(self): {}
+async def sell_and_save(self):
+    __import__("asyncio").create_task(self.save())
+    await __import__("asyncio").sleep(0)"""
+    report = project.check(
+        both={"sell": '__import__("asyncio").run(self.sell_and_save())'},
+        old={"members": members.format("pass")},
+        new={"members": members.format("{}['slot']")},
+        steps=3000,
+    )
+    [finding] = report.findings
+    assert finding.summary.startswith("KeyError in Game.save")
+
+
 @pytest.mark.parametrize(
     ("edit", "words"),
     [

@@ -126,3 +126,28 @@ def test_attributes_are_the_commits_and_not_the_work_trees(repository, write, pl
             b"a\r\n",
             b"b\n",
         ]
+
+
+def test_a_filter_finds_its_script_in_the_work_tree(repository, write):
+    write("cave/tools/shout.sh", "#!/bin/sh\ntr a-z A-Z").chmod(0o755)
+    write("cave/.gitattributes", "a.txt filter=shout")
+    write("cave/a.txt", "hello")
+    commit("v3")
+    git("config", "filter.shout.smudge", "./cave/tools/shout.sh")
+    with open_subjects("cave/tools/adapter.py", ["git:v3", "cave"]) as (old, _):
+        assert (old.files / "a.txt").read_text().strip() == "HELLO"
+
+
+def test_a_changed_folder_beside_the_version_stops_the_run(
+    repository, write, gold, project, monkeypatch
+):
+    write("engine/bonus.py", "BONUS = 10")
+    write("cave/rules.py", "from bonus import BONUS as GOLD")
+    commit("v3")
+    Path("engine/bonus.py").touch()
+    monkeypatch.setenv("PYTHONPATH", str(project / "engine"))
+    assert gold("cave/tools/adapter.py", "git:v3", "cave") == [10, 10]
+    write("engine/bonus.py", "BONUS = 200")
+    with pytest.raises(PlayprobeError, match=r"engine/bonus\.py, which lies outside its folder"):
+        gold("cave/tools/adapter.py", "git:v3", "cave")
+    assert gold("cave/tools/adapter.py", "git:v3", ".") == [10, 200]

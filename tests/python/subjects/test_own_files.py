@@ -203,12 +203,9 @@ def test_a_server_that_a_watched_build_started_does_not_outlive_the_watch(both, 
             assert time.time() - server.create_time() < 60
 
 
-def test_a_snap_is_played_unwatched_and_the_report_says_so(both, write, monkeypatch, project):
+def test_a_snap_is_played_unwatched_and_the_report_says_so(both, snap):
     both("main.py", MAIN.format(head="GOLD = 1"))
-    write("bin/snap", f"#!/bin/sh\nexec '{sys.executable}' \"$@\"").chmod(0o755)
-    Path("bin/engine").symlink_to("snap")
-    monkeypatch.setenv("PATH", f"{project}/bin:{os.environ['PATH']}")
-    assert any("could not be watched" in each for each in check("exec:engine main.py").notices)
+    assert any("could not be watched" in each for each in check(snap).notices)
 
 
 def test_a_script_that_goes_to_the_users_folder_still_plays_its_own(both, project):
@@ -356,3 +353,63 @@ def test_where_there_can_be_no_watch_variables_are_still_led_and_the_report_says
     shutil.rmtree(outer)
     assert done.returncode == 1
     assert "could not be watched" in Path("playprobe-out/report.json").read_text()
+
+
+@pytest.fixture
+def snap(write, monkeypatch, project):
+    write("bin/snap", f"#!/bin/sh\nexec '{sys.executable}' \"$@\"").chmod(0o755)
+    Path("bin/engine").symlink_to("snap")
+    monkeypatch.setenv("PATH", f"{project}/bin:{os.environ['PATH']}")
+    return "exec:engine main.py"
+
+
+def test_an_unwatched_game_that_reads_the_users_edited_file_stops_the_run(both, project, snap):
+    both("gold.txt", "AMOUNT")
+    both("main.py", MAIN.format(head="GOLD = int(open('gold.txt').read())"))
+    assert changed_files(check(snap)) == ["gold.txt"]
+    both("main.py", MAIN.format(head=f"GOLD = int(open('{project}/new/gold.txt').read())"))
+    with pytest.raises(PlayprobeError, match=r"could not be watched.*new/gold\.txt"):
+        check(snap)
+
+
+def test_so_does_one_that_reads_only_its_byte_code(packaged, both, project, snap):
+    subprocess.run([sys.executable, "-m", "compileall", "-q", "new/src"], check=True)
+    head = f"sys.path.append('{project}/new/src')\nfrom rules import GOLD"
+    both("main.py", MAIN.format(head=head))
+    with pytest.raises(PlayprobeError, match=r"could not be watched.*/rules\."):
+        check(snap)
+
+
+@pytest.mark.parametrize("home", ["~", '"$HOME"', '"${HOME}"'])
+def test_a_build_that_names_the_folder_from_the_home_has_its_own(both, project, monkeypatch, home):
+    monkeypatch.setenv("HOME", str(project))
+    both("main.py", MAIN.format(head="from made import GOLD"))
+    both("gold.txt", "GOLD = AMOUNT")
+    report = check(PYTHON, build=f"cp {home}/new/gold.txt {home}/new/made.py")
+    assert changed_files(report) == ["gold.txt"]
+    assert not Path("new/made.py").exists()
+
+
+@needs("node")
+@pytest.mark.parametrize(
+    ("file", "text", "words"),
+    [
+        ("package.json", '{"dependencies": {"NAME": "AMOUNT.0.0"}}', "release of dice"),
+        ("package-lock.json", '{"packages": {"node_modules/NAME": {"version": "AMOUNT"}}}', "dice"),
+        ("yarn.lock", "NAME AMOUNT", "other packages in yarn.lock"),
+    ],
+)
+def test_another_release_of_a_node_package_is_not_played_as_the_same(
+    both, write, gold, file, text, words
+):
+    both("main.js", NODE)
+    both("package.json", "{}")
+    both("packages/rules/index.js", "exports.gold = 1;")
+    write("new/node_modules/dice/index.js", "module.exports = 10;")
+    Path("new/node_modules/rules").symlink_to("../packages/rules")
+    if file.endswith(".json"):
+        both(file, text.replace("NAME", "linter"))
+        assert gold("exec:node main.js", "old", "new") == [11, 11]
+    both(file, text.replace("NAME", "dice"))
+    with pytest.raises(PlayprobeError, match=f"version old asks for .*{words}"):
+        gold("exec:node main.js", "old", "new")

@@ -178,3 +178,10 @@ def test_no_build_git_filter_or_pip_gets_the_llms_key(write, monkeypatch, tmp_pa
         pass
     seen.append((tmp_path / "pip").read_text())
     assert [("ORDINARY=kept" in each, "hunter2" in each) for each in seen] == [(True, False)] * 3
+
+
+def test_a_version_in_an_ignored_folder_keeps_what_the_repository_ignores(write):
+    write("made/.gitignore", "*")
+    write("made/v1/game.py", OPTIONAL)
+    write("made/v1/server.key", "hunter2")
+    assert sent("game.py", "made/v1") == {"game.py"}
