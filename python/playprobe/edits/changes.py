@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from playprobe.edits.aligning import ALIKE, Step, align, likeness
@@ -205,6 +206,11 @@ def _slots(
             slots.append(Slot(held, [], order) if step.old else Slot([], held, order))
         a, b = a + len(step.old), b + len(step.new)
 
+    # Undoing either of two like neighbours gives the same file, so nothing can tell them apart.
+    for one, other in pairwise(slot.change for slot in slots):
+        if one and other and _come_or_go_alike(one, other):
+            other.ties.append(one)
+
     # Half of a new order would be neither version.
     is_shuffled = Counter(u.key for u in old.units) == Counter(u.key for u in new.units)
     tied = [order for order, _ in moves.values()]
@@ -215,6 +221,11 @@ def _slots(
     for change in tied[1:]:
         change.ties.append(tied[0])
     return slots
+
+
+def _come_or_go_alike(one: Change, other: Change) -> bool:
+    ours, theirs = ([side and side.texts for side in (c.old, c.new)] for c in (one, other))
+    return one.kind == other.kind == "units" and ours == theirs and not all(ours)
 
 
 @dataclass(eq=False)

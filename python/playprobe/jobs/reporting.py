@@ -147,7 +147,10 @@ def _shortfall(settings: Settings, result: _core.HuntResult, *, comparing: bool)
         return "Nothing was tested: after every reset the game is over, or fails, or is stuck."
     values = {fact for fact in result.coverage[-1].facts if not _SHAPE.fullmatch(fact)}
     shown = values - {"done", "truncated"} | {TEXT}
-    if _matches(shown, [*settings.mask, *(result.masked if comparing else ())]) == shown:
+    masks = [*settings.mask]
+    if comparing and TEXT in result.masked:
+        masks += [*result.masked, "reward"]  # Every game has that fact, if only as zero.
+    if _matches(shown, masks) == shown:
         return "Nothing was compared: the masks cover every fact and the text."
     if result.steadied:
         return (

@@ -178,8 +178,9 @@ def test_a_model_of_another_game_in_a_file_of_the_same_name_is_refused(project):
     )
     with pytest.raises(PlayprobeError, match="knows none of this game's actions"):
         playprobe.reach("game.py", "step", "old", agent="ca2", steps=50, jobs=1)
+    page = Path("playprobe-out/report.html").read_bytes()
     assert playprobe.reach("game.py", "step", "old", steps=50, jobs=1).status == 0
-    assert not Path("playprobe-out/report.html").exists()
+    assert Path("playprobe-out/report.html").read_bytes() == page  # It is `train`'s.
 
 
 def test_a_damaged_model_that_was_not_asked_for_does_not_stop_a_job(project):

@@ -17,6 +17,7 @@ import playprobe
 from playprobe.out_folder import OutFolder
 
 CHECK = ("check", "game.py", "--old", "old", "--new", "new")
+BACKWARDS = ("check", "game.py", "--old", "new", "--new", "old")
 
 
 def workers_in(folder):
@@ -97,8 +98,8 @@ def test_a_games_text_cannot_drive_the_terminal(project):
         ((*CHECK, "--out", "new/game.py"), {}, "give another --out"),
         ((*CHECK, "--budget", "0"), {}, "--budget"),
         (CHECK, {"def facts": "def state"}, "version new: Game() returned a Game without facts"),
-        (CHECK, {"def sell(self):": "def sell(self)"}, "SyntaxError"),
-        (CHECK, {"START_GOLD = 0": "os._exit(1)"}, "did not load"),
+        (BACKWARDS, {"def sell(self):": "def sell(self)"}, "SyntaxError"),
+        (BACKWARDS, {"START_GOLD = 0": "os._exit(1)"}, "did not load"),
         (CHECK, {"facts": "self.missing"}, "AttributeError"),
         (("replay", "new/game.py"), {}, "game.py"),
         (("replay", "old"), {}, "no scenario"),

@@ -155,7 +155,7 @@ def test_pytest_collects_scenarios(project):
 
 @pytest.mark.parametrize("kind", ["python", "c"])
 def test_a_starter_runs_as_it_is_and_finds_an_edit(project, kind):
-    adapter = playprobe.init(kind).files[1]
+    [adapter] = (file for file in playprobe.init(kind).files if "adapter" in file.name)
     for command in ("init -q", "add .", "-c user.name=A -c user.email=a@localhost commit -qm One"):
         subprocess.run(["git", *command.split()], check=True)
     adapter.write_text(adapter.read_text().replace("gold >= 20", "gold >= 3"))
