@@ -9,7 +9,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.accepted import accepted_file, read_accepted
 from playprobe.agents.choice import AgentChoice, choose_agent
-from playprobe.agents.learning import LEARNERS
+from playprobe.agents.learning import LEARNERS, load_learning
 from playprobe.builtin import choose_device, latest_clean
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
@@ -91,6 +91,7 @@ def train(
         open_versions(target, [version], settings) as [subject],
         open_run(settings, subject.game, choice.name) as file,
     ):
+        load_learning()  # Its advice covers all that training needs.
         subject = subject.writing_to(file.parent)
         memory, logbook = Memory(settings, [subject]), Logbook(file.parent)
         data = find_sources(settings, subject.game) if course.replays else []
