@@ -32,7 +32,12 @@ Lines last_lines(const fs::path& log, std::streamoff from = 0) {
   std::ifstream stream(log, std::ios::binary | std::ios::ate);
   stream.seekg(std::max<std::streamoff>(from, std::streamoff(stream.tellg()) - kBytes));
   Lines lines;
-  for (std::string line; std::getline(stream, line);) lines.push_back(line.substr(0, kWidth));
+  for (std::string line; std::getline(stream, line);) {
+    // From 3.14 on, Python adds the interpreter's own frames, which would crowd out the game's.
+    if (line.starts_with("Current thread's C stack") || line.starts_with("  Binary file "))
+      continue;
+    lines.push_back(line.substr(0, kWidth));
+  }
   return lines;
 }
 

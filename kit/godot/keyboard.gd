@@ -23,6 +23,9 @@ func release():
 func send_events():
 	while _events:
 		Input.parse_input_event(_events.pop_front())
+	# From Godot 3.5 on events wait in a buffer, which a server build never empties.
+	if Input.has_method("flush_buffered_events"):
+		Input.call("flush_buffered_events")
 
 
 func _event(input, pressed):

@@ -1,6 +1,7 @@
 """Godot projects, played on the real engine through the script in the kit."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -108,8 +109,8 @@ def test_a_script_error_is_a_crash_with_its_function_file_and_line():
 @pytest.mark.parametrize(
     ("statement", "error"),
     [
-        ('push_error("No room for %d in %s" % [-12, self])', "No room for # in [Node:#]"),
-        ('get_node("Barn")', "get_node: Node not found: Barn."),
+        ('push_error("No room for %d in %s" % [-12, self])', r"No room for # in (Farm:)?\[Node:#]"),
+        ('get_node("Barn")', r'get_node: \(?Node not found: "?Barn'),
         ('call_deferred("store")', "_call_function: Error calling deferred method"),
     ],
 )
@@ -117,7 +118,7 @@ def test_a_new_error_that_the_game_plays_on_from_is_a_finding(statement, error):
     new = orchard("new", "farm.gd", "basket[kind] += 1", f"basket[kind] += 1; {statement}")
     report = playprobe.check(GAME, orchard("old"), new, steps=400, jobs=1)
     [finding] = report.findings
-    assert finding.summary.startswith(f"Invariant broken: no error `{error}")
+    assert re.match(f"Invariant broken: no error `{error}", finding.summary)  # In 3.2 or 3.6.
     assert (report.status, statuses(report, finding)) == (1, [0, 1])
 
 
