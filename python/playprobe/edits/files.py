@@ -17,7 +17,8 @@ _NOT_PLAY = re.compile(
     r"|(^|/)(readme|changelog|changes|news|history|licen[sc]e|copying|authors|contributing"
     r"|notes|(patch|release)[-_]?notes)(\.(txt|html))?$"
     r"|(^|/)(test_[^/]*\.py|[^/]*_test\.\w+|conftest\.py|setup\.(py|cfg)|pyproject\.toml"
-    r"|playprobe\.toml|manifest\.in|tox\.ini|requirements[^/]*\.txt|package-lock\.json"
+    r"|playprobe-accepted\.yaml|playprobe\.toml|manifest\.in|tox\.ini|requirements[^/]*\.txt"
+    r"|package-lock\.json"
     r"|\.git\w+|\.gitlab-ci\.yml|\.travis\.yml|\.pre-commit-config\.yaml|\.editorconfig|py\.typed)$"
     r"|\.(md|markdown|rst|lock|pyi|ipynb)$",
     re.IGNORECASE,

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -12,6 +12,7 @@ from playprobe.edits.edit import Edit
 from playprobe.notes import Note
 from playprobe.notes.declaring import Change, Effect, declare, says_play_changed
 
+VERDICTS = ("not_testable", "not_reached", "exercised", "confirmed", "contradicted")
 _LARGEST_EXPONENT = 700  # Of a float.
 _DETAILS = {
     "moves_chance": "Seeds give other luck, and no odds differed in the trials.",
@@ -52,16 +53,25 @@ class Explanation:
     notices: list[str] = field(default_factory=list)
 
 
-def explain(result: _core.HuntResult, edits: Sequence[Edit], notes: Sequence[Note]) -> Explanation:
+def explain(
+    result: _core.HuntResult,
+    edits: Sequence[Edit],
+    notes: Sequence[Note],
+    accepted: Collection[str],
+) -> Explanation:
     findings = _grouped(result.findings, edits)
     changes = [each for each in findings if each.shown.kind == "change"]
     open_to_view = [each for each in changes if _is_undoable(each.edits)]
+    verdicts = (VERDICTS[each.kind] for each in result.verdicts)
+    judged = {at for at, each in enumerate(verdicts) if each in ("confirmed", "contradicted")}
     declarations = declare(
         notes,
         edits,
         [Change(tuple(c.shown.edits), tuple(map(_effect, c.effects))) for c in open_to_view],
         {action for listed in result.actions for action in listed},
         {fact for coverage in result.coverage for fact in coverage.facts},
+        unjudged=set(range(len(notes))) - judged,
+        accepted=[at for at, change in enumerate(open_to_view) if change.id in accepted],
     )
     for change, declaration in zip(open_to_view, declarations.changes, strict=True):
         change.notes, change.likeliest_note = list(declaration.notes), declaration.likeliest

@@ -114,7 +114,7 @@ def search_subjects(
                 lambda control: _core.hunt(subjects, options, control, hauls, edits, hybrid)
             )
     briefing.notices += check_provenance(subjects)
-    explanation = explain(result, briefing.edits, briefing.notes)
+    explanation = explain(result, briefing.edits, briefing.notes, briefing.accepted)
 
     memory.keep(result, briefing, agent)
     if stored and not result.interrupted:

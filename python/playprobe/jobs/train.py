@@ -119,7 +119,7 @@ def train(
             settings,
             {"at": subject},
             result,
-            explain(result, [], []),
+            explain(result, [], [], accepted),
             briefing,
             memory.store,
             out,

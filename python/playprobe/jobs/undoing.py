@@ -75,6 +75,7 @@ def without_edits(old: Subject, new: Subject, ids: Sequence[str], last: LastChec
             raise PlayprobeError(
                 f"{each} is no edit of the update from {old.version} to {new.version}. "
                 + _what_was_meant(last.edits_by_finding.get(each, ()), list(places))
+                + f". The report is of --old {last.old}" * (last.old not in (None, old.version))
             )
     return update.hybrid({places[each] for each in ids})
 

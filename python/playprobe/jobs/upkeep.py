@@ -37,7 +37,8 @@ def accept(
         if each not in found:
             raise PlayprobeError(
                 f"{settings.out / FILE_NAME} has no finding {each}. "
-                f"It has {', '.join(list(found)[:20]) or 'none'}"
+                f"It has {', '.join(list(found)[:20]) or 'none'}. A finding's id is in its own "
+                "row, above that of its edit"
             )
     file = settings.accepted or Path(accepted.FILE_NAME)
     reasons = {each: f"{reason} ({found[each]})" if reason else found[each] for each in wanted}

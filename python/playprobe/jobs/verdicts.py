@@ -7,12 +7,11 @@ from typing import Any
 from playprobe import _core
 from playprobe.jobs.briefing import Briefing
 from playprobe.jobs.evidence import ScenarioWriter
-from playprobe.jobs.explaining import Explanation
+from playprobe.jobs.explaining import VERDICTS, Explanation
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
 from playprobe.report import Finding
 
-_VERDICTS = ("not_testable", "not_reached", "exercised", "confirmed", "contradicted")
 _MAX_IMPACTS = 40
 
 
@@ -31,7 +30,7 @@ def note_entries(
         verdict, reason, proofs = "not_reached", "the run ended before it was judged", []
         if verdicts:
             own = verdicts[place]
-            verdict, reason, proofs = _VERDICTS[own.kind], own.reason, own.proofs
+            verdict, reason, proofs = VERDICTS[own.kind], own.reason, own.proofs
         elements, tests = (reaches[place].elements, reaches[place].tests) if reaches else ([], [])
         impact = impact_of(store.graph, elements, version) if store else []
         holds = verdict != "contradicted"

@@ -37,7 +37,9 @@ def notes_from_git(folder: Path, old: str, new: str) -> Notes | None:
         raise too_many(source, f"{MAX_NOTES:,} commits")
     notes = as_notes(_entries(messages), source)
     if not notes.entries:
-        notes.notices.append(f"{source} lists no commit, so there are no notes. Give --notes FILE")
+        notes.notices.append(
+            f"`{source}` lists no commit, so there are no notes. Give --notes FILE"
+        )
     return notes
 
 

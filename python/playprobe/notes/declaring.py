@@ -7,7 +7,7 @@ from playprobe.edits.edit import Edit
 from playprobe.notes.claim import Note
 from playprobe.notes.covering import covered
 from playprobe.notes.effects import Change, Effect, action_terms, differing_terms
-from playprobe.notes.fitting import Fitter, profile_of
+from playprobe.notes.fitting import Fitter, is_misstated, profile_of
 from playprobe.notes.stance import promises_no_change
 from playprobe.notes.statements import Statement, says_play_changed, statements_of
 from playprobe.notes.terms import Vocabulary, terms_of
@@ -35,12 +35,19 @@ def declare(
     changes: Sequence[Change],
     actions: Collection[str],
     facts: Collection[str],
+    *,
+    unjudged: Collection[int] = (),
+    accepted: Collection[int] = (),
 ) -> Declarations:
-    """`actions` and `facts` are all the names that the game has shown, in either version."""
-    matching = _Matching(notes, edits, changes, Vocabulary.of(actions, facts))
+    """`actions` and `facts` are all the names that the game has shown, in either version.
+
+    Play neither confirmed nor contradicted the notes in `unjudged`. The changes in `accepted`
+    contradict no note, as a commit's message cannot be mended.
+    """
+    matching = _Matching(notes, edits, changes, Vocabulary.of(actions, facts), unjudged)
     declarations = [matching.declaration(change) for change in changes]
     undeclared = [index for index, each in enumerate(declarations) if not all(each.notes)]
-    found = {note: matching.contradiction(note, undeclared) for note in range(len(notes))}
+    found = {note: matching.contradiction(note, undeclared, accepted) for note in range(len(notes))}
     contradicted = {note: change for note, change in found.items() if change is not None}
     edits_of = [matching.edits_of(note) for note in range(len(notes))]
     for note, change in contradicted.items():
@@ -67,9 +74,10 @@ class _Matching:
         edits: Sequence[Edit],
         changes: Sequence[Change],
         vocabulary: Vocabulary,
+        unjudged: Collection[int],
     ) -> None:
         self._notes, self._edits, self._changes = notes, edits, changes
-        self._vocabulary = vocabulary
+        self._vocabulary, self._unjudged = vocabulary, unjudged
         effects: list[list[Effect]] = [[] for _ in edits]
         for change in changes:
             for index in change.edits:
@@ -91,7 +99,9 @@ class _Matching:
         )
         return Declaration(notes, None if notes and all(notes) else self._likeliest(change))
 
-    def contradiction(self, index: int, undeclared: Sequence[int]) -> int | None:
+    def contradiction(
+        self, index: int, undeclared: Sequence[int], accepted: Collection[int]
+    ) -> int | None:
         """The first change that the note denies."""
         note, given = self._notes[index], self._given[index]
         denials = [(each, edits) for each, edits in given if each.stance == "denial"]
@@ -101,9 +111,9 @@ class _Matching:
         own = set(self._candidates(note))
         if self._is_by_commit(note) and is_whole:
             mine = (at for at, each in enumerate(self._changes) if own.issuperset(each.edits))
-            return next(mine, None)
+            return next((at for at in mine if at not in accepted), None)
         # Names are weaker evidence than a commit, so a change that a note declares is that note's.
-        for at in undeclared:
+        for at in (each for each in undeclared if each not in accepted):
             change = self._changes[at]
             if own.intersection(change.edits) and any(
                 self._denies(each, edits, change, is_whole) for each, edits in denials
@@ -155,6 +165,7 @@ class _Matching:
             for statement, edits in self._given[note]
             for index in edits
             if index in change.edits and not self._is_in_doubt(note, statement, index, change)
+            if not (note in self._unjudged and is_misstated(statement, self._profiles[index]))
             for effect in covered(statement, self._profiles[index], self._vocabulary)
         ]
 

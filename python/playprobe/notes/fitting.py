@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -18,6 +18,7 @@ from playprobe.notes.terms import MEASURE_TERMS, Terms, Vocabulary, terms_in_ord
 _OWN, _NEAR, _FAR = 1.0, 0.6, 0.3
 # Edits that fit this nearly as well as the best share its note, as one fix in two places does.
 _TIE = 0.85
+_TO_SCALE = 0.5  # What numbers are worth that agree only in their ratio.
 _START = terms_of("start")
 
 
@@ -243,6 +244,17 @@ def _may_be_misstated(statement: Statement, profile: Profile) -> bool:
     return counts and statement.claim.old is None
 
 
+def is_misstated(statement: Statement, profile: Profile) -> bool:
+    """Whether it gives a new value, and the edit changes a number to something else."""
+    claim = statement.claim
+    if claim.new is None or not profile.edit.new_numbers:
+        return False
+    if claim.old and shared_numbers(statement, profile) == _TO_SCALE:
+        return False
+    alone = replace(statement, claim=replace(claim, old=None), numbers=(claim.new,))
+    return not shared_numbers(alone, profile)
+
+
 def shared_numbers(statement: Statement, profile: Profile) -> float:
     """About 1 for each number of the statement that the edit or its effects have."""
     edit, claim = profile.edit, statement.claim
@@ -282,7 +294,7 @@ def _matches(statement: Statement, olds: Sequence[float], news: Sequence[float])
     # The note may count seconds where the code counts frames.
     ratios = [new / old for old, new in pairs if old]
     is_to_scale = claim.old and claim.new and _is_among(claim.new / claim.old, ratios)
-    return exact or 0.5 * bool(is_to_scale)
+    return exact or _TO_SCALE * bool(is_to_scale)
 
 
 def _is_among(value: float | None, values: Iterable[float]) -> bool:
