@@ -16,6 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import playprobe
+from playprobe.report import Finding
 from playprobe.subjects.pip import install
 
 ROOT = Path(__file__).parents[1]
@@ -107,6 +108,15 @@ def edited_copy(case: Case, folder: Path) -> Path:
     return folder
 
 
+def statuses_of(found: Finding, file: Path, old: str, new: str | Path) -> list[int]:
+    """Without its edits, and with them."""
+    if found.needs_undo:
+        before = playprobe.replay(file, new, old=old, undo=found.edits)
+    else:
+        before = playprobe.replay(file, old)
+    return [before.status, playprobe.replay(file, new).status]
+
+
 def run(case: Case, out: Path, budget: float, seed: int) -> dict[str, object]:
     new = edited_copy(case, out / "edited") if case.edits else case.new
     options = {"budget": budget, "seed": seed, "out": out, "state": out / "state"}
@@ -116,7 +126,7 @@ def run(case: Case, out: Path, budget: float, seed: int) -> dict[str, object]:
     report = playprobe.check(case.game, case.old, new, **options)
     verdicts = {note["text"]: note["verdict"] for note in report.notes}
     statuses = [
-        ([playprobe.replay(out / found.scenario, at).status for at in (case.old, new)], promised)
+        (statuses_of(found, out / found.scenario, case.old, new), promised)
         for findings, promised in ((report.findings, [0, 1]), (report.known_faults, [1, 1]))
         for found in findings
     ]
