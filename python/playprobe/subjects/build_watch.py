@@ -34,7 +34,7 @@ def watching(
         yield None
         return
     names, who = list(map(str, originals)), f"the build of {name}"
-    changed = changed_files(versions[0].files, versions[-1].files) if len(versions) == 2 else []
+    changed = changed_files(versions[0].files, versions[-1].files) if len(versions) == 2 else ()
     workspace = Workspace(around.new_folder())
     watch_build(originals, folder, workspace, workspace.log)
     try:

@@ -2,7 +2,8 @@
 
 import glob
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from inotify_simple import INotify, flags
@@ -10,12 +11,13 @@ from inotify_simple import INotify, flags
 from playprobe.errors import PlayprobeError
 
 
-def changed_files(old: Path, new: Path) -> list[str]:
+@lru_cache(maxsize=1)  # A version's folder stays fixed, and a run asks before and after play.
+def changed_files(old: Path, new: Path) -> tuple[str, ...]:
     from playprobe.edits.files import Folder, is_play  # Only a comparison needs the parsers.
 
     before, after = Folder(old), Folder(new)
     files = sorted(filter(is_play, before.files | after.files))
-    return [file for file in files if not before.has_same(file, after)]
+    return tuple(file for file in files if not before.has_same(file, after))
 
 
 @contextmanager
@@ -27,20 +29,15 @@ def noting_opened(originals: Collection[str], changed: Sequence[str]) -> Iterato
     files = [Path(folder, file) for folder in originals for file in changed]
     files += [compiled for file in files for compiled in _byte_code(file)]
     opened = [*filter(Path.is_file, files)]
-    events = None
-    try:
-        events = INotify()
-        watched = {events.add_watch(file, flags.OPEN | flags.ONESHOT): file for file in opened}
-    except OSError:
-        watched = {}
-    try:
+    watched = {}
+    with ExitStack() as stack:
+        with suppress(OSError):
+            events = stack.enter_context(INotify())
+            watched = {events.add_watch(file, flags.OPEN | flags.ONESHOT): file for file in opened}
         yield opened
-        if events and watched:
+        if watched:
             seen = (each.wd for each in events.read(timeout=0) if each.mask & flags.OPEN)
             opened[:] = [watched[number] for number in seen]
-    finally:
-        if events:
-            events.close()
 
 
 def refuse_opened(opened: Sequence[Path], who: str) -> None:

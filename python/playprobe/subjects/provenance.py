@@ -27,7 +27,7 @@ _NAMES_SHOWN = 5
 def guarding_originals(subjects: Sequence["Subject"]) -> Iterator[None]:
     """For the time of play. It stands in for the watch, should a game escape that."""
     folders = [subject.files for subject in subjects if subject.files]
-    changed = changed_files(*folders) if len(folders) == 2 else []
+    changed = changed_files(*folders) if len(folders) == 2 else ()
     with noting_opened(subjects[-1].plan.originals, changed) as opened:
         yield
     if any(Journal(subject.journal).escaped for subject in subjects):
