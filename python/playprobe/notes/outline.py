@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from playprobe.notes import lexicon as lex
 from playprobe.notes.clauses import sentences
-from playprobe.notes.releases import Entry, Release, release_of
+from playprobe.notes.releases import Entry, Release, is_of_other_thing, release_of
 from playprobe.notes.sections import mood_of
 
 _BULLET = re.compile(
@@ -14,11 +14,24 @@ _BULLET = re.compile(
 )
 _RULE = re.compile(r"([-=~^*_#+\u2500\u2550])\1{2,}")
 _FRAMED = re.compile(r"(#{1,6}) +(.*)|[=*~-]{2,} ?([^=*~]{1,100}?) ?[=*~-]{2,}:?|\[([^\[\]]+)\]")
+_BANNER = re.compile(r"([=*~-]{3,}) .{1,100}? \1 ")  # With a date or the like after its frame.
 _COMMIT = re.compile(r"(?:[0-9a-f]{7,40} )?[a-z]+(?:\([^()]*\))?!?: ")
 _NEWS = lex.pattern(
     rf"\b(?:now|no longer|is|are|can)\b|->|\u2192|^(?:{lex.CHANGED}|added|removed) "
 )
 _REFERS_BACK = lex.pattern(r"(?:it|its|they|their|this|these|previously|before|was|up|down|now)\b")
+# An introduction sums up the release, or speaks to its readers.
+_INTRODUCES = lex.pattern(
+    r"(?:this|today's|the latest) (?:\w+ )?(?:release|update|patch|version|hotfix|build) "
+    r"(?:is|has|brings|includes|contains|focuses|marks)\b|the (?:main )?focus of this"
+    r"|(?:hello|hi|hey|greetings|welcome|thanks?|enjoy|please|read on|here (?:is|are))\b"
+    r"|we(?:'re| are) (?:\w+ )?(?:happy|glad|pleased|proud|excited|back)|we hope"
+)
+_TELLS = lex.pattern(
+    r"\b(?:now|no|not|longer|instead|more|less|fewer|same|unchanged|add(?:s|ed|ing)?|remov\w+"
+    r"|fix(?:ed|ing|es (?:an?|the))|introduc\w+|ma[kd]es?|halves|doubles"
+    rf"|(?!update\b|changes?\b)(?:{lex.CHANGED})s?)\b|(?<![\w.])\d+(?![\w.]*\d)|->|\u2192"
+)
 _UNFINISHED = lex.ARTICLES | lex.PREPOSITIONS | lex.CONJUNCTIONS | lex.words("now instead longer")
 _TYPED_LEVEL = 7  # Below every marked heading.
 _MAX_DEPTH = 8
@@ -50,10 +63,13 @@ class _Outline:
     headings: list[tuple[int, str]] = field(default_factory=list)
     items: list[_Item] = field(default_factory=list)
     has_top_bullets: bool = False
+    has_list: bool = False  # The last release has.
+    release_level: int = _TYPED_LEVEL  # Of the last release's heading.
+    rules: list[str] = field(default_factory=list)  # What headings are underlined with, by level.
 
-    def start_release(self, release: Release) -> None:
+    def start_release(self, release: Release, level: int) -> None:
         self.flush()
-        self.headings = []
+        self.headings, self.has_list, self.release_level = [], False, level
         self.releases.append(release)
 
     def start_section(self, level: int, title: str) -> None:
@@ -71,15 +87,33 @@ class _Outline:
         if is_bullet and len(self.releases) == 1 and not release_of(text, False):
             self.has_top_bullets = True
 
+    def level_of_rule(self, rule: str) -> int:
+        if rule[0] not in self.rules:
+            self.rules.append(rule[0])
+        return min(self.rules.index(rule[0]) + 1, _TYPED_LEVEL)
+
     def flush(self) -> None:
         section = " / ".join(title for _, title in self.headings)
         for item in self.items:
+            if item.is_bullet:
+                self._drop_introduction()
             if item.is_label:
                 continue
             labels = "".join(f"{_label(parent)}: " for parent in item.parents if parent.is_label)
             texts = [item.text] if item.is_bullet else _prose_notes(item.text)
             self.releases[-1].entries += [Entry(labels + text, section) for text in texts]
         self.items = []
+
+    def _drop_introduction(self) -> None:
+        """To drop a note would let a false one pass, so what goes must tell of no change."""
+        if self.has_list:
+            return
+        self.has_list, release = True, self.releases[-1]
+        release.entries = [
+            each
+            for each in release.entries
+            if not _INTRODUCES.match(each.text) or _TELLS.search(each.text)
+        ]
 
 
 def read_outline(text: str) -> list[Release]:
@@ -94,11 +128,18 @@ def read_outline(text: str) -> list[Release]:
         if not content or _RULE.fullmatch(content) or content.startswith(("Date: ", "-- ")):
             continue
         bullet = None if _FRAMED.fullmatch(content) else _BULLET.match(content)
+        if (
+            bullet
+            and not indent
+            and (release := _listed_release(content[bullet.end() :], lines[index + 1 : index + 2]))
+        ):
+            outline.start_release(release, _TYPED_LEVEL)
+            continue
         if bullet and not _is_underlined(content, below):
             outline.add(indent, content[bullet.end() :], True)
         elif was_item and _continues(outline.items[-1], indent, content, below):
             outline.items[-1].lines.append(content)
-        elif _take_heading(outline, content, below):
+        elif _take_heading(outline, content, below, stands_apart=not was_item):
             continue
         else:
             outline.add(indent, content, False)
@@ -109,19 +150,42 @@ def read_outline(text: str) -> list[Release]:
     return outline.releases[1:] if is_preamble else outline.releases
 
 
+def _listed_release(text: str, next_lines: list[str]) -> Release | None:
+    """A bullet that only names a version, with its notes in a list under it."""
+    has_list = any(each[:1] == " " and _BULLET.match(each.lstrip()) for each in next_lines)
+    is_name = (
+        has_list and not _NEWS.search(text) and bool(re.match(r"(?i)(?:v|version )?\d+\.\d", text))
+    )
+    return release_of(text, False) if is_name else None
+
+
 def _is_underlined(content: str, below: list[str]) -> bool:
     # A rule between releases is much longer than the last line above it, or opens the next.
     is_rule = _RULE.fullmatch(below[0]) and not below[1].startswith("Version: ")
     return bool(is_rule) and abs(len(below[0]) - len(content)) <= 4 and not content.endswith(".")
 
 
-def _take_heading(outline: _Outline, content: str, below: list[str]) -> bool:
+def _is_ruled(content: str, below: list[str]) -> bool:
+    """Whether it names a release, over a rule of any length."""
+    is_sentence = content.endswith(".") or _NEWS.search(content) or below[1].startswith("Version: ")
+    return bool(_RULE.fullmatch(below[0]) and not is_sentence and release_of(content, True))
+
+
+def _take_heading(outline: _Outline, content: str, below: list[str], stands_apart: bool) -> bool:
     framed = _FRAMED.fullmatch(content)
     title = (framed[2] or framed[3] or framed[4] or "") if framed else content
-    is_marked = bool(framed) or _is_underlined(content, below)
-    release = release_of(title, is_marked)
-    if release and release.name != outline.releases[-1].name:
-        outline.start_release(release)
+    is_underlined = _is_underlined(content, below) or (stands_apart and _is_ruled(content, below))
+    is_marked = bool(framed or _BANNER.match(content)) or is_underlined
+    level = len(framed[1]) if framed and framed[1] else _TYPED_LEVEL
+    rank = outline.level_of_rule(below[0]) if is_underlined and not framed else level
+    release, above = release_of(title, is_marked), outline.releases[-1]
+    is_nested = outline.release_level < rank < _TYPED_LEVEL
+    if (
+        release
+        and release.name != above.name
+        and not (is_nested and is_of_other_thing(release, above))
+    ):
+        outline.start_release(release, rank)
         # "1.2: Zombies now deal 3 damage" is a release and its only note.
         rest = re.split(r": | - ", title, maxsplit=1)[1:]
         if rest and not is_marked and (_NEWS.search(rest[0]) or rest[0].endswith(".")):
@@ -133,7 +197,7 @@ def _take_heading(outline: _Outline, content: str, below: list[str]) -> bool:
     opens_list = _BULLET.match(below[0] or below[1]) and not title.endswith((".", "!"))
     is_known = mood_of(title) and not title.endswith(".") and (below[0] or below[1])
     if is_marked or release or title.endswith(":") or (is_name and (opens_list or is_known)):
-        outline.start_section(len(framed[1]) if framed and framed[1] else _TYPED_LEVEL, title)
+        outline.start_section(level, title)
         return True
     return False
 

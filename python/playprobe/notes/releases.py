@@ -29,6 +29,7 @@ _PENDING = re.compile(
     r"|master|main|head)\W*",
     re.IGNORECASE,
 )
+_EARLY = re.compile(r"alpha|beta|rc|pre|dev|\d[ab]\d")  # It comes before its number's release.
 _TYPED = re.compile(rf"(?:^|[-_ @]|(?<![a-z])v|(?<=[a-z])(?=\d+\.\d))({_VERSION})(?:[-_+].*)?$")
 
 
@@ -44,6 +45,8 @@ class Release:
     name: str
     # The "a" of a heading "a -> b".
     previous: str = ""
+    # The words before the number, less those such as "version": the "lua" of "Lua 5.1".
+    owner: frozenset[str] = frozenset()
     entries: list[Entry] = field(default_factory=list)
 
 
@@ -58,7 +61,7 @@ def release_of(line: str, is_marked: bool) -> Release | None:
         return Release(UNRELEASED)
     span = _RANGE.search(title)
     if span and (is_marked or re.fullmatch(rf"(?i)(?:{_KEYWORD} |from )*", title[: span.start()])):
-        return Release(span[2].lower(), span[1].lower())
+        return Release(span[2].lower(), span[1].lower(), _owner(title[: span.start()]))
     if match := _OPENING.match(title):
         is_bare_count = match[1].isdigit() and title.startswith(match[1])
         if is_marked or not is_bare_count:
@@ -69,9 +72,19 @@ def release_of(line: str, is_marked: bool) -> Release | None:
         is_title = len(words) <= 6 and all(not word[0].islower() or word == "v" for word in words)
         is_sure = match.start() != match.start(1) or match[1].count(".") > 1
         if is_marked or (is_title and is_sure):
-            return Release(match[1].lower())
+            return Release(match[1].lower(), owner=_owner(title[: match.start()]))
     date = _DATE.search(line)
     return Release(date[0]) if date and not re.search(r"\w", title) else None
+
+
+def is_of_other_thing(heading: Release, above: Release) -> bool:
+    """Whether a subheading gives the version of a library or a tool, and starts no release."""
+    is_sibling = _numbers(heading.name)[:1] == _numbers(above.name)[:1]
+    return bool(heading.owner) and heading.owner.isdisjoint(above.owner) and not is_sibling
+
+
+def _owner(words: str) -> frozenset[str]:
+    return frozenset(re.findall(rf"\b(?!(?:{_KEYWORD}|from)\b)[^\W\d]+", words.lower()))
 
 
 def pick(releases: list[Release], old: str, new: str) -> tuple[list[Release], str]:
@@ -99,11 +112,30 @@ def pick(releases: list[Release], old: str, new: str) -> tuple[list[Release], st
         if first is None and theirs:
             newer = [each for each in newer if _numbers(each.name)[: len(theirs)] <= theirs]
         return newer, ""
+    if between := _between(releases[first or 0 :], _typed(old), theirs):
+        return between, ""
     if first is not None:
         return [release for release in releases if release.name == names[first]], ""
     newest = next((release for release in releases if release.entries), releases[0])
     taken = newest.name or "the one above the first version"
     return [newest], f"no heading names {old} or {new}, so the newest entry was taken: {taken}"
+
+
+def _between(releases: list[Release], old: str, new: tuple[int, ...]) -> list[Release]:
+    """By their numbers, where no heading names the old version."""
+    start = _numbers(old)
+    numbered = [(each, numbers) for each in releases if (numbers := _numbers(each.name))]
+    # The folders "v1" and "v2" beside headings such as 1.4 count something else.
+    if not start or not any(("." in each.name) == ("." in old) for each, _ in numbered):
+        return []
+
+    def is_later(name: str, numbers: tuple[int, ...]) -> bool:
+        return (numbers, not _EARLY.search(name)) > (start, not _EARLY.search(old))
+
+    later = [each for each, numbers in numbered if is_later(each.name, numbers)]
+    if new:
+        return [each for each in later if _numbers(each.name) <= new]
+    return later and [each for each in releases if each.name in ("", UNRELEASED)] + later
 
 
 def _newest_first(releases: list[Release]) -> list[Release]:

@@ -229,3 +229,67 @@ def test_versions_outside_the_repository_have_no_commits(repository, old, new):
 )
 def test_tickets_and_credits_go_but_words_that_look_like_them_stay(line, kept):
     assert tidy(line) == kept
+
+
+def texts(notes):
+    assert not notes.notices
+    return [note.text for note in notes.entries]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Fen Tower {} (20260302)\n" + "-" * 50,
+        "Noteworthy changes in version {} (2026-03-02) [C22/A14]\n======",
+        "*** FenTower {} *** [r1797] 2026-03-02",
+        "* {}",
+    ],
+)
+def test_a_release_is_found_under_any_heading(tmp_path, heading):
+    releases = {"2.1.1": MUSIC, "2.1": SWORD, "2.0": CRASH}
+    text = "".join(f"{heading.format(name)}\n  * {note}\n\n" for name, note in releases.items())
+    assert texts(read(tmp_path, text)) == [SWORD]
+
+
+def test_a_note_over_a_rule_is_no_heading(tmp_path):
+    text = f"2.1\n\nWalking speed is now 1.2\n{'-' * 50}\n\n{SWORD}\n\n2.0\n{CRASH}\n"
+    assert texts(read(tmp_path, text)) == ["Walking speed is now 1.2", SWORD]
+
+
+@pytest.mark.parametrize("other", ["Lua 5.1", "Ported from Godot 3.5 to 4.2", "Needs Python v3.12"])
+@pytest.mark.parametrize("form", [("## {}", "### {}"), ("{}\n=======", "{}\n" + "-" * 20)])
+def test_the_version_of_another_thing_starts_no_release(tmp_path, other, form):
+    top, sub = (each.format for each in form)
+    text = (
+        f"{top('Version 2.1')}\n- {SWORD}\n\n{sub(other)}\n- {MUSIC}\n\n{top('2.0')}\n- {CRASH}\n"
+    )
+    assert texts(read(tmp_path, text, old="git:main", new="2.1")) == [SWORD, MUSIC]
+
+
+def test_a_release_may_stand_under_its_series(tmp_path):
+    text = f"# Fen 2.1\n## Changes in Fen 2.1.1\n- {SWORD}\n## Changes in Fen 2.1.0\n- {CRASH}\n"
+    assert texts(read(tmp_path, text, old="2.1.0", new="2.1.1")) == [SWORD]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("1.1", "1.3", [SWORD, ZOMBIE]),
+        ("git:v1.1", "1.2.5", [ZOMBIE]),
+        ("1.2rc1", "1.3", [SWORD, ZOMBIE]),
+        ("1.2.1", "1.3", [SWORD]),
+        ("1.1", ".", [MUSIC, SWORD, ZOMBIE]),
+    ],
+)
+def test_releases_are_taken_by_number_where_the_old_one_is_not_listed(tmp_path, old, new, expected):
+    text = f"## 1.4\n- {MUSIC}\n## 1.3\n- {SWORD}\n## 1.2\n- {ZOMBIE}\n## 1.0\n- {CRASH}\n"
+    assert texts(read(tmp_path, text, old, new)) == expected
+
+
+def test_an_introduction_is_no_note_unless_it_tells_of_a_change(tmp_path):
+    told = "This update is where swords now cost 2 stone."
+    text = (
+        "## 2.1\nHello everyone! This update brings a lot of polish. Thanks for playing.\n\n"
+        f"{told}\n### Balance\n- {ZOMBIE}\n"
+    )
+    assert texts(read(tmp_path, text)) == [told, ZOMBIE]
