@@ -32,7 +32,6 @@ PEERS = (
     Peer("crafter", "1.8.3", "Crafter", "blockworld"),
     Peer("craftax", "1.6.1", "Craftax-Classic", "blockworld", (16, 1024)),
 )
-GPU_SIZES = (16_384, 131_072)
 
 
 class Crowd:

@@ -16,7 +16,7 @@ from statistics import median
 from typing import Any
 
 from playprobe import _core
-from playprobe.benchmark.peers import GPU_SIZES, PEERS, Crowd, Peer
+from playprobe.benchmark.peers import PEERS, Crowd, Peer
 from playprobe.builtin import choose_device, game_names, latest_clean
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.running import log
@@ -27,7 +27,7 @@ from playprobe.settings_file import resolve_settings
 
 _ROUNDS = 11
 _PER_CORE = 2048  # Instances.
-_ON_GPU = (1 << 12, 1 << 16, 1 << 20)
+_ON_GPU = (1 << 12, 1 << 16, 1 << 18)  # For peers too, of whom Craftax needs gigabytes.
 _WARM_STEPS = 1500  # By then episodes are ending and starting, as they do from there on.
 
 Meter = Callable[[float], float]  # Plays for some seconds, and returns steps a second.
@@ -111,17 +111,20 @@ def _set_up(
     for peer in _peers(game, cuda, settings):
         log.info("Starting %s", peer.title)
         used = cores if peer.sizes and not cuda else cores[:1]
-        sizes = GPU_SIZES if cuda else peer.sizes or (1,)
+        sizes = _ON_GPU if cuda else peer.sizes or (1,)
         crowds = {
             n: stack.enter_context(closing(Crowd(peer, n, used, cuda, log.info))) for n in sizes
         }
         for crowd in crowds.values():
             crowd.rate(0)  # Waits until it has compiled.
-        size = max(sizes, key=lambda n: crowds[n].rate(1))
-        ours = every if peer.sizes else one
-        name = f"{peer.title} {crowds[size].release}, {f'{size:,} instances' if cuda else ours}"
-        meters[name] = crowds[size].rate
-        pairs.append((ours, name))
+        if cuda:
+            rivals = {f"{size:,} instances": crowd for size, crowd in crowds.items()}
+        else:
+            rivals = {every if peer.sizes else one: max(crowds.values(), key=lambda c: c.rate(1))}
+        for ours, crowd in rivals.items():
+            name = f"{peer.title} {crowd.release}, {ours}"
+            meters[name] = crowd.rate
+            pairs.append((ours, name))
     return meters, pairs
 
 
