@@ -32,6 +32,7 @@ struct BatchOptions {
   // Cuts each instance's first few episodes at a random step up to `max_episode_steps`. If all
   // episodes are equally long, a learner would otherwise see only one phase of them at a time.
   bool stagger = false;
+  void* stream = nullptr;  // The cudaStream_t that a GPU's work is queued on. It must outlive this.
 };
 
 enum class ObservationType : std::uint8_t { kByte, kReading };
@@ -76,8 +77,8 @@ class Batch {
   // Plays `buffers().actions`. An action that is out of range or not legal is an Error, and then
   // no instance has moved.
   //
-  // On a GPU, a step only queues its work, on CUDA's default stream. So there the instance with
-  // a bad action stays put while the others move, and the Error comes from a later call.
+  // On a GPU, a step only queues its work, which a CUDA graph may capture. So there the instance
+  // with a bad action stays put while the others move, and the Error comes from a later call.
   virtual void step() = 0;
   // Waits for queued work.
   virtual void finish() = 0;

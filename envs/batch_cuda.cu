@@ -64,18 +64,22 @@ template <class Spec>
 class CudaBatch final : public Batch {
  public:
   CudaBatch(const typename Spec::Rules& rules, const BatchOptions& options)
-      : rules_(rules), tracing_(options.tracing), shape_(flat_shape<Spec>(options)) {
+      : rules_(rules),
+        tracing_(options.tracing),
+        stream_(static_cast<cudaStream_t>(options.stream)),
+        shape_(flat_shape<Spec>(options)),
+        plan_{0, options.max_episode_steps, options.stagger} {
     check_options(options);
     shape_.gpu = gpu_.index();
     batch_.size = options.size;
-    batch_.plan.max_steps = options.max_episode_steps;
-    batch_.plan.stagger = options.stagger;
+    batch_.plan = device_plan_ = gpu_.zeroed<EpisodePlan>(1);
     batch_.rules = gpu_.copy_of(rules);
     batch_.warps = gpu_.zeroed<WarpOfInstances<Spec>>(blocks_for(options.size, kLanes));
     batch_.worlds = gpu_.zeroed<typename Spec::World>(options.size);
     if (options.frames) batch_.atlas = gpu_.copy_of(Spec::Picture::atlas());
     batch_.buffers = lay_out_buffers(shape_, [&](std::size_t n) { return gpu_.zeroed<char>(n); });
     batch_.refused = gpu_.shared_with_host(std::uint32_t{0});
+    check_cuda(cudaStreamSynchronize(nullptr));  // The batch's stream need not wait for that one.
   }
 
   const BatchShape& shape() const override { return shape_; }
@@ -83,9 +87,9 @@ class CudaBatch final : public Batch {
   std::optional<Function> function(FunctionKey key) const override { return scoped_function(key); }
 
   void reset(Seed seed) override {
-    wait();
+    plan_.seed = seed;
+    copy_and_wait(device_plan_, &plan_, sizeof plan_);
     *batch_.refused = 0;
-    batch_.plan.seed = seed;
     launch(reset_kernel<Spec>);
     started_ = true;
   }
@@ -98,28 +102,31 @@ class CudaBatch final : public Batch {
 
   void set_actions(const ActionArray& actions) override {
     const CudaDevice::Use use(gpu_);
-    if (!actions.wide) return copy(batch_.buffers.actions, actions.data, shape_.size * 4UL);
+    if (!actions.wide) {
+      copy(batch_.buffers.actions, actions.data, shape_.size * sizeof(std::uint32_t));
+      if (!actions.on_gpu) wait();  // The caller may change them next.
+      return;
+    }
     const auto* wide = static_cast<const std::int64_t*>(actions.data);
     if (!actions.on_gpu) {
-      if (uploaded_ == nullptr) uploaded_ = gpu_.zeroed<std::int64_t>(shape_.size);
-      copy(uploaded_, wide, shape_.size * sizeof *wide);
+      if (uploaded_ == nullptr) uploaded_ = gpu_.allocate<std::int64_t>(shape_.size);
+      copy_and_wait(uploaded_, wide, shape_.size * sizeof *wide);
       wide = uploaded_;
     }
-    narrow_kernel<<<blocks_for(shape_.size, kPlainThreads), kPlainThreads>>>(
+    narrow_kernel<<<blocks_for(shape_.size, kPlainThreads), kPlainThreads, 0, stream_>>>(
         wide, batch_.buffers.actions, shape_.size);
     check_cuda(cudaGetLastError());
   }
 
   void draw_actions(Seed seed) override {
     const CudaDevice::Use use(gpu_);
-    draw_kernel<<<blocks_for(shape_.size, kPlainThreads), kPlainThreads>>>(
+    draw_kernel<<<blocks_for(shape_.size, kPlainThreads), kPlainThreads, 0, stream_>>>(
         batch_.buffers, shape_.size, shape_.actions, seed);
     check_cuda(cudaGetLastError());
   }
 
   void read(const void* buffer, void* out, std::size_t bytes) override {
-    const CudaDevice::Use use(gpu_);
-    copy(out, buffer, bytes);
+    copy_and_wait(out, buffer, bytes);
     throw_if_refused();
   }
 
@@ -137,21 +144,27 @@ class CudaBatch final : public Batch {
   }
 
  private:
-  static void copy(void* to, const void* from, std::size_t bytes) {
-    if (to != from) check_cuda(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    if (to != from) check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_));
+  }
+
+  void copy_and_wait(void* to, const void* from, std::size_t bytes) const {
+    const CudaDevice::Use use(gpu_);
+    copy(to, from, bytes);
+    wait();
   }
 
   void wait() const {
     const CudaDevice::Use use(gpu_);
-    check_cuda(cudaStreamSynchronize(nullptr));
+    check_cuda(cudaStreamSynchronize(stream_));
   }
 
   void launch(void (*play)(KernelBatch<Spec>)) {
     const CudaDevice::Use use(gpu_);
-    play<<<blocks_for(shape_.size, kPlayThreads), kPlayThreads>>>(batch_);
+    play<<<blocks_for(shape_.size, kPlayThreads), kPlayThreads, 0, stream_>>>(batch_);
     if (batch_.buffers.frames != nullptr) {
       const std::uint32_t blocks = blocks_for(shape_.size * Canvas<Spec>::kPatches, kPlainThreads);
-      paint_kernel<Spec><<<blocks, kPlainThreads>>>(batch_);
+      paint_kernel<Spec><<<blocks, kPlainThreads, 0, stream_>>>(batch_);
     }
     check_cuda(cudaGetLastError());
   }
@@ -166,8 +179,11 @@ class CudaBatch final : public Batch {
 
   const typename Spec::Rules rules_;
   const bool tracing_;
+  const cudaStream_t stream_;
   BatchShape shape_;
+  EpisodePlan plan_;
   CudaDevice gpu_;
+  EpisodePlan* device_plan_ = nullptr;
   KernelBatch<Spec> batch_;
   std::int64_t* uploaded_ = nullptr;
   bool started_ = false;

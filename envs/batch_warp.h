@@ -30,8 +30,8 @@ struct KernelBatch {
   const Atlas* atlas = nullptr;
   BatchBuffers buffers;
   std::uint32_t size = 0;
-  EpisodePlan plan;
-  std::uint32_t* refused = nullptr;  // Set to 1 more than the row of an action out of range.
+  const EpisodePlan* plan = nullptr;  // Not a copy, which a captured step would keep past a reset.
+  std::uint32_t* refused = nullptr;   // Set to 1 more than the row of an action out of range.
 };
 
 // Every lane finishes one stage before any begins the next.
@@ -47,7 +47,7 @@ class Lane {
   PLAYPROBE_HD void reset() const {
     if (row_ >= batch_.size) return;
     instance().episodes = 0;
-    begin_episode(*batch_.rules, instance(), batch_.worlds[row_], batch_.plan, batch_.buffers,
+    begin_episode(*batch_.rules, instance(), batch_.worlds[row_], *batch_.plan, batch_.buffers,
                   row_);
   }
 
@@ -58,7 +58,7 @@ class Lane {
       *batch_.refused = row_ + 1;
       return publish(StepResult{}, NoTracer(), batch_.buffers, row_);
     }
-    advance<Spec, AnyTracer>(*batch_.rules, instance(), batch_.worlds[row_], batch_.plan,
+    advance<Spec, AnyTracer>(*batch_.rules, instance(), batch_.worlds[row_], *batch_.plan,
                              batch_.buffers, row_);
   }
 

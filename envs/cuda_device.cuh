@@ -16,7 +16,7 @@ inline void check_cuda(cudaError_t status) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or the next launch would be blamed for it.
   if (status == cudaErrorMemoryAllocation) {
-    throw Error("the GPU has too little free memory for this batch: make it smaller");
+    throw Error("the GPU has too little free memory: ask for fewer instances");
   }
   throw Error(std::string("CUDA failed: ") + cudaGetErrorString(status));
 }
@@ -47,17 +47,23 @@ class CudaDevice {
   int index() const { return index_; }
 
   template <class T>
-  T* zeroed(std::size_t count) {
+  T* allocate(std::size_t count) {
     void* memory = nullptr;
     check_cuda(cudaMalloc(&memory, count * sizeof(T)));
     memory_.emplace_back(memory, cudaFree);
-    check_cuda(cudaMemset(memory, 0, count * sizeof(T)));
     return static_cast<T*>(memory);
   }
 
   template <class T>
+  T* zeroed(std::size_t count) {
+    T* const memory = allocate<T>(count);
+    check_cuda(cudaMemset(memory, 0, count * sizeof(T)));
+    return memory;
+  }
+
+  template <class T>
   const T* copy_of(const T& value) {
-    T* copy = zeroed<T>(1);
+    T* copy = allocate<T>(1);
     check_cuda(cudaMemcpy(copy, &value, sizeof value, cudaMemcpyHostToDevice));
     return copy;
   }

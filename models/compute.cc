@@ -22,6 +22,7 @@ Compute::Compute(Device device, std::uint32_t threads)
     : device_(device), threads_(on_gpu() ? 1 : threads), sums_(threads_) {
   if (on_gpu()) {
     if (const auto reason = why_no_cuda()) throw Error(*reason);
+    parts_ = allocate(sizeof(PartSums));
   }
   if (threads_ > 1) pool_ = std::make_unique<BatchPool>(threads_, threads_);
   totals_ = allocate(kMaxSums * sizeof(double));

@@ -8,21 +8,37 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "playprobe/envs/batch.h"
 #include "playprobe/envs/batch_pool.h"
+#include "playprobe/models/lanes.h"
 
 namespace playprobe {
+
+inline constexpr int kMaxSums = 8;
+
+// Where a GPU's warps leave their shares of some sums.
+struct PartSums {
+  static constexpr std::size_t kParts = 1024;
+  float sums[kMaxSums][kParts];
+  unsigned blocks_done;
+};
 
 template <class Body>
 void launch_each(std::size_t count, const Body& body);
 template <class Body>
-void launch_sum(std::size_t count, const Body& body, double* totals);
+void launch_rows(std::size_t count, const Body& body);
+template <class Body>
+void launch_sum(std::size_t count, const Body& body, PartSums* parts, double* totals);
 
 // Sets how many threads LibTorch may use for the calling thread's work.
 void use_torch_threads(std::uint32_t threads);
+// Why LibTorch cannot work on a GPU here, with the fix; or nothing if it can.
+std::optional<std::string> why_torch_has_no_gpu();
 
 // On a GPU, work is only queued, on CUDA's default stream, and `copy` waits for it.
 class Compute {
@@ -47,14 +63,26 @@ class Compute {
     });
   }
 
+  // As `each`, for a `body(i, lanes)` that goes along a row of memory; see lanes.h.
+  template <class Body>
+  void rows(std::size_t count, const Body& body) {
+#ifdef PLAYPROBE_CUDA
+    if (on_gpu()) return launch_rows(count, body);
+#endif
+    split(count, Body::kGrain, [&body](std::uint32_t, std::size_t begin, std::size_t end) {
+      const Body own = body;
+      for (std::size_t i = begin; i < end; ++i) own(i, OneLane());
+    });
+  }
+
   // As `each`, for a `body(i, sums)` that adds to Body::kSums numbers. They are added to `totals`,
-  // which is on the device. On the CPU the order of adding is fixed.
+  // which is on the device, in a fixed order.
   template <class Body>
   void sum(std::size_t count, const Body& body, double* totals) {
-#ifdef PLAYPROBE_CUDA
-    if (on_gpu()) return launch_sum(count, body, totals);
-#endif
     static_assert(Body::kSums <= kMaxSums);
+#ifdef PLAYPROBE_CUDA
+    if (on_gpu()) return launch_sum(count, body, static_cast<PartSums*>(parts_.get()), totals);
+#endif
     const auto add_up = [this, &body](std::uint32_t part, std::size_t begin, std::size_t end) {
       const Body own = body;
       float sums[Body::kSums] = {};
@@ -85,12 +113,11 @@ class Compute {
   void copy(void* to, const void* from, std::size_t bytes) const;  // Either may be the host's.
 
  private:
-  static constexpr int kMaxSums = 8;
-
   Device device_;
   std::uint32_t threads_;
   std::unique_ptr<BatchPool> pool_;
   std::vector<std::array<float, kMaxSums>> sums_;  // By part.
+  std::shared_ptr<void> parts_;                    // The same on a GPU.
   std::shared_ptr<void> totals_;
 };
 

@@ -36,7 +36,7 @@ class Rnd final : public Predictor {
     compute_.each(count, ListBothEnds{steps, rows_.data()});
     const Inputs after = steps.from.listed(rows_.data() + count, count);
     const float* const actual = target_.predict(after);
-    compute_.each(count, PredictionError{steps, student_.forward(after), actual,
+    compute_.rows(count, PredictionError{steps, student_.forward(after), actual,
                                          student_.output_gradients(), surprise});
     student_.backward();
     student_.step(learning_rate, kMaxNorm);
@@ -100,9 +100,9 @@ class Icm final : public Predictor {
     const std::uint32_t count = steps.from.count;
     compute_.each(count, ListBothEnds{steps, rows_.data()});
     const float* const codes = encoder_.forward(steps.from.listed(rows_.data(), 2 * count));
-    compute_.each(count, PairCodes{steps, codes, both_.data(), move_.data()});
+    compute_.rows(count, PairCodes{steps, codes, both_.data(), move_.data()});
 
-    compute_.each(count, PredictionError{steps, forward_.forward(move_.inputs(count, forward_)),
+    compute_.rows(count, PredictionError{steps, forward_.forward(move_.inputs(count, forward_)),
                                          codes + std::size_t{count} * kCodeSize,
                                          forward_.output_gradients(), surprise});
     forward_.backward();
@@ -111,7 +111,7 @@ class Icm final : public Predictor {
                                           inverse_.forward(both_.inputs(count, inverse_)),
                                           inverse_.output_gradients()});
     inverse_.backward(both_gradients_.data());
-    compute_.each(count,
+    compute_.rows(count,
                   UnpairGradients{count, both_gradients_.data(), encoder_.output_gradients()});
     encoder_.backward();
     for (Network* network : networks()) network->step(learning_rate, kMaxNorm);

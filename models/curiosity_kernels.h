@@ -28,17 +28,20 @@ struct PredictionError {
   float* gradients;
   float* surprise;
 
-  PLAYPROBE_HD void operator()(std::size_t i) const {
+  template <class Lanes>
+  PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
     const std::size_t row = steps.from.row(i);
     const float counts = steps.ended[row] == 0 ? 1.0F : 0.0F;
     const float weight = counts / static_cast<float>(steps.from.count);
     float total = 0;
-    for (std::size_t k = i * kCodeSize; k < (i + 1) * kCodeSize; ++k) {
+    for (std::size_t k = i * kCodeSize + lanes.lane(); k < (i + 1) * kCodeSize;
+         k += Lanes::kLanes) {
       const float error = predicted[k] - actual[k];
       total += error * error;
       gradients[k] = weight * error;
     }
-    surprise[row + steps.stride] = counts * total;
+    total = lanes.sum(total);
+    if (lanes.lane() == 0) surprise[row + steps.stride] = counts * total;
   }
 };
 
@@ -52,13 +55,15 @@ struct PairCodes {
   Feature* both;
   Feature* move;
 
-  PLAYPROBE_HD void operator()(std::size_t i) const {
+  template <class Lanes>
+  PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
     const float* const before = codes + i * kCodeSize;
     const float* const after = codes + (steps.from.count + i) * kCodeSize;
-    for (std::uint32_t k = 0; k < kCodeSize; ++k) {
+    for (std::uint32_t k = lanes.lane(); k < kCodeSize; k += Lanes::kLanes) {
       both[i * kBothWidth + k] = move[i * kMoveWidth + k] = {k, before[k]};
       both[i * kBothWidth + kCodeSize + k] = {kCodeSize + k, after[k]};
     }
+    if (lanes.lane() != 0) return;
     move[i * kMoveWidth + kCodeSize] = {kCodeSize + steps.actions[steps.from.row(i)], 1};
   }
 };
@@ -88,8 +93,9 @@ struct UnpairGradients {
   const float* both;
   float* codes;
 
-  PLAYPROBE_HD void operator()(std::size_t i) const {
-    for (std::uint32_t k = 0; k < kCodeSize; ++k) {
+  template <class Lanes>
+  PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
+    for (std::uint32_t k = lanes.lane(); k < kCodeSize; k += Lanes::kLanes) {
       codes[i * kCodeSize + k] = both[2 * i * kCodeSize + k];
       codes[(count + i) * kCodeSize + k] = both[(2 * i + 1) * kCodeSize + k];
     }

@@ -114,7 +114,7 @@ class EigenEngine final : public Engine {
       const Inputs some = inputs_.part(first, std::min(frames, end - first));
       const CutPatches cut(some, shape_, patches.data());
       const Eigen::Index count = Eigen::Index{some.count} * shape_.patches();
-      for (Eigen::Index i = 0; i < count; ++i) cut(i);
+      for (Eigen::Index i = 0; i < count; ++i) cut(i, OneLane());
       use(ConstRows(patches.data(), count, patches.cols()), (first - begin) * shape_.patches());
     }
   }

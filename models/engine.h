@@ -1,4 +1,4 @@
-// The arithmetic of a network, on weights that it does not own. There are two, which must agree.
+// The arithmetic of a network, on weights that it does not own. There are three, which must agree.
 #pragma once
 
 #include <memory>
@@ -33,6 +33,8 @@ struct EngineParts {
 
 // For the CPU, and any shape without 3x3 convolutions.
 std::unique_ptr<Engine> make_eigen_engine(const EngineParts& parts);
+// For a GPU, and any shape that reads no frames.
+std::unique_ptr<Engine> make_cuda_engine(const EngineParts& parts);
 // For anything.
 std::unique_ptr<Engine> make_torch_engine(const EngineParts& parts);
 

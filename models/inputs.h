@@ -24,6 +24,7 @@ struct Inputs {
   const std::uint32_t* lengths = nullptr;
   std::uint32_t width = 0;
   std::uint32_t slots = 0;  // Every slot is below this, and the others cost nothing.
+  float unit = 0;  // If not zero, every feature has this value, and none is in a row twice.
 
   const std::uint8_t* frames = nullptr;  // Rows laid out as in a Frame.
   const float* mean_frame = nullptr;     // Taken off each of them.

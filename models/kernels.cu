@@ -4,14 +4,14 @@
 
 namespace playprobe {
 
-PLAYPROBE_EACH_KERNEL(SpreadFeatures);
-PLAYPROBE_EACH_KERNEL(CutPatches);
+PLAYPROBE_ROWS_KERNEL(SpreadFeatures);
+PLAYPROBE_ROWS_KERNEL(CutPatches);
 PLAYPROBE_SUM_KERNEL(SumOfSquares);
 PLAYPROBE_EACH_KERNEL(AdamStep);
 PLAYPROBE_EACH_KERNEL(ListBothEnds);
-PLAYPROBE_EACH_KERNEL(PredictionError);
-PLAYPROBE_EACH_KERNEL(PairCodes);
+PLAYPROBE_ROWS_KERNEL(PredictionError);
+PLAYPROBE_ROWS_KERNEL(PairCodes);
 PLAYPROBE_EACH_KERNEL(ActionGuessError);
-PLAYPROBE_EACH_KERNEL(UnpairGradients);
+PLAYPROBE_ROWS_KERNEL(UnpairGradients);
 
 }  // namespace playprobe

@@ -7,6 +7,7 @@
 namespace playprobe {
 
 inline constexpr unsigned kBodyThreads = 128;
+inline constexpr unsigned kBodyWarps = kBodyThreads / WarpLanes::kLanes;
 
 template <class Body>
 __global__ void __launch_bounds__(kBodyThreads) each_kernel(std::size_t count, const Body body) {
@@ -15,18 +16,39 @@ __global__ void __launch_bounds__(kBodyThreads) each_kernel(std::size_t count, c
 }
 
 template <class Body>
+__global__ void __launch_bounds__(kBodyThreads) rows_kernel(std::size_t count, const Body body) {
+  const std::size_t i = std::size_t{blockIdx.x} * kBodyWarps + threadIdx.x / WarpLanes::kLanes;
+  if (i < count) body(i, WarpLanes());
+}
+
+// The block that ends last adds up what all the warps found, so the order of adding is fixed.
+template <class Body>
 __global__ void __launch_bounds__(kBodyThreads)
-    sum_kernel(std::size_t count, const Body body, double* totals) {
+    sum_kernel(std::size_t count, const Body body, PartSums* parts, double* totals) {
   float sums[Body::kSums] = {};
   for (std::size_t i = std::size_t{blockIdx.x} * kBodyThreads + threadIdx.x; i < count;
        i += std::size_t{gridDim.x} * kBodyThreads) {
     body(i, sums);
   }
+  const unsigned warp = threadIdx.x / WarpLanes::kLanes;
   for (int i = 0; i < Body::kSums; ++i) {
-    for (int apart = warpSize / 2; apart > 0; apart /= 2) {
-      sums[i] += __shfl_down_sync(~0U, sums[i], apart);
+    const float sum = WarpLanes::sum(sums[i]);
+    if (WarpLanes::lane() == 0) parts->sums[i][blockIdx.x * kBodyWarps + warp] = sum;
+  }
+  __threadfence();
+  __syncthreads();
+  const unsigned others = gridDim.x - 1;
+  const bool last = threadIdx.x == 0 && atomicInc(&parts->blocks_done, others) == others;
+  if (__syncthreads_or(last) == 0) return;
+  for (unsigned i = warp; i < Body::kSums; i += kBodyWarps) {
+    double sum = 0;
+#pragma unroll 8
+    for (unsigned part = WarpLanes::lane(); part < gridDim.x * kBodyWarps;
+         part += WarpLanes::kLanes) {
+      sum += __ldcg(&parts->sums[i][part]);
     }
-    if (threadIdx.x % warpSize == 0) atomicAdd(totals + i, static_cast<double>(sums[i]));
+    sum = WarpLanes::sum(sum);
+    if (WarpLanes::lane() == 0) totals[i] += sum;
   }
 }
 
@@ -37,14 +59,21 @@ void launch_each(std::size_t count, const Body& body) {
 }
 
 template <class Body>
-void launch_sum(std::size_t count, const Body& body, double* totals) {
-  constexpr std::size_t kMaxBlocks = 1024;  // Their warps queue up to add to the totals.
-  const auto blocks = static_cast<unsigned>(std::min(count / kBodyThreads + 1, kMaxBlocks));
-  sum_kernel<<<blocks, kBodyThreads>>>(count, body, totals);
+void launch_rows(std::size_t count, const Body& body) {
+  rows_kernel<<<count / kBodyWarps + 1, kBodyThreads>>>(count, body);
+  check_cuda(cudaGetLastError());
+}
+
+template <class Body>
+void launch_sum(std::size_t count, const Body& body, PartSums* parts, double* totals) {
+  const std::size_t blocks = std::min(count / kBodyThreads + 1, PartSums::kParts / kBodyWarps);
+  sum_kernel<<<blocks, kBodyThreads>>>(count, body, parts, totals);
   check_cuda(cudaGetLastError());
 }
 
 }  // namespace playprobe
 
 #define PLAYPROBE_EACH_KERNEL(Body) template void launch_each(std::size_t, const Body&)
-#define PLAYPROBE_SUM_KERNEL(Body) template void launch_sum(std::size_t, const Body&, double*)
+#define PLAYPROBE_ROWS_KERNEL(Body) template void launch_rows(std::size_t, const Body&)
+#define PLAYPROBE_SUM_KERNEL(Body) \
+  template void launch_sum(std::size_t, const Body&, PartSums*, double*)

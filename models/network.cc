@@ -25,6 +25,15 @@ std::vector<float> first_weights(const NetworkShape& shape, const NetworkOptions
   return weights;
 }
 
+std::unique_ptr<Engine> fastest_engine(const EngineParts& parts) {
+  const bool frames = parts.shape.reads_frames();
+#ifdef PLAYPROBE_CUDA
+  if (parts.compute.on_gpu()) return frames ? make_torch_engine(parts) : make_cuda_engine(parts);
+#endif
+  const bool convolves = frames && parts.shape.channels.size() > 1;
+  return convolves ? make_torch_engine(parts) : make_eigen_engine(parts);
+}
+
 }  // namespace
 
 Network::Network(Compute& compute, const NetworkShape& shape, const NetworkOptions& options)
@@ -40,10 +49,8 @@ Network::Network(Compute& compute, const NetworkShape& shape, const NetworkOptio
                         options.learns ? std::size_t{options.capacity} * shape.outputs : 0),
       squared_norm_(compute, 1) {
   weights_.write(first_weights(shape, options));
-  const bool torch = options.always_torch || compute.on_gpu() ||
-                     (shape.reads_frames() && shape.channels.size() > 1);
   const EngineParts parts{compute, shape_, options.capacity, weights_.data(), gradients_.data()};
-  engine_ = torch ? make_torch_engine(parts) : make_eigen_engine(parts);
+  engine_ = options.always_torch ? make_torch_engine(parts) : fastest_engine(parts);
 }
 
 const float* Network::run(const Inputs& inputs, bool for_backward) {

@@ -21,7 +21,7 @@ struct NetworkOptions {
   float slot_deviation = 0.1F;
   float output_gain = 1;
   bool learns = true;
-  bool always_torch = false;  // Otherwise Eigen does what it is faster at.
+  bool always_torch = false;  // Otherwise the other engines do what they are faster at.
 };
 
 // Slots that were never in use are left out, so it takes the same seed to restore one exactly.

@@ -15,11 +15,12 @@ struct SpreadFeatures {
   std::uint32_t columns;
   float* dense;
 
-  PLAYPROBE_HD void operator()(std::size_t i) const {
+  template <class Lanes>
+  PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
     const std::size_t row = inputs.row(i);
     const Feature* const features = inputs.features + row * inputs.width;
-    for (std::uint32_t k = 0; k < inputs.lengths[row]; ++k) {
-      dense[i * columns + features[k].slot] += features[k].value;
+    for (std::uint32_t k = lanes.lane(); k < inputs.lengths[row]; k += Lanes::kLanes) {
+      lanes.add(dense[i * columns + features[k].slot], features[k].value);
     }
   }
 };
@@ -39,7 +40,8 @@ struct CutPatches {
         columns(shape.patch_columns()),
         dense(out) {}
 
-  PLAYPROBE_HD void operator()(std::size_t i) const {
+  template <class Lanes>
+  PLAYPROBE_HD void operator()(std::size_t i, Lanes /*lanes*/) const {
     const auto square = static_cast<std::uint32_t>(i);
     const std::uint32_t top = square / columns % rows * patch;
     const std::uint32_t left = square % columns * patch;
@@ -52,19 +54,21 @@ struct CutPatches {
       const std::size_t place = inside == 0 ? 0 : 3 * (std::size_t{top + line} * width + left);
       float* const out = dense + (i * patch + line) * length;
       if (inside == kUsualLine) {  // A constant length makes the loop a few vector instructions.
-        centre(frame + place, inputs.mean_frame + place, kUsualLine, out);
+        centre<Lanes>(frame + place, inputs.mean_frame + place, kUsualLine, out);
       } else {
-        centre(frame + place, inputs.mean_frame + place, inside, out);
+        centre<Lanes>(frame + place, inputs.mean_frame + place, inside, out);
       }
-      for (std::size_t k = inside; k < length; ++k) out[k] = 0;
+      for (std::size_t k = inside + Lanes::lane(); k < length; k += Lanes::kLanes) out[k] = 0;
     }
   }
 
+  template <class Lanes>
   PLAYPROBE_HD static void centre(const std::uint8_t* __restrict__ pixels,
                                   const float* __restrict__ mean, std::size_t count,
                                   float* __restrict__ out) {
-    for (std::size_t k = 0; k < count; ++k)
+    for (std::size_t k = Lanes::lane(); k < count; k += Lanes::kLanes) {
       out[k] = (static_cast<float>(pixels[k]) - mean[k]) * kScale;
+    }
   }
 
   Inputs inputs;

@@ -84,19 +84,18 @@ class TorchEngine final : public Engine {
     }
   }
 
-  // On tensor cores a dense product beats gathering rows, and its gradient needs no atomics.
   at::Tensor spread(const Inputs& inputs) {
     constexpr std::uint32_t kTile = 32;
     const std::uint32_t columns = std::min((inputs.slots / kTile + 1) * kTile, shape_.slots);
     at::Tensor dense = at::zeros({inputs.count, columns}, options_);
-    compute_.each(inputs.count, SpreadFeatures{inputs, columns, dense.data_ptr<float>()});
+    compute_.rows(inputs.count, SpreadFeatures{inputs, columns, dense.data_ptr<float>()});
     return dense;
   }
 
   at::Tensor patches(const Inputs& inputs) {
     const std::int64_t count = std::int64_t{inputs.count} * shape_.patches();
     at::Tensor dense = at::empty({count, layers_[0].inputs}, options_);
-    compute_.each(count, CutPatches(inputs, shape_, dense.data_ptr<float>()));
+    compute_.rows(count, CutPatches(inputs, shape_, dense.data_ptr<float>()));
     return dense;
   }
 

@@ -166,15 +166,16 @@ at::Tensor GoalLayers::look_up(const std::string& table, std::span<const std::in
   return weights_.at(table).index_select(0, upload(rows));
 }
 
-// Always a copy, since gradients are worked out after the caller's list has gone.
+// Always a copy, since gradients are worked out after the caller's list has gone. CUDA has read
+// ordinary memory by the time that it returns, so there is no need to wait for the GPU.
 at::Tensor GoalLayers::upload(std::span<const std::int64_t> rows) const {
   return at::from_blob(const_cast<std::int64_t*>(rows.data()), {std::ssize(rows)}, at::kLong)
-      .to(options_.dtype(at::kLong), false, /*copy=*/true);
+      .to(options_.dtype(at::kLong), /*non_blocking=*/true, /*copy=*/true);
 }
 
 at::Tensor GoalLayers::upload(std::span<const float> values) const {
   return at::from_blob(const_cast<float*>(values.data()), {std::ssize(values)}, at::kFloat)
-      .to(options_, false, /*copy=*/true);
+      .to(options_, /*non_blocking=*/true, /*copy=*/true);
 }
 
 std::vector<float> GoalLayers::download(const at::Tensor& tensor) {

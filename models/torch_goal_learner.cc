@@ -23,6 +23,7 @@ namespace {
 
 constexpr double kGuessWeight = 0.2;
 constexpr double kWeightDecay = 0.05;
+constexpr float kUnseen = -std::numeric_limits<float>::infinity();  // By attention.
 
 // IQL's. A step costs 1, and its networks count in tens of steps.
 constexpr double kStepCost = 0.1;
@@ -125,22 +126,19 @@ class GoalLearner::Torch {
   at::Tensor attention_bias(const GoalBatch& batch) const {
     const std::int64_t length = batch.row_length;
     const std::int64_t rows = std::ssize(batch.stretches) / length;
-    std::vector<float> bias;
-    bias.reserve(rows * GoalShape::kHeads * length * length);
-    for (std::int64_t row = 0; row < rows; ++row) {
-      const std::int64_t* const stretch = &batch.stretches[row * length];
-      for (std::uint32_t head = 0; head < GoalShape::kHeads; ++head) {
-        for (std::int64_t now = 0; now < length; ++now) {
-          for (std::int64_t then = 0; then < length; ++then) {
-            const bool seen = then <= now && now - then < layers_.shape().context &&
-                              stretch[then] == stretch[now];
-            bias.push_back(seen ? GoalLayers::recency(head, now - then)
-                                : -std::numeric_limits<float>::infinity());
-          }
+    std::vector<float> recency;
+    for (std::uint32_t head = 0; head < GoalShape::kHeads; ++head) {
+      for (std::int64_t now = 0; now < length; ++now) {
+        for (std::int64_t then = 0; then < length; ++then) {
+          const bool seen = then <= now && now - then < layers_.shape().context;
+          recency.push_back(seen ? GoalLayers::recency(head, now - then) : kUnseen);
         }
       }
     }
-    return layers_.upload(bias).view({rows, GoalShape::kHeads, length, length});
+    const at::Tensor stretches = layers_.upload(batch.stretches).view({rows, 1, length, 1});
+    return at::where(stretches == stretches.transpose(2, 3),
+                     layers_.upload(recency).view({GoalShape::kHeads, length, length}), kUnseen)
+        .contiguous();
   }
 
   at::Tensor think(const at::Tensor& embedded, const GoalBatch& batch) const {

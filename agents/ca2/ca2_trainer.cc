@@ -9,6 +9,7 @@
 #include <numbers>
 #include <set>
 
+#include "playprobe/agents/ca2/batch_queue.h"
 #include "playprobe/agents/ca2/ca2.h"
 #include "playprobe/agents/ca2/exam.h"
 #include "playprobe/agents/ca2/hindsight.h"
@@ -78,7 +79,7 @@ class Ca2Trainer final : public Trainer {
         data_(open_data(model_, options_, training_)),
         imports_(read_imports(training_.data)),
         dice_(mix(training.seed, model_.steps)),
-        learner_threads_(training.device == Device::kCuda ? 1 : std::max(training.threads / 2, 1U)),
+        learner_threads_(std::max(training.threads / 2, 1U)),
         lanes_(training.threads - learner_threads_ + 1),
         pool_(lanes_, lanes_) {
     options_.limit = std::min(options_.limit, training.max_episode_steps);
@@ -182,14 +183,17 @@ class Ca2Trainer final : public Trainer {
   void learn() {
     if (!learner_ || hindsight_.taught_steps() == 0) return;
     const bool alone = options_.improve == 0;
-    use_torch_threads(alone ? training_.threads : learner_threads_);
+    const std::uint32_t threads = alone ? training_.threads : learner_threads_;
+    const std::uint32_t drawing = training_.device == Device::kCuda ? threads - 1 : 0;
+    use_torch_threads(threads - drawing);
+    BatchQueue batches(hindsight_, model_, options_, dice_, drawing);
     const std::uint64_t quota = learned_steps_ + (alone ? round_steps_ : round_steps_ / 3);
     const double end = lanes_ == 1 && !alone ? (seconds() + round_end_) / 2 : round_end_;
     GoalLosses sums;
     double updates = 0;
     do {
-      hindsight_.draw(model_, options_, options_.batch, dice_, batch_);
-      const GoalLosses losses = learner_->update(batch_, learning_rate());
+      const GoalBatch batch = batches.next();
+      const GoalLosses losses = learner_->update(batch, learning_rate());
       if (!std::isfinite(losses.action + losses.value)) {
         throw Error(
             "training stopped, because the loss is no longer a number. The last checkpoint "
@@ -197,7 +201,7 @@ class Ca2Trainer final : public Trainer {
       }
       sums = {sums.action + losses.action, sums.value + losses.value,
               sums.accuracy + losses.accuracy};
-      learned_steps_ += batch_.actions.size();
+      learned_steps_ += batch.actions.size();
       ++updates;
       ++updates_;
     } while ((training_.steps ? learned_steps_ < quota : seconds() < end || playing_ > 0) &&
@@ -326,7 +330,6 @@ class Ca2Trainer final : public Trainer {
   std::deque<Coach> coaches_;
   BatchPool pool_;
   std::optional<GoalLearner> learner_;
-  GoalBatch batch_;
   std::vector<std::vector<Attempt>> papers_;
 
   TrainingProgress progress_;

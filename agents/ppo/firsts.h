@@ -26,17 +26,16 @@ struct PayForFirsts {
   std::uint32_t words;
   float* paid;
 
-  PLAYPROBE_HD void operator()(std::size_t i) const {
+  template <class Lanes>
+  PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
     const std::size_t row = inputs.row(i);
     const std::uint32_t count = max_calls != 0 ? buffers.call_counts[i] : inputs.lengths[row];
     float total = 0;
-    for (std::uint32_t k = 0; k < count; ++k) {
+    for (std::uint32_t k = lanes.lane(); k < count; k += Lanes::kLanes) {
       const std::uint32_t cell = max_calls != 0
                                      ? draw(buffers.calls[i * max_calls + k], 0, 0) % kCodeCells
                                      : inputs.features[row * inputs.width + k].slot;
-      std::uint32_t& word = seen[i * words + cell / 32];
-      if (((word >> (cell % 32)) & 1U) != 0) continue;
-      word |= 1U << (cell % 32);
+      if (!lanes.claim(seen[i * words + cell / 32], 1U << (cell % 32))) continue;
       total += worth[cell];
 #ifdef __CUDA_ARCH__
       atomicAdd(visits + cell, 1U);
@@ -44,9 +43,11 @@ struct PayForFirsts {
       __atomic_fetch_add(visits + cell, 1U, __ATOMIC_RELAXED);
 #endif
     }
-    paid[i] = total;
+    total = lanes.sum(total);
+    if (lanes.lane() == 0) paid[i] = total;
     if (buffers.terminated[i] == 0 && buffers.truncated[i] == 0) return;
-    for (std::uint32_t k = 0; k < words; ++k) seen[i * words + k] = 0;
+    lanes.wait();
+    for (std::uint32_t k = lanes.lane(); k < words; k += Lanes::kLanes) seen[i * words + k] = 0;
   }
 };
 
@@ -66,7 +67,7 @@ class Firsts {
   }
 
   void arrive(const BatchBuffers& buffers, const Inputs& inputs, float* paid) {
-    compute_.each(inputs.count, PayForFirsts{buffers, max_calls_, inputs, worth_.data(),
+    compute_.rows(inputs.count, PayForFirsts{buffers, max_calls_, inputs, worth_.data(),
                                              visits_.data(), seen_.data(), words_, paid});
   }
 

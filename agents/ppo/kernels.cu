@@ -4,11 +4,11 @@
 
 namespace playprobe {
 
-PLAYPROBE_EACH_KERNEL(ppo::EncodeBytes);
+PLAYPROBE_ROWS_KERNEL(ppo::EncodeBytes);
 PLAYPROBE_EACH_KERNEL(ppo::Choose);
 PLAYPROBE_SUM_KERNEL(ppo::TallyEpisodes);
 PLAYPROBE_SUM_KERNEL(ppo::TallyReturns);
-PLAYPROBE_EACH_KERNEL(ppo::PayForFirsts);
+PLAYPROBE_ROWS_KERNEL(ppo::PayForFirsts);
 PLAYPROBE_EACH_KERNEL(ppo::AddCuriosity);
 PLAYPROBE_SUM_KERNEL(ppo::EstimateAdvantages);
 PLAYPROBE_EACH_KERNEL(ppo::Shuffle);

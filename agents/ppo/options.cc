@@ -8,8 +8,9 @@ namespace playprobe::ppo {
 namespace {
 
 constexpr std::uint64_t kMaxRolloutSteps = 1U << 24U;
+constexpr std::uint64_t kFewestRollouts = 1000;
 
-void set_pace(Options& options, Pace pace) {
+void set_pace(Options& options, Pace pace, std::optional<std::uint64_t> steps) {
   const bool frames = options.sense() == Sense::kFrames;
   if (pace == Pace::kAlone) {
     options.instances = 1;
@@ -25,22 +26,27 @@ void set_pace(Options& options, Pace pace) {
   options.rollout = 32;
   options.epochs = 2;
   options.episodes = 128;
-  if (pace == Pace::kCheap) {
-    options.instances = frames ? 128 : 256;
-    options.minibatch = frames ? 256 : 1024;
-  } else {
-    options.instances = frames ? 1024 : 16384;
-    options.minibatch = frames ? 2048 : 32768;
-  }
+  options.instances = frames ? 128 : 256;
+  options.minibatch = frames ? 256 : 1024;
+  if (pace != Pace::kGpu) return;
+  // A GPU is faster with more of both. But a policy improves only once a rollout, so a budget of
+  // steps that would leave it too few of those gets the CPU's sizes, or some in between.
+  const std::uint64_t most = frames ? 8 : 16;
+  const std::uint64_t affordable =
+      steps ? *steps / options.instances / options.rollout / kFewestRollouts : most;
+  const auto times = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(affordable, 1, most));
+  options.instances *= times;
+  options.minibatch *= times;
 }
 
 }  // namespace
 
-Options read_options(const AgentSettings& settings, Pace pace) {
+Options read_options(const AgentSettings& settings, Pace pace,
+                     std::optional<std::uint64_t> budget) {
   Options options;
   SettingsReader read("ppo", settings);
   read.word("observe", options.observe, {"state", "facts", "frames"});
-  set_pace(options, pace);
+  set_pace(options, pace, budget);
   read.words("curiosity", options.curiosity, {"count", "rnd", "icm", "code"});
   read.number("curiosity_weight", options.curiosity_weight, 0, 100);
   read.numbers("hidden", options.hidden, 1, 4096);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,8 @@ enum class Pace : std::uint8_t {
   kGpu,
 };
 
-Options read_options(const AgentSettings& settings, Pace pace);
+// `budget` is the steps that there are to train for, if that is known.
+Options read_options(const AgentSettings& settings, Pace pace,
+                     std::optional<std::uint64_t> budget = {});
 
 }  // namespace playprobe::ppo

@@ -52,7 +52,7 @@ class PpoTrainer final : public Trainer {
   PpoTrainer(const Arena& arena, const TrainingOptions& training)
       : training_(training),
         checkpoint_(open_checkpoint(training.setup)),
-        options_(read_options(checkpoint_.settings, pace_of(arena, training))),
+        options_(read_options(checkpoint_.settings, pace_of(arena, training), training.steps)),
         batch_(make_batch(arena, training, options_)),
         exam_(arena, training, options_.sense(),
               std::min(options_.episodes, arena.cheap_steps ? 32U : 8U)),

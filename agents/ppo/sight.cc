@@ -42,7 +42,7 @@ void Sight::see(const BatchBuffers& buffers, std::uint32_t moment) {
 }
 
 void Sight::encode_bytes(const BatchBuffers& buffers, std::size_t first) {
-  compute_.each(game_.size,
+  compute_.rows(game_.size,
                 EncodeBytes{static_cast<const std::uint8_t*>(buffers.observations), width_,
                             table_.data(), wanted_.data(), habits_.lexicon.unit(),
                             features_.data() + first * width_, lengths_.data() + first});
@@ -87,6 +87,7 @@ Inputs Sight::at(std::uint32_t moment) const {
           .lengths = lengths_.data(),
           .width = width_,
           .slots = habits_.lexicon.size(),
+          .unit = reads_bytes() ? habits_.lexicon.unit() : 0,
           .frames = frames_.data(),
           .mean_frame = mean_frame_.data()};
 }

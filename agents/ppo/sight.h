@@ -18,23 +18,30 @@ struct EncodeBytes {
   Feature* features;
   std::uint32_t* lengths;
 
-  PLAYPROBE_HD void operator()(std::size_t i) const {
+  template <class Lanes>
+  PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
     std::uint32_t length = 0;
-    for (std::size_t place = 0; place < width; ++place) {
-      const std::uint8_t byte = observations[i * width + place];
-      if (byte == 0) continue;
-      const std::uint32_t slot = table[place * 256 + byte];
-      if (slot != kUnknown) {
-        features[i * width + length++] = {slot, unit};
-      } else {
-#ifdef __CUDA_ARCH__
-        wanted[place * 256 + byte] = 1;
-#else
-        __atomic_store_n(wanted + place * 256 + byte, 1, __ATOMIC_RELAXED);
-#endif
-      }
+    for (std::size_t first = 0; first < width; first += Lanes::kLanes) {
+      const std::size_t place = first + lanes.lane();
+      const std::uint32_t slot = place < width ? slot_at(i, place) : kUnknown;
+      const LaneCount known = lanes.count(slot != kUnknown);
+      if (slot != kUnknown) features[i * width + length + known.before] = {slot, unit};
+      length += known.all;
     }
-    lengths[i] = length;
+    if (lanes.lane() == 0) lengths[i] = length;
+  }
+
+  PLAYPROBE_HD std::uint32_t slot_at(std::size_t i, std::size_t place) const {
+    const std::uint8_t byte = observations[i * width + place];
+    if (byte == 0) return kUnknown;
+    const std::uint32_t slot = table[place * 256 + byte];
+    if (slot != kUnknown) return slot;
+#ifdef __CUDA_ARCH__
+    wanted[place * 256 + byte] = 1;
+#else
+    __atomic_store_n(wanted + place * 256 + byte, 1, __ATOMIC_RELAXED);
+#endif
+    return kUnknown;
   }
 };
 

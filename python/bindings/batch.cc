@@ -3,6 +3,7 @@
 #include <pybind11/numpy.h>
 #include <pybind11/stl.h>
 
+#include <bit>
 #include <map>
 #include <mutex>
 
@@ -144,17 +145,18 @@ void bind_batch(py::module_& module) {
   py::class_<SharedBatch, std::shared_ptr<SharedBatch>>(module, "Batch")
       .def(py::init([](std::string_view name, std::string_view version, std::uint32_t size,
                        std::uint32_t threads, bool tracing, bool frames, bool cuda,
-                       std::uint32_t max_episode_steps, bool stagger) {
+                       std::uint32_t max_episode_steps, bool stagger, std::uintptr_t stream) {
              auto shared = std::make_shared<SharedBatch>();
-             shared->batch = builtin_batch(name, version,
-                                           {size, threads, tracing, max_episode_steps, frames,
-                                            cuda ? Device::kCuda : Device::kCpu, stagger});
+             shared->batch = builtin_batch(
+                 name, version,
+                 {size, threads, tracing, max_episode_steps, frames,
+                  cuda ? Device::kCuda : Device::kCpu, stagger, std::bit_cast<void*>(stream)});
              return shared;
            }),
            py::arg("name"), py::arg("version"), py::arg("size"), py::arg("threads") = 1,
            py::arg("tracing") = true, py::arg("frames") = false, py::arg("cuda") = false,
            py::arg("max_episode_steps") = BatchOptions().max_episode_steps,
-           py::arg("stagger") = false)
+           py::arg("stagger") = false, py::arg("stream") = 0)
       .def("buffers", &buffers_of)
       .def("reset",
            [](SharedBatch& self, Seed seed) { self.call([=](Batch& b) { b.reset(seed); }); })

@@ -27,6 +27,7 @@ class HostKernels final : public Batch {
   HostKernels(const typename Spec::Rules& rules, const BatchOptions& options)
       : rules_(rules),
         shape_(flat_shape<Spec>(options)),
+        plan_{0, options.max_episode_steps},
         warps_((options.size + kLanes - 1) / kLanes),
         worlds_(options.size) {
     const auto zeroed = [&](std::size_t bytes) { return memory_.emplace_back(bytes).data(); };
@@ -36,14 +37,14 @@ class HostKernels final : public Batch {
               &Spec::Picture::atlas(),
               lay_out_buffers(shape_, zeroed),
               options.size,
-              {0, options.max_episode_steps},
+              &plan_,
               &refused};
   }
 
   const BatchShape& shape() const override { return shape_; }
   const BatchBuffers& buffers() const override { return batch_.buffers; }
   void reset(Seed seed) override {
-    batch_.plan.seed = seed;
+    plan_.seed = seed;
     launch(&Lane<Spec>::reset);
   }
   void step() override { launch(&Lane<Spec>::template step<Tracer<Spec::kMaxCalls>>); }
@@ -78,6 +79,7 @@ class HostKernels final : public Batch {
 
   const typename Spec::Rules rules_;
   const BatchShape shape_;
+  EpisodePlan plan_;
   std::vector<WarpOfInstances<Spec>> warps_;
   std::vector<typename Spec::World> worlds_;
   std::deque<std::vector<char>> memory_;

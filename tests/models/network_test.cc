@@ -129,13 +129,101 @@ TEST_P(Networks, LibTorchAgreesWithEigenOnOneThreadOrTwo) {
   }
 }
 
+// Features that all have one value, as a built-in game's have. Some slots are in most rows.
+struct Switches {
+  static constexpr std::uint32_t kPlaces = 45;
+  static constexpr float kUnit = 0.4F;
+
+  Switches(Device device, const NetworkShape& shape, std::uint32_t size)
+      : count(size), compute(device), network(compute, shape, {.capacity = size, .seed = 3}) {}
+
+  std::vector<Feature> scattered() const {
+    const std::uint32_t codes = network.shape().slots / kPlaces;
+    std::uint32_t place = 0;
+    return drawn<Feature>(std::size_t{count} * kPlaces, [&](auto& r) {
+      const auto code = static_cast<std::uint32_t>(r() % 2 == 0 ? 0 : r() % codes);
+      return Feature{code * kPlaces + place++ % kPlaces, kUnit};
+    });
+  }
+
+  // The outputs, then the gradients.
+  std::pair<std::vector<float>, std::vector<float>> pass() {
+    const Inputs inputs{.count = count,
+                        .rows = rows.data(),
+                        .features = features.data(),
+                        .lengths = lengths.data(),
+                        .width = kPlaces,
+                        .slots = network.shape().slots,
+                        .unit = kUnit};
+    std::vector<float> values(std::size_t{count} * network.shape().outputs);
+    const std::size_t bytes = values.size() * sizeof(float);
+    compute.copy(values.data(), network.forward(inputs), bytes);
+    compute.copy(network.output_gradients(), drawn<float>(values.size(), centred).data(), bytes);
+    network.backward();
+    return {values, network.gradients()};
+  }
+
+  std::uint32_t count;
+  Compute compute;
+  Network network;
+  DeviceArray<std::uint32_t> rows =
+      array_of(compute, drawn<std::uint32_t>(count, [this](auto& r) { return r() % count; }));
+  DeviceArray<Feature> features = array_of(compute, scattered());
+  DeviceArray<std::uint32_t> lengths =
+      array_of(compute, drawn<std::uint32_t>(count, [](auto& r) { return r() % (kPlaces + 1); }));
+};
+
+class GpuNetworks : public ::testing::Test {
+ protected:
+  // No factor is rounded, but the odd unit that is all but zero may fall on the other side.
+  static constexpr double kTolerance = 1e-3;
+
+  void SetUp() override {
+    if (const auto reason = why_no_cuda()) GTEST_SKIP() << *reason;
+  }
+};
+
+TEST_F(GpuNetworks, AgreeWithEigenOnSwitchesOfAnyShapeAndRepeatExactly) {
+  for (const auto& [shape, count] :
+       {std::pair(NetworkShape{.slots = 90, .hidden = {7}, .outputs = 3}, 1U),
+        {{.slots = 450, .hidden = {128, 128}, .outputs = 12}, 1024U},
+        {{.slots = 20'000, .hidden = {150, 70, 33}, .outputs = 17}, 3001U}}) {
+    Switches gpu(Device::kCuda, shape, count);
+    const auto expected = Switches(Device::kCpu, shape, count).pass();
+    const auto found = gpu.pass();
+    EXPECT_LT(relative_distance(expected.first, found.first), 1e-5) << count;
+    EXPECT_LT(relative_distance(expected.second, found.second), kTolerance) << count;
+    EXPECT_TRUE(gpu.pass() == found) << count;
+  }
+}
+
+TEST_F(GpuNetworks, AgreeWithEigenOnFeaturesOfAnyValue) {
+  Problem cpu(Device::kCpu, kSparse, false);
+  Problem gpu(Device::kCuda, kSparse, false);
+  for (int step = 0; step < 3; ++step) {
+    EXPECT_LT(relative_distance(cpu.outputs(), gpu.outputs()), kTolerance);
+    EXPECT_LT(relative_distance(cpu.gradients(), gpu.gradients()), kTolerance);
+    EXPECT_LT(relative_distance(cpu.input_gradients.read(), gpu.input_gradients.read()),
+              kTolerance);
+    for (Problem* each : {&cpu, &gpu}) each->network.step(1e-3F, 1);
+  }
+}
+
+TEST_P(Networks, AddUpAnyNumberOfValues) {
+  Compute compute(GetParam(), 2);
+  const auto values = array_of(compute, std::vector<float>(300'001, 2));
+  for (const std::size_t count : {0, 1, 129, 300'001, 5}) {
+    EXPECT_EQ(compute.total(count, SumOfSquares{values.data()})[0], 4 * count);
+  }
+}
+
 TEST(CutPatches, CentresEachPixelAndPadsWithZero) {
   const NetworkShape shape{.frame_height = 3, .frame_width = 3, .patch = 2};
   std::vector<std::uint8_t> frame(27);
   for (std::size_t i = 0; i < frame.size(); ++i) frame[i] = static_cast<std::uint8_t>(i / 3 + 11);
   const std::vector<float> mean(27, 10);
   std::vector<float> out(4 * 12, NAN);
-  Compute().each(
+  Compute().rows(
       4, CutPatches({.frames = frame.data(), .mean_frame = mean.data()}, shape, out.data()));
   std::vector<float> red;
   for (std::size_t i = 0; i < out.size(); i += 3) red.push_back(out[i] / CutPatches::kScale);

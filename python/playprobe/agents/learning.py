@@ -52,3 +52,9 @@ def load_learning() -> None:
             f"playprobe's learners do not load with this build of torch {built_with} ({error}). "
             f"Build them again: {_rebuild()}"
         ) from None
+
+
+def why_torch_has_no_gpu() -> str | None:
+    load_learning()
+    reason: str | None = import_module("playprobe._learning").why_torch_has_no_gpu()
+    return reason

@@ -27,6 +27,12 @@ def _count(name: str, value: object) -> int:
     return int(value)
 
 
+def _handle_of(stream: Any) -> int:
+    if not hasattr(stream, "__cuda_stream__"):
+        raise PlayprobeError(f"stream must be one such as torch.cuda.Stream(), not {stream!r}")
+    return int(stream.__cuda_stream__()[1])
+
+
 class Batched:
     def __init__(
         self,
@@ -40,6 +46,7 @@ class Batched:
         device: str = "cpu",
         max_episode_steps: int | None = None,
         stagger: bool = False,
+        stream: Any = None,
     ) -> None:
         if stagger and max_episode_steps is None:
             raise PlayprobeError("`stagger` cuts episodes up to max_episode_steps: give that too")
@@ -48,6 +55,10 @@ class Batched:
         name = f"{game}:keys"
         self.version = latest_clean(name) if version is None else str(version)
         self.device = choose_device(device)
+        if stream is not None and self.device != "cuda":
+            raise PlayprobeError("`stream` is for a GPU: give device='cuda' too, or leave it out")
+        self._stream = stream  # Kept alive.
+        self._stream_handle = 0 if stream is None else _handle_of(stream)
         frames = observation == "frames"
         self._batch = _core.Batch(
             name,
@@ -61,6 +72,7 @@ class Batched:
                 "max_episode_steps", _SEEDS - 1 if max_episode_steps is None else max_episode_steps
             ),
             stagger,
+            self._stream_handle,
         )
         self._buffers = self._batch.buffers()
         if frames:

@@ -15,6 +15,7 @@ from playprobe.errors import PlayprobeError
 from playprobe.settings import usable_cores
 
 _DLPACK_CUDA = 2
+_DLPACK_DEFAULT_STREAM = 1
 _RESULTS = ("observations", "rewards", "terminated", "truncated")
 _INFO = ("calls", "call_counts", "overflow", "crashed", "seed")
 _LEAST_PER_THREAD = 256  # With fewer instances, waking a thread costs more than it saves.
@@ -39,6 +40,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         copy: bool | None = None,
         max_episode_steps: int | None = None,
         stagger: bool = False,
+        stream: Any = None,
     ) -> None:
         if threads is None and isinstance(num_envs, int):
             threads = max(1, min(usable_cores(), num_envs // _LEAST_PER_THREAD))
@@ -54,6 +56,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
             device,
             max_episode_steps,
             stagger,
+            stream,
         )
         if copy and arrays:
             raise PlayprobeError("`copy` gives NumPy arrays, so it cannot go with `arrays`")
@@ -91,7 +94,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         if actions is None:
             self._batch.step()
         else:
-            self._batch.step(_as_dlpack(actions))
+            self._batch.step(_as_dlpack(actions, self._stream_handle))
         return self._results()
 
     def finish(self) -> None:
@@ -110,9 +113,10 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         return out["observations"], out["rewards"], out["terminated"], out["truncated"], info
 
 
-def _as_dlpack(actions: Any) -> object:
+def _as_dlpack(actions: Any, stream: int) -> object:
     if hasattr(actions, "__dlpack_device__") and actions.__dlpack_device__()[0] == _DLPACK_CUDA:
-        return actions.__dlpack__(stream=1)  # Its maker then orders its work before the step.
+        # Its maker then orders its work before the step.
+        return actions.__dlpack__(stream=stream or _DLPACK_DEFAULT_STREAM)
     array = np.asarray(actions)
     if array.dtype.kind not in "iu":
         raise PlayprobeError(f"actions must be integers, not {array.dtype.name}")

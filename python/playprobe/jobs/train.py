@@ -9,7 +9,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.accepted import accepted_file, read_accepted
 from playprobe.agents.choice import AgentChoice, choose_agent
-from playprobe.agents.learning import LEARNERS, load_learning
+from playprobe.agents.learning import LEARNERS, load_learning, why_torch_has_no_gpu
 from playprobe.builtin import choose_device, latest_clean
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.briefing import Briefing
@@ -175,15 +175,19 @@ def _search_first(settings: Settings, subject: Subject, file: Path) -> tuple[Set
     return settings, [file]
 
 
-def _uses_gpu(settings: Settings, obstacle: str | None) -> bool:
-    if obstacle and settings.device == "auto":
+def _uses_gpu(settings: Settings, course: Course, game: str, choice: AgentChoice) -> bool:
+    obstacle = course.why_not_gpu(game, choice)
+    if (obstacle and settings.device == "auto") or choose_device(settings.device) == "cpu":
         return False
-    cuda = choose_device(settings.device) == "cuda"
-    if cuda and obstacle:
+    if obstacle:
         raise PlayprobeError(f"{obstacle}: give --device cpu")
-    if cuda and (reason := _core.why_no_cuda()):
-        raise PlayprobeError(f"{reason}, or give --device cpu")
-    return cuda
+    reason = _core.why_no_cuda()
+    if settings.device == "cuda":  # The trainer asks torch, which takes seconds.
+        if reason:
+            raise PlayprobeError(f"{reason}, or give --device cpu")
+    elif course.needs_torch_on_gpu(choice) and (reason := why_torch_has_no_gpu()):
+        log.warning("Running on the CPU, because %s.", reason)
+    return reason is None
 
 
 def _learn(
@@ -195,7 +199,7 @@ def _learn(
     job = job_options(settings, subject)
     replace(choice, file=file if file.exists() else None).apply(job, subject.game)
     job.setup = choice.setup(subject.game)
-    cuda = _uses_gpu(settings, course.why_not_gpu(subject.game, choice))
+    cuda = _uses_gpu(settings, course, subject.game, choice)
     sources = [*map(str, data)]
     code = f"{subject.version} {subject.fingerprint()} {settings.trace or ''}".strip()
     log.info("Training in %s", file.parent)

@@ -18,6 +18,7 @@ class Course(Protocol):
     most_play_steps: int  # Of the closing play.
 
     def why_not_gpu(self, game: str, choice: AgentChoice) -> str | None: ...
+    def needs_torch_on_gpu(self, choice: AgentChoice) -> bool: ...
     def news(self, progress: _core.TrainingProgress) -> str | None: ...
     def notices(self, progress: _core.TrainingProgress, logbook: Logbook) -> list[str]: ...
 
@@ -35,6 +36,9 @@ class Ppo:
             "training on a GPU needs the game there too, so it is for a built-in game played by "
             "keys, seen as state or frames"
         )
+
+    def needs_torch_on_gpu(self, choice: AgentChoice) -> bool:
+        return choice.settings.get("observe") == "frames"
 
     def news(self, progress: _core.TrainingProgress) -> str | None:
         if (score := progress.metrics.get("evaluation/mean_return")) is None:
@@ -76,6 +80,9 @@ class Ca2:
 
     def why_not_gpu(self, game: str, choice: AgentChoice) -> str | None:
         return None
+
+    def needs_torch_on_gpu(self, choice: AgentChoice) -> bool:
+        return True
 
     def news(self, progress: _core.TrainingProgress) -> str | None:
         metrics = progress.metrics

@@ -123,8 +123,8 @@ TEST(Firsts, PayForAFunctionOnceAnEpisode) {
     float paid = 0;
     const BatchBuffers buffers{
         .terminated = &ended, .truncated = &ended, .calls = calls, .call_counts = &count};
-    PayForFirsts{
-        buffers, 2, {}, worth.data(), visits.data(), seen.data(), kCodeCells / 32, &paid}(0);
+    PayForFirsts{buffers, 2, {}, worth.data(), visits.data(), seen.data(), kCodeCells / 32, &paid}(
+        0, OneLane());
     return paid;
   };
   EXPECT_THAT((std::vector{step(1, false), step(2, false), step(2, true), step(2, false)}),

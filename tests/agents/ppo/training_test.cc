@@ -184,6 +184,32 @@ TEST_P(Training, BeatsRandomPlayInTheKitchen) {
   EXPECT_GT(run.on(kitchen()).result.at("mean_return"), 0);  // Random play gets about -95.
 }
 
+TEST_P(Training, RepeatsExactlyFromItsSeed) {
+  const auto weights = [&](std::uint64_t seed) {
+    Course run({{"curiosity", "count,rnd,icm,code"}, {"episodes", "2"}}, 40'000);
+    run.options.seed = seed;
+    run.options.device = GetParam();
+    run.options.max_episode_steps = 50;
+    run.on(kitchen());
+    return run.checkpoint().latest.policy.network;
+  };
+  const NetworkState first = weights(1);
+  EXPECT_GT(first.steps, 0);
+  EXPECT_TRUE(first == weights(1));
+  EXPECT_FALSE(first == weights(2));
+}
+
+TEST(Ppo, GrowsItsRolloutsOnAGpuOnlyAsFarAsTheBudgetBears) {
+  const auto instances = [](Pace pace, std::optional<std::uint64_t> budget) {
+    return read_options({}, pace, budget).instances;
+  };
+  EXPECT_EQ(instances(Pace::kGpu, 100'000), instances(Pace::kCheap, 100'000));
+  EXPECT_GT(instances(Pace::kGpu, 30'000'000), instances(Pace::kCheap, 30'000'000));
+  EXPECT_GT(instances(Pace::kGpu, {}), instances(Pace::kGpu, 30'000'000));
+  EXPECT_EQ(instances(Pace::kGpu, {}), instances(Pace::kGpu, 1'000'000'000'000));
+  EXPECT_EQ(read_options({{"instances", "9999"}}, Pace::kGpu, 100).instances, 9999);
+}
+
 // The first rollout is played by the same weights and random numbers on any device.
 TEST_P(Training, MakesItsFirstUpdateAsTheCpuDoes) {
   for (const char* observe : {"state", "frames"}) {

@@ -59,3 +59,26 @@ def test_actions_on_the_gpu_are_refused_by_a_batch_on_the_cpu():
 
 def test_auto_takes_the_gpu():
     assert gymnasium.make_vec(BLOCKWORLD, 3, device="auto").device == "cuda"
+
+
+def test_a_step_captured_in_a_graph_plays_as_the_cpu_does_after_any_reset():
+    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
+    cpu = gymnasium.make_vec(BLOCKWORLD, 100, max_episode_steps=7)
+    gpu = on_gpu(100, max_episode_steps=7, arrays=torch.from_dlpack, stream=stream)
+    with torch.cuda.stream(stream):
+        observations, _ = gpu.reset(seed=0)
+        gpu.step(observations.sum(1) % 10)
+        with torch.cuda.graph(graph, stream=stream):
+            gpu.step(observations.sum(1) % 10)
+        for seed in (1, 2):
+            expected, _ = cpu.reset(seed=seed)
+            gpu.reset(seed=seed)
+            for _ in range(30):
+                graph.replay()
+                expected = cpu.step(expected.sum(1) % 10)[0]
+            np.testing.assert_array_equal(observations.cpu().numpy(), expected)
+
+
+def test_a_stream_is_no_number():
+    with pytest.raises(PlayprobeError, match=r"torch.cuda.Stream\(\), not 7"):
+        on_gpu(3, stream=7)

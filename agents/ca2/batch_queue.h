@@ -1,0 +1,48 @@
+// Draws batches ahead, each on a thread of its own. A GPU learns from a batch several times sooner
+// than one thread can draw it. They come out in the order of their seeds, whatever the timing.
+#pragma once
+
+#include <deque>
+#include <future>
+
+#include "playprobe/agents/ca2/hindsight.h"
+
+namespace playprobe::ca2 {
+
+// Nothing that it is given may change while it lives, but for `dice`, which it rolls in `next`.
+class BatchQueue {
+ public:
+  // With no threads, a batch is drawn when it is asked for.
+  BatchQueue(const Hindsight& hindsight, const Model& model, const Options& options, Dice& dice,
+             std::uint32_t threads)
+      : hindsight_(hindsight), model_(model), options_(options), dice_(dice), threads_(threads) {}
+
+  GoalBatch next() {
+    if (threads_ == 0) return draw(dice_);
+    while (coming_.size() <= threads_) {
+      coming_.push_back(std::async(std::launch::async, [this, seed = dice_.roll()] {
+        Dice dice(seed);
+        return draw(dice);
+      }));
+    }
+    GoalBatch batch = coming_.front().get();
+    coming_.pop_front();
+    return batch;
+  }
+
+ private:
+  GoalBatch draw(Dice& dice) const {
+    GoalBatch batch;
+    hindsight_.draw(model_, options_, options_.batch, dice, batch);
+    return batch;
+  }
+
+  const Hindsight& hindsight_;
+  const Model& model_;
+  const Options& options_;
+  Dice& dice_;
+  const std::uint32_t threads_;
+  std::deque<std::future<GoalBatch>> coming_;
+};
+
+}  // namespace playprobe::ca2
