@@ -46,6 +46,8 @@ struct Claim {
   std::optional<double> is;
   int direction = 0;
   bool of_new_thing = false;
+  std::optional<double> by;
+  std::optional<double> times;
 };
 
 struct Note {

@@ -24,6 +24,28 @@ struct Measurement {
   bool certain = false;       // It is the amount that the note means, whatever its size.
 };
 
+// What a claim that gives the size of a change makes of the old amount.
+std::optional<double> implied_amount(const Claim& claim, std::optional<double> was) {
+  if (was && claim.by) return *was + *claim.by;
+  if (was && claim.times) return *was * *claim.times;
+  return std::nullopt;
+}
+
+// "By 33%" is how people say a third.
+bool is_implied(const Claim& claim, double was, double is, double implied) {
+  constexpr double kHalfAPercent = 0.005;
+  return about_equal(implied, is) || (claim.times && std::abs(is - implied) <= kHalfAPercent * was);
+}
+
+// Half of 5 may be 2, and "by 30%" may be a third. Such a note is neither right nor wrong.
+bool may_be_rounded(const Claim& claim, double was, double is, double implied) {
+  constexpr double kHalfOfTenPercent = 0.05;
+  const double apart = std::abs(is - implied);
+  const bool whole = was == std::round(was) && is == std::round(is);
+  return claim.times && (is - was) * (implied - was) > 0 &&
+         (apart <= kHalfOfTenPercent * was || (whole && apart < 1));
+}
+
 class NumberTrial {
   using enum Verdict::Kind;
 
@@ -74,22 +96,34 @@ class NumberTrial {
       reason += changed ? fmt::format(", was {:+.7g}", std::copysign(*was, delta)) : ", as before";
     Proof proof = proof_of(reading.episode, {reading.fact});
 
+    const bool sized = claim_.by || claim_.times;
+    if ((sized || !claim_.is) && (claim_.direction == 0 || !was)) return std::nullopt;
+    const std::optional<double> implied = implied_amount(claim_, was);
+    const bool by_its_size = was && implied && changed && is_implied(claim_, *was, is, *implied);
+    if (was && implied && !by_its_size && may_be_rounded(claim_, *was, is, *implied)) {
+      return std::nullopt;
+    }
     const bool from_was = was && claim_.was && about_equal(*claim_.was, *was);
-    const bool to_is =
-        claim_.is ? about_equal(*claim_.is, is) : changed && (is > *was) == (claim_.direction > 0);
-    if (!claim_.is && (claim_.direction == 0 || !was)) return std::nullopt;
+    const bool to_is = claim_.is ? about_equal(*claim_.is, is)
+                       : sized   ? by_its_size
+                                 : changed && (is > *was) == (claim_.direction > 0);
+    const bool from_elsewhere = (claim_.was && was && !from_was) || (sized && !by_its_size);
     const bool sure = reading.certain && reading.whole;
-    if (to_is && (claim_.was ? from_was && changed : sure && (changed || claim_.of_new_thing))) {
+    // Two numbers that both agree are no accident, even where the fact was a guess.
+    const bool both_agree = (from_was || (by_its_size && reading.whole)) && changed;
+    if (to_is && !from_elsewhere &&
+        (both_agree || (!claim_.was && sure && (changed || claim_.of_new_thing)))) {
       return Verdict{kConfirmed, reason, {std::move(proof)}};
     }
-    const bool wrong = to_is ? claim_.was && was && !from_was : true;
-    if (!wrong || level || !(sure || (reading.whole && from_was && changed))) return std::nullopt;
+    if (to_is && !from_elsewhere) return std::nullopt;
+    if (level || !(sure || (reading.whole && from_was && changed))) return std::nullopt;
     // Only a wrong new amount gives a scenario something to expect.
-    if (!claim_.is || to_is) return Verdict{kContradicted, reason};
+    const std::optional<double> wanted = claim_.is ? claim_.is : implied;
+    if (!wanted || to_is) return Verdict{kContradicted, reason};
     // A price that is more than there was would have been refused.
     const double start = value_in(moment.before, reading.fact).number();
-    const bool refused = claim_.measure == Measure::kCost && start >= 0 && start < *claim_.is;
-    proof.facts[reading.fact] = refused ? start : start + std::copysign(*claim_.is, delta);
+    const bool refused = claim_.measure == Measure::kCost && start >= 0 && start < *wanted;
+    proof.facts[reading.fact] = refused ? start : start + std::copysign(*wanted, delta);
     return Verdict{kContradicted, reason, {std::move(proof)}};
   }
 
@@ -107,6 +141,10 @@ class NumberTrial {
         if (!about_.measures(fact, is.delta(fact)) && !about_.measures(fact, was.delta(fact)))
           continue;
         if (claim_.measure == Measure::kCost && !is_made(is)) continue;
+        if (is_taken(fact)) {
+          if (about_.says(-was.delta(fact), -is.delta(fact))) add_dealt(*step, finding, readings);
+          continue;
+        }
         if (is_anothers(fact)) continue;
         if (level && !(knowledge_.capped(kOld, was, fact) && knowledge_.capped(kNew, is, fact)))
           continue;
@@ -126,6 +164,27 @@ class NumberTrial {
       }
     }
     return readings;
+  }
+
+  // What wolves lose is not what they deal.
+  bool is_taken(const std::string& fact) const {
+    return claim_.measure == Measure::kDamage && all_in(about_.subject(), words_.shown_by(fact));
+  }
+
+  // For a step in which the note's numbers are those of a blow that its subject takes: the blow
+  // that it gives back, if just one other health falls.
+  void add_dealt(const Contrast& step, const Finding& finding,
+                 std::vector<Measurement>& readings) const {
+    const auto& [was, is] = step.moments;
+    std::vector<Measurement> dealt;
+    for (const auto& [fact, value] : is.after) {
+      if (is_taken(fact) || step.gaps.contains(fact) || !about_.measures(fact, is.delta(fact))) {
+        continue;
+      }
+      dealt.push_back({fact, -was.delta(fact), finding.episodes[kNew],
+                       Value::of(value).number() > 0, claim_.was.has_value()});
+    }
+    if (dealt.size() == 1) readings.push_back(std::move(dealt.front()));
   }
 
   // The player's health says nothing of a wolf's, nor of what a sword deals.

@@ -13,13 +13,40 @@ namespace {
 
 using enum Verdict::Kind;
 
+// Only the game can tell "knight gold cost", in gold, from "stone sword cost". The last word is the
+// unit if it names a fact, and some action names the rest without it.
+Claim with_unit_apart(Claim claim, const Knowledge& knowledge) {
+  const std::size_t space = claim.subject.rfind(' ');
+  const bool counted = claim.measure == Claim::Measure::kCost ||
+                       claim.measure == Claim::Measure::kGain ||
+                       claim.measure == Claim::Measure::kPay;
+  if (!counted || !claim.object.empty() || space == std::string::npos) return claim;
+  const auto names = [&](const auto& entries, const std::string& phrase) {
+    const Keys keys = knowledge.words().read(phrase);
+    return std::ranges::any_of(entries, [&](const auto& entry) {
+      return all_in(keys, knowledge.words().shown_by(entry.first));
+    });
+  };
+  const Lore& lore = knowledge.lore(kNew);
+  const std::string owner = claim.subject.substr(0, space);
+  const std::string unit = claim.subject.substr(space + 1);
+  if (names(lore.actions, claim.subject) || names(lore.facts, claim.subject) ||
+      !names(lore.actions, owner) || !names(lore.facts, unit)) {
+    return claim;
+  }
+  claim.subject = owner;
+  claim.object = unit;
+  return claim;
+}
+
 class Trial {
  public:
   Trial(const Claim& claim, const std::vector<Finding>& findings, Prover& prover)
-      : claim_(claim), findings_(findings), prover_(prover) {}
+      : claim_(with_unit_apart(claim, prover.knowledge())), findings_(findings), prover_(prover) {}
 
   Verdict run() {
-    if (!about_.testable()) return {kNotTestable, "it names nothing that play shows"};
+    if (!about_.testable() || is_flavour())
+      return {kNotTestable, "it names nothing that play shows"};
     if (auto verdict = decide()) return *std::move(verdict);
     Keys topic = about_.subject().empty() ? about_.names() : about_.subject();
     if (auto proof = show(kNew, topic)) return {kExercised, doubt(), {*std::move(proof)}};
@@ -39,6 +66,13 @@ class Trial {
   }
 
  private:
+  // "The monk prays all day", in a game that knows no more of that than the monk.
+  bool is_flavour() const {
+    return claim_.kind == Claim::Kind::kDetail && claim_.of_new_thing &&
+           words_.read(claim_.text) == words_.read(claim_.subject) &&
+           wording_of(claim_.text).numbers.empty();
+  }
+
   // A word that the game lacks may be what tells this thing from another.
   bool is_clear() const {
     return words_.knows_all(claim_.subject) || words_.read(claim_.subject).empty();
@@ -200,7 +234,7 @@ class Trial {
     return fixed ? fixed : left;
   }
 
-  const Claim& claim_;
+  const Claim claim_;
   const std::vector<Finding>& findings_;
   Prover& prover_;
   const Knowledge& knowledge_ = prover_.knowledge();

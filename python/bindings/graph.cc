@@ -68,7 +68,8 @@ void bind_claims(py::module_& module) {
   using Number = std::optional<double>;
   py::class_<Claim>(module, "Claim")
       .def(py::init([](int kind, Text text, Text subject, Text verb, Text object, int measure,
-                       Number was, Number is, int direction, bool of_new_thing) {
+                       Number was, Number is, int direction, bool of_new_thing, Number by,
+                       Number times) {
         return Claim{static_cast<Claim::Kind>(kind),
                      std::move(text),
                      std::move(subject),
@@ -78,7 +79,9 @@ void bind_claims(py::module_& module) {
                      was,
                      is,
                      direction,
-                     of_new_thing};
+                     of_new_thing,
+                     by,
+                     times};
       }));
   py::class_<Note>(module, "Note").def(py::init<Text, std::vector<Claim>, std::vector<Text>>());
   py::class_<Aims>(module, "Aims")

@@ -129,6 +129,8 @@ class Claim:
         new: float | None,
         direction: int,
         of_new_thing: bool,
+        by: float | None,
+        times: float | None,
         /,
     ) -> None: ...
 

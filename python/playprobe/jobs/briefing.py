@@ -133,6 +133,8 @@ def _core_note(note: Note, hints: list[str]) -> _core.Note:
             claim.new,
             claim.direction,
             claim.of_new_thing,
+            claim.by,
+            claim.times,
         )
         for claim in note.claims
     ]

@@ -18,6 +18,8 @@ _CAN = lex.pattern(
 )
 _ALLOW = lex.pattern(r"(?:allow(?:ed|s)? (.+?) to|add(?:ed)? (?:the |an )?ability to) (.+)")
 _LINK = lex.pattern(r"(?:^| )now (?:also )?(?=(?:drop|give|yield|need|require)s?\b)")
+_NEEDING = lex.words("need require cost consume")
+_PURPOSE = lex.pattern(r"(?:be )?(\w+)")  # Of "needs a key to enter", "to be opened".
 _PARTICLE = lex.pattern(r"^(?:up|down) ")
 
 
@@ -58,6 +60,13 @@ def _read(kind: Kind, clause: str, actor: str, rest: str) -> list[Claim]:
         doing, _, subject = other.partition(" ")
     elif subject.lower() in lex.PLAYERS | {"it", ""}:
         subject, thing = (other, thing) if with_tool else (thing or other or verb, thing and other)
+    elif (
+        preposition == "to"
+        and lex.stem(verb) in _NEEDING
+        and (purpose := _PURPOSE.fullmatch(other))
+    ):
+        sure &= not doing
+        doing = purpose[1]
     elif not thing:
         thing = other
     elif preposition:
@@ -66,7 +75,7 @@ def _read(kind: Kind, clause: str, actor: str, rest: str) -> list[Claim]:
 
     claim = Claim(kind, clause, named(subject), doing or lex.deed(verb) or "", thing)
     measure = "" if passive else lex.VERBS.get(lex.stem(verb), "")
-    if lex.stem(verb) in ("need", "require", "cost", "consume"):
+    if lex.stem(verb) in _NEEDING:
         # A new need takes an ability away, and a lost one gives one.
         sure &= kind == "no_longer"
         claim = replace(claim, measure="cost", direction=-1 if kind == "no_longer" else 1)

@@ -30,6 +30,9 @@ class Claim:
     direction: int = 0
     # Part of an "added" note, so it can excuse no change to an existing rule.
     of_new_thing: bool = False
+    # What was added to the old value, or what that was multiplied by.
+    by: float | None = None
+    times: float | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from playprobe.edits.edit import Edit
+from playprobe.notes.claim import Claim
 from playprobe.notes.effects import Effect, action_terms, amounts_of, differing_terms, step_terms
 from playprobe.notes.sorts import is_of_its_sort, tells_repeat
 from playprobe.notes.statements import Statement
@@ -19,6 +20,8 @@ _OWN, _NEAR, _FAR = 1.0, 0.6, 0.3
 # Edits that fit this nearly as well as the best share its note, as one fix in two places does.
 _TIE = 0.85
 _TO_SCALE = 0.5  # What numbers are worth that agree only in their ratio.
+_ROUNDED_SHARE = 0.05  # People round a percentage to the nearest ten.
+_PER_STEP = ("cost", "gain", "damage", "reward")  # What one step adds to a fact.
 _START = terms_of("start")
 
 
@@ -245,14 +248,39 @@ def _may_be_misstated(statement: Statement, profile: Profile) -> bool:
 
 
 def is_misstated(statement: Statement, profile: Profile) -> bool:
-    """Whether it gives a new value, and the edit changes a number to something else."""
+    """Whether it says how a number changed, and the edit changes one in some other way."""
     claim = statement.claim
+    if claim.kind == "number" and _is_another_change(claim, profile):
+        return True
     if claim.new is None or not profile.edit.new_numbers:
         return False
     if claim.old and shared_numbers(statement, profile) == _TO_SCALE:
         return False
     alone = replace(statement, claim=replace(claim, old=None), numbers=(claim.new,))
     return not shared_numbers(alone, profile)
+
+
+def _is_another_change(claim: Claim, profile: Profile) -> bool:
+    is_sized = (claim.by, claim.times) != (None, None)
+    written = list(zip(profile.edit.old_numbers, profile.edit.new_numbers, strict=False))
+    amounts = (each for effect in profile.effects for each in amounts_of(effect) if each.in_both)
+    if claim.measure in _PER_STEP and (pairs := [(each.old, each.new) for each in amounts]):
+        # A limit may have cut the amount short, but cannot have turned the change around.
+        if claim.direction and all((abs(b) - abs(a)) * claim.direction < 0 for a, b in pairs):
+            return True
+        written += pairs
+    elif claim.times:  # The code may count a speed where the note counts a time.
+        written += [(new, old) for old, new in written if claim.measure == "time"]
+    return is_sized and bool(written) and not any(_is_its_size(claim, *each) for each in written)
+
+
+def _is_its_size(claim: Claim, old: float, new: float) -> bool:
+    """As near as a percentage, or a whole number that was multiplied, is ever rounded."""
+    old, new = abs(old), abs(new)
+    if claim.times is None:
+        return math.isclose(new - old, claim.by or 0, rel_tol=1e-3)
+    slack = max(_ROUNDED_SHARE * old, 0.999 * (old % 1 == new % 1 == 0))
+    return (new - old) * (claim.times - 1) > 0 and abs(new - old * claim.times) <= slack
 
 
 def shared_numbers(statement: Statement, profile: Profile) -> float:

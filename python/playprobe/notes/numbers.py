@@ -7,7 +7,7 @@ from playprobe.notes import lexicon as lex
 from playprobe.notes.claim import Claim, Measure
 from playprobe.notes.phrases import at_preposition, attribute, bare, leading_deed, members, named
 from playprobe.notes.predicates import split_predicate
-from playprobe.notes.quantities import Quantity, find_quantities, in_digits
+from playprobe.notes.quantities import Quantity, factors_in, find_quantities, in_digits
 
 _CHANGE_FIRST = lex.pattern(
     rf"(?:we(?: have|'ve)? )?(?:\w+ly )?({lex.CHANGED}|set|cut|dropped|double|triple) (.+)"
@@ -38,6 +38,8 @@ _OCCASION = lex.pattern(
     r"|harvest|sale|piece|item|meal|serving)\b"
 )
 _PLACE = lex.pattern(r"^ ?(?:on|in|at) an? \w+(?: \w+)? ?$")
+_BY_HALF = lex.pattern(r" (?:by|to|in) half$")
+_ROUGHLY = lex.pattern(r"\b(?:about|around|roughly|nearly|almost|approximately|than|over|least)\b")
 _MAKING = lex.words("craft make build forge cook brew bake")
 
 
@@ -79,10 +81,9 @@ def number_claims(clause: str, topic: str) -> list[Claim]:
     news = [each for each in quantities if each.role == "new"]
     olds = [each for each in quantities if each.role == "old"]
     if not news:
-        step = quantities[0]
-        frame.direction = frame.direction or step.direction
-        # A claim has no place for "by 3", and its direction alone would confirm too much.
-        return _for_each_subject([_claim(clause, frame, step.unit, None, None)], frame, False)
+        claim = _relative_claim(clause, frame, quantities[0])
+        sure &= len(quantities) == 1 and (claim.by, claim.times) != (None, None)
+        return _for_each_subject([claim], frame, sure and bool(claim.measure))
     claims = []
     for new in news:
         old = next((each for each in olds if _same_unit(each, new, len(news) == 1)), None)
@@ -90,14 +91,45 @@ def number_claims(clause: str, topic: str) -> list[Claim]:
         unit = new.unit or (old.unit if old else "")
         claims.append(_claim(clause, frame, unit, old.value if old else None, new.value))
     sure &= len({claim.object for claim in claims}) == len(claims)
+    for step in (each for each in quantities if each.role == "relative"):  # "By 20%, to 12".
+        change = _relative_claim(clause, frame, step)
+        sure &= len(claims) == 1 and (change.by, change.times) != (None, None)
+        claims[0] = replace(claims[0], by=change.by, times=change.times)
     for old in olds:  # "2 iron instead of 3 stone" does not say how much stone is left.
         claims.append(replace(_claim(clause, frame, old.unit, old.value, None), kind="changed"))
     return _for_each_subject(claims, frame, sure)
 
 
+def _relative_claim(clause: str, frame: _Frame, step: Quantity) -> Claim:
+    """Reads "by 3", "2 more", "by 20%" and "3 times as much"."""
+    is_torn = frame.direction * step.direction < 0
+    frame.direction = frame.direction or step.direction
+    if step.is_of_cost:
+        frame.measure = "cost"
+    claim = _claim(clause, frame, step.unit, None, None)
+    # A chance that rose by 10% may have gained ten points, or a tenth of itself.
+    if (
+        step.role != "relative"
+        or step.value <= 0
+        or is_torn
+        or (step.is_share and claim.measure == "chance")
+    ):
+        return claim
+    if step.is_factor:
+        direction = (step.value > 1) - (step.value < 1)
+        fits = direction and claim.direction in (0, direction)
+        return replace(claim, times=step.value, direction=direction) if fits else claim
+    change = claim.direction * step.value
+    if not change or (step.is_share and change <= -1):
+        return claim
+    return (
+        replace(claim, times=round(1 + change, 9)) if step.is_share else replace(claim, by=change)
+    )
+
+
 def _direction_claims(clause: str, topic: str) -> list[Claim]:
     compared = _COMPARED.search(clause)
-    frame = _frame(clause, topic)
+    frame = _frame(_BY_HALF.sub("", re.sub(r" cut(?= \w+ half$)", " reduced", clause)), topic)
     unit = ""
     if not frame.direction:
         if not compared or re.search(r"\b(?:no|any) (?:longer|more)\b", clause, re.IGNORECASE):
@@ -115,7 +147,11 @@ def _direction_claims(clause: str, topic: str) -> list[Claim]:
             return []
     sure = _read_rest(frame)
     claim = _claim(clause, frame, unit, None, None)
-    sure &= not re.search(r"(?i)\b(?:doubled?|tripled?|twice|half|halved)\b", clause)
+    if factors := factors_in(clause.replace(frame.subject, "", 1)):
+        # "Reduced to half" and "reduced by half" agree, but "increased by half" is no half.
+        sure &= len(factors) == 1 and (factors[0] > 1) == (claim.direction > 0)
+        sure &= not _ROUGHLY.search(clause)
+        claim = replace(claim, times=factors[0]) if sure else claim
     return _for_each_subject([claim], frame, sure and bool(claim.measure))
 
 
@@ -169,6 +205,9 @@ def _frame(head: str, topic: str) -> _Frame:
 def _noun_frame(phrase: str, topic: str, change: str) -> _Frame:
     found = attribute(phrase)
     direction = bool(_UP.fullmatch(change)) - bool(_DOWN.fullmatch(change))
+    # Whoever's they are, more of these makes a thing stronger.
+    if found.measure in ("damage", "health"):
+        direction += change.lower().startswith("buff") - change.lower().startswith("nerf")
     frame = _Frame(found.owner or topic, found.verb, "", found.name, found.measure, found.unit)
     frame.direction, frame.plural = direction, True
     if found.measure not in ("cost", "gain", "chance", "limit") and found.unit != found.name:

@@ -55,6 +55,8 @@ _FROM = lex.pattern(
 _TO = lex.pattern(r"^\s*(?:->|(?:up |down )?to(?: an?| just| only)?)\s*$")
 _AND = lex.pattern(r"^[ ,)]*(?:and|plus|\+|,|&) *$")
 _ROUGH = lex.pattern(r"(?:\b(?:about|around|roughly|nearly|almost|least|between|than|over)|~) ?$")
+_AS_MUCH = lex.pattern(r" times (?:as (?:much|many)|the)\b")
+_FACTORS = {r"double[ds]?|twice": 2.0, r"triple[ds]?": 3.0, r"hal(?:f|ve[ds]?)": 0.5}
 _MORE = lex.words("more extra additional bonus longer higher")
 _LESS = lex.words("less fewer shorter lower cheaper")
 _RELATIVE = _MORE | _LESS | lex.words("faster slower sooner later earlier")
@@ -70,6 +72,8 @@ class Quantity:
     # Written as a percentage or as "1 in 5".
     is_share: bool = False
     is_odds: bool = False
+    is_factor: bool = False  # "3 times as much".
+    is_of_cost: bool = False  # "20% cheaper".
     direction: int = 0
     # The quantity just before, if that is the other end of the same change.
     follows: "Quantity | None" = None
@@ -86,6 +90,11 @@ def in_digits(clause: str) -> str:
     return clause
 
 
+def factors_in(text: str) -> list[float]:
+    """Those that are told in one word."""
+    return [value for form, value in _FACTORS.items() if re.search(rf"(?i)\b(?:{form})\b", text)]
+
+
 def find_quantities(clause: str) -> tuple[list[Quantity], str]:
     """The quantities of a clause that is `in_digits`, and the words after the last."""
     found: list[Quantity] = []
@@ -96,7 +105,12 @@ def find_quantities(clause: str) -> tuple[list[Quantity], str]:
             continue
         unit = _unit(after)
         end = match.end() + len(unit)
+        if factor := _AS_MUCH.match(after):
+            unit = _unit(after[factor.end() :])
+            end = match.end() + factor.end() + len(unit)
         found.append(_quantity(match, before, unit.split(), clause[end:]))
+        if factor and found[-1].role == "new":
+            found[-1].role, found[-1].is_factor = "relative", True
     for index, quantity in enumerate(found):
         link = quantity.before
         _assign_role(quantity, found[:index], found[index + 1 :])
@@ -118,7 +132,7 @@ def _unit(after: str) -> str:
 
 def _quantity(match: re.Match[str], before: str, unit: list[str], after: str) -> Quantity:
     relative = {word.lower() for word in unit} & _RELATIVE
-    name = " ".join(word for word in unit if word.lower() not in relative)
+    name = " ".join(word for word in unit if word.lower() not in {*relative, "expensive"})
     name = re.sub(r"^\w+ of ", "", name)
     quantity = Quantity(0, name, "new", before)
     if whole := match[2] or match[4]:
@@ -132,15 +146,20 @@ def _quantity(match: re.Match[str], before: str, unit: list[str], after: str) ->
         quantity.is_share = bool(match[6])
         if re.fullmatch(r"[1-9]\d?\d?\.\d00", match[5]):  # Half the world means a thousand.
             quantity.role = "unclear"
-    if relative or (name == "times" and after.startswith((" as ", " the "))):
-        quantity.role = "relative"
+    quantity.is_of_cost = "cheaper" in relative or "expensive" in unit
+    if _ROUGH.search(before.removesuffix("by ").replace("rather than", "")) or after.startswith(
+        ("-", "+")
+    ):
+        quantity.role, quantity.before = "unclear", re.sub(r"\bby (?:\w+ |~)?$", "", before)
+        quantity.direction = bool(relative & _MORE) - bool(relative & _LESS)
+    elif relative:
+        # "3 times more" is three times as much to some, and four times to others.
+        quantity.role = "unclear" if name.startswith("times") else "relative"
         quantity.direction = bool(relative & _MORE) - bool(relative & _LESS)
     elif match[0].startswith("+"):
         quantity.role, quantity.direction = "relative", 1
     elif by := re.search(r"\bby $", before):
         quantity.role, quantity.before = "relative", before[: by.start()]
-    elif _ROUGH.search(before.replace("rather than", "")) or after.startswith(("-", "+")):
-        quantity.role = "unclear"
     return quantity
 
 

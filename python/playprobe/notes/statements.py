@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from playprobe.notes import lexicon as lex
 from playprobe.notes import stance
 from playprobe.notes.claim import Claim, Measure, Note
-from playprobe.notes.quantities import in_digits
+from playprobe.notes.quantities import factors_in, in_digits
 from playprobe.notes.sections import mood_of
 from playprobe.notes.stance import Stance
 from playprobe.notes.terms import Terms, terms_of
 
 _NUMBER = re.compile(r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?)(?: ?(?:/|:|in|to) ?(\d+)\b(?!\.\d))?")
-_FACTORS = {r"doubled?|twice": 2.0, r"tripled?": 3.0, r"hal(?:f|ved?)": 0.5}
 # A parsed claim has its measure only where the parser is sure enough for a verdict.
 _MEASURE_WORDS: dict[Measure, re.Pattern[str]] = {
     "chance": lex.pattern(r"\b(?:chances?|odds|probabilit\w+|often|likely|rarer|common)\b"),
@@ -118,7 +117,7 @@ def _statement(claim: Claim, claims: list[Claim], labels: list[str], known: Term
 
 
 def _numbers(text: str) -> list[float]:
-    found = [value for form, value in _FACTORS.items() if re.search(rf"(?i)\b(?:{form})\b", text)]
+    found = factors_in(text)
     for first, second in _NUMBER.findall(in_digits(text)):
         found.append(float(first.replace(",", "")))
         if second and float(second):  # A ratio such as 3:2 or 1 in 5, or the two ends of a change.

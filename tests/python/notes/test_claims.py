@@ -20,6 +20,7 @@ def brief(claim: Claim) -> str:
     parts.append(claim.measure)
     if (claim.old, claim.new) != (None, None):
         parts.append(">".join("" if n is None else f"{n:g}" for n in (claim.old, claim.new)))
+    parts += [claim.by and f"{claim.by:+g}", claim.times and f"x{claim.times:g}"]
     parts.append({1: "up", 0: "", -1: "down"}[claim.direction])
     return " ".join(filter(None, parts))
 
