@@ -1,6 +1,7 @@
 """Our PPO beside Stable-Baselines3's on kitchen by keys: steps a second, and time to a score.
 
 ./run python benchmarks/stable_baselines.py speed|score [--jobs N] [--record FILE]
+./run python benchmarks/stable_baselines.py speed --device cuda
 
 Neither has curiosity. Finished runs are kept in the record, so the benchmark resumes.
 """
@@ -23,6 +24,7 @@ HORIZON = 6_000_000  # Steps, over which the learning rate falls, and after whic
 PATIENCE = 150  # Seconds, likewise.
 
 OURS = {"instances": 256, "rollout": 32, "minibatch": 1024, "epochs": 2, "hidden": [128, 128]}
+OURS_ON_GPU = OURS | {"instances": 4096, "minibatch": 16_384}
 THEIRS = {"instances": 8, "rollout": 2048, "minibatch": 64, "epochs": 10, "hidden": [64, 64]}
 COMMON = {"learning_rate": 0.001, "entropy": 0.01}
 GRID = [
@@ -31,11 +33,13 @@ GRID = [
 ]
 
 
-def run_ours(settings: dict, seed: int, jobs: int, **budget: float) -> list[dict]:
+def run_ours(
+    settings: dict, seed: int, jobs: int, device: str = "cpu", **budget: float
+) -> list[dict]:
     """Rows of `steps` and `seconds`, and `episode/return` where episodes ended."""
     own = settings | {"curiosity": "none", "evaluations": 1, "episodes": 1}
     with tempfile.TemporaryDirectory() as scratch:
-        options = {"out": scratch, "state": scratch, "device": "cpu", "seed": seed, "jobs": jobs}
+        options = {"out": scratch, "state": scratch, "device": device, "seed": seed, "jobs": jobs}
         trained = playprobe.train("ppo", "kitchen:keys", agent_options=own, **options, **budget)
         return list(map(json.loads, (trained.folder / "progress.jsonl").read_text().splitlines()))
 
@@ -63,6 +67,7 @@ def main() -> None:
     parser.add_argument("what", choices=("speed", "score"))
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--record", type=Path, default=Path("build/stable_baselines.json"))
+    parser.add_argument("--device", default="cpu", help="for speed")
     options = parser.parse_args()
     if not find_spec("stable_baselines3"):
         sys.path += map(str, install("stable-baselines3==2.9.2", print))
@@ -70,16 +75,17 @@ def main() -> None:
 
     jobs = options.jobs
     if options.what == "speed":
-        for name, settings in {"our defaults": OURS, "their defaults": THEIRS}.items():
+        device = options.device
+        setups = {"our defaults": OURS, "their defaults": THEIRS}
+        for name, settings in (
+            setups if device == "cpu" else {"our defaults": OURS_ON_GPU}
+        ).items():
             rounds = []
+            own = {"rollouts": 3 if settings is THEIRS else 12, "device": device}
             for seed in range(3):
-                ours = speed_of(run_ours(settings | COMMON, seed, jobs, budget=6))
+                ours = speed_of(run_ours(settings | COMMON, seed, jobs, device, budget=6))
                 theirs = max(
-                    speed_of(
-                        peer.run(
-                            settings | COMMON, seed, threads, rollouts=12 if settings is OURS else 3
-                        )
-                    )
+                    speed_of(peer.run(settings | COMMON, seed, threads, **own))
                     for threads in {1, jobs}
                 )
                 rounds.append((ours, theirs, ours / theirs))

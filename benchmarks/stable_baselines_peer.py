@@ -124,6 +124,7 @@ def run(
     threads: int,
     *,
     embed: bool = False,
+    device: str = "cpu",
     rollouts: int = 0,
     horizon: int = 0,
     score: float = math.inf,
@@ -148,7 +149,7 @@ def run(
                 "optimizer_kwargs": {"eps": 1e-5, "fused": True},
             },
             seed=seed,
-            device="cpu",
+            device=device,
         )
     else:
         model = PPO("MlpPolicy", kitchens, seed=seed, device="cpu")

@@ -1,6 +1,8 @@
-"""Measures PPO's and CA2's training steps a second on the built-in games, with their defaults.
+"""Measures PPO's and CA2's training on the built-in games, with their defaults.
 
 ./run python benchmarks/training_speed.py [ppo] [ca2] [--device cuda] [--budget SECONDS]
+
+On a GPU, the main setups are also measured on all of the same machine's cores.
 """
 
 import argparse
@@ -14,17 +16,18 @@ from typing import Any
 import playprobe
 from playprobe.jobs.train import Training
 
-SETUPS = [
-    ("kitchen:keys", {"curiosity": "none"}),
-    ("kitchen:keys", {}),
-    ("kitchen:keys", {"curiosity": "icm"}),
-    ("kitchen:keys", {"observe": "frames"}),
-    ("blockworld:keys", {}),
-]
+SPEED_SECONDS = 4
+PPO_GAMES = ("kitchen:keys", "blockworld:keys")
+PPO_VARIANTS = (
+    {"curiosity": "none"},
+    {"curiosity": "rnd"},
+    {"curiosity": "icm"},
+    {"observe": "frames"},
+)
 
 
 def speed(trained: Training) -> float:
-    """Between reports, a few times a second. The median leaves out the start and the final test."""
+    """Between reports, a few times a second. The median leaves out the start and the evaluations."""
     rows = list(map(json.loads, (trained.folder / "progress.jsonl").read_text().splitlines()))
     rates: list[float] = [
         (b["steps"] - a["steps"]) / (b["seconds"] - a["seconds"]) for a, b in pairwise(rows)
@@ -32,22 +35,36 @@ def speed(trained: Training) -> float:
     return median(rates)
 
 
-def measure_ppo(folders: dict[str, Any], options: dict[str, Any]) -> None:
-    for game, settings in SETUPS:
-        own = settings | {"evaluations": 1, "episodes": 16}
-        trained = playprobe.train("ppo", game, agent_options=own, **folders, **options)
-        score = trained.metrics["mean_return"]
-        print(f"ppo {game} {settings}: {speed(trained):,.0f} steps/s, return {score:.0f}")
+def train(scratch: Path, agent: str, game: str, own: dict[str, Any], **options: Any) -> Training:
+    """In a folder of its own, so that no run learns from what another has stored."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    folders = {"out": folder / "out", "state": folder / "state"}
+    trained = playprobe.train(agent, game, agent_options=own, **folders, **options)
+    scores = ("mean_return", "mean_tasks", "success_rate", "updates")
+    print(
+        f"{agent} {game} {own} on {options['device']} for {options['budget']:g} s:",
+        f"{speed(trained):,.0f} steps/s, {trained.metrics['steps']:,} steps,",
+        ", ".join(f"{x} {trained.evaluation[x]:.4g}" for x in scores if x in trained.evaluation),
+        flush=True,
+    )
+    return trained
 
 
-def measure_ca2(folders: dict[str, Any], options: dict[str, Any]) -> None:
-    """Learning alone, from a short run's demonstrations, since CA2 plays on the CPU."""
-    for game, observe in (("blockworld", "state"), ("kitchen:keys", "frames")):
-        common = folders | options | {"observe": observe}
-        data = playprobe.train("ca2", game, **common).folder
-        trained = playprobe.train("ca2", game, data=data, agent_options={"improve": 0}, **common)
-        score = trained.metrics["success_rate"]
-        print(f"ca2 {game} {observe}: {speed(trained):,.0f} steps/s, success {score:.0%}")
+def measure_ppo(scratch: Path, devices: list[str], budget: float) -> None:
+    for game in PPO_GAMES:
+        for device in devices:
+            train(scratch, "ppo", game, {}, device=device, budget=budget)
+    for variant in PPO_VARIANTS:
+        own = variant | {"evaluations": 1, "episodes": 2}
+        train(scratch, "ppo", PPO_GAMES[0], own, device=devices[0], budget=SPEED_SECONDS)
+
+
+def measure_ca2(scratch: Path, devices: list[str], budget: float) -> None:
+    """Whole runs, then learning alone from the same demonstrations, since CA2 plays on the CPU."""
+    runs = [train(scratch, "ca2", "blockworld", {}, device=x, budget=budget) for x in devices]
+    for device in devices:
+        alone = {"device": device, "budget": 2 * SPEED_SECONDS, "data": runs[0].folder}
+        train(scratch, "ca2", "blockworld", {"improve": 0, "episodes": 16}, **alone)
 
 
 def main() -> None:
@@ -55,12 +72,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("learners", nargs="*", metavar="LEARNER", help=", ".join(learners))
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--budget", type=float, default=10)
-    options = vars(parser.parse_args())
-    for learner in options.pop("learners") or learners:
+    parser.add_argument("--budget", type=float, default=20)
+    options = parser.parse_args()
+    devices = list(dict.fromkeys([options.device, "cpu"]))
+    for learner in options.learners or learners:
         with tempfile.TemporaryDirectory() as scratch:
-            folders = {"out": Path(scratch, "out"), "state": Path(scratch, "state")}
-            learners[learner](folders, options)
+            learners[learner](Path(scratch), devices, options.budget)
 
 
 if __name__ == "__main__":
