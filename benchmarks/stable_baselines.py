@@ -1,7 +1,7 @@
 """Our PPO beside Stable-Baselines3's on kitchen by keys: steps a second, and time to a score.
 
 ./run python benchmarks/stable_baselines.py speed|score [--jobs N] [--record FILE]
-./run python benchmarks/stable_baselines.py speed --device cuda
+./run python benchmarks/stable_baselines.py large --device cuda    # Speed at a GPU's sizes.
 
 Neither has curiosity. Finished runs are kept in the record, so the benchmark resumes.
 """
@@ -64,24 +64,24 @@ def time_to_score(rows: list[dict]) -> dict:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=("speed", "score"))
+    parser.add_argument("what", choices=("speed", "large", "score"))
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--record", type=Path, default=Path("build/stable_baselines.json"))
-    parser.add_argument("--device", default="cpu", help="for speed")
+    parser.add_argument("--device", default="cpu", help="for speed and large")
     options = parser.parse_args()
     if not find_spec("stable_baselines3"):
         sys.path += map(str, install("stable-baselines3==2.9.2", print))
     import stable_baselines_peer as peer
 
     jobs = options.jobs
-    if options.what == "speed":
+    if options.what != "score":
         device = options.device
-        setups = {"our defaults": OURS, "their defaults": THEIRS}
-        for name, settings in (
-            setups if device == "cpu" else {"our defaults": OURS_ON_GPU}
-        ).items():
+        setups = [("our defaults", OURS, 12), ("their defaults", THEIRS, 3)]
+        if options.what == "large":
+            setups = [("our defaults on a GPU", OURS_ON_GPU, 5)]
+        for name, settings, rollouts in setups:
             rounds = []
-            own = {"rollouts": 3 if settings is THEIRS else 12, "device": device}
+            own = {"rollouts": rollouts, "device": device}
             for seed in range(3):
                 ours = speed_of(run_ours(settings | COMMON, seed, jobs, device, budget=6))
                 theirs = max(

@@ -27,7 +27,7 @@ PPO_VARIANTS = (
 
 
 def speed(trained: Training) -> float:
-    """Between reports, a few times a second. The median leaves out the start and the evaluations."""
+    """Between reports, a few times a second. The median leaves out the start and evaluations."""
     rows = list(map(json.loads, (trained.folder / "progress.jsonl").read_text().splitlines()))
     rates: list[float] = [
         (b["steps"] - a["steps"]) / (b["seconds"] - a["seconds"]) for a, b in pairwise(rows)
