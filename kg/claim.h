@@ -48,6 +48,11 @@ struct Claim {
   bool of_new_thing = false;
   std::optional<double> by;
   std::optional<double> times;
+  bool conditional = false;  // It holds only sometimes, so only its own edits can tell.
+
+  // The edits that it is about, rising, where its words or the user's marker leave no doubt.
+  std::vector<std::uint32_t> edits;
+  bool named_in_edits = false;  // Their code names its subject, which play then need not.
 };
 
 struct Note {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "playprobe/verify/measurement.h"
 #include "playprobe/verify/mismatch.h"
 #include "playprobe/verify/symptom.h"
 
@@ -65,6 +66,7 @@ struct Finding {
   Both<Episode> episodes;             // Of the script, without the edits and with them.
   StepEffect effect;
   std::optional<Rates> rates;
+  std::vector<Measurement> measurements;
   // For a fault of both that no one script was found to give in both: the old version's way to it.
   std::optional<Script> old_script;
 

@@ -1,5 +1,5 @@
-// Verdicts on claims that a number has changed: from a step that both versions played, else from
-// each one's rules, else from their logs.
+// Verdicts on claims about a number that no edit is known for: from a step that both versions
+// played, else from each one's rules, else from their logs.
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 
 #include "playprobe/kg/triples.h"
 #include "playprobe/kg/words.h"
+#include "playprobe/verify/claimed_number.h"
 #include "playprobe/verify/declaring.h"
 #include "playprobe/verify/verdicts.h"
 
@@ -16,35 +17,13 @@ namespace {
 using Measure = Claim::Measure;
 
 // How much a step added to a fact in each version.
-struct Measurement {
+struct SeenAmount {
   std::string fact;
   std::optional<double> was;  // Without its sign.
   Episode episode;            // Of the new version.
   bool whole = false;         // No limit cut either amount short, and no other amount is usual.
   bool certain = false;       // It is the amount that the note means, whatever its size.
 };
-
-// What a claim that gives the size of a change makes of the old amount.
-std::optional<double> implied_amount(const Claim& claim, std::optional<double> was) {
-  if (was && claim.by) return *was + *claim.by;
-  if (was && claim.times) return *was * *claim.times;
-  return std::nullopt;
-}
-
-// "By 33%" is how people say a third.
-bool is_implied(const Claim& claim, double was, double is, double implied) {
-  constexpr double kHalfAPercent = 0.005;
-  return about_equal(implied, is) || (claim.times && std::abs(is - implied) <= kHalfAPercent * was);
-}
-
-// Half of 5 may be 2, and "by 30%" may be a third. Such a note is neither right nor wrong.
-bool may_be_rounded(const Claim& claim, double was, double is, double implied) {
-  constexpr double kHalfOfTenPercent = 0.05;
-  const double apart = std::abs(is - implied);
-  const bool whole = was == std::round(was) && is == std::round(is);
-  return claim.times && (is - was) * (implied - was) > 0 &&
-         (apart <= kHalfOfTenPercent * was || (whole && apart < 1));
-}
 
 class NumberTrial {
   using enum Verdict::Kind;
@@ -55,13 +34,13 @@ class NumberTrial {
   std::optional<Verdict> run(const std::vector<Finding>& findings) {
     if (about_.subject().empty() || claim_.measure == Measure::kTime) return std::nullopt;
     if (claim_.measure == Measure::kChance) return by_chances();
-    std::vector<Measurement> readings = from_findings(findings);
+    std::vector<SeenAmount> readings = from_findings(findings);
     if (is_an_amount()) {
-      for (Measurement& reading : from_rules()) readings.push_back(std::move(reading));
+      for (SeenAmount& reading : from_rules()) readings.push_back(std::move(reading));
     }
     // "Swords cost 2" is settled only if every sword that play measured agrees.
     Both<std::optional<Verdict>> found;
-    for (const Measurement& reading : readings) {
+    for (const SeenAmount& reading : readings) {
       auto verdict = judge(reading);
       if (verdict && !found[verdict->kind == kConfirmed])
         found[verdict->kind == kConfirmed] = verdict;
@@ -81,7 +60,7 @@ class NumberTrial {
            (measure == Measure::kNone && !about_.object().empty());
   }
 
-  std::optional<Verdict> judge(const Measurement& reading) const {
+  std::optional<Verdict> judge(const SeenAmount& reading) const {
     const Moment moment = prover_.last(kNew, reading.episode);
     const double delta = moment.delta(reading.fact);
     const bool level = claim_.measure == Measure::kLimit;
@@ -96,30 +75,19 @@ class NumberTrial {
       reason += changed ? fmt::format(", was {:+.7g}", std::copysign(*was, delta)) : ", as before";
     Proof proof = proof_of(reading.episode, {reading.fact});
 
-    const bool sized = claim_.by || claim_.times;
-    if ((sized || !claim_.is) && (claim_.direction == 0 || !was)) return std::nullopt;
-    const std::optional<double> implied = implied_amount(claim_, was);
-    const bool by_its_size = was && implied && changed && is_implied(claim_, *was, is, *implied);
-    if (was && implied && !by_its_size && may_be_rounded(claim_, *was, is, *implied)) {
-      return std::nullopt;
-    }
-    const bool from_was = was && claim_.was && about_equal(*claim_.was, *was);
-    const bool to_is = claim_.is ? about_equal(*claim_.is, is)
-                       : sized   ? by_its_size
-                                 : changed && (is > *was) == (claim_.direction > 0);
-    const bool from_elsewhere = (claim_.was && was && !from_was) || (sized && !by_its_size);
+    const Fit fit = fit_of(claim_, was, is);
+    const bool from_was = was && claim_.was && about_equal(*claim_.was, *was) && changed;
     const bool sure = reading.certain && reading.whole;
     // Two numbers that both agree are no accident, even where the fact was a guess.
-    const bool both_agree = (from_was || (by_its_size && reading.whole)) && changed;
-    if (to_is && !from_elsewhere &&
-        (both_agree || (!claim_.was && sure && (changed || claim_.of_new_thing)))) {
+    const bool pinned = from_was || ((claim_.by || claim_.times) && reading.whole);
+    if (fit == Fit::kRight && (pinned || (sure && (changed || claim_.of_new_thing)))) {
       return Verdict{kConfirmed, reason, {std::move(proof)}};
     }
-    if (to_is && !from_elsewhere) return std::nullopt;
-    if (level || !(sure || (reading.whole && from_was && changed))) return std::nullopt;
+    if (fit < Fit::kWrongStart || level || !(sure || (reading.whole && from_was)))
+      return std::nullopt;
     // Only a wrong new amount gives a scenario something to expect.
-    const std::optional<double> wanted = claim_.is ? claim_.is : implied;
-    if (!wanted || to_is) return Verdict{kContradicted, reason};
+    const std::optional<double> wanted = claimed_value(claim_, was);
+    if (!wanted || fit == Fit::kWrongStart) return Verdict{kContradicted, reason};
     // A price that is more than there was would have been refused.
     const double start = value_in(moment.before, reading.fact).number();
     const bool refused = claim_.measure == Measure::kCost && start >= 0 && start < *wanted;
@@ -127,8 +95,8 @@ class NumberTrial {
     return Verdict{kContradicted, reason, {std::move(proof)}};
   }
 
-  std::vector<Measurement> from_findings(const std::vector<Finding>& findings) const {
-    std::vector<Measurement> readings;
+  std::vector<SeenAmount> from_findings(const std::vector<Finding>& findings) const {
+    std::vector<SeenAmount> readings;
     for (const Finding& finding : findings) {
       const auto step = contrast_of(finding, knowledge_);
       if (!step || !all_in(about_.subject(), step->context) || finding.by_chance) continue;
@@ -174,9 +142,9 @@ class NumberTrial {
   // For a step in which the note's numbers are those of a blow that its subject takes: the blow
   // that it gives back, if just one other health falls.
   void add_dealt(const Contrast& step, const Finding& finding,
-                 std::vector<Measurement>& readings) const {
+                 std::vector<SeenAmount>& readings) const {
     const auto& [was, is] = step.moments;
-    std::vector<Measurement> dealt;
+    std::vector<SeenAmount> dealt;
     for (const auto& [fact, value] : is.after) {
       if (is_taken(fact) || step.gaps.contains(fact) || !about_.measures(fact, is.delta(fact))) {
         continue;
@@ -280,24 +248,30 @@ class NumberTrial {
     });
   }
 
-  std::vector<Measurement> from_rules() {
+  std::vector<SeenAmount> from_rules() {
     constexpr std::size_t kMaxRules = 6;
     const std::vector<const Rule*> rules = rules_measured();
-    std::vector<Measurement> readings;
+    std::vector<SeenAmount> readings;
     if (rules.size() > kMaxRules) return readings;
     const bool one_fact = std::ranges::all_of(
         rules, [&](const Rule* rule) { return rule->effect.fact == rules.front()->effect.fact; });
     for (const Rule* rule : rules) {
       auto episode = prover_.shorten(kNew, *rule, usual(kNew, *rule));
       if (!episode) continue;
-      Measurement& reading =
-          readings.emplace_back(Measurement{rule->effect.fact, {}, *std::move(episode)});
+      SeenAmount& reading =
+          readings.emplace_back(SeenAmount{rule->effect.fact, {}, *std::move(episode)});
       reading.whole = is_whole(kNew, *rule);
       // With a unit that the game lacks, the fact is a guess.
       reading.certain = about_.names_unit_of(reading.fact) || (one_fact && claim_.object.empty());
       if (const Rule* old = old_rule(*rule)) {
         reading.was = std::abs(usual(kOld, *old).size);
         reading.whole = reading.whole && is_whole(kOld, *old);
+      } else if (const auto before = prover_.play(kOld, script_of(reading.episode))) {
+        // The old version is searched less, and may have no rule for what it does all the same.
+        const Moment moment = prover_.last(kOld, *before);
+        const double amount = moment.delta(reading.fact);
+        const bool cut_short = amount > 0 && knowledge_.capped(kNew, moment, reading.fact);
+        if (amount * rule->effect.amount() > 0 && !cut_short) reading.was = std::abs(amount);
       }
     }
     return readings;

@@ -7,6 +7,7 @@
 #include "playprobe/kg/triples.h"
 #include "playprobe/kg/words.h"
 #include "playprobe/verify/declaring.h"
+#include "playprobe/verify/triage/update.h"
 
 namespace playprobe {
 namespace {
@@ -45,9 +46,14 @@ class Trial {
       : claim_(with_unit_apart(claim, prover.knowledge())), findings_(findings), prover_(prover) {}
 
   Verdict run() {
+    const std::optional<Verdict> by_edits = verdict_by_edits(about_, findings_, prover_);
+    if (by_edits && by_edits->kind != kExercised) return *by_edits;
+    const Verdict unseen{kNotReached, "play showed no effect of its edit; raise --budget"};
+    if (!about_.testable() && !claim_.edits.empty()) return by_edits.value_or(unseen);
     if (!about_.testable() || is_flavour())
       return {kNotTestable, "it names nothing that play shows"};
     if (auto verdict = decide()) return *std::move(verdict);
+    if (!claim_.edits.empty()) return by_edits.value_or(unseen);
     Keys topic = about_.subject().empty() ? about_.names() : about_.subject();
     if (auto proof = show(kNew, topic)) return {kExercised, doubt(), {*std::move(proof)}};
     for (const Finding& finding : findings_) {
@@ -83,12 +89,15 @@ class Trial {
       return "it is not worded as one plain addition, removal, ability, number or fixed crash";
     }
     if (!is_clear()) return "the game does not call anything \"" + claim_.subject + '"';
-    if (claim_.measure == Claim::Measure::kTime) return "times are not judged";
+    if (claim_.conditional) return "no edit names its condition, so play cannot tell when it holds";
+    if (claim_.measure == Claim::Measure::kTime) {
+      return "a time is judged in steps, by an edit to a number that names it";
+    }
     return "play reached it, but no step showed the claim to be true or false";
   }
 
   std::optional<Verdict> decide() {
-    const bool clear = is_clear();
+    const bool clear = is_clear() && !claim_.conditional;
     switch (claim_.kind) {
       case Claim::Kind::kCrashFixed:
         return crash_fixed();
@@ -277,6 +286,7 @@ Verdict verdict_on(const Note& note, const std::vector<Finding>& findings, Prove
   for (const auto& [claim, part] : parts) {
     if (part.kind == kNotTestable) continue;
     if (part.kind != kConfirmed) whole.kind = kExercised;
+    whole.edits = with(whole.edits, part.edits);
     const std::string reason =
         part.kind == kConfirmed ? part.reason : "cannot judge \"" + claim->text + '"';
     if (whole.reason.find(reason) == std::string::npos) {

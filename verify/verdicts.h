@@ -25,6 +25,7 @@ struct Verdict {
   std::string reason;
   // Those of a contradicted note expect what it says. The others pass on the new version.
   std::vector<Proof> proofs;
+  EditSet edits;  // Those whose measured effect decided it.
 };
 
 // The findings include the faults that both versions have.
@@ -33,6 +34,9 @@ Verdict verdict_on(const Note& note, const std::vector<Finding>& findings, Prove
 // The rules that are about all these things, the likeliest to show them first.
 std::vector<const Rule*> rules_about(const Knowledge& knowledge, Side side, const Keys& topic);
 
+// Nothing unless the claim's own edits change play.
+std::optional<Verdict> verdict_by_edits(const Relevance& claim,
+                                        const std::vector<Finding>& findings, Prover& prover);
 // Both give nothing if play does not settle it.
 std::optional<Verdict> verdict_on_ability(const Relevance& claim,
                                           const std::vector<Finding>& findings, Prover& prover);

@@ -10,6 +10,7 @@ import argparse
 from pathlib import Path
 
 from .crowd import rewrites
+from .drafts import drafts
 from .games import GAMES
 from .generator import HALVES
 from .ids import ids
@@ -17,8 +18,12 @@ from .quiet import quiet
 from .releases import releases
 from .seeded import alone, seeded
 from .speed import speed
+from .verdicts import verdicts
 
-PARTS = {part.__name__: part for part in (seeded, alone, releases, ids, rewrites, speed, quiet)}
+PARTS = {
+    part.__name__: part
+    for part in (seeded, alone, releases, ids, rewrites, speed, quiet, verdicts, drafts)
+}
 
 
 def main() -> None:

@@ -59,7 +59,7 @@ def check_edits(
 ) -> Result:
     """Leaves both versions in `out`, so that the run can be repeated and its scenarios replayed."""
     versions = [workshop.write([], out / "old"), workshop.write(edits, out / "new")]
-    with _import_path(workshop.dependencies):
+    with import_path(workshop.dependencies):
         text = "".join(f"- {note}\n" for note in notes)
         return check(workshop.subject.game, versions, out, text, **options)
 
@@ -71,7 +71,7 @@ def stored(folder: Path, *methods: str) -> dict[str, Result]:
 
 
 @contextmanager
-def _import_path(folder: Path) -> Iterator[None]:
+def import_path(folder: Path) -> Iterator[None]:
     """A version that is a folder brings no dependencies of its own."""
     before = os.environ.get("PYTHONPATH")
     os.environ["PYTHONPATH"] = str(folder)

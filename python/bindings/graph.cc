@@ -69,7 +69,8 @@ void bind_claims(py::module_& module) {
   py::class_<Claim>(module, "Claim")
       .def(py::init([](int kind, Text text, Text subject, Text verb, Text object, int measure,
                        Number was, Number is, int direction, bool of_new_thing, Number by,
-                       Number times) {
+                       Number times, bool conditional, std::vector<std::uint32_t> edits,
+                       bool named_in_edits) {
         return Claim{static_cast<Claim::Kind>(kind),
                      std::move(text),
                      std::move(subject),
@@ -81,7 +82,10 @@ void bind_claims(py::module_& module) {
                      direction,
                      of_new_thing,
                      by,
-                     times};
+                     times,
+                     conditional,
+                     std::move(edits),
+                     named_in_edits};
       }));
   py::class_<Note>(module, "Note").def(py::init<Text, std::vector<Claim>, std::vector<Text>>());
   py::class_<Aims>(module, "Aims")

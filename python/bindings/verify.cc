@@ -78,18 +78,18 @@ void bind_options(py::module_& module) {
   py::class_<Guide>(module, "Guide").def(py::init<std::string, AgentSetup>());
   py::class_<Edit>(module, "Edit")
       .def(py::init([](SourceLines runs, SourceLines near, std::vector<std::string> words,
-                       bool is_play, bool changes_number, bool may_move_chance, bool opaque,
-                       bool always_runs) {
+                       bool is_play, std::vector<Both<double>> numbers, bool may_move_chance,
+                       bool opaque, bool always_runs) {
              return Edit{{std::move(runs), std::move(near)},
                          std::move(words),
                          is_play,
-                         changes_number,
+                         std::move(numbers),
                          may_move_chance,
                          opaque,
                          always_runs};
            }),
            py::kw_only(), py::arg("runs"), py::arg("near"), py::arg("words"), py::arg("is_play"),
-           py::arg("changes_number"), py::arg("may_move_chance"), py::arg("opaque"),
+           py::arg("numbers"), py::arg("may_move_chance"), py::arg("opaque"),
            py::arg("always_runs"));
   py::class_<JobOptions>(module, "JobOptions")
       .def(py::init())
@@ -153,7 +153,14 @@ void bind_findings(py::module_& module) {
       .def_property_readonly("fixed_fault",
                              [](const StepEffect& e) { return lenient(e.fixed_fault); })
       .def_readonly("any_action", &StepEffect::any_action);
+  py::class_<Measurement>(module, "Measurement")
+      .def_property_readonly("kind", [](const Measurement& m) { return static_cast<int>(m.kind); })
+      .def_readonly("action", &Measurement::action)
+      .def_property_readonly("fact", [](const Measurement& m) { return lenient(m.fact); })
+      .def_readonly("value", &Measurement::value)
+      .def_readonly("written", &Measurement::written);
   py::class_<Finding>(module, "Finding")
+      .def_readonly("measurements", &Finding::measurements)
       .def_readonly("edits", &Finding::edits)
       .def_readonly("needs_undo", &Finding::needs_undo)
       .def_readonly("effect", &Finding::effect)
@@ -186,6 +193,7 @@ void bind_findings(py::module_& module) {
   py::class_<Verdict>(module, "Verdict")
       .def_property_readonly("kind", [](const Verdict& v) { return static_cast<int>(v.kind); })
       .def_property_readonly("reason", [](const Verdict& v) { return lenient(v.reason); })
+      .def_readonly("edits", &Verdict::edits)
       .def_readonly("proofs", &Verdict::proofs);
   py::class_<AimedTest>(module, "AimedTest")
       .def_readonly("objective", &AimedTest::objective)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from playprobe.jobs.compare import Comparison, compare_agents
     from playprobe.jobs.demo import demo
     from playprobe.jobs.doctor import Diagnosis, doctor
+    from playprobe.jobs.drafts import DraftNotes, draft_notes
     from playprobe.jobs.init import init
     from playprobe.jobs.kg import Knowledge, kg
     from playprobe.jobs.play import Played, play
@@ -33,6 +34,7 @@ __all__ = [
     "Comparison",
     "Demonstrations",
     "Diagnosis",
+    "DraftNotes",
     "Edits",
     "Finding",
     "Interrupted",
@@ -54,6 +56,7 @@ __all__ = [
     "compare_agents",
     "demo",
     "doctor",
+    "draft_notes",
     "explore",
     "init",
     "kg",
@@ -77,6 +80,7 @@ _MODULES = {
     "jobs.compare": ("Comparison", "compare_agents"),
     "jobs.demo": ("demo",),
     "jobs.doctor": ("Diagnosis", "doctor"),
+    "jobs.drafts": ("DraftNotes", "draft_notes"),
     "jobs.init": ("init",),
     "jobs.upkeep": ("Edits", "accept", "repair"),
     "jobs.kg": ("Knowledge", "kg"),

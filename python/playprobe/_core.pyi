@@ -131,6 +131,9 @@ class Claim:
         of_new_thing: bool,
         by: float | None,
         times: float | None,
+        conditional: bool,
+        edits: list[int],
+        named_in_edits: bool,
         /,
     ) -> None: ...
 
@@ -255,7 +258,7 @@ class Edit:
         near: dict[str, set[int]],
         words: list[str],
         is_play: bool,
-        changes_number: bool,
+        numbers: list[tuple[float, float]],
         may_move_chance: bool,
         opaque: bool,
         always_runs: bool,
@@ -278,7 +281,15 @@ class StepEffect:
     fixed_fault: str
     any_action: bool
 
+class Measurement:
+    kind: int
+    action: str
+    fact: str
+    value: list[float]
+    written: bool
+
 class Finding:
+    measurements: list[Measurement]
     edits: list[int]
     needs_undo: bool
     effect: StepEffect
@@ -311,6 +322,7 @@ class Proof:
     other_invariants: list[str]
 
 class Verdict:
+    edits: list[int]
     kind: int
     reason: str
     proofs: list[Proof]

@@ -42,6 +42,7 @@ class Finding:
     likeliest_note: str | None = None
     needs_undo: bool = False
     rates: dict[str, Any] | None = None
+    proposed_note: dict[str, str] | None = None
 
     @property
     def needs_fixing(self) -> bool:

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "playprobe/verify/declaring.h"
+#include "playprobe/verify/measuring.h"
 #include "playprobe/verify/oracles.h"
 #include "playprobe/verify/softlocks.h"
 #include "playprobe/verify/triage/creation.h"
@@ -304,6 +305,12 @@ void CheckJob::interpret() {
 
   enter("judging the notes");
   Prover prover(team_, knowledge, time_for(kVerdicts, 0.6));
+  std::set<EditSet> measured;
+  for (Finding& finding : findings) {
+    // An edit's first effect is its simplest, and the others get no more play once time is up.
+    const bool plays = measured.insert(finding.edits).second || !prover.out_of_time();
+    finding.measurements = measure(finding, update_, knowledge, plays ? &hybrids_ : nullptr);
+  }
   std::vector<Verdict> verdicts;
   verdicts.reserve(options_.notes.size());
   for (const Note& note : options_.notes) verdicts.push_back(verdict_on(note, findings, prover));

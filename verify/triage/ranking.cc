@@ -85,7 +85,7 @@ std::vector<std::uint32_t> rank_edits(const Update& update, const EditSet& candi
     const auto shared_words = std::ranges::count_if(
         keys_of_words(edit.words), [&](const std::string& key) { return keys.contains(key); });
     score *= 1 + kForSharedWord * static_cast<double>(shared_words);
-    score *= edit.changes_number || edit.may_move_chance ? kForNumber : 1;
+    score *= !edit.numbers.empty() || edit.may_move_chance ? kForNumber : 1;
     score /= 1 + std::log1p(
                      static_cast<double>(agreed[candidates[place]] + sighted[place].earlier_steps));
     scored.emplace_back(edit.is_play ? -score : 0, candidates[place]);

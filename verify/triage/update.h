@@ -13,9 +13,9 @@ namespace playprobe {
 
 struct Edit {
   EditLines lines;
-  std::vector<std::string> words;  // The names in it and around it.
-  bool is_play = true;             // Not docs or tests, as far as its file's name tells.
-  bool changes_number = false;
+  std::vector<std::string> words;     // The names in it and around it.
+  bool is_play = true;                // Not docs or tests, as far as its file's name tells.
+  std::vector<Both<double>> numbers;  // Those that it changes.
   // It adds or removes a random draw, or only puts things in another order.
   bool may_move_chance = false;
   // Nothing is known of what is inside, as in a binary. Each of its effects is a finding.

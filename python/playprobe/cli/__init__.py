@@ -13,7 +13,7 @@ from playprobe import _core, kit_files
 from playprobe.cli import kg, printing
 from playprobe.cli.arguments import parse
 from playprobe.cli.playtest import show_playtest
-from playprobe.cli.search_report import show_report
+from playprobe.cli.search_report import show_draft, show_report
 from playprobe.cli.terminal import plain
 from playprobe.errors import Interrupted, PlayprobeError, Unfinished
 from playprobe.report import Report
@@ -21,6 +21,7 @@ from playprobe.writing import NO_ROOM
 
 _PRINTERS: dict[str, Any] = {
     "check": show_report,
+    "draft_notes": show_draft,
     "train": printing.show_training,
     "compare_agents": printing.show_comparison,
     "run_protocol": printing.show_protocol,

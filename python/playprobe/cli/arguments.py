@@ -63,6 +63,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
 
     demo = command("demo", "show the whole product on built-in games, with no settings")
     check = command("check", "find what changed and what broke between two versions")
+    notes = command("notes", "draft the patch notes of an update from what it does to play")
     explore = command("explore", "play one version for coverage, faults and episodes")
     reach = command("reach", "write a short scenario that gets to a function or a line")
     train = command("train", "train an agent on one version")
@@ -89,12 +90,13 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     _add_bench_options(bench)
     _add_train_options(train)
 
-    for each in (check, explore, train, doctor, profile, reach):
+    for each in (check, notes, explore, train, doctor, profile, reach):
         each.add_argument("game", nargs="?", metavar="GAME")
     reach.add_argument("target", nargs="?", metavar="TARGET", help="NAME, FILE:NAME or FILE:LINE")
     reach.add_argument("--all", action="store_true", help="a suite for every function instead")
-    check.add_argument("--old", metavar="V", help="the version before the update")
-    check.add_argument("--new", metavar="V", help="the version after it")
+    for each in (check, notes):
+        each.add_argument("--old", metavar="V", help="the version before the update")
+        each.add_argument("--new", metavar="V", help="the version after it")
     check.add_argument("--notes", metavar="FILE", help="its patch notes (default: git log)")
     check.add_argument(
         "--scenarios", action="append", metavar="PATH", help="stored ones to run too; repeatable"
@@ -126,7 +128,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     )
     for each in (explore, train, replay, doctor, profile, reach, telling):
         each.add_argument("--at", metavar="V", help="the version (default: the game as it is here)")
-    for each in (check, explore, train, doctor, profile, reach, demo):
+    for each in (check, notes, explore, train, doctor, profile, reach, demo):
         _add_search_options(each, budget={doctor: 10, profile: 10, demo: "a few"}.get(each, 60))
         _add_agent_options(each, chosen=each is not train)
     for each in (check, explore, train, telling):
@@ -140,7 +142,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
         each.add_argument(
             "--extractor", action="append", metavar="FILE", help="a .json or .py one; repeatable"
         )
-    for each in (check, explore, train, reach):
+    for each in (check, notes, explore, train, reach):
         each.add_argument(
             "--no-graph",
             action="store_false",
@@ -148,20 +150,34 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
             default=None,
             help="neither plan with the knowledge graph nor add to it",
         )
-    for each in (check, explore, train, replay, doctor, profile, reach, demo, telling):
+    for each in (check, notes, explore, train, replay, doctor, profile, reach, demo, telling):
         _add_run_options(each, step_timeout=60 if each is telling else 5)
-    for each in (check, explore, train, replay, doctor, profile, reach, bench, telling):
+    for each in (check, notes, explore, train, replay, doctor, profile, reach, bench, telling):
         each.add_argument("--build", metavar="COMMAND", help="builds a compiled game's version")
         each.add_argument("--trace", metavar="SOURCE", help="exact or sample (default: the best)")
     profile.add_argument("--sample-rate", type=int, metavar="N", help="a second (default: 4000)")
     debuggers = replay.add_mutually_exclusive_group().add_argument
     debuggers("--under", metavar="COMMAND", help="first play it in one process under this program")
     debuggers("--gdb", action="store_const", const=_GDB, dest="under", help=f"--under '{_GDB}'")
-    for each in (check, explore, train, replay, doctor, profile, reach, play, bench, telling):
+    for each in (
+        check,
+        notes,
+        explore,
+        train,
+        replay,
+        doctor,
+        profile,
+        reach,
+        play,
+        bench,
+        telling,
+    ):
         each.add_argument("--config", type=Path, metavar="FILE", help="instead of playprobe.toml")
     options = vars(parser.parse_args(kg.with_game(list(sys.argv[1:] if argv is None else argv))))
     if options["command"] == "reach" and not options["all"] and options["target"] is None:
         options["game"], options["target"] = None, options["game"]  # GAME is in playprobe.toml.
+    if options["command"] == "notes":  # In Python, that is the name of a package.
+        options["command"] = "draft_notes"
     if options["command"] == "playtest":
         options["game"] = options.pop("game_option") or options["game"]
     return _settle_bench(options, bench) if options["command"] == "bench" else options

@@ -1,16 +1,22 @@
-"""The report of `check` or `explore` in the terminal: notes, findings, then the other edits."""
+"""The report of `check` or `explore` in the terminal: failures first, and other edits last."""
 
 import shlex
+import sys
 import textwrap
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from playprobe.cli.terminal import count, say
+from playprobe.cli.terminal import count, plain, say
 from playprobe.publishing import ledger
 from playprobe.publishing.ledger import EditEntry
 from playprobe.report import Finding, Report, page_of
 
+if TYPE_CHECKING:
+    from playprobe.jobs.drafts import DraftNotes
+
+_NOTE_ORDER = ("contradicted", "exercised", "not_reached", "confirmed", "not_testable")
 _SUMMARY_WIDTH = 72
 _UNDER_TEXT = " " * 23  # Past a row's label and id.
 _MOST_EDIT_ROWS = 20  # For each status.
@@ -20,12 +26,21 @@ _MOST_LOCATIONS = 24  # For each status that gets no rows.
 def show_report(report: Report, build: str | None = None, *, written: bool = True) -> None:
     """`build` is one from the command line, which a replay has to be given too."""
     edits = {edit["id"]: edit for edit in report.edits}
+    notes: dict[str, list[dict[str, Any]]] = {verdict: [] for verdict in _NOTE_ORDER}
     for note in report.notes:
+        notes[note["verdict"]].append(note)
+    for note in notes.pop("contradicted"):
         _note_row(note, edits)
     findings = [finding for finding in report.findings if not finding.declared]
     for finding in findings:
         label = "UNDECLARED" if finding.kind == "change" else finding.kind.upper()
         finding_row(label, finding, edits)
+    untestable = notes.pop("not_testable")
+    for note in chain(*notes.values()):
+        _note_row(note, edits)
+    if untestable:
+        texts = textwrap.shorten(" | ".join(x["text"] for x in untestable), _SUMMARY_WIDTH)
+        say(f"  {'not testable':<12} {count(len(untestable), 'note')}: {texts}")
     for finding in report.findings:
         if finding.declared:
             finding_row("declared", finding, edits)
@@ -49,6 +64,18 @@ def show_report(report: Report, build: str | None = None, *, written: bool = Tru
         _offer_replay(report, min(findings, key=lambda each: each.accepted is not None), build)
 
 
+def show_draft(draft: "DraftNotes") -> None:
+    """Only the entry goes to standard output, so that it can be added to a file."""
+    for line in draft.text.splitlines():
+        print(plain(line))
+    report = draft.report
+    faults = sum(each.kind != "change" for each in report.findings)
+    remarks = [ledger.tally(report.edits)] if report.edits else []
+    remarks += [f"The update also has {count(faults, 'new fault')}."] * bool(faults)
+    for remark in (*remarks, *report.notices, f"Report: {shown_file(report.path)}"):
+        print(plain(remark), file=sys.stderr)
+
+
 def shown_file(report: Path) -> Path:
     """The page beside a report, if there is one."""
     return page_of(report) or report
@@ -70,7 +97,7 @@ def _located(location: str, text: str) -> str:
 
 def _note_row(note: dict[str, Any], edits: Mapping[str, EditEntry]) -> None:
     verdict, text = note["verdict"].replace("_", " "), note["text"]
-    if verdict in ("contradicted", "exercised"):
+    if verdict != "confirmed":
         text = f"{text} ({ledger.note_reason(note, edits)})"
     if verdict == "contradicted":
         verdict = verdict.upper()

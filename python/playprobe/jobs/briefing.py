@@ -13,6 +13,7 @@ from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
 from playprobe.notes import Note, notes_from_git, read_notes
 from playprobe.notes.claim import Kind, Measure
+from playprobe.notes.meeting import Meant, Meeting
 from playprobe.settings import Settings
 from playprobe.sources.diff import SourceDiff, diff_versions
 from playprobe.subjects import Subject
@@ -55,7 +56,11 @@ class Briefing:
         return None if isinstance(made, PlayprobeError) else made
 
     def core_notes(self) -> list[_core.Note]:
-        return [_core_note(note, self.hints.get(at, [])) for at, note in enumerate(self.notes)]
+        meeting = Meeting(self.edits if self.notes else [])
+        return [
+            _core_note(note, meeting.meant(note), self.hints.get(at, []))
+            for at, note in enumerate(self.notes)
+        ]
 
     def aims(self, store: Store, versions: list[str]) -> _core.Aims:
         """`versions` are those whose stored rules would serve best."""
@@ -87,11 +92,11 @@ class Briefing:
         return [_core.Function(*each) for each in sorted(changed)]
 
 
-def brief(settings: Settings, old: Subject, new: Subject) -> Briefing:
+def brief(settings: Settings, old: Subject, new: Subject, with_notes: bool = True) -> Briefing:
     briefing, notes = Briefing(), None
-    if settings.notes:
+    if with_notes and settings.notes:
         notes = read_notes(settings.notes, old.version, new.version)
-    elif new.origin:
+    elif with_notes and new.origin:
         notes = notes_from_git(new.origin, old.version, new.version)
     if notes:
         briefing = Briefing(notes.entries, notes.source, notices=notes.notices)
@@ -113,14 +118,14 @@ def _core_edit(edit: Edit) -> _core.Edit:
         near={file: set(lines) for file, lines in edit.near.items()},
         words=[*edit.words, *edit.context],
         is_play=edit.is_play,
-        changes_number=bool(edit.old_numbers and edit.new_numbers),
+        numbers=list(zip(edit.old_numbers, edit.new_numbers, strict=False)),
         may_move_chance=may_move_chance(edit),
         opaque=edit.opaque,
         always_runs=edit.opaque and (not edit.file or is_library(edit.file)),
     )
 
 
-def _core_note(note: Note, hints: list[str]) -> _core.Note:
+def _core_note(note: Note, meant: list[Meant], hints: list[str]) -> _core.Note:
     claims = [
         _core.Claim(
             get_args(Kind).index(claim.kind),
@@ -135,7 +140,10 @@ def _core_note(note: Note, hints: list[str]) -> _core.Note:
             claim.of_new_thing,
             claim.by,
             claim.times,
+            bool(claim.condition),
+            list(own.edits),
+            own.is_named,
         )
-        for claim in note.claims
+        for claim, own in zip(note.claims, meant, strict=True)
     ]
     return _core.Note(note.text, claims, hints)

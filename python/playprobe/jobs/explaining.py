@@ -4,13 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, get_args
 
 from playprobe import _core
 from playprobe.edits.describing import short_id
 from playprobe.edits.edit import Edit
 from playprobe.notes import Note
 from playprobe.notes.declaring import Change, Effect, declare, says_play_changed
+from playprobe.notes.drafting import Draft, Measurement, Quantity, draft
 
 VERDICTS = ("not_testable", "not_reached", "exercised", "confirmed", "contradicted")
 _LARGEST_EXPONENT = 700  # Of a float.
@@ -130,6 +131,19 @@ def _effect(found: _core.Finding) -> Effect:
     )
 
 
+def _drafted(finding: Explained) -> Draft:
+    open_effects = [x for x, notes in zip(finding.effects, finding.notes, strict=True) if not notes]
+    measurements = [
+        Measurement(get_args(Quantity)[each.kind], each.action, each.fact, *each.value)
+        for found in open_effects
+        for each in found.measurements
+        # An amount that any action may bring is not that action's price.
+        if each.written
+        and not (found.effect.any_action and get_args(Quantity)[each.kind] == "amount")
+    ]
+    return draft(finding.edits, [*map(_effect, open_effects)], measurements)
+
+
 def edit_fields(finding: Explained, notes: Sequence[Note]) -> dict[str, Any]:
     """Those of a report's Finding that say where it comes from, and what the notes make of it."""
     fields: dict[str, Any] = {
@@ -147,6 +161,9 @@ def edit_fields(finding: Explained, notes: Sequence[Note]) -> dict[str, Any]:
         fields |= {"file": first.file, "line": first.line, "commit": first.commit, "text": text}
     if finding.likeliest_note is not None:
         fields["likeliest_note"] = notes[finding.likeliest_note].text
+    if finding.shown.kind == "change" and not finding.declared:
+        proposed = _drafted(finding)
+        fields["proposed_note"] = {"heading": proposed.heading, "text": proposed.sentence}
     if rates := next((each.rates for each in finding.effects if each.rates), None):
         fields["rates"] = {
             "event": rates.event,

@@ -62,7 +62,13 @@ def explore(
     return search("explore", settings, {"at": settings.at})
 
 
-def search(command: str, settings: Settings, versions: dict[str, Any], job: str = "") -> Report:
+def search(
+    command: str,
+    settings: Settings,
+    versions: dict[str, Any],
+    job: str = "",
+    with_notes: bool = True,
+) -> Report:
     """`job` is who the files in `out` belong to, if that is not the command."""
     game = required(settings.game, "GAME", f"playprobe {command} game.py")
     check_folders(settings)
@@ -71,18 +77,28 @@ def search(command: str, settings: Settings, versions: dict[str, Any], job: str 
         publishing_errors(out, command),
         open_versions(game, list(versions.values()), settings) as subjects,
     ):
-        return search_subjects(command, settings, dict(zip(versions, subjects, strict=True)), out)
+        return search_subjects(
+            command, settings, dict(zip(versions, subjects, strict=True)), out, with_notes
+        )
 
 
 def search_subjects(
-    command: str, settings: Settings, roles: dict[str, Subject], out: OutFolder
+    command: str,
+    settings: Settings,
+    roles: dict[str, Subject],
+    out: OutFolder,
+    with_notes: bool = True,
 ) -> Report:
     subjects = list(roles.values())
     game = subjects[-1].game
     with choose_agent(settings, game, guided=len(subjects) == 2) as agent:
         options = job_options(settings, *subjects)
         agent.apply(options, game)
-        briefing = brief(settings, *subjects) if len(subjects) == 2 else Briefing()
+        briefing = (
+            brief(settings, subjects[0], subjects[1], with_notes)
+            if len(subjects) == 2
+            else Briefing()
+        )
         briefing.accepted = read_accepted(accepted_file(settings.accepted))
         stored = StoredScenarios(settings, out, *subjects) if len(subjects) == 2 else None
         memory = Memory(settings, subjects)

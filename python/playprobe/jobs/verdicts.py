@@ -28,15 +28,21 @@ def note_entries(
     verdicts, reaches = result.verdicts, result.reaches
     for place, note in enumerate(briefing.notes):
         verdict, reason, proofs = "not_reached", "the run ended before it was judged", []
+        measured: list[int] = []
         if verdicts:
             own = verdicts[place]
             verdict, reason, proofs = VERDICTS[own.kind], own.reason, own.proofs
+            measured = own.edits
         elements, tests = (reaches[place].elements, reaches[place].tests) if reaches else ([], [])
         impact = impact_of(store.graph, elements, version) if store else []
         holds = verdict != "contradicted"
         title = f"Reaches, without judging: {note.text}" if verdict == "exercised" else note.text
         scenarios = [writer.write_proof(title, proof, holds=holds) for proof in proofs]
         steps = max((len(proof.script.actions) for proof in proofs), default=0)
+        edits = [briefing.edits[at].id for at in sorted({*explanation.edits_of[place], *measured})]
+        if not holds and not scenarios:  # No one step could show the note true, so show the change.
+            shown = [x for x in findings if x.kind == "change" and set(x.edits) & set(edits)][:1]
+            scenarios, steps = [x.scenario for x in shown], sum(x.steps for x in shown)
         if denied := explanation.contradicted.get(place):
             change = next(each for each in findings if each.id == denied.id)
             verdict, reason = "contradicted", f"{change.file}:{change.line}: {change.summary}"
@@ -48,7 +54,7 @@ def note_entries(
                 "reason": reason,
                 "scenarios": scenarios,
                 "steps": steps,
-                "edits": [briefing.edits[at].id for at in explanation.edits_of[place]],
+                "edits": edits,
                 "declares": [each.id for each in explanation.findings if place in each.all_notes],
                 "elements": elements,
                 "affected_tasks": [each.name for each in impact if each.kind == "task"],

@@ -10,28 +10,47 @@ from playprobe.notes.phrases import at_preposition, bare, leading_deed, members,
 _CANNOT = lex.pattern(
     r"(?:^| )(?:(?:is|are) (?:no longer|(?:now )?not) (?:able|possible|allowed) to"
     r"|(?:is|are) (?:now )?(?:unable|impossible) to|(?:now )?cannot(?: now)?"
-    r"|(?:can |will |is |are )?no longer(?: can)?|(?:now )?(?:do|does|will) not) "
+    r"|(?:can |will |is |are )?no longer(?: can)?|(?:now )?(?:do|does|will) not"
+    r"|(?:is|are) not(?= \w+ing .*any ?(?:more|longer)$)) "
 )
 _CAN = lex.pattern(
     r"(?:^| )(?:can now|now can|may now|(?:is|are|will) now (?:be )?(?:able|possible|allowed) to"
     r"|now (?:lets|allows) (?:you|(?:the )?players?)(?: to)?|can(?= also| .* now$)) (?:also )?"
 )
 _ALLOW = lex.pattern(r"(?:allow(?:ed|s)? (.+?) to|add(?:ed)? (?:the |an )?ability to) (.+)")
-_LINK = lex.pattern(r"(?:^| )now (?:also )?(?=(?:drop|give|yield|need|require)s?\b)")
+_LINK = lex.pattern(r"(?:^| )now (?:also )?(?=(?:drop|give|yield|sell|need|require)s?\b)")
 _NEEDING = lex.words("need require cost consume")
 _PURPOSE = lex.pattern(r"(?:be )?(\w+)")  # Of "needs a key to enter", "to be opened".
+_STOP = lex.pattern(
+    r"(?:prevent(?:ed|s)?|stop(?:ped|s)?|disallow(?:ed)?) (.+?) (?:from |(?=being ))(\w+ing\b.*)"
+)
+_RULED = lex.pattern(r"(?:(do not allow|disallow(?:ed)?|prevent(?:ed)?)|allow(?:ed)?) (.+)")
+_BARE_CAN = lex.pattern(r"can(?:(not| no longer)|(?: now)?) (.+)")  # As commits are written.
 _PARTICLE = lex.pattern(r"^(?:up|down) ")
 
 
 def ability_claims(clause: str, topic: str) -> list[Claim]:
     kind: Kind = "can_now"
+    if stopped := _STOP.fullmatch(clause):
+        actor, deed = stopped[1], stopped[2].partition(" ")
+        verb = "be" if deed[0] == "being" else lex.stem(deed[0])
+        return _read("no_longer", clause, actor, f"{verb} {deed[2]}".strip())
+    if (ruled := _RULED.fullmatch(clause)) and not _ALLOW.fullmatch(clause):
+        verb, thing = leading_deed(ruled[2])
+        thing, preposition, other = at_preposition(thing)
+        kind = "no_longer" if ruled[1] else kind
+        condition = f"{preposition} {other}".strip()
+        claim = Claim(kind, clause, named(thing), verb, condition=condition)
+        return [claim] if verb and claim.subject and not lex.CONDITION.search(clause) else []
+    if able := _BARE_CAN.fullmatch(clause):
+        return _read("no_longer" if able[1] else kind, clause, topic or "you", able[2])
     if match := _CANNOT.search(clause):
         kind = "no_longer"
     elif allowed := _ALLOW.fullmatch(clause):
         return _read(kind, clause, allowed[1] or "you", allowed[2])
     elif not (match := _CAN.search(clause) or _LINK.search(clause)):
         return []
-    rest = re.sub(r" (?:now|any ?more|any longer|too|as well)$", "", clause[match.end() :])
+    rest = re.sub(r"^ever | (?:now|any ?more|any longer|too|as well)$", "", clause[match.end() :])
     if re.fullmatch(" ?(?:is|are) no longer ", match[0]):
         rest = f"be {rest}"
     return _read(kind, clause, clause[: match.start()] or topic, rest)
@@ -45,7 +64,8 @@ def _read(kind: Kind, clause: str, actor: str, rest: str) -> list[Claim]:
     verb, _, rest = rest.removeprefix("be ").partition(" ")
     thing, preposition, other = at_preposition(_PARTICLE.sub("", rest))
     doing, actor = leading_deed(actor)
-    subject = bare(actor) or doing
+    subject, condition = bare(actor) or doing, ""
+    subject = "you" if subject.lower() == "game" and thing else subject
     with_tool = preposition in ("with", "by") and bool(other)
     if " using " in f" {thing} ":
         thing, _, other = (part.strip() for part in thing.partition("using"))
@@ -69,11 +89,13 @@ def _read(kind: Kind, clause: str, actor: str, rest: str) -> list[Claim]:
         doing = purpose[1]
     elif not thing:
         thing = other
-    elif preposition:
-        sure = False  # "Can now mine ore in the dark" may have been able to mine it all along.
+    elif preposition:  # "Can now mine ore in the dark" may have been able to mine it all along.
+        condition = f"{preposition} {other}"
     sure &= preposition != "without"
 
-    claim = Claim(kind, clause, named(subject), doing or lex.deed(verb) or "", thing)
+    claim = Claim(
+        kind, clause, named(subject), doing or lex.deed(verb) or "", thing, condition=condition
+    )
     measure = "" if passive else lex.VERBS.get(lex.stem(verb), "")
     if lex.stem(verb) in _NEEDING:
         # A new need takes an ability away, and a lost one gives one.

@@ -20,7 +20,10 @@ _FORMS: list[tuple[Kind, re.Pattern[str]]] = [
     ("added", lex.pattern(r"there (?:is|are) now (an? .+)")),
     ("added", lex.pattern(r"((?:an? )?new (?!.*\b(?:now|no longer)\b).+)")),
     ("removed", lex.pattern(rf"{_WE}(?:remove[ds]?|deleted?|retired):? (.+)")),
-    ("removed", lex.pattern(rf"(.+?) (?:{_BEEN} )?(?:now )?(?:removed|gone)((?: from .+)?)")),
+    (
+        "removed",
+        lex.pattern(rf"(.+?) (?:{_BEEN} )?(?:now )?(?:removed|gone(?! from \d))((?: from .+)?)"),
+    ),
     ("removed", lex.pattern(r"(.+?) (?:no longer exists?|(?:is|are) no longer in the game)")),
 ]
 _END_OF_NAME = lex.pattern(
@@ -32,6 +35,8 @@ _RULE = lex.pattern(r"(?:'s?)? ?\b(?:recipe|cost|price|drops?|loot(?: table)?|in
 _PASSIVE_START = lex.pattern(r"(?:crafted|made|built|sold|bought|dropped|found|worth|capable)\b")
 # "Recruits: Monk, who prays" is a heading and one of its kind.
 _ONE_OF_MANY = re.compile(r"[\w ]+[^s]s: [A-Z]\w+(?:$|(?: \w+)?, (?:who|which|that) )")
+# "Added 1 more rocket" counts a thing that was there. "Maps have been redrawn" is a clause.
+_IS_NO_NAME = lex.pattern(r"^\d+ (?:more|extra)\b|\b(?:has|have) been\b|\b(?:is|are) not\b|->")
 # "3 new swords" join swords that were there before.
 _MORE_OF_A_KIND = lex.pattern(r"(?:(?:\d+|two|three|four|five|several|some) )?(?:new|more) (\w+s)")
 
@@ -63,7 +68,7 @@ def about_new_thing(clause: str, subject: str) -> list[Claim]:
 
 
 def _read(kind: Kind, clause: str, phrase: str) -> list[Claim]:
-    phrase = re.sub(r"(?i) (?:to|from) the game\b", "", phrase)
+    phrase = re.sub(r"(?i) (?:to|from) (?:the game|core)\b", "", phrase)
     if kind == "added" and (more := _MORE_OF_A_KIND.fullmatch(phrase)):
         return [Claim("detail", clause, named(more[1]), of_new_thing=True)]
     phrase = re.sub(r"(?i)\b(?:brand[- ])?new ", "", phrase)
@@ -81,7 +86,11 @@ def _read(kind: Kind, clause: str, phrase: str) -> list[Claim]:
     owned = attribute(head)
     is_property = bool(owned.name) and owned.name not in ("recipe", "recipes")
     target = re.match(r"(?:to|from|for|on) (.+)" if is_property else r"(?:to|from) (.+)", rest)
-    if target and not (kind == "added" and target[1].partition(" ")[0] in lex.DEEDS):
+    if (
+        target
+        and not _IS_NO_NAME.search(head)
+        and not (kind == "added" and target[1].partition(" ")[0] in lex.DEEDS)
+    ):
         return _part_of(kind, clause, head, target[1], is_property)
     if (is_property and owned.owner) or "'s " in head:
         owner = owned.owner if is_property else head.partition("'s ")[0]
@@ -91,6 +100,8 @@ def _read(kind: Kind, clause: str, phrase: str) -> list[Claim]:
     if parts is None:
         if kind == "added":
             return [Claim("detail", clause, bare(head), of_new_thing=True)]
+        return [Claim("changed", clause, bare(head))]
+    if _IS_NO_NAME.search(head):
         return [Claim("changed", clause, bare(head))]
     names = [name for part in parts if (name := _name(part))]
     if kind == "removed":

@@ -33,6 +33,8 @@ class Claim:
     # What was added to the old value, or what that was multiplied by.
     by: float | None = None
     times: float | None = None
+    # The words that limit when it holds.
+    condition: str = ""
 
 
 @dataclass(frozen=True)

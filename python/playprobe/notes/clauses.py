@@ -16,6 +16,7 @@ _SPELLINGS = [
         r"[\u2013\u2212](?=\d)": "-",
         r" ?[\u2013\u2014] ?": " - ",
         r"\bcan(?:'t| not)\b": "cannot",
+        r" \((?:e\.g\.|i\.e\.|such as|like) [^()]*\)": "",
         r": (?=(?:it|they) (?:now|no longer|can)\b)": ". ",
         r"^crash ?fix: (?:when )?": "Fixed a crash when ",
         r"^remov(?:ed?) (?=an? (?:bug|glitch|exploit|crash)\b)": "Fixed ",

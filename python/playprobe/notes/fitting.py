@@ -288,8 +288,12 @@ def shared_numbers(statement: Statement, profile: Profile) -> float:
     edit, claim = profile.edit, statement.claim
     if claim.new is None and claim.old is None and not statement.numbers:
         return 0
-    written = _matches(statement, edit.old_numbers, edit.new_numbers)
+    written = written_numbers(statement, edit)
     return max([written, *(measured_numbers(statement, each) for each in profile.effects)])
+
+
+def written_numbers(statement: Statement, edit: Edit) -> float:
+    return _matches(statement, edit.old_numbers, edit.new_numbers)
 
 
 def measured_numbers(statement: Statement, effect: Effect) -> float:

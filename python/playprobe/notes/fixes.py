@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 
 from playprobe.notes import lexicon as lex
+from playprobe.notes.abilities import ability_claims
 from playprobe.notes.claim import Claim
+from playprobe.notes.conditions import split_condition
 from playprobe.notes.numbers import number_claims
 from playprobe.notes.phrases import at_preposition, attribute, first_clause, leading_deed, named
 from playprobe.notes.predicates import split_predicate
@@ -25,14 +27,17 @@ _CRASH = lex.pattern(
     r"|segfaults?|ctd"
     r"|segmentation fault|infinite loop|(?-i:[A-Z]\w+(?:Error|Exception))|exception|traceback"
     rf"|{_STALL}(?= the game)|(?<=game ){_STALL}"
-    rf"|(?:^|(?<=^a )|(?<=rare )|(?<=causes a )|(?<=game no longer )|(?<=game would )"
-    rf"|(?<=game could )|(?<=game to )){_STALL}(?= (?:when|while|on|after|if|in|that|caused|during"
-    r"|at|upon)\b|$))\b"
+    rf"|(?:^|(?<=^a )|(?<=rare )|(?<=possible )|(?<=causes a )|(?<=game no longer )"
+    rf"|(?<=game would )|(?<=game could )|(?<=game to )){_STALL}(?= (?:when|while|on|after|if|in"
+    r"|that|caused|during|at|upon)\b|$))\b"
 )
 _GONE = lex.pattern(r"\b(?:no longer|no more|not|prevent(?:ed)?|avoid(?:ed)?|stop(?:ped)?)\b")
 _TRIGGER = lex.pattern(
     r"\b(?:when(?:ever)?|while|if|after|upon|on|caused by|due to|from|during|in|with|at|by) "
     r"(?:(?:you|(?:the |a )?players?) )?(?:(?:tr(?:y|ies|ied|ying)|attempt\w*) to )?(.+)"
+)
+_BLOCKED = lex.pattern(
+    r"(.+?) (?:(?:being|was|were) (?:unable|not able) to|not being able to|could not) (.+)"
 )
 _LEAD_IN = lex.pattern(
     r"(?: (?:no longer|could|would|will|can|does|not|sometimes|caus\w+|mak\w+|made|leads? to|to"
@@ -59,6 +64,19 @@ def crash_claims(clause: str, is_fix: bool, topic: str) -> list[Claim]:
     subject, _, other = at_preposition(phrase)
     subject = named(subject) or named(cause if trigger else "") or verb or topic
     return [Claim("crash_fixed", clause, subject, verb, other)]
+
+
+def unblocked_claims(clause: str) -> list[Claim]:
+    """ "Fixed hogs being unable to walk" says that they now can."""
+    bug, condition = split_condition(_PREAMBLE.sub("", FIXED.sub("", clause)))
+    if not (blocked := _BLOCKED.fullmatch(bug)):
+        return []
+    claims = ability_claims(f"{blocked[1]} can now {blocked[2]}", "")
+    return [
+        replace(each, text=clause, condition=f"{each.condition} {condition}".strip())
+        for each in claims
+        if each.kind == "can_now"
+    ]
 
 
 def bug_claims(clause: str, topic: str) -> list[Claim]:

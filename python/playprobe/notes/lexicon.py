@@ -49,16 +49,16 @@ DEVICES = words(
 # A noun for what a number counts.
 ATTRIBUTES = _by_measure(
     {
-        "cost": "cost price recipe requirement",
-        "gain": "yield output drop healing heal restoration nutrition",
+        "cost": "cost price recipe requirement fee upkeep payment penalty",
+        "gain": "yield output drop gain income healing heal restoration nutrition",
         "damage": "damage dmg",
         "health": "health hp hitpoints",
-        "time": "time duration cooldown delay timer interval lifetime",
+        "time": "time duration cooldown delay timer interval lifetime pause reload",
         "chance": "chance probability odds",
         "limit": "limit cap capacity maximum max",
         "reward": "reward score payout bounty points",
         "": "speed range radius size weight durability value rate strength defense defence "
-        "accuracy knockback power amount count number",
+        "accuracy knockback power amount count number resistance armor armour",
     }
 )
 # Runs of words whose last word alone would mislead.
@@ -69,6 +69,8 @@ COMPOUND_ATTRIBUTES: dict[str, Measure] = {
     "sell value": "gain",
     "resale value": "gain",
     "drop rate": "chance",
+    "spawn rate": "chance",
+    "cool down": "time",
     "drop amount": "gain",
     "heal amount": "gain",
     "hit points": "health",

@@ -56,6 +56,7 @@ class _Frame:
     unit: str = ""
     direction: int = 0
     plural: bool = False
+    is_noun_phrase: bool = False
     # Words that have not been accounted for. Any that remain make the claim unsure.
     rest: str = ""
 
@@ -83,7 +84,7 @@ def number_claims(clause: str, topic: str) -> list[Claim]:
     if not news:
         claim = _relative_claim(clause, frame, quantities[0])
         sure &= len(quantities) == 1 and (claim.by, claim.times) != (None, None)
-        return _for_each_subject([claim], frame, sure and bool(claim.measure))
+        return _for_each_subject([claim], frame, sure and bool(claim.measure or frame.noun))
     claims = []
     for new in news:
         old = next((each for each in olds if _same_unit(each, new, len(news) == 1)), None)
@@ -104,6 +105,8 @@ def _relative_claim(clause: str, frame: _Frame, step: Quantity) -> Claim:
     """Reads "by 3", "2 more", "by 20%" and "3 times as much"."""
     is_torn = frame.direction * step.direction < 0
     frame.direction = frame.direction or step.direction
+    if step.is_of_speed and step.is_share and frame.stem == "":
+        frame.noun, frame.direction = "speed", 1 if "faster" in clause else -1
     if step.is_of_cost:
         frame.measure = "cost"
     claim = _claim(clause, frame, step.unit, None, None)
@@ -152,7 +155,7 @@ def _direction_claims(clause: str, topic: str) -> list[Claim]:
         sure &= len(factors) == 1 and (factors[0] > 1) == (claim.direction > 0)
         sure &= not _ROUGHLY.search(clause)
         claim = replace(claim, times=factors[0]) if sure else claim
-    return _for_each_subject([claim], frame, sure and bool(claim.measure))
+    return _for_each_subject([claim], frame, sure and bool(claim.measure or frame.noun))
 
 
 def _frame(head: str, topic: str) -> _Frame:
@@ -209,7 +212,7 @@ def _noun_frame(phrase: str, topic: str, change: str) -> _Frame:
     if found.measure in ("damage", "health"):
         direction += change.lower().startswith("buff") - change.lower().startswith("nerf")
     frame = _Frame(found.owner or topic, found.verb, "", found.name, found.measure, found.unit)
-    frame.direction, frame.plural = direction, True
+    frame.direction, frame.plural, frame.is_noun_phrase = direction, True, True
     if found.measure not in ("cost", "gain", "chance", "limit") and found.unit != found.name:
         frame.rest, frame.unit = found.unit, ""  # "The zombie's fire damage" is not all of it.
     return frame
@@ -221,7 +224,8 @@ def _read_chance(frame: _Frame, quantities: list[Quantity], odds: bool) -> bool:
     units = {each.unit.lower().rpartition(" ")[2] for each in quantities}
     if not (odds or often or frame.measure == "chance" or units & {"chance", "probability"}):
         frame.measure = frame.measure if frame.noun else ""
-        return False
+        # A resistance is a percentage. An amount that is one is of something that goes unsaid.
+        return frame.is_noun_phrase and not frame.measure and len(quantities) == 2
     frame.measure = "chance"
     plain = all(each.is_share for each in quantities)
     for quantity in quantities:
@@ -276,7 +280,10 @@ def _claim(clause: str, frame: _Frame, unit: str, old: float | None, new: float 
         unit = frame.unit or (frame.noun if measure in ("", "damage", "health") else "")
     step = 0 if old is None or new is None else (new > old) - (new < old)
     claim = Claim("number", clause, frame.subject, frame.verb, unit, measure or "", old, new)
-    counted = measure or frame.noun or frame.stem in ("have", "start", "begin")
+    # "Cold resistance changed from 5 to 4" counts something, if nothing that has a name here.
+    is_named = frame.is_noun_phrase and (step or (frame.direction and frame.subject))
+    counted = measure or frame.noun or is_named or frame.stem in ("have", "start", "begin")
+    counted = counted or lex.stem(frame.verb) == "start"
     if measure is None or not counted or step * frame.direction < 0:
         return replace(claim, kind="changed", direction=step or frame.direction)
     return replace(claim, direction=frame.direction or step)

@@ -8,7 +8,8 @@ from playprobe.notes.abilities import ability_claims
 from playprobe.notes.additions import about_new_thing, presence_claims
 from playprobe.notes.claim import Claim
 from playprobe.notes.clauses import clauses, respell, sentences
-from playprobe.notes.fixes import FIXED, bug_claims, crash_claims
+from playprobe.notes.conditions import split_condition
+from playprobe.notes.fixes import FIXED, bug_claims, crash_claims, unblocked_claims
 from playprobe.notes.numbers import number_claims
 from playprobe.notes.phrases import at_preposition, attribute, first_clause, leading_deed, named
 from playprobe.notes.predicates import split_predicate
@@ -45,6 +46,8 @@ class _Reading:
     mood: Mood = "plain"
     # What "it" means, and the subject of a clause that has none.
     topic: str = ""
+    # The thing that the note's own label names: the "Inferno" of "Inferno: price 80 -> 110".
+    owner: str = ""
     claims: list[Claim] = field(default_factory=list)
 
 
@@ -77,7 +80,7 @@ def _as_change(match: re.Match[str]) -> str:
 def _take_label(reading: _Reading, label: str) -> None:
     mood = mood_of(label)
     if mood is None:
-        reading.topic = named(label[:80])
+        reading.topic = "" if re.fullmatch(r"v?[\d.]+", label) else named(label[:80])
     elif mood != "plain" and reading.mood != "pending":
         reading.mood = mood
 
@@ -96,6 +99,7 @@ def _without_labels(reading: _Reading, note: str) -> str:
             if (owned := attribute(label)).name and not owned.owner:
                 break
         _take_label(reading, label)
+        reading.owner = "" if mood_of(label) or label.endswith("s") else reading.topic
         note = rest
     return note
 
@@ -129,11 +133,13 @@ def _read(reading: _Reading, clause: str) -> list[Claim]:
     is_fix = says_fixed or reading.mood == "fixed"
     if not says_fixed and _PENDING.search(clause) and not _TOLD_AS_NEWS.search(clause):
         return [Claim("detail", clause, _changed(clause, topic).subject)]
+    if how := re.fullmatch(r"(?i)changed how (.+) works?", clause):
+        return [Claim("changed", clause, how[1])]
     if crashes := crash_claims(clause, is_fix, topic):
         return crashes
     is_news = bool(_TOLD_AS_NEWS.search(clause))
     if says_fixed or (is_fix and not is_news):
-        return bug_claims(clause, topic) or [_changed(clause, topic)]
+        return unblocked_claims(clause) or bug_claims(clause, topic) or [_changed(clause, topic)]
 
     follows_addition = any(claim.kind == "added" for claim in reading.claims)
     describes = follows_addition or (reading.mood == "added" and bool(reading.claims))
@@ -146,6 +152,14 @@ def _read(reading: _Reading, clause: str) -> list[Claim]:
         ]
 
     claims = _statement(reading, clause)
+    main, condition = split_condition(clause)
+    if condition and all(claim.kind == "changed" or condition in claim.subject for claim in claims):
+        limited = _statement(reading, main)
+        if limited and all(each.kind in ("number", "can_now", "no_longer") for each in limited):
+            claims = [
+                replace(each, text=clause, condition=f"{each.condition} {condition}".strip())
+                for each in limited
+            ]
     if _HEDGE.search(clause):
         return [replace(claim, kind="changed") for claim in claims]
     return claims
@@ -188,13 +202,29 @@ def _changed(clause: str, topic: str) -> Claim:
     return Claim("changed", clause, name, verb or active, thing, owned.measure)
 
 
+def _of_owner(reading: _Reading, claim: Claim) -> Claim:
+    """After "Inferno: price 80 -> 110," a "burn radius" is the inferno's too."""
+    owner = reading.owner
+    is_part = claim.kind == "number" and claim.subject[:1].islower() and owner not in claim.subject
+    is_stat_list = (
+        bool(reading.claims) and reading.claims[0].subject == owner and "->" in claim.text
+    )
+    return (
+        replace(claim, subject=f"{owner} {claim.subject}")
+        if owner and is_part and is_stat_list
+        else claim
+    )
+
+
 def _add(reading: _Reading, claims: list[Claim]) -> None:
+    claims = [_of_owner(reading, claim) for claim in claims]
     if len(claims) == 1 and reading.claims and (joined := _joined(reading.claims[-1], claims[0])):
         reading.claims[-1] = joined
         return
     reading.claims += claims
     if claims and claims[0].subject and not claims[0].of_new_thing:
-        reading.topic = claims[0].subject
+        is_part = reading.owner and claims[0].subject.startswith(f"{reading.owner} ")
+        reading.topic = reading.owner if is_part else claims[0].subject
 
 
 def _joined(bug: Claim, cure: Claim) -> Claim | None:

@@ -96,7 +96,7 @@ def attribute(phrase: str) -> Attribute:
             measure = _PARTICIPLES.get(participle, "gain")
             return Attribute(bare(owner), what, measure, verb, what)
         inner = _last_attribute(what)
-        if inner.name:
+        if inner.name and not (inner.owner and phrase.endswith(f" on {match[3]}")):
             return inner._replace(owner=bare(owner), verb=verb or inner.verb, unit=inner.owner)
     if match := re.fullmatch(r"(.+?)(?:'s|(?<=s)'|:) (.+)", phrase):
         inner = _last_attribute(bare(match[2]))

@@ -73,6 +73,7 @@ class Quantity:
     is_share: bool = False
     is_odds: bool = False
     is_factor: bool = False  # "3 times as much".
+    is_of_speed: bool = False  # "20% faster".
     is_of_cost: bool = False  # "20% cheaper".
     direction: int = 0
     # The quantity just before, if that is the other end of the same change.
@@ -146,6 +147,7 @@ def _quantity(match: re.Match[str], before: str, unit: list[str], after: str) ->
         quantity.is_share = bool(match[6])
         if re.fullmatch(r"[1-9]\d?\d?\.\d00", match[5]):  # Half the world means a thousand.
             quantity.role = "unclear"
+    quantity.is_of_speed = bool(relative & {"faster", "slower"})
     quantity.is_of_cost = "cheaper" in relative or "expensive" in unit
     if _ROUGH.search(before.removesuffix("by ").replace("rather than", "")) or after.startswith(
         ("-", "+")

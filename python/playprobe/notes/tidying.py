@@ -14,6 +14,7 @@ _NOISE = [
     re.compile(text, re.IGNORECASE)
     for text in (
         r" by @[\w\[\]-]+(?: in (?:https?://\S+|#\d+))?",
+        r" ?\((?:(?:commit:|issues? |https?://)[^()]*)\)| - by \S+$",
         r":(?:issue|pr|user|gh):\S+",
         r"(?:\b(?:see|more|details):? )?<?\bhttps?://[^\s()<>]*[^\s()<>.,]>?",
         r" ?[(\[](?:(?:closes|fixes|fixed|see|refs?|issue|bug|lp|thanks(?: to)?|by)[:,]? )?"

@@ -166,6 +166,9 @@ def _advice(finding: Finding) -> list[Remark]:
         if finding.file and finding.edits:
             tags = " ".join(f"[edit {each}]" for each in finding.edits)
             advice.append(Remark("if that note means this, write in it", tags))
+    if finding.needs_fixing and finding.proposed_note:
+        tag = f" [edit {', '.join(finding.edits)}]" * bool(finding.edits)
+        advice.append(Remark("a note for it", finding.proposed_note["text"] + tag))
     if finding.needs_undo:
         lead = "other edits keep its scenario from playing on the old version, so replay it with"
         advice.append(Remark(lead, " ".join(undo_option(finding))))

@@ -255,13 +255,13 @@ def test_kitchens_bug_free_updates_have_nothing_to_fix(project, new):
     assert (undeclared(report), report.status) == ([], 0)
 
 
-def test_the_printed_report_has_verdicts_then_undeclared_and_declared_findings(project):
+def test_the_printed_report_has_failures_before_all_else(project):
     project.write(new=DEARER | {"PRICE = 20": "PRICE = 25"})
     Path("notes.md").write_text("- Sword cost: 2 → 3 ore\n- A pick now takes 5 wood.\n")
     arguments = ("check", "game.py", "--old", "old", "--new", "new", "--notes", "notes.md")
     done = project.run(*arguments, "--steps", 20_000)
     labels = re.findall(r"^  (\S+)", done.stdout, re.MULTILINE)
-    assert (labels, done.returncode) == (["confirmed", "CONTRADICTED", "UNDECLARED", "declared"], 1)
+    assert (labels, done.returncode) == (["CONTRADICTED", "UNDECLARED", "confirmed", "declared"], 1)
 
 
 def test_the_protocol_scores_a_method_alike_with_names_scrambled(project):

@@ -22,6 +22,7 @@ def brief(claim: Claim) -> str:
         parts.append(">".join("" if n is None else f"{n:g}" for n in (claim.old, claim.new)))
     parts += [claim.by and f"{claim.by:+g}", claim.times and f"x{claim.times:g}"]
     parts.append({1: "up", 0: "", -1: "down"}[claim.direction])
+    parts.append(claim.condition and f"[{claim.condition}]")
     return " ".join(filter(None, parts))
 
 

@@ -1,0 +1,56 @@
+"""`notes`: drafts an update's patch notes from what its edits do to play."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from playprobe.jobs.opening import Game, Version, required
+from playprobe.jobs.search import search
+from playprobe.notes.drafting import Heading
+from playprobe.report import Report
+from playprobe.settings_file import resolve_settings
+
+
+@dataclass(frozen=True)
+class DraftNotes:
+    text: str  # A changelog's entry, in Markdown.
+    report: Report
+    status: int
+
+
+def draft_notes(
+    game: Game | None = None,
+    old: Version | None = None,
+    new: Version | None = None,
+    *,
+    config: Path | None = None,
+    **options: Any,
+) -> DraftNotes:
+    """Takes the options of `check`, and reads no notes. Faults are left to the report."""
+    given = {"game": game, "old": old, "new": new, **options, "fail_on": "none"}
+    settings = resolve_settings("check", given, config)
+    example = "playprobe notes game.py --old git:v1.4 --new ."
+    required(settings.game, "GAME", example)
+    versions = {x: required(getattr(settings, x), f"--{x}", example) for x in ("old", "new")}
+    report = search("check", settings, versions, job="notes", with_notes=False)
+    return DraftNotes(_entry(report), report, report.status)
+
+
+def _entry(report: Report) -> str:
+    """Changes that come to one sentence share it, and a hidden marker ties it to their edits."""
+    edits: dict[tuple[str, str], list[str]] = {}
+    for finding in report.findings:
+        if proposed := finding.proposed_note:
+            edits.setdefault((proposed["heading"], proposed["text"]), []).extend(finding.edits)
+    lines = ["## Unreleased"]
+    for heading in get_args(Heading):
+        notes = [
+            f"- {text}" + f" <!-- edit {', '.join(dict.fromkeys(ids))} -->" * bool(ids)
+            for (own, text), ids in edits.items()
+            if own == heading
+        ]
+        lines += ["", f"### {heading}", "", *notes] * bool(notes)
+    is_settled = all(edit["status"] not in ("not_reached", "undecided") for edit in report.edits)
+    if not report.findings and not report.status and is_settled:
+        lines += ["", "- No gameplay changes."]
+    return "\n".join(lines) + "\n"
