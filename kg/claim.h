@@ -48,7 +48,8 @@ struct Claim {
   bool of_new_thing = false;
   std::optional<double> by;
   std::optional<double> times;
-  bool conditional = false;  // It holds only sometimes, so only its own edits can tell.
+  bool at_start = false;  // It is about what a fact is after a reset.
+  std::string condition;  // If it holds only sometimes, only its own edits can tell.
 
   // The edits that it is about, rising, where its words or the user's marker leave no doubt.
   std::vector<std::uint32_t> edits;

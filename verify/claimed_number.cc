@@ -8,7 +8,6 @@ namespace playprobe {
 namespace {
 
 constexpr double kHalfAPercent = 0.005;  // "By 33%" is how people say a third.
-constexpr double kHalfOfTenPercent = 0.05;
 
 double implied_value(const Claim& claim, double was) {
   return claim.by ? was + *claim.by : was * claim.times.value_or(1);
@@ -19,10 +18,15 @@ Fit fit_of_size(const Claim& claim, double was, double is) {
   const double apart = std::abs(is - implied);
   if ((is - was) * (implied - was) <= 0) return Fit::kWrong;
   if (about_equal(is, implied) || (claim.times && apart <= kHalfAPercent * was)) return Fit::kRight;
-  // Half of 5 may be 2, and "by 30%" may be a third.
-  const bool whole = was == std::round(was) && is == std::round(is);
-  const bool rounded = apart <= kHalfOfTenPercent * was || (whole && apart < 1);
-  return claim.times && rounded ? Fit::kUnknown : Fit::kWrong;
+  if (!claim.times) return Fit::kWrong;
+  // Half of 5 may be 2 or 3, and "by 30%" or "by 35%" may be a third.
+  const auto is_nearest = [&, times = *claim.times](double step) {
+    return std::abs(is / was - times) < step / 2 - 1e-9 &&
+           about_equal(std::round(times / step) * step, times);
+  };
+  const bool rounded =
+      is_nearest(0.05) || is_nearest(0.1) || is == std::floor(implied) || is == std::round(implied);
+  return rounded ? Fit::kUnknown : Fit::kWrong;
 }
 
 }  // namespace
@@ -39,6 +43,21 @@ Fit fit_of(const Claim& claim, std::optional<double> was, double is) {
   }
   if (claim.direction == 0) return claim.is ? Fit::kRight : Fit::kUnknown;
   return !about_equal(*was, is) && (is > *was) == (claim.direction > 0) ? Fit::kRight : wrong;
+}
+
+Fit fit_of(const Claim& claim, const Both<double>& value, Measurement::Known known) {
+  const auto& [was, is] = value;
+  if (known == Measurement::Known::kBoth) return fit_of(claim, was, is);
+  const bool ratio = known == Measurement::Known::kRatio;
+  Claim change{.direction = claim.direction};
+  if (ratio) {
+    change.times = claim.was && claim.is && *claim.was != 0 ? *claim.is / *claim.was : claim.times;
+  } else {
+    change.by = claim.was && claim.is ? *claim.is - *claim.was : claim.by;
+  }
+  const Fit fit = fit_of(change, was, is);
+  const bool says_more = claim.was || claim.is || (ratio ? claim.by : claim.times);
+  return fit == Fit::kRight && says_more ? Fit::kUnknown : fit;
 }
 
 std::optional<double> claimed_value(const Claim& claim, std::optional<double> was) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "playprobe/kg/claim.h"
+#include "playprobe/verify/measurement.h"
 
 namespace playprobe {
 
@@ -16,6 +17,8 @@ enum class Fit : std::uint8_t {
 };
 
 Fit fit_of(const Claim& claim, std::optional<double> was, double is);
+// Where only the ratio or the difference of two values is known, they alone are judged.
+Fit fit_of(const Claim& claim, const Both<double>& value, Measurement::Known known);
 // The new value that it gives or implies.
 std::optional<double> claimed_value(const Claim& claim, std::optional<double> was);
 

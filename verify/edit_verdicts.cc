@@ -55,9 +55,15 @@ class EditTrial {
 
   std::string doubt() const {
     if (claim_.kind != Claim::Kind::kNumber) {
-      return "its edit changes play, but nothing that the game calls \"" + claim_.subject + '"';
+      return "its edit changes play, but neither its code nor its effect names \"" +
+             claim_.subject + '"';
     }
-    return "its edit changes play, but no fact showed this number, only " + own_.front()->summary;
+    for (const Finding* finding : own_) {
+      for (const Measurement& measured : finding->measurements) {
+        if (is_meant(*finding, measured)) return "play showed only that " + measured.summary;
+      }
+    }
+    return "play could not measure this quantity. The nearest edit gives " + own_.front()->summary;
   }
 
   // "Reworked the furnace" says no more than that.
@@ -70,7 +76,6 @@ class EditTrial {
            {&finding->all_actions, &effect.lone_actions[kOld], &effect.lone_actions[kNew]}) {
         for (const std::string& action : *actions) (names += ' ') += action;
       }
-      if (finding->episodes[kNew].steps.empty()) continue;
       if (claim_.named_in_edits || has_words(names, claim_.subject)) {
         return Verdict{kConfirmed, finding->summary, {shown(*finding)}, finding->edits};
       }
@@ -89,8 +94,7 @@ class EditTrial {
     for (const Finding* finding : own_) {
       for (const Measurement& measured : finding->measurements) {
         if (!is_meant(*finding, measured)) continue;
-        const auto& [was, is] = sizes_of(measured);
-        all.push_back({finding, &measured, fit_of(claim_, was, is)});
+        all.push_back({finding, &measured, fit_of(claim_, sizes_of(measured), measured.known)});
         unmeasured = without(unmeasured, finding->edits);
       }
     }
@@ -100,7 +104,7 @@ class EditTrial {
     const auto right = std::ranges::find(all, Fit::kRight, &Judged::fit);
     const auto is_wrong = [](const Judged& each) { return each.fit >= Fit::kWrongStart; };
     if (right != all.end()) {
-      const bool pinned = claim_.is && (claim_.was || right->measured->kind == Quantity::kRate);
+      const bool pinned = claim_.is && claim_.was;
       const bool disputed = std::ranges::any_of(all, is_wrong) && !pinned;
       return disputed ? std::nullopt : confirm(*right->finding, *right->measured);
     }
@@ -132,6 +136,10 @@ class EditTrial {
       return false;
     }
     const bool amount = measured.kind == Quantity::kAmount;
+    if (claim_.at_start && measured.kind != Quantity::kStart) return false;
+    if (amount && !about_.may_be_done_by(measured.action)) return false;
+    if (!claim_.condition.empty() && !has_words(circumstances(finding), claim_.condition))
+      return false;
     const double sum = measured.value[kOld] + measured.value[kNew];
     const bool in_unit = claim_.object.empty() || has_words(fact, claim_.object);
     const bool pays = fact == "reward" && (claim_.object.empty() || about_.measures(fact, sum));
@@ -147,17 +155,41 @@ class EditTrial {
       case Claim::Measure::kHealth:  // It may show only in how many blows it takes.
         return measured.written && !amount && measured.kind != Quantity::kRate;
       case Claim::Measure::kTime:
-        return measured.kind == Quantity::kSteps;
+        // A fact may show the timer itself.
+        return measured.kind == Quantity::kSteps ||
+               (amount && measured.written && claim_.named_in_edits &&
+                has_words(fact, claim_.subject));
       case Claim::Measure::kChance:
-        return measured.kind == Quantity::kRate;
+        // If the code counts the other outcome, the note must name the one that was counted.
+        return measured.kind == Quantity::kRate &&
+               (measured.written || has_words(fact, claim_.subject));
       case Claim::Measure::kLimit:
         return measured.kind == Quantity::kLimit ||
-               (measured.kind == Quantity::kStart && measured.written && claim_.named_in_edits);
+               (measured.kind == Quantity::kStart && measured.written && is_highest(measured));
       case Claim::Measure::kNone:
         return measured.written && measured.kind != Quantity::kRate &&
                (claim_.named_in_edits || (measured.kind == Quantity::kStart && in_unit));
     }
     return false;
+  }
+
+  bool is_highest(const Measurement& measured) const {
+    const auto& facts = prover_.knowledge().lore(kNew).facts;
+    const auto range = facts.find(measured.fact);
+    return claim_.named_in_edits && range != facts.end() &&
+           about_equal(range->second.highest, measured.value[kNew]);
+  }
+
+  // The last action, and all that held before it.
+  static std::string circumstances(const Finding& finding) {
+    const std::size_t last = finding.script.actions.size();
+    if (last == 0) return {};
+    std::string names = finding.script.actions.back();
+    for (const auto& [fact, value] : named_facts(finding.episodes[kNew], last - 1)) {
+      const auto* text = std::get_if<std::string>(&value);
+      if (Value::of(value)) names += ' ' + fact + ' ' + (text == nullptr ? "" : *text);
+    }
+    return names;
   }
 
   // Stone is named in a pickaxe's recipe, whose price is not that of stone.

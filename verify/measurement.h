@@ -17,6 +17,9 @@ struct Measurement {
     kRate,    // The chance of an event, which `fact` describes.
   };
 
+  // What play has shown of the two values.
+  enum class Known : std::uint8_t { kBoth, kRatio, kDifference };
+
   Kind kind = Kind::kAmount;
   std::string action;
   std::string fact;
@@ -24,6 +27,7 @@ struct Measurement {
   bool written = false;  // The values are the edit's own numbers, and play bore them out.
   Script script;         // On the new version, its last step shows it.
   std::string summary;
+  Known known = Known::kBoth;
 };
 
 }  // namespace playprobe

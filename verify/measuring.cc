@@ -58,7 +58,7 @@ class Measurer {
 
   void add(Measurement::Kind kind, const std::string& fact, const Both<double>& value,
            std::string summary, const Script* script = nullptr) {
-    found_.push_back({kind, action_, fact, value, kind == kRate || is_written(value),
+    found_.push_back({kind, action_, fact, value, is_written(value),
                       script == nullptr ? finding_.script : *script, std::move(summary)});
   }
 
@@ -145,14 +145,33 @@ class Measurer {
       if (episode.crash || episode.length() < script.actions.size()) continue;
       for (const std::string& fact : step_.gaps) {
         if (!comes_at_the_end(episode, late, fact)) continue;
-        return add(
-            kSteps, fact, pair,
-            fmt::format("{} changes {:g} step{} {}, as going from {:g} to {:g} would have it", fact,
-                        wait, wait == 1 ? "" : "s", late == kNew ? "later" : "sooner", pair[kOld],
-                        pair[kNew]),
+        add(kSteps, fact, pair,
+            fmt::format("{} changes {:g} step{} {}", fact, wait, wait == 1 ? "" : "s",
+                        late == kNew ? "later" : "sooner"),
             late == kNew ? &script : nullptr);
+        if (is_whole_wait(other(late), fact, pair[other(late)])) {
+          found_.back().summary += fmt::format(": after {:g}, was {:g}", pair[kNew], pair[kOld]);
+        } else {
+          found_.back().known = Measurement::Known::kDifference;
+        }
+        return;
       }
     }
+  }
+
+  // Whether so many steps went by since the reset, the first step, or the fact's last change. One
+  // more will do, as code may count up to its number or past it.
+  bool is_whole_wait(Side side, const std::string& fact, double wait) const {
+    const Episode& episode = finding_.episodes[side];
+    const std::size_t last = finding_.script.actions.size();
+    std::size_t since = last - 1;
+    while (since > 0 && !moved(value_in(named_facts(episode, since - 1), fact),
+                               value_in(named_facts(episode, since), fact))) {
+      --since;
+    }
+    return std::ranges::any_of(std::array{last, last - 1, last - since}, [&](std::size_t steps) {
+      return static_cast<double>(steps) == wait || static_cast<double>(steps) == wait + 1;
+    });
   }
 
   // What comes later may draw other luck, and so be another of the fact's family.
@@ -200,9 +219,13 @@ class Measurer {
       const Both<double> chance{pair[kOld] / whole, pair[kNew] / whole};
       const Both<double> opposite{1 - chance[kOld], 1 - chance[kNew]};
       if (!fits(chance) && !fits(opposite)) continue;
-      // A note may speak of the event, or of what the code counts.
-      if (!fits(chance)) add(kRate, rates.event, opposite, summary);
-      return add(kRate, rates.event, chance, summary);
+      const Both<double>& own = fits(chance) ? chance : opposite;
+      add(kRate, rates.event, own, summary);
+      found_.back().written = fits(chance);
+      if (std::abs(std::log(rates.rate[kNew] / own[kNew])) > kDeviations * error) {
+        found_.back().known = Measurement::Known::kRatio;
+      }
+      return;
     }
   }
 

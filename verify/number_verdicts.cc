@@ -35,7 +35,7 @@ class NumberTrial {
     if (about_.subject().empty() || claim_.measure == Measure::kTime) return std::nullopt;
     if (claim_.measure == Measure::kChance) return by_chances();
     std::vector<SeenAmount> readings = from_findings(findings);
-    if (is_an_amount()) {
+    if (is_an_amount() && !claim_.at_start) {
       for (SeenAmount& reading : from_rules()) readings.push_back(std::move(reading));
     }
     // "Swords cost 2" is settled only if every sword that play measured agrees.
@@ -80,6 +80,15 @@ class NumberTrial {
     const bool sure = reading.certain && reading.whole;
     // Two numbers that both agree are no accident, even where the fact was a guess.
     const bool pinned = from_was || ((claim_.by || claim_.times) && reading.whole);
+    // A unit that the game lacks may be another word for the fact, or another thing.
+    const bool counted = claim_.measure != Measure::kDamage && claim_.measure != Measure::kHealth &&
+                         claim_.measure != Measure::kPay;
+    if (counted && !claim_.object.empty() && !about_.names_unit_of(reading.fact) &&
+        reading.fact != "reward")
+      return std::nullopt;
+    // With no unit and another old value, it may well mean another amount.
+    if (claim_.object.empty() && claim_.was && was && !about_equal(*claim_.was, *was) && !changed)
+      return std::nullopt;
     if (fit == Fit::kRight && (pinned || (sure && (changed || claim_.of_new_thing)))) {
       return Verdict{kConfirmed, reason, {std::move(proof)}};
     }
@@ -102,9 +111,11 @@ class NumberTrial {
       if (!step || !all_in(about_.subject(), step->context) || finding.by_chance) continue;
       const auto& [was, is] = step->moments;
       const bool start = is.action.empty();
+      if (!start && (claim_.at_start || !about_.may_be_done_by(is.action))) continue;
       for (const std::string& fact : step->gaps) {
         if (value_in(was.after, fact).is_text() || value_in(is.after, fact).is_text()) continue;
         const bool level = claim_.measure == Measure::kLimit;
+        if (level && start) continue;  // Where it starts says nothing of where it stops.
         if (!start && !level && was.delta(fact) * is.delta(fact) <= 0) continue;
         if (!about_.measures(fact, is.delta(fact)) && !about_.measures(fact, was.delta(fact)))
           continue;

@@ -65,6 +65,11 @@ bool Relevance::names_unit_of(const std::string& fact) const {
   return all_in(object_, knowledge_.words().shown_by(fact));
 }
 
+bool Relevance::may_be_done_by(const std::string& action) const {
+  const std::string verb = key_of(claim_.verb);
+  return !knowledge_.words().is_verb(verb) || keys_in(action).contains(verb);
+}
+
 bool Relevance::says(double was, double is) const {
   return claim_.is && about_equal(*claim_.is, is) && (!claim_.was || about_equal(*claim_.was, was));
 }

@@ -23,6 +23,8 @@ class Relevance {
   // For a number: whether it could be an amount that is added to this fact.
   bool measures(const std::string& fact, double amount) const;
   bool names_unit_of(const std::string& fact) const;
+  // False if its verb is one of the game's, and not this action's.
+  bool may_be_done_by(const std::string& action) const;
   bool says(double was, double is) const;
 
   // Whether it declares what the versions did differently to a fact.

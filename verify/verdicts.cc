@@ -48,11 +48,14 @@ class Trial {
   Verdict run() {
     const std::optional<Verdict> by_edits = verdict_by_edits(about_, findings_, prover_);
     if (by_edits && by_edits->kind != kExercised) return *by_edits;
-    const Verdict unseen{kNotReached, "play showed no effect of its edit; raise --budget"};
+    const Verdict unseen{kNotReached, "play showed no effect of its edit"};
     if (!about_.testable() && !claim_.edits.empty()) return by_edits.value_or(unseen);
     if (!about_.testable() || is_flavour())
       return {kNotTestable, "it names nothing that play shows"};
-    if (auto verdict = decide()) return *std::move(verdict);
+    // An amount that was only guessed at does not outweigh an edit of its own that changes play.
+    if (auto verdict = decide();
+        verdict && !(by_edits && verdict->kind == kContradicted && claim_.object.empty()))
+      return *std::move(verdict);
     if (!claim_.edits.empty()) return by_edits.value_or(unseen);
     Keys topic = about_.subject().empty() ? about_.names() : about_.subject();
     if (auto proof = show(kNew, topic)) return {kExercised, doubt(), {*std::move(proof)}};
@@ -68,7 +71,7 @@ class Trial {
         return {kExercised, "only the old version has " + words_.spelling(key)};
       }
     }
-    return {kNotReached, "play did not get there; raise --budget"};
+    return {kNotReached, "play never showed these things together; it may need longer"};
   }
 
  private:
@@ -89,15 +92,16 @@ class Trial {
       return "it is not worded as one plain addition, removal, ability, number or fixed crash";
     }
     if (!is_clear()) return "the game does not call anything \"" + claim_.subject + '"';
-    if (claim_.conditional) return "no edit names its condition, so play cannot tell when it holds";
+    if (!claim_.condition.empty())
+      return "no edit names its condition, so play cannot tell when it holds";
     if (claim_.measure == Claim::Measure::kTime) {
-      return "a time is judged in steps, by an edit to a number that names it";
+      return "no edit changes a count of steps that the code names so";
     }
     return "play reached it, but no step showed the claim to be true or false";
   }
 
   std::optional<Verdict> decide() {
-    const bool clear = is_clear() && !claim_.conditional;
+    const bool clear = is_clear() && claim_.condition.empty();
     switch (claim_.kind) {
       case Claim::Kind::kCrashFixed:
         return crash_fixed();

@@ -69,8 +69,8 @@ void bind_claims(py::module_& module) {
   py::class_<Claim>(module, "Claim")
       .def(py::init([](int kind, Text text, Text subject, Text verb, Text object, int measure,
                        Number was, Number is, int direction, bool of_new_thing, Number by,
-                       Number times, bool conditional, std::vector<std::uint32_t> edits,
-                       bool named_in_edits) {
+                       Number times, bool at_start, Text condition,
+                       std::vector<std::uint32_t> edits, bool named_in_edits) {
         return Claim{static_cast<Claim::Kind>(kind),
                      std::move(text),
                      std::move(subject),
@@ -83,7 +83,8 @@ void bind_claims(py::module_& module) {
                      of_new_thing,
                      by,
                      times,
-                     conditional,
+                     at_start,
+                     std::move(condition),
                      std::move(edits),
                      named_in_edits};
       }));

@@ -158,6 +158,8 @@ void bind_findings(py::module_& module) {
       .def_readonly("action", &Measurement::action)
       .def_property_readonly("fact", [](const Measurement& m) { return lenient(m.fact); })
       .def_readonly("value", &Measurement::value)
+      .def_property_readonly(
+          "is_whole", [](const Measurement& m) { return m.known == Measurement::Known::kBoth; })
       .def_readonly("written", &Measurement::written);
   py::class_<Finding>(module, "Finding")
       .def_readonly("measurements", &Finding::measurements)

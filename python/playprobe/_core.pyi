@@ -131,7 +131,8 @@ class Claim:
         of_new_thing: bool,
         by: float | None,
         times: float | None,
-        conditional: bool,
+        at_start: bool,
+        condition: str,
         edits: list[int],
         named_in_edits: bool,
         /,
@@ -287,6 +288,7 @@ class Measurement:
     fact: str
     value: list[float]
     written: bool
+    is_whole: bool
 
 class Finding:
     measurements: list[Measurement]

@@ -66,12 +66,12 @@ def show_report(report: Report, build: str | None = None, *, written: bool = Tru
 
 def show_draft(draft: "DraftNotes") -> None:
     """Only the entry goes to standard output, so that it can be added to a file."""
-    for line in draft.text.splitlines():
-        print(plain(line))
     report = draft.report
-    faults = sum(each.kind != "change" for each in report.findings)
+    for line in draft.text.splitlines() if not draft.status else ():
+        print(plain(line))
+    faults = [each for each in report.findings if each.kind != "change"]
     remarks = [ledger.tally(report.edits)] if report.edits else []
-    remarks += [f"The update also has {count(faults, 'new fault')}."] * bool(faults)
+    remarks += [f"New {each.kind}, which gets no note: {each.summary}" for each in faults]
     for remark in (*remarks, *report.notices, f"Report: {shown_file(report.path)}"):
         print(plain(remark), file=sys.stderr)
 

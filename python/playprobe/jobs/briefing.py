@@ -11,7 +11,7 @@ from playprobe.errors import PlayprobeError
 from playprobe.game_kinds import is_library
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
-from playprobe.notes import Note, notes_from_git, read_notes
+from playprobe.notes import Note, lexicon, notes_from_git, read_notes
 from playprobe.notes.claim import Kind, Measure
 from playprobe.notes.meeting import Meant, Meeting
 from playprobe.settings import Settings
@@ -140,7 +140,8 @@ def _core_note(note: Note, meant: list[Meant], hints: list[str]) -> _core.Note:
             claim.of_new_thing,
             claim.by,
             claim.times,
-            bool(claim.condition),
+            claim.kind == "number" and lexicon.stem(claim.verb) in ("start", "begin"),
+            claim.condition.removeprefix("during "),
             list(own.edits),
             own.is_named,
         )

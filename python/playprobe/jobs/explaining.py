@@ -139,6 +139,7 @@ def _drafted(finding: Explained) -> Draft:
         for each in found.measurements
         # An amount that any action may bring is not that action's price.
         if each.written
+        and each.is_whole
         and not (found.effect.any_action and get_args(Quantity)[each.kind] == "amount")
     ]
     return draft(finding.edits, [*map(_effect, open_effects)], measurements)

@@ -136,7 +136,7 @@ def _name(phrase: str) -> str:
 def _description(clause: str, name: str, rest: str) -> list[Claim]:
     rest, *more = re.split(r", and (?=[\w ]+ for (?:it|them)$)", rest.rstrip(")"))
     rest = re.sub(r"^(?:which|that|who) ", "", rest)
-    rest = re.sub(r"^with (?=\d)", "has ", re.sub(r"^costing ", "costs ", rest))
+    rest = re.sub(r"^with (?=\d)", "has ", re.sub(r"^costing |^for (?=\d+ \w+$)", "costs ", rest))
     claims = []
     for part in re.split(r",? and (?=(?:has|deals|costs|drops|gives|sells|restores) )", rest):
         verb = "is " if _PASSIVE_START.match(part) or part.startswith(("a ", "an ")) else ""

@@ -12,13 +12,12 @@ from playprobe.notes.effects import (
     differing_terms,
     step_terms,
 )
-from playprobe.notes.fitting import Profile, measured_numbers, shared_numbers
+from playprobe.notes.fitting import RISES, Profile, measured_numbers, shared_numbers
 from playprobe.notes.statements import Statement
 from playprobe.notes.terms import MEASURE_TERMS, Terms, Vocabulary, terms_of
 
-# Whether the fact that such a number counts goes up.
-_RISES = {"cost": False, "damage": False, "gain": True}
 _DIGITS = lex.pattern(r"\d+(?:\.\d+)?")
+_TAKES = lex.pattern(r"(?<!you )(?<!you now )\btakes? (?:\S+ ){1,2}damage(?! from)")
 _SUFFERS = lex.pattern(r"\b(?:tak(?:e[sn]?|ing)|receiv\w+|suffer\w*|against|damage (?:\w+ )?to)\b")
 
 
@@ -97,6 +96,8 @@ def _has_quantity(
         return statement.is_fix
     if effect.rates:
         return measure not in ("cost", "limit", "health")
+    if measure == "limit" and not effect.action:  # A start is a limit only where the code says so.
+        return bool(MEASURE_TERMS["limit"] & profile.terms)
     if not measure or not amounts:
         return True
     unit = terms_of(statement.claim.object) if statement.claim.kind == "number" else frozenset()
@@ -104,9 +105,9 @@ def _has_quantity(
         unit |= MEASURE_TERMS["health"]
     elif measure == "reward":
         unit |= MEASURE_TERMS["reward"]
-    elif measure not in _RISES:
+    elif measure not in RISES:
         unit = frozenset()
-    if measure == "damage" and _hurts_the_dealer(statement, amounts):
+    if measure == "damage" and _hurts_another(statement, amounts):
         return False
     if counted := [each for each in amounts if terms_of(each.fact) & unit]:
         return not any(_is_apart(each, counted) for each in amounts)
@@ -124,12 +125,18 @@ def _has_quantity(
     return bool(is_named or _goes_its_way(statement, effect))
 
 
-def _hurts_the_dealer(statement: Statement, amounts: Sequence[Amount]) -> bool:
-    """A note on the damage that wolves deal is not about the damage that they take."""
+def _hurts_another(statement: Statement, amounts: Sequence[Amount]) -> bool:
+    """The damage that wolves deal is not the damage that they take."""
     hurt = [terms_of(each.fact) for each in amounts]
     hurt = [terms for terms in hurt if terms & MEASURE_TERMS["health"]]
-    is_dealer = bool(statement.subject) and not _SUFFERS.search(statement.claim.text)
-    return is_dealer and bool(hurt) and all(statement.subject <= terms for terms in hurt)
+    text, subject = statement.claim.text, statement.subject
+    if not hurt:
+        return False
+    if lex.TO_PLAYER.search(text):  # Another's health has that other's name.
+        return all(terms - MEASURE_TERMS["health"] for terms in hurt)
+    if _TAKES.search(text):
+        return bool(subject) and not any(subject & terms or len(terms) > 1 for terms in hurt)
+    return bool(subject) and not _SUFFERS.search(text) and all(subject <= terms for terms in hurt)
 
 
 def _is_apart(amount: Amount, counted: Sequence[Amount]) -> bool:
@@ -144,7 +151,7 @@ def _is_apart(amount: Amount, counted: Sequence[Amount]) -> bool:
 
 def _goes_its_way(statement: Statement, effect: Effect) -> bool | None:
     """None where there is no telling."""
-    rises = True if statement.measure == "reward" else _RISES.get(statement.measure)
+    rises = True if statement.measure == "reward" else RISES.get(statement.measure)
     ways = {each.rises for each in amounts_of(effect) if each.in_both}
     return rises in ways if ways and rises is not None and effect.action else None
 

@@ -129,6 +129,8 @@ class _Matching:
         names = names.union(*(action_terms(x) | differing_terms(x) for x in change.effects))
         if denial.is_outright and denial.terms and denial.terms <= names:
             return True
+        if denial.is_outright and denial.terms & self._vocabulary.terms - names:
+            return False  # It names a thing in the game that this change does not touch.
         # A rewrite is contradicted only by an edit that fits it better than any harmless one does.
         is_its_own = bool(set(given) & set(change.edits))
         is_its_own &= all(self._profiles[index].effects for index in given)

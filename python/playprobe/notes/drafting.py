@@ -1,18 +1,28 @@
 """Writes, for a change that play has shown, a note that `check` can confirm."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from playprobe.edits.edit import Edit
+from playprobe.notes import lexicon as lex
+from playprobe.notes.claim import Claim, Note
 from playprobe.notes.effects import Effect
+from playprobe.notes.meeting import Meant, Meeting
 from playprobe.notes.parsing import parse_claims
-from playprobe.notes.terms import terms_of
+from playprobe.notes.terms import MEASURE_TERMS, terms_of
 
 Quantity = Literal["amount", "start", "limit", "steps", "rate"]
 Heading = Literal["Added", "Changed", "Removed", "Fixed"]
 
+_MEASURES = {
+    "start": ("", "health"),
+    "limit": ("limit",),
+    "steps": ("time", "health"),
+    "rate": ("chance",),
+}
 _SIGNALS = ("done", "truncated")
 
 
@@ -38,13 +48,8 @@ def draft(
 ) -> Draft:
     """The most exact sentence that reads back as what it means."""
     for measured in measurements:
-        for sentence in _numbers(measured):
-            claims = parse_claims(sentence)
-            told = [(each.kind, abs(each.old or 0), abs(each.new or 0)) for each in claims]
-            if (
-                told == [("number", abs(measured.old), abs(measured.new))]
-                and not claims[0].condition
-            ):
+        for sentence in (*_by_code(edits, measured), *_by_play(measured)):
+            if _tells(parse_claims(sentence), measured):
                 return Draft("Changed", sentence)
     for effect in effects:
         if effect.fixed_fault and effect.action:
@@ -59,6 +64,37 @@ def draft(
     return Draft("Changed", f'Changed how "{_name(edits, effects)}" works.')
 
 
+def _tells(claims: Sequence[Claim], measured: Measurement) -> bool:
+    if [(each.kind, each.condition) for each in claims] != [("number", "")]:
+        return False
+    claim, quantity = claims[0], measured.quantity
+    if quantity == "amount":
+        is_timer = terms_of(claim.subject) <= terms_of(measured.fact)
+        rising = ("gain", "reward", *["time"] * is_timer)
+        fits = claim.measure in (rising if measured.old + measured.new > 0 else ("cost", "damage"))
+        fits |= measured.fact == "reward" == claim.measure
+    else:
+        fits = claim.measure in _MEASURES[quantity]
+    told = (abs(claim.old or 0), abs(claim.new or 0))
+    return fits and all(map(math.isclose, told, (abs(measured.old), abs(measured.new))))
+
+
+def _by_code(edits: Sequence[Edit], measured: Measurement) -> Iterator[str]:
+    """`monsters.troll.damage` says what a number is better than any fact does."""
+    path = edits[0].place.split(".")[-2:] if len(edits) == 1 else []
+    names = [_words(each).lower() for each in path]
+    names.sort(key=lambda name: lex.singular(name.rpartition(" ")[2]) in lex.ATTRIBUTES)
+    old, new = (
+        f"{100 * x:g}%" if measured.quantity == "rate" else f"{abs(x):g}"
+        for x in (measured.old, measured.new)
+    )
+    name = re.sub(r"^(?:start|init|initial) ", "starting ", lex.singular(" ".join(names)))
+    sentence = f"{name.capitalize()} changed from {old} to {new}."
+    if names and measured.old * measured.new >= 0:
+        meant = Meeting(edits).meant(Note(sentence, "", parse_claims(sentence)))
+        yield from [sentence] * (meant == [Meant((0,), True)])
+
+
 def _name(edits: Sequence[Edit], effects: Sequence[Effect]) -> str:
     """Other play may come to the edits by another action, and show them in another fact. So it
     takes a name that their code has too, and failing that, the name of that code."""
@@ -69,12 +105,16 @@ def _name(edits: Sequence[Edit], effects: Sequence[Effect]) -> str:
     return next(filter(terms_of, names), shown[0] if shown else "the game")
 
 
-def _numbers(measured: Measurement) -> Iterator[str]:
+def _by_play(measured: Measurement) -> Iterator[str]:
     deed, old, new = _words(measured.action).capitalize(), measured.old, measured.new
     thing = _words(re.sub(r"\.\d+", "", measured.fact).rpartition(".")[2])
     change = f"changed from {old:g} to {new:g}"
     if measured.quantity == "amount" and measured.fact == "reward":
         yield f'"{deed}" now gives {new:g} reward instead of {old:g}.'
+    elif old * new < 0:
+        return
+    elif measured.quantity == "amount" and old < 0 and terms_of(thing) & MEASURE_TERMS["health"]:
+        yield f'"{deed}" now deals {-new:g} damage instead of {-old:g}.'
     elif measured.quantity == "amount":
         verb = "gives" if old + new > 0 else "costs"
         yield f'"{deed}" now {verb} {abs(new):g} {thing} instead of {abs(old):g}.'
@@ -84,8 +124,6 @@ def _numbers(measured: Measurement) -> Iterator[str]:
         yield f"Maximum {thing} {change}."
     elif measured.quantity == "steps":
         yield f"{thing.capitalize()} timer {change} steps."
-    elif deed:
-        yield f'"{deed}" chance changed from {100 * old:g}% to {100 * new:g}%.'
 
 
 def _names(effect: Effect) -> Iterator[str]:

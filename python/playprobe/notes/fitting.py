@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from playprobe.edits.edit import Edit
+from playprobe.notes import lexicon as lex
 from playprobe.notes.claim import Claim
 from playprobe.notes.effects import Effect, action_terms, amounts_of, differing_terms, step_terms
 from playprobe.notes.sorts import is_of_its_sort, tells_repeat
@@ -20,8 +21,10 @@ _OWN, _NEAR, _FAR = 1.0, 0.6, 0.3
 # Edits that fit this nearly as well as the best share its note, as one fix in two places does.
 _TIE = 0.85
 _TO_SCALE = 0.5  # What numbers are worth that agree only in their ratio.
-_ROUNDED_SHARE = 0.05  # People round a percentage to the nearest ten.
-_PER_STEP = ("cost", "gain", "damage", "reward")  # What one step adds to a fact.
+PER_STEP = ("cost", "gain", "damage", "reward")  # What one step adds to a fact.
+_SPEEDS = terms_of("speed rate fast faster slow slower")
+_STEPS = terms_of(*lex.TIME_UNITS)
+RISES = {"cost": False, "damage": False, "gain": True}  # Whether the fact that is counted goes up.
 _START = terms_of("start")
 
 
@@ -250,7 +253,9 @@ def _may_be_misstated(statement: Statement, profile: Profile) -> bool:
 def is_misstated(statement: Statement, profile: Profile) -> bool:
     """Whether it says how a number changed, and the edit changes one in some other way."""
     claim = statement.claim
-    if claim.kind == "number" and _is_another_change(claim, profile):
+    if claim.kind == "number" and (
+        _is_another_change(claim, profile) or _is_another_quantity(statement, profile)
+    ):
         return True
     if claim.new is None or not profile.edit.new_numbers:
         return False
@@ -260,17 +265,43 @@ def is_misstated(statement: Statement, profile: Profile) -> bool:
     return not shared_numbers(alone, profile)
 
 
+def _is_another_quantity(statement: Statement, profile: Profile) -> bool:
+    """Whether the note and the edit each name what is counted, and differently."""
+    claim, edit = statement.claim, profile.edit
+    amounts = [each for effect in profile.effects for each in amounts_of(effect) if each.in_both]
+    if amounts and claim.measure in RISES:
+        if all(each.rises != RISES[claim.measure] and each.fact != "reward" for each in amounts):
+            return True
+        unit = terms_of(claim.object) - MEASURE_TERMS["reward"] - MEASURE_TERMS["damage"]
+        if unit and not unit & profile.terms:
+            return True
+    leaf = terms_of(edit.place.rpartition(".")[2])
+    is_set = leaf <= terms_of(*(piece.new for piece in edit.pieces))
+    usual = MEASURE_TERMS[claim.measure] | _STEPS
+    unwritten = terms_of(claim.subject, claim.object) - profile.terms - usual
+    return is_set and bool(leaf - statement.terms - usual) and bool(unwritten)
+
+
 def _is_another_change(claim: Claim, profile: Profile) -> bool:
     is_sized = (claim.by, claim.times) != (None, None)
     written = list(zip(profile.edit.old_numbers, profile.edit.new_numbers, strict=False))
     amounts = (each for effect in profile.effects for each in amounts_of(effect) if each.in_both)
-    if claim.measure in _PER_STEP and (pairs := [(each.old, each.new) for each in amounts]):
+    if claim.measure in PER_STEP and (pairs := [(each.old, each.new) for each in amounts]):
         # A limit may have cut the amount short, but cannot have turned the change around.
         if claim.direction and all((abs(b) - abs(a)) * claim.direction < 0 for a, b in pairs):
             return True
         written += pairs
-    elif claim.times:  # The code may count a speed where the note counts a time.
-        written += [(new, old) for old, new in written if claim.measure == "time"]
+    elif _SPEEDS & (profile.terms | terms_of(claim.text)):  # One may count a time, and one a speed.
+        written += [(new, old) for old, new in written]
+    else:
+        rates = [effect.rates for effect in profile.effects if effect.rates]
+        ways = rates if rates and claim.measure == "chance" else written
+        if (
+            claim.direction
+            and ways
+            and all((abs(b) - abs(a)) * claim.direction < 0 for a, b in ways)
+        ):
+            return True
     return is_sized and bool(written) and not any(_is_its_size(claim, *each) for each in written)
 
 
@@ -279,8 +310,17 @@ def _is_its_size(claim: Claim, old: float, new: float) -> bool:
     old, new = abs(old), abs(new)
     if claim.times is None:
         return math.isclose(new - old, claim.by or 0, rel_tol=1e-3)
-    slack = max(_ROUNDED_SHARE * old, 0.999 * (old % 1 == new % 1 == 0))
-    return (new - old) * (claim.times - 1) > 0 and abs(new - old * claim.times) <= slack
+    implied = old * claim.times
+    is_near = any(
+        abs(new - implied) < (step / 2 - 1e-9) * old
+        and math.isclose(round(claim.times / step) * step, claim.times)
+        for step in (0.01, 0.05, 0.1)
+    )
+    is_near |= math.isclose(new, implied, rel_tol=1e-3) or new in (
+        math.floor(implied),
+        math.floor(implied + 0.5),
+    )
+    return is_near and (new - old) * (claim.times - 1) > 0
 
 
 def shared_numbers(statement: Statement, profile: Profile) -> float:

@@ -49,7 +49,7 @@ DEVICES = words(
 # A noun for what a number counts.
 ATTRIBUTES = _by_measure(
     {
-        "cost": "cost price recipe requirement fee upkeep payment penalty",
+        "cost": "cost price recipe requirement fee payment penalty",
         "gain": "yield output drop gain income healing heal restoration nutrition",
         "damage": "damage dmg",
         "health": "health hp hitpoints",
@@ -58,7 +58,7 @@ ATTRIBUTES = _by_measure(
         "limit": "limit cap capacity maximum max",
         "reward": "reward score payout bounty points",
         "": "speed range radius size weight durability value rate strength defense defence "
-        "accuracy knockback power amount count number resistance armor armour",
+        "accuracy knockback power amount count number resistance armor armour upkeep",
     }
 )
 # Runs of words whose last word alone would mislead.
@@ -126,6 +126,8 @@ CONDITION = pattern(
     r"|occasionally|usually|rarely|randomly|difficulty|mode|multiplayer|at night|by day|at first"
     r"|on (?:hard|easy|normal|average)|first time|or)\b"
 )
+
+TO_PLAYER = pattern(r"\bto (?:you|yourself|(?:the )?players?)\b|\bself(?=[- ]damage)")
 
 _IRREGULAR = dict(
     pair.split(":")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from playprobe.edits.edit import Edit
 from playprobe.notes import lexicon as lex
 from playprobe.notes.claim import Claim, Note
-from playprobe.notes.fitting import written_numbers
+from playprobe.notes.fitting import PER_STEP, written_numbers
 from playprobe.notes.statements import Statement, statements_of
 from playprobe.notes.terms import MEASURE_TERMS, Terms, terms_of
 
@@ -20,8 +20,10 @@ _BARE = lex.pattern(
     r"(?:how (?P<works>.+) works?|(?P<thing>(?:the )?\w+(?: \w+)?))"
 )
 _SPLIT_NOUN = lex.pattern(r"(cool|life|hit)_?(down|time|points)")  # Prose has these as one word.
+_NEGATED = lex.pattern(r"\b(?:not?|non|unless|except|until|without|outside|or)\b|\d")
 _CLOCK_UNITS = lex.words("second sec s ms millisecond minute min hour day")
 _QUALIFIERS = terms_of("base default start init amount count value number")
+_START = terms_of("start")
 _ANY_MEASURE = frozenset[str]().union(*MEASURE_TERMS.values())
 
 
@@ -73,6 +75,9 @@ class Meeting:
         # Play counts steps, and cannot know how many make a second.
         if claim.kind != "number" or lex.singular(claim.object) in _CLOCK_UNITS:
             return Meant()
+        # Names alone cannot show that a condition does not hold, nor that one without any does.
+        if _NEGATED.search(claim.condition) or (claim.condition and not terms_of(claim.condition)):
+            return Meant()
         among = tied or [
             x for x in self._code if self._edits[x].commit in (note.commit, "") or not note.commit
         ]
@@ -88,10 +93,7 @@ class Meeting:
         }
         best = max(ranks.values(), default=(0, 0))
         # An edit that has both its numbers may be its own, under a name that was not understood.
-        if best[0] < 2 <= max(numbers.values(), default=0) and any(
-            numbers[at] >= 2 and statement.subject <= self._code[at].terms and at not in ranks
-            for at in among
-        ):
+        if best[0] < 2 <= max(numbers.values(), default=0):
             return ()
         return tuple(at for at in ranks if ranks[at] == best)
 
@@ -122,6 +124,11 @@ def _is_about(statement: Statement, code: _Code) -> bool:
     if not terms_of(claim.condition) <= code.terms or (code.leaf & _ANY_MEASURE) - said:
         return False
     counted = MEASURE_TERMS[claim.measure] | terms_of(claim.object)
+    if claim.measure == "limit" and _START & code.terms and not MEASURE_TERMS["limit"] & code.terms:
+        return False
+    # A step's amount shows its unit in play. For the others there is only the name to go by.
+    if claim.measure not in PER_STEP and code.leaf - said:
+        return False
     if not claim.measure:
         return terms_of(claim.object) <= code.terms | _QUALIFIERS
     # A class names its every number, so the line itself must have the thing or what is counted.

@@ -60,6 +60,9 @@ class _Frame:
     # Words that have not been accounted for. Any that remain make the claim unsure.
     rest: str = ""
 
+    def is_counted(self, claim: Claim) -> bool:
+        return bool(claim.measure or self.noun) or lex.stem(self.verb) == "start"
+
 
 def number_claims(clause: str, topic: str) -> list[Claim]:
     """Empty if the clause is about no number. `topic` is the subject of a clause without one."""
@@ -76,7 +79,8 @@ def number_claims(clause: str, topic: str) -> list[Claim]:
     elif frame.measure == "chance":
         sure &= all(each.value < 1 for each in quantities)  # 20 may be 20% or 1 in 20.
     sure &= _read_rest(frame)
-    if frame.measure == "limit" and frame.subject.lower() in lex.PLAYERS and quantities[0].unit:
+    is_stock = frame.measure == "limit" or frame.stem in ("start", "begin")
+    if is_stock and frame.subject.lower() in lex.PLAYERS and quantities[0].unit:
         frame.subject = quantities[0].unit
 
     news = [each for each in quantities if each.role == "new"]
@@ -84,7 +88,7 @@ def number_claims(clause: str, topic: str) -> list[Claim]:
     if not news:
         claim = _relative_claim(clause, frame, quantities[0])
         sure &= len(quantities) == 1 and (claim.by, claim.times) != (None, None)
-        return _for_each_subject([claim], frame, sure and bool(claim.measure or frame.noun))
+        return _for_each_subject([claim], frame, sure and frame.is_counted(claim))
     claims = []
     for new in news:
         old = next((each for each in olds if _same_unit(each, new, len(news) == 1)), None)
@@ -155,7 +159,7 @@ def _direction_claims(clause: str, topic: str) -> list[Claim]:
         sure &= len(factors) == 1 and (factors[0] > 1) == (claim.direction > 0)
         sure &= not _ROUGHLY.search(clause)
         claim = replace(claim, times=factors[0]) if sure else claim
-    return _for_each_subject([claim], frame, sure and bool(claim.measure or frame.noun))
+    return _for_each_subject([claim], frame, sure and frame.is_counted(claim))
 
 
 def _frame(head: str, topic: str) -> _Frame:
@@ -211,7 +215,9 @@ def _noun_frame(phrase: str, topic: str, change: str) -> _Frame:
     # Whoever's they are, more of these makes a thing stronger.
     if found.measure in ("damage", "health"):
         direction += change.lower().startswith("buff") - change.lower().startswith("nerf")
-    frame = _Frame(found.owner or topic, found.verb, "", found.name, found.measure, found.unit)
+    frame = _Frame(
+        found.owner or topic or found.verb, found.verb, "", found.name, found.measure, found.unit
+    )
     frame.direction, frame.plural, frame.is_noun_phrase = direction, True, True
     if found.measure not in ("cost", "gain", "chance", "limit") and found.unit != found.name:
         frame.rest, frame.unit = found.unit, ""  # "The zombie's fire damage" is not all of it.

@@ -31,6 +31,7 @@ _TELLS = lex.pattern(
     r"\b(?:now|no|not|longer|instead|more|less|fewer|same|unchanged|add(?:s|ed|ing)?|remov\w+"
     r"|fix(?:ed|ing|es (?:an?|the))|introduc\w+|ma[kd]es?|halves|doubles"
     rf"|(?!update\b|changes?\b)(?:{lex.CHANGED})s?)\b|(?<![\w.])\d+(?![\w.]*\d)|->|\u2192"
+    r"|\b(?:new|\w{3,}er)\b"
 )
 _UNFINISHED = lex.ARTICLES | lex.PREPOSITIONS | lex.CONJUNCTIONS | lex.words("now instead longer")
 _TYPED_LEVEL = 7  # Below every marked heading.

@@ -160,6 +160,8 @@ def _read(reading: _Reading, clause: str) -> list[Claim]:
                 replace(each, text=clause, condition=f"{each.condition} {condition}".strip())
                 for each in limited
             ]
+    if victim := lex.TO_PLAYER.search(clause):  # Play does not know which health is the player's.
+        claims = [replace(x, condition=victim[0]) if x.measure == "damage" else x for x in claims]
     if _HEDGE.search(clause):
         return [replace(claim, kind="changed") for claim in claims]
     return claims
@@ -206,14 +208,7 @@ def _of_owner(reading: _Reading, claim: Claim) -> Claim:
     """After "Inferno: price 80 -> 110," a "burn radius" is the inferno's too."""
     owner = reading.owner
     is_part = claim.kind == "number" and claim.subject[:1].islower() and owner not in claim.subject
-    is_stat_list = (
-        bool(reading.claims) and reading.claims[0].subject == owner and "->" in claim.text
-    )
-    return (
-        replace(claim, subject=f"{owner} {claim.subject}")
-        if owner and is_part and is_stat_list
-        else claim
-    )
+    return replace(claim, subject=f"{owner} {claim.subject}") if owner and is_part else claim
 
 
 def _add(reading: _Reading, claims: list[Claim]) -> None:

@@ -26,6 +26,10 @@ _IDIOMS = [
         r"\btwice\b(?! as| the)": "2 times",
         r"(?<=instead of )once\b|\bonce(?= instead| rather| \(|$)": "1 time",
         r"\ba single\b": "1",
+        r"\b(a|\d)[- ]thirds?\b(?! \w)": r"\1/3",
+        r"\b(a|\d)[- ](?:quarter|fourth)s?\b(?! \w)": r"\1/4",
+        r"\b(a|\d)[- ]fifths?\b(?! \w)": r"\1/5",
+        r"\ba(?=/\d)": "1",
         r"^1 (?=[a-z])": "a ",
         r"\((\d[\w .%]{0,30}) (?:before|previously)\)": r"(was \1)",
         r"\bhalf (?:of )?the time\b": "50% of the time",
@@ -158,8 +162,9 @@ def _quantity(match: re.Match[str], before: str, unit: list[str], after: str) ->
         # "3 times more" is three times as much to some, and four times to others.
         quantity.role = "unclear" if name.startswith("times") else "relative"
         quantity.direction = bool(relative & _MORE) - bool(relative & _LESS)
-    elif match[0].startswith("+"):
-        quantity.role, quantity.direction = "relative", 1
+    elif match[0].startswith("+"):  # "Now gives +5 gold" may be a step or a value.
+        is_value = re.search(r"\b(?:now|to)\b", before) or after.startswith((" ->", " to "))
+        quantity.role, quantity.direction = "unclear" if is_value else "relative", 1
     elif by := re.search(r"\bby $", before):
         quantity.role, quantity.before = "relative", before[: by.start()]
     return quantity

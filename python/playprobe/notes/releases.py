@@ -113,7 +113,9 @@ def pick(releases: list[Release], old: str, new: str) -> tuple[list[Release], st
             newer = [each for each in newer if _numbers(each.name)[: len(theirs)] <= theirs]
         return newer, ""
     if between := _between(releases[first or 0 :], _typed(old), theirs):
-        return between, ""
+        # With no heading of its own, the new version's notes may not have been given a number yet.
+        pending = [each for each in releases if first is None and each.name in ("", UNRELEASED)]
+        return pending + between, ""
     if first is not None:
         return [release for release in releases if release.name == names[first]], ""
     newest = next((release for release in releases if release.entries), releases[0])
@@ -133,9 +135,7 @@ def _between(releases: list[Release], old: str, new: tuple[int, ...]) -> list[Re
         return (numbers, not _EARLY.search(name)) > (start, not _EARLY.search(old))
 
     later = [each for each, numbers in numbered if is_later(each.name, numbers)]
-    if new:
-        return [each for each in later if _numbers(each.name) <= new]
-    return later and [each for each in releases if each.name in ("", UNRELEASED)] + later
+    return [each for each in later if not new or _numbers(each.name) <= new]
 
 
 def _newest_first(releases: list[Release]) -> list[Release]:

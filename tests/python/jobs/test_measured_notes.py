@@ -97,11 +97,49 @@ def test_each_kind_of_quantity_is_measured(project, change, true, false):
         ({"spell": 3}, "Spell cooldown reduced from 5 to 3 seconds."),
         ({"spell": 3}, "Spell cost reduced from 5 to 3."),
         ({"bite": 6}, "Bats now deal 6 damage while you are swimming (was 4)."),
+        ({"bite": 6}, "Bats now deal 6 damage unless you are sleeping (was 4)."),
+        ({"gold": 25}, "Max gold increased from 10 to 25."),
+        ({"spell": 3}, "Spell range reduced from 5 to 3."),
+        ({"mana": 9}, "Starting mana increased from 6 to 9."),
     ],
 )
 def test_the_right_numbers_of_another_thing_or_unit_confirm_nothing(project, change, note):
     write(**change)
     assert check(f"- {note}\n").notes[0]["verdict"] != "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("change", "code", "true", "false"),
+    [
+        (
+            {"fish": 0.6},
+            ("< FISH", "> FISH"),
+            "reduced from 70% to 40%",
+            "increased from 30% to 60%",
+        ),
+        ({"fish": 0.6}, ("< FISH", "< 0.5 * FISH"), "increased from 15% to 30%", "is now 60%"),
+        (
+            {"spell": 3},
+            ("1, SPELL", "1, 10 + SPELL"),
+            "reduced from 15 to 13 turns",
+            "reduced by 40%",
+        ),
+    ],
+)
+def test_a_number_in_the_code_is_not_taken_for_the_quantity(project, change, code, true, false):
+    write(**change)
+    for file in Path().glob("*/game.py"):
+        file.write_text(file.read_text().replace(*code))
+    subject = "Fish chance" if "fish" in change else "Spell cooldown"
+    first, second = check(f"- {subject} {true}\n- {subject} {false}\n").notes
+    assert first["verdict"] != "contradicted"
+    assert second["verdict"] != "confirmed"
+
+
+@pytest.mark.parametrize("change", ["reduced from 7 to 5 seconds", "reduced by 2 seconds"])
+def test_a_time_that_is_not_judged_excuses_nothing_if_it_went_the_other_way(project, change):
+    write(spell=7)
+    assert check(f"- Spell cooldown {change}.\n").status == 1
 
 
 def test_drafted_notes_are_confirmed_and_leave_nothing_undeclared(project):
@@ -110,7 +148,7 @@ def test_drafted_notes_are_confirmed_and_leave_nothing_undeclared(project):
     drafted = playprobe.draft_notes("game.py", "old", "new", notes="notes.md", **OPTIONS)
     assert drafted.status == 0
     assert "Starting gold changed from 10 to 25." in drafted.text
-    assert "Maximum mana changed from 6 to 9." in drafted.text
+    assert "Max mana changed from 6 to 9." in drafted.text
     report = check(drafted.text)
     assert [note["verdict"] for note in report.notes] == ["confirmed"] * 4
     assert report.status == 0

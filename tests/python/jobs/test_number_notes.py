@@ -70,6 +70,8 @@ def test_a_change_is_judged_by_its_size_and_direction(project):
         ("Wolves now deal 2 more damage.", 0),
         ("Wolf damage buffed.", 0),
         ("Wolf damage nerfed.", 1),
+        ("Wolves now take 50% more damage.", 1),
+        ("Wolf damage increased by 33%.", 1),
         ("Wolf damage halved.", 1),
         ("Wolf damage doubled.", 1),
     ],
@@ -84,3 +86,16 @@ def test_the_damage_that_wolves_take_is_not_what_they_deal(project):
     report = check((9, 5, 4), "Wolves now deal 5 damage instead of 3.")
     assert report.notes[0]["verdict"] == "contradicted"
     assert [finding.declared for finding in report.findings] == [False]
+
+
+@pytest.mark.parametrize(
+    ("new", "note"),
+    [
+        ((6, 3, 4), "Knights now cost 6 gems instead of 9."),
+        ((6, 3, 4), "Knights now give 6 gold instead of 9."),
+        ((9, 5, 4), "Slash now deals 5 damage to you (was 3)."),
+    ],
+)
+def test_the_right_numbers_in_another_unit_or_way_excuse_nothing(project, new, note):
+    report = check(new, note)
+    assert (report.status, report.notes[0]["verdict"] == "confirmed") == (1, False)

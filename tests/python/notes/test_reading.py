@@ -286,8 +286,13 @@ def test_releases_are_taken_by_number_where_the_old_one_is_not_listed(tmp_path, 
     assert texts(read(tmp_path, text, old, new)) == expected
 
 
+def test_unnumbered_notes_are_read_where_neither_version_is_listed(tmp_path):
+    text = f"## Unreleased\n- {SWORD}\n## 1.2\n- {ZOMBIE}\n## 1.0\n- {CRASH}\n"
+    assert texts(read(tmp_path, text, "1.1", "1.3")) == [SWORD, ZOMBIE]
+
+
 def test_an_introduction_is_no_note_unless_it_tells_of_a_change(tmp_path):
-    told = "This update is where swords now cost 2 stone."
+    told = "This update brings cheaper swords."
     text = (
         "## 2.1\nHello everyone! This update brings a lot of polish. Thanks for playing.\n\n"
         f"{told}\n### Balance\n- {ZOMBIE}\n"
