@@ -43,6 +43,9 @@ def note_entries(
         if not holds and not scenarios:  # No one step could show the note true, so show the change.
             shown = [x for x in findings if x.kind == "change" and set(x.edits) & set(edits)][:1]
             scenarios, steps = [x.scenario for x in shown], sum(x.steps for x in shown)
+        declared = [each.id for each in explanation.findings if place in each.all_notes]
+        if declared and verdicts and verdict in ("not_reached", "not_testable"):
+            verdict, reason = "exercised", "its edit changes play, but its words cannot be judged"
         if denied := explanation.contradicted.get(place):
             change = next(each for each in findings if each.id == denied.id)
             verdict, reason = "contradicted", f"{change.file}:{change.line}: {change.summary}"
@@ -55,7 +58,7 @@ def note_entries(
                 "scenarios": scenarios,
                 "steps": steps,
                 "edits": edits,
-                "declares": [each.id for each in explanation.findings if place in each.all_notes],
+                "declares": declared,
                 "elements": elements,
                 "affected_tasks": [each.name for each in impact if each.kind == "task"],
                 "impact": [asdict(i) for i in impact if i.kind != "event"][:_MAX_IMPACTS],

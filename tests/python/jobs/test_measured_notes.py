@@ -142,6 +142,13 @@ def test_a_time_that_is_not_judged_excuses_nothing_if_it_went_the_other_way(proj
     assert check(f"- Spell cooldown {change}.\n").status == 1
 
 
+def test_a_note_that_declares_a_change_was_exercised_whatever_it_names(project):
+    write(gold=25)
+    [edit] = check("- Quieter music\n").edits
+    [note] = check(f"- Life is kinder. [edit {edit['id']}]\n").notes
+    assert (note["verdict"], len(note["declares"])) == ("exercised", 1)
+
+
 def test_drafted_notes_are_confirmed_and_leave_nothing_undeclared(project):
     write(spell=3, mana=9, gold=25, bite=6)
     Path("notes.md").write_text("- Starting gold changed from 10 to 25.\n")
