@@ -44,7 +44,9 @@ def note_entries(
             shown = [x for x in findings if x.kind == "change" and set(x.edits) & set(edits)][:1]
             scenarios, steps = [x.scenario for x in shown], sum(x.steps for x in shown)
         declared = [each.id for each in explanation.findings if place in each.all_notes]
-        if declared and verdicts and verdict in ("not_reached", "not_testable"):
+        # A new thing changes the list of actions, whether or not play ever gets it to work.
+        is_addition = any(claim.kind == "added" for claim in note.claims)
+        if declared and not is_addition and verdicts and verdict in ("not_reached", "not_testable"):
             verdict, reason = "exercised", "its edit changes play, but its words cannot be judged"
         if denied := explanation.contradicted.get(place):
             change = next(each for each in findings if each.id == denied.id)
