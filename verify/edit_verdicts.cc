@@ -192,7 +192,7 @@ class EditTrial {
     return names;
   }
 
-  // Stone is named in a pickaxe's recipe, whose price is not that of stone.
+  // An ingredient is named in a recipe, whose price is not that of the ingredient.
   bool is_its_deed(const Finding& finding, const Measurement& measured) const {
     const Glossary& words = prover_.knowledge().words();
     if (is_signal(measured.fact)) return false;

@@ -1,5 +1,5 @@
-// Draws batches ahead, each on a thread of its own. A GPU learns from a batch several times sooner
-// than one thread can draw it. They come out in the order of their seeds, whatever the timing.
+// Draws batches ahead, each on a thread of its own, so that a GPU need not wait for one thread to
+// draw the next. They come out in the order of their seeds, whatever the timing.
 #pragma once
 
 #include <deque>
