@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from playprobe.jobs.opening import Game, Version, required
-from playprobe.jobs.search import search
+from playprobe.jobs.opening import Game, Version
+from playprobe.jobs.search import old_and_new, search
 from playprobe.notes.drafting import Heading
 from playprobe.report import Report
 from playprobe.settings_file import resolve_settings
@@ -15,7 +15,10 @@ from playprobe.settings_file import resolve_settings
 class DraftNotes:
     text: str  # A changelog's entry, in Markdown.
     report: Report
-    status: int
+
+    @property
+    def status(self) -> int:
+        return self.report.status
 
 
 def draft_notes(
@@ -29,11 +32,9 @@ def draft_notes(
     """Takes the options of `check`, and reads no notes. Faults are left to the report."""
     given = {"game": game, "old": old, "new": new, **options, "fail_on": "none"}
     settings = resolve_settings("check", given, config)
-    example = "playprobe notes game.py --old git:v1.4 --new ."
-    required(settings.game, "GAME", example)
-    versions = {x: required(getattr(settings, x), f"--{x}", example) for x in ("old", "new")}
+    versions = old_and_new(settings, "notes")
     report = search("check", settings, versions, job="notes", with_notes=False)
-    return DraftNotes(_entry(report), report, report.status)
+    return DraftNotes(_entry(report), report)
 
 
 def _entry(report: Report) -> str:

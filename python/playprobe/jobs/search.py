@@ -41,12 +41,7 @@ def check(
 ) -> Report:
     """Finds what changed, and what broke, between two versions. Options are in docs/settings.md."""
     settings = resolve_settings("check", {"game": game, "old": old, "new": new, **options}, config)
-    example = "playprobe check game.py --old git:v1.4 --new ."
-    required(settings.game, "GAME", example)
-    versions = {
-        "old": required(settings.old, "--old", example),
-        "new": required(settings.new, "--new", example),
-    }
+    versions = old_and_new(settings, "check")
     return search("check", settings, versions)
 
 
@@ -60,6 +55,16 @@ def explore(
     """Plays one version for coverage, faults and episodes. Options are in docs/settings.md."""
     settings = resolve_settings("explore", {"game": game, "at": at, **options}, config)
     return search("explore", settings, {"at": settings.at})
+
+
+def old_and_new(settings: Settings, command: str) -> dict[str, Any]:
+    """The two versions to compare. An error for a missing argument shows how to call `command`."""
+    example = f"playprobe {command} game.py --old git:v1.4 --new ."
+    required(settings.game, "GAME", example)
+    return {
+        "old": required(settings.old, "--old", example),
+        "new": required(settings.new, "--new", example),
+    }
 
 
 def search(

@@ -46,7 +46,7 @@ _LEAD_IN = lex.pattern(
 
 
 def crash_claims(clause: str, is_fix: bool, topic: str) -> list[Claim]:
-    bug = _PREAMBLE.sub("", FIXED.sub("", clause))
+    bug = _bug_in(clause)
     crash = _CRASH.search(bug)
     if not crash or not (is_fix or _GONE.search(bug[: crash.start()])):
         return []
@@ -68,7 +68,7 @@ def crash_claims(clause: str, is_fix: bool, topic: str) -> list[Claim]:
 
 def unblocked_claims(clause: str) -> list[Claim]:
     """ "Fixed hogs being unable to walk" says that they now can."""
-    bug, condition = split_condition(_PREAMBLE.sub("", FIXED.sub("", clause)))
+    bug, condition = split_condition(_bug_in(clause))
     if not (blocked := _BLOCKED.fullmatch(bug)):
         return []
     claims = ability_claims(f"{blocked[1]} can now {blocked[2]}", "")
@@ -81,7 +81,7 @@ def unblocked_claims(clause: str) -> list[Claim]:
 
 def bug_claims(clause: str, topic: str) -> list[Claim]:
     """The clause tells what was wrong, so a number in it is the old one."""
-    bug = _PREAMBLE.sub("", FIXED.sub("", clause))
+    bug = _bug_in(clause)
     if re.search(r"->|\bfrom \S+(?: \w+)? to \d|\(was ", bug):
         return [replace(claim, text=clause) for claim in number_claims(bug, topic)]
     said = split_predicate(bug, gerunds=True)
@@ -112,3 +112,8 @@ def bug_claims(clause: str, topic: str) -> list[Claim]:
         return [replace(claim, old=wrong)]
     direction = (right > wrong) - (right < wrong)
     return [replace(claim, kind="number", old=wrong, new=right, direction=direction)]
+
+
+def _bug_in(clause: str) -> str:
+    """The clause without the words that only say that something is fixed."""
+    return _PREAMBLE.sub("", FIXED.sub("", clause))

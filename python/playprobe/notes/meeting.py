@@ -36,8 +36,8 @@ class Meant(NamedTuple):
 class _Code:
     """The terms of an edit that changes a number."""
 
-    edit: Edit
     names: tuple[Terms, ...]  # Of each name in it and around it.
+    terms: Terms  # Of all those names.
     leaf: Terms  # Of the name that it sets, where its place ends in that.
     line: Terms
 
@@ -47,11 +47,8 @@ class _Code:
         names = tuple(map(_terms_of_name, (*path, *edit.words, *edit.context)))
         lines = _terms_of_name(" ".join(piece.new for piece in edit.pieces))
         leaf = _terms_of_name("".join(path[-1:]))
-        return _Code(edit, names, leaf if leaf <= lines else frozenset(), lines)
-
-    @property
-    def terms(self) -> Terms:
-        return frozenset[str]().union(*self.names)
+        terms = frozenset[str]().union(*names)
+        return _Code(names, terms, leaf if leaf <= lines else frozenset(), lines)
 
 
 class Meeting:
