@@ -1,6 +1,7 @@
 """Runs `check` and the baselines on the real pairs of releases of one half."""
 
 import ast
+import re
 from argparse import Namespace
 from collections import Counter
 from functools import partial
@@ -51,6 +52,7 @@ def releases(options: Namespace) -> None:
             n += (own := _counts(pair, result, new.package))
             said.append(f"check has status {result['status']}, names {own['named']}")
             said[-1] += f" of {own['changes']} changes, and {own['stray']} other findings"
+            said.append(f"{own['confirmed']} of {own['notes']} notes on play are confirmed")
         print(f"{pair}: {'; '.join(said)}", flush=True)
     _summarise(options.half, n)
 
@@ -58,9 +60,15 @@ def releases(options: Namespace) -> None:
 def _counts(pair: Pair, run: Result, release: Path) -> Counter[str]:
     naming = {c: [f for f in run["findings"] if _names(f, run, c, release)] for c in pair.changes}
     expected = [finding for findings in naming.values() for finding in findings]
+    # A run that could not do its job has no notes.
+    confirmed = [note["text"] for note in run.get("notes", ()) if note["verdict"] == "confirmed"]
     return Counter(
         checked=1,
         right=run["status"] == pair.status,
+        failing=pair.status,
+        false_passes=(run["status"], pair.status) == (0, 1),
+        notes=len(pair.play_notes),
+        confirmed=sum(any(words in text for text in confirmed) for words in pair.play_notes),
         changes=len(naming),
         named=sum(map(bool, naming.values())),
         labelled=sum({f["declared"] for f in found} == {c.declared} for c, found in naming.items()),
@@ -75,11 +83,18 @@ def _names(finding: Result, run: Result, change: Change, release: Path) -> bool:
 
 
 def spans_of(change: Change, release: Path) -> list[tuple[int, int]]:
-    spans = []
-    for node in ast.walk(ast.parse((release / change.file).read_text())):
+    text, spans = (release / change.file).read_text(), []
+    if change.file.endswith(".yaml"):
+        for key in re.finditer(r"^(\w+):.*(?:\n .*)*", text, re.MULTILINE):
+            if key[1] in change.names.split():
+                first, last = (text.count("\n", 0, place) + 1 for place in key.span())
+                spans.append((first, last))
+        return spans
+    for node in ast.walk(ast.parse(text)):
         match node:
             case (
-                ast.FunctionDef(name=name)
+                ast.ClassDef(name=name)
+                | ast.FunctionDef(name=name)
                 | ast.Name(id=name, ctx=ast.Store())
                 | ast.keyword(arg="id", value=ast.Constant(value=name))
             ) if name in change.names.split():
@@ -90,6 +105,8 @@ def spans_of(change: Change, release: Path) -> list[tuple[int, int]]:
 def _summarise(half: str, n: Counter[str]) -> None:
     print(f"{half}: {n['pairs']} pairs, of which {n['passing']} should pass")
     print(f"check: right pass or fail in {share(n['right'], n['checked'])}")
+    print(f"  False passes: {n['false_passes']} of {n['failing']} that should fail")
+    print(f"  True notes on reachable play confirmed: {share(n['confirmed'], n['notes'])}")
     print(f"  Changes named: {share(n['named'], n['changes'])}")
     print(f"  Of those, rightly declared or undeclared: {share(n['labelled'], n['named'])}")
     print(f"  Findings that name no expected change: {n['stray']}")
