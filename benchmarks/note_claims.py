@@ -34,7 +34,7 @@ def has_subject(claim: Claim, label: Label) -> bool:
 
 def conflicts(claim: Claim, label: Label) -> bool:
     """Whether a verdict on the claim could be wrong about what the label says."""
-    if claim.kind != label["kind"] or not has_subject(claim, label):
+    if claim.kind.replace("does_now", "can_now") != label["kind"] or not has_subject(claim, label):
         return True
     if claim.kind != "number":
         return False

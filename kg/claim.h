@@ -18,6 +18,7 @@ struct Claim {
     kAdded,
     kRemoved,
     kCanNow,
+    kDoesNow,
     kNoLonger,
     kNumber,
     kCrashFixed,
@@ -48,12 +49,26 @@ struct Claim {
   bool of_new_thing = false;
   std::optional<double> by;
   std::optional<double> times;
+  // For a range, its upper ends. `was` and `is` are then the lower ones.
+  std::optional<double> was_high;
+  std::optional<double> is_high;
   bool at_start = false;  // It is about what a fact is after a reset.
   std::string condition;  // If it holds only sometimes, only its own edits can tell.
+
+  // What its words speak of.
+  std::string looks;       // Those for looks and sound, which may yet be things in this game.
+  std::string fact_names;  // What games call a fact of its measure.
+  bool of_wording = false;
+  bool of_score = false;
+  bool of_speed = false;
 
   // The edits that it is about, rising, where its words or the user's marker leave no doubt.
   std::vector<std::uint32_t> edits;
   bool named_in_edits = false;  // Their code names its subject, which play then need not.
+  bool nothing_added = false;   // No edit of the update brings in a name.
+
+  // Its kind does not say whether something came or went.
+  bool is_vague() const { return kind == Kind::kChanged || kind == Kind::kDoesNow; }
 };
 
 struct Note {

@@ -20,10 +20,7 @@ class AbilityTrial {
 
   std::optional<Verdict> run() {
     const bool can = claim_.kind == Claim::Kind::kCanNow;
-    static const Keys kNeeding = {key_of("need"), key_of("require"), key_of("cost"), key_of("use")};
-    const bool of_need = std::ranges::any_of(words_of(claim_.text), [](const std::string& word) {
-      return kNeeding.contains(key_of(word));
-    });
+    const bool of_need = claim_.measure == Claim::Measure::kCost;
     if (!claim_.object.empty() && !words_.knows_all(claim_.object)) return std::nullopt;
     const bool anyone = std::ranges::all_of(words_of(claim_.subject), is_filler);
     if ((can && of_need) || (about_.subject().empty() && !anyone)) return std::nullopt;

@@ -74,7 +74,7 @@ Declarations::Places Declarations::introducing(Side side, const Keys& keys) cons
                       claim.of_new_thing;
     const bool removes =
         claim.kind == Claim::Kind::kRemoved || claim.kind == Claim::Kind::kNoLonger;
-    if (claim.kind != Claim::Kind::kChanged && !(side == kNew ? adds : removes)) return false;
+    if (!claim.is_vague() && !(side == kNew ? adds : removes)) return false;
     return std::ranges::any_of(keys, [&](const std::string& key) {
       const bool named = relevance.names().contains(key) || relevance.subject().contains(key);
       // "Added fish" also brings raw fish and cooked fish.
@@ -304,7 +304,8 @@ void Declarations::settle(Finding& finding) const {
       const Claim::Kind kind = claim.claim().kind;
       const bool law = symptom.fault.kind == FaultKind::kInvariant;
       return (kind == Claim::Kind::kCrashFixed ||
-              (law && (kind == Claim::Kind::kChanged || kind == Claim::Kind::kNoLonger))) &&
+              (law && (kind == Claim::Kind::kChanged || kind == Claim::Kind::kDoesNow ||
+                       kind == Claim::Kind::kNoLonger))) &&
              claim.is_about(keys);
     });
     if (finding.notes.empty() && finding.after_other_change) {

@@ -4,6 +4,7 @@
 
 #include "playprobe/kg/words.h"
 #include "playprobe/verify/claimed_number.h"
+#include "playprobe/verify/declaring.h"
 #include "playprobe/verify/triage/update.h"
 #include "playprobe/verify/verdicts.h"
 
@@ -37,7 +38,9 @@ class EditTrial {
   }
 
   std::optional<Verdict> run() {
-    std::optional<Verdict> verdict = claim_.kind == Claim::Kind::kNumber ? by_number() : by_name();
+    std::optional<Verdict> verdict = claim_.kind != Claim::Kind::kNumber ? by_name()
+                                     : claim_.is_high                    ? by_range()
+                                                                         : by_number();
     if (verdict || own_.empty()) return verdict;
     return Verdict{kExercised, doubt(), {shown(*own_.front())}};
   }
@@ -78,6 +81,23 @@ class EditTrial {
       }
       if (claim_.named_in_edits || has_words(names, claim_.subject)) {
         return Verdict{kConfirmed, finding->summary, {shown(*finding)}, finding->edits};
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Verdict> by_range() {
+    for (const Finding* finding : own_) {
+      const std::optional<Contrast> step = contrast_of(*finding, prover_.knowledge());
+      if (!step || finding->script.actions.empty()) continue;
+      for (const std::string& fact : step->gaps) {
+        const auto& [was, is] = step->moments;
+        const Measurement once{
+            .action = is.action, .fact = fact, .value = {was.delta(fact), is.delta(fact)}};
+        if (!is_meant(*finding, once)) continue;
+        std::optional<Verdict> verdict = verdict_on_range(claim_, finding->script, fact, prover_);
+        if (verdict) verdict->edits = finding->edits;
+        return verdict;
       }
     }
     return std::nullopt;

@@ -33,6 +33,7 @@ class NumberTrial {
 
   std::optional<Verdict> run(const std::vector<Finding>& findings) {
     if (about_.subject().empty() || claim_.measure == Measure::kTime) return std::nullopt;
+    if (claim_.is_high) return by_range();
     if (claim_.measure == Measure::kChance) return by_chances();
     std::vector<SeenAmount> readings = from_findings(findings);
     if (is_an_amount() && !claim_.at_start) {
@@ -286,6 +287,16 @@ class NumberTrial {
       }
     }
     return readings;
+  }
+
+  std::optional<Verdict> by_range() {
+    const std::vector<const Rule*> rules = rules_measured();
+    if (!is_an_amount() || claim_.at_start || rules.size() != 1) return std::nullopt;
+    const Rule& rule = *rules.front();
+    if (!about_.names_unit_of(rule.effect.fact)) return std::nullopt;
+    const auto episode = prover_.shorten(kNew, rule, rule.amounts.front());
+    if (!episode) return std::nullopt;
+    return verdict_on_range(claim_, script_of(*episode), rule.effect.fact, prover_);
   }
 
   // Each version's rate must fit its own claimed chance, and be far from the other's.

@@ -25,6 +25,11 @@ std::optional<Episode> Prover::play(Side side, const Script& script) {
   return episode;
 }
 
+std::optional<Fault> Prover::crash_of(Side side, const Script& script) {
+  const Episode episode = team_.play(side, {.script = script}).episode;
+  return episode.length() == script.actions.size() ? episode.crash : std::nullopt;
+}
+
 std::optional<Episode> Prover::play_fresh(Side side, const Script& script) {
   Episode episode = team_.play_fresh(side, {.script = script}).episode;
   if (episode.crash || episode.length() < script.actions.size()) return std::nullopt;

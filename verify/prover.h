@@ -33,6 +33,9 @@ class Prover {
   std::optional<Episode> play(Side side, const Script& script);
   // The same in a new process, for what is to be reported as a finding.
   std::optional<Episode> play_fresh(Side side, const Script& script);
+  // The fault on the script's last step, if the version gets that far and fails there.
+  std::optional<Fault> crash_of(Side side, const Script& script);
+  GameInfo info(Side side) { return team_.info(side); }
   // The shortest play that it finds to show the same. Nothing if `script` does not.
   std::optional<Episode> shorten(Side side, const Script& script, const Shows& shows);
   // The same for one amount of a rule.

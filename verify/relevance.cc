@@ -16,29 +16,6 @@ Keys keys_in(std::string_view text) {
   return keys;
 }
 
-bool is_health(const std::string& fact) {
-  static const Keys kWords = keys_in("health hp life hitpoints hearts damage");
-  return overlap(keys_in(fact), kWords);
-}
-
-bool speaks_of_score(const Keys& words) {
-  static const Keys kWords = keys_in("reward score points pay paid");
-  return overlap(words, kWords);
-}
-
-bool speaks_of_wording(const Keys& words) {
-  static const Keys kWords =
-      keys_in("typo message text wording reworded spelling description tooltip translation");
-  return overlap(words, kWords);
-}
-
-bool speaks_of_looks(const Keys& words) {
-  static const Keys kWords = keys_in(
-      "icon sound music audio texture sprite animation model visual graphics colour color font "
-      "volume quieter louder artwork particle glow shadow sparkle");
-  return overlap(words, kWords);
-}
-
 }  // namespace
 
 Relevance::Relevance(const Claim& claim, const Knowledge& knowledge)
@@ -48,11 +25,12 @@ Relevance::Relevance(const Claim& claim, const Knowledge& knowledge)
       object_(knowledge.subject(claim.object)),
       verb_(knowledge.words().read(claim.verb)),
       names_(knowledge.words().names_among(knowledge.words().read(claim.text))),
-      words_(keys_in(claim.text)) {
-  Keys own = words_;
-  std::erase_if(own, [&](const std::string& key) { return knowledge.words().is_name(key); });
-  cosmetic_ = claim.kind != Claim::Kind::kCrashFixed && claim.measure == Measure::kNone &&
-              speaks_of_looks(own);
+      fact_names_(keys_in(claim.fact_names)),
+      cosmetic_(claim.kind != Claim::Kind::kCrashFixed && claim.measure == Measure::kNone &&
+                knowledge.words().names_among(keys_in(claim.looks)) != keys_in(claim.looks)) {}
+
+bool Relevance::has_its_measure(const std::string& fact) const {
+  return overlap(keys_in(fact), fact_names_);
 }
 
 bool Relevance::is_about(const Keys& keys) const {
@@ -76,7 +54,7 @@ bool Relevance::says(double was, double is) const {
 
 bool Relevance::measures(const std::string& fact, double amount) const {
   const Measure measure = claim_.measure;
-  if (fact == "reward") return measure == Measure::kPay || speaks_of_score(keys_in(claim_.object));
+  if (fact == "reward") return measure == Measure::kPay || claim_.of_score;
   if (is_signal(fact) || amount == 0) return false;
   if ((measure == Measure::kCost || measure == Measure::kDamage) && amount > 0) return false;
   if ((measure == Measure::kGain || measure == Measure::kPay) && amount < 0) return false;
@@ -93,9 +71,8 @@ bool Relevance::measures(const std::string& fact, double amount) const {
       return true;
     case Measure::kDamage:
     case Measure::kHealth:
-      return is_health(fact);
     case Measure::kPay:
-      return speaks_of_score(keys_in(fact));
+      return has_its_measure(fact);
     default:
       return own;
   }
@@ -158,12 +135,11 @@ bool Relevance::is_unaffordable(const Contrast& step) const {
 // For a note that does not say what kind of change it is.
 bool Relevance::covers_vaguely(const Contrast& step, const std::string& fact,
                                const Keys& gap) const {
-  if (fact == "reward") return speaks_of_score(words_);
+  if (fact == "reward") return claim_.of_score;
   // "Wheat now sways in the wind" is about nothing that the game's facts or actions know.
   if (!claim_.verb.empty() && verb_.empty() && knowledge_.words().read(claim_.text).size() == 1)
     return false;
-  static const Keys kOfSpeed = keys_in("faster quicker slower sooner speed");
-  if (overlap(words_, kOfSpeed) && step.both_move(fact) && step.moments[kNew].delta(fact) != 0 &&
+  if (claim_.of_speed && step.both_move(fact) && step.moments[kNew].delta(fact) != 0 &&
       !knowledge_.restless(kNew).contains(fact)) {
     return false;
   }
@@ -213,8 +189,8 @@ bool Relevance::number_covers(const Contrast& step, const std::string& fact) con
   if (makes_it && !overlap(subject_, action)) return true;
   const bool is_made = std::ranges::any_of(step.gaps, [&](const std::string& gap) {
     return overlap(subject_, knowledge_.words().shown_by(gap)) &&
-           step.moments[actor].delta(gap) > 0 && overlap(subject_, action) && !is_health(gap) &&
-           !knowledge_.lore(kNew).tasks.contains(gap);
+           step.moments[actor].delta(gap) > 0 && overlap(subject_, action) &&
+           !has_its_measure(gap) && !knowledge_.lore(kNew).tasks.contains(gap);
   });
   return !step.both_move(fact) && !makes_it && !is_made;
 }
@@ -252,12 +228,13 @@ bool Relevance::covers(const Contrast& step, const std::string& fact) const {
       const bool direct =
           overlap(topic, gap) || (claim_.measure == Measure::kCost && all_in(subject_, action)) ||
           (overlap(subject_, gap) && step.moments[kNew].delta(fact) >= 0) || overlap(topic, action);
-      return about && direct && !amount && (fact != "reward" || speaks_of_score(words_));
+      return about && direct && !amount && (fact != "reward" || claim_.of_score);
     }
     case Claim::Kind::kRemoved:
       return all_in(subject_, gap) && !step.moments[kNew].moves(fact);
+    case Claim::Kind::kDoesNow:
     case Claim::Kind::kChanged:
-      if (speaks_of_wording(words_) || !is_about(held)) return false;
+      if (claim_.of_wording || !is_about(held)) return false;
       if (claim_.measure != Measure::kNone) return number_covers(step, fact);
       return covers_vaguely(step, fact, gap);
     default:
@@ -278,15 +255,16 @@ bool Relevance::covers_text(const Contrast& step) const {
     case Claim::Kind::kCanNow:
     case Claim::Kind::kNoLonger:
     case Claim::Kind::kRemoved:
+    case Claim::Kind::kDoesNow:
     case Claim::Kind::kChanged:
-      return is_about(step.context) && (speaks_of_wording(words_) || overlap(names_, said));
+      return is_about(step.context) && (claim_.of_wording || overlap(names_, said));
     default:
       return false;
   }
 }
 
 bool Relevance::covers_legality(const Keys& keys) const {
-  if (cosmetic_ || claim_.of_new_thing || speaks_of_wording(words_)) return false;
+  if (cosmetic_ || claim_.of_new_thing || claim_.of_wording) return false;
   switch (claim_.kind) {
     case Claim::Kind::kNumber:
       return (claim_.measure == Measure::kCost || claim_.measure == Measure::kLimit) &&
@@ -294,6 +272,7 @@ bool Relevance::covers_legality(const Keys& keys) const {
     case Claim::Kind::kCanNow:
     case Claim::Kind::kNoLonger:
     case Claim::Kind::kRemoved:
+    case Claim::Kind::kDoesNow:
     case Claim::Kind::kChanged:
       return is_about(keys);
     default:

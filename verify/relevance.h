@@ -39,6 +39,7 @@ class Relevance {
   bool is_unaffordable(const Contrast& step) const;
   bool covers_vaguely(const Contrast& step, const std::string& fact, const Keys& gap) const;
   bool is_time_lost(const Contrast& step) const;
+  bool has_its_measure(const std::string& fact) const;
   bool has_verb(const Contrast& step) const;
 
   const Claim& claim_;
@@ -47,8 +48,8 @@ class Relevance {
   Keys object_;
   Keys verb_;
   Keys names_;
-  Keys words_;  // Known to the game or not.
-  bool cosmetic_ = false;
+  Keys fact_names_;
+  bool cosmetic_;
 };
 
 }  // namespace playprobe

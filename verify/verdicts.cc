@@ -53,8 +53,9 @@ class Trial {
     if (!about_.testable() || is_flavour())
       return {kNotTestable, "it names nothing that play shows"};
     // An amount that was only guessed at does not outweigh an edit of its own that changes play.
+    const bool guessed = claim_.object.empty() && claim_.measure != Claim::Measure::kLimit;
     if (auto verdict = decide();
-        verdict && !(by_edits && verdict->kind == kContradicted && claim_.object.empty()))
+        verdict && !(by_edits && verdict->kind == kContradicted && guessed))
       return *std::move(verdict);
     if (!claim_.edits.empty()) return by_edits.value_or(unseen);
     Keys topic = about_.subject().empty() ? about_.names() : about_.subject();
@@ -91,6 +92,10 @@ class Trial {
     if (claim_.kind == Claim::Kind::kChanged || claim_.kind == Claim::Kind::kDetail) {
       return "it is not worded as one plain addition, removal, ability, number or fixed crash";
     }
+    if (claim_.kind == Claim::Kind::kDoesNow && claim_.measure == Claim::Measure::kNone &&
+        about_.verb().empty()) {
+      return "no action, fact or message of the game says \"" + claim_.verb + '"';
+    }
     if (!is_clear()) return "the game does not call anything \"" + claim_.subject + '"';
     if (!claim_.condition.empty())
       return "no edit names its condition, so play cannot tell when it holds";
@@ -104,7 +109,7 @@ class Trial {
     const bool clear = is_clear() && claim_.condition.empty();
     switch (claim_.kind) {
       case Claim::Kind::kCrashFixed:
-        return crash_fixed();
+        return verdict_on_fix(about_, findings_, prover_);
       case Claim::Kind::kAdded:
         return clear ? added() : std::nullopt;
       case Claim::Kind::kRemoved:
@@ -112,35 +117,41 @@ class Trial {
       case Claim::Kind::kCanNow:
       case Claim::Kind::kNoLonger:
         return clear ? verdict_on_ability(about_, findings_, prover_) : std::nullopt;
+      case Claim::Kind::kDoesNow:
+        return clear ? verdict_on_effect(about_, findings_, prover_) : std::nullopt;
       case Claim::Kind::kNumber:
-        return clear ? verdict_on_number(about_, findings_, prover_) : std::nullopt;
+        return clear ? number() : std::nullopt;
       default:
         return claim_.of_new_thing ? yield() : std::nullopt;
     }
   }
 
+  std::optional<Verdict> number() {
+    auto verdict = verdict_on_number(about_, findings_, prover_);
+    EditSet unseen = claim_.edits;
+    for (const Finding& finding : findings_) unseen = without(unseen, finding.edits);
+    const bool stands_alone = unseen.empty() && !claim_.of_new_thing && !claim_.is_high;
+    return verdict || !stands_alone ? verdict : verdict_on_unchanged(about_, prover_);
+  }
+
   // "The spider drops string", and nothing besides.
   std::optional<Verdict> yield() {
-    for (const std::string_view verb : {" drops ", " gives ", " yields ", " catches "}) {
-      const std::size_t at = claim_.text.find(verb);
-      if (at == std::string::npos) continue;
-      const std::string source = claim_.text.substr(0, at);
-      const std::string thing = claim_.text.substr(at + verb.size());
-      const auto is_plain = [&](const std::string& phrase) {
-        return words_.is_name(key_of(phrase)) && wording_of(phrase).numbers.empty();
-      };
-      if (!is_plain(source) || !is_plain(thing)) continue;
-      for (const Rule* rule : rules_about(knowledge_, kNew, {key_of(source), key_of(thing)})) {
-        if (rule->effect.amount() <= 0 || rule->chance() < 0.7 ||
-            !words_.shown_by(rule->effect.fact).contains(key_of(thing))) {
-          continue;
-        }
-        const auto episode = prover_.shorten(kNew, *rule, rule->amounts.front());
-        if (!episode || !prover_.last(kNew, *episode).named.contains(key_of(source))) continue;
-        return Verdict{kConfirmed,
-                       fmt::format("`{}`: {}", rule->action, to_string(rule->effect)),
-                       {proof_of(*episode, {rule->effect.fact})}};
+    const std::string source = key_of(claim_.subject);
+    const std::string thing = key_of(claim_.object);
+    if (claim_.measure != Claim::Measure::kGain || !words_.is_name(source) ||
+        !words_.is_name(thing) || !wording_of(claim_.text).numbers.empty()) {
+      return std::nullopt;
+    }
+    for (const Rule* rule : rules_about(knowledge_, kNew, {source, thing})) {
+      if (rule->effect.amount() <= 0 || rule->chance() < 0.7 ||
+          !words_.shown_by(rule->effect.fact).contains(thing)) {
+        continue;
       }
+      const auto episode = prover_.shorten(kNew, *rule, rule->amounts.front());
+      if (!episode || !prover_.last(kNew, *episode).named.contains(source)) continue;
+      return Verdict{kConfirmed,
+                     fmt::format("`{}`: {}", rule->action, to_string(rule->effect)),
+                     {proof_of(*episode, {rule->effect.fact})}};
     }
     return std::nullopt;
   }
@@ -187,7 +198,7 @@ class Trial {
   }
 
   std::optional<Verdict> added() {
-    if (!belongs_to(kNew)) return std::nullopt;
+    if (!belongs_to(kNew)) return claim_.nothing_added ? was_there() : std::nullopt;
     // A refusal names it too, so only a rule shows that it works.
     const auto rules = rules_about(knowledge_, kNew, about_.subject());
     if (rules.empty())
@@ -195,6 +206,21 @@ class Trial {
     auto proof = show(kNew, about_.subject());
     if (!proof) return std::nullopt;
     return Verdict{kConfirmed, "only the new version has it", {*std::move(proof)}};
+  }
+
+  std::optional<Verdict> was_there() {
+    const Keys& topic = about_.subject();
+    if (about_.names() != words_.names_among(topic) || !words_.knows_all(claim_.text)) {
+      return std::nullopt;
+    }
+    const std::set<std::string> actions = actions_naming(kOld, topic);
+    for (const Rule* rule : rules_about(knowledge_, kOld, topic)) {
+      if (!actions.contains(rule->action) || rule->effect.amount() <= 0) continue;
+      return Verdict{kContradicted, fmt::format("no edit adds it, and `{}` already works in the "
+                                                "old version",
+                                                rule->action)};
+    }
+    return std::nullopt;
   }
 
   std::optional<Verdict> removed() {
@@ -221,30 +247,6 @@ class Trial {
           kContradicted, fmt::format("`{}` still works", rule->action), {std::move(proof)}};
     }
     return std::nullopt;
-  }
-
-  std::optional<Verdict> crash_fixed() {
-    std::optional<Verdict> fixed;
-    std::optional<Verdict> left;
-    for (const Finding& finding : findings_) {
-      const Symptom& symptom = finding.symptom;
-      if (symptom.kind != Symptom::Kind::kFault || symptom.fault.kind == FaultKind::kInvariant)
-        continue;
-      const Keys keys = keys_of_fault(finding, knowledge_);
-      if (finding.kind == "change" && !finding.after_other_change && about_.is_about(keys) &&
-          prover_.play(kNew, finding.script)) {
-        fixed = {kConfirmed,
-                 "the old version fails there: " + symptom.fault.summary,
-                 {proof_of(finding.episodes[kNew], {})}};
-      } else if (finding.kind != "change" && all_in(about_.names(), keys)) {
-        left = {kContradicted,
-                "it still fails: " + symptom.fault.summary,
-                {proof_of(finding.episodes[kNew], {})}};
-      }
-    }
-    if (fixed && left)
-      return Verdict{kExercised, "one such fault is gone, but " + left->reason, fixed->proofs};
-    return fixed ? fixed : left;
   }
 
   const Claim claim_;

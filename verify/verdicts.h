@@ -37,10 +37,19 @@ std::vector<const Rule*> rules_about(const Knowledge& knowledge, Side side, cons
 // Nothing unless the claim's own edits change play.
 std::optional<Verdict> verdict_by_edits(const Relevance& claim,
                                         const std::vector<Finding>& findings, Prover& prover);
-// Both give nothing if play does not settle it.
+// These give nothing if play does not settle it.
 std::optional<Verdict> verdict_on_ability(const Relevance& claim,
                                           const std::vector<Finding>& findings, Prover& prover);
+std::optional<Verdict> verdict_on_effect(const Relevance& claim,
+                                         const std::vector<Finding>& findings, Prover& prover);
+std::optional<Verdict> verdict_on_fix(const Relevance& claim, const std::vector<Finding>& findings,
+                                      Prover& prover);
 std::optional<Verdict> verdict_on_number(const Relevance& claim,
                                          const std::vector<Finding>& findings, Prover& prover);
+// By what the script's last step adds to the fact, over many seeds.
+std::optional<Verdict> verdict_on_range(const Claim& claim, const Script& script,
+                                        const std::string& fact, Prover& prover);
+// Contradicts a claim on a number that both versions show to be the same.
+std::optional<Verdict> verdict_on_unchanged(const Relevance& claim, Prover& prover);
 
 }  // namespace playprobe

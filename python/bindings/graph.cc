@@ -65,29 +65,52 @@ void bind_rules(py::module_& module) {
 }
 
 void bind_claims(py::module_& module) {
-  using Number = std::optional<double>;
-  py::class_<Claim>(module, "Claim")
-      .def(py::init([](int kind, Text text, Text subject, Text verb, Text object, int measure,
-                       Number was, Number is, int direction, bool of_new_thing, Number by,
-                       Number times, bool at_start, Text condition,
-                       std::vector<std::uint32_t> edits, bool named_in_edits) {
-        return Claim{static_cast<Claim::Kind>(kind),
-                     std::move(text),
-                     std::move(subject),
-                     std::move(verb),
-                     std::move(object),
-                     static_cast<Claim::Measure>(measure),
-                     was,
-                     is,
-                     direction,
-                     of_new_thing,
-                     by,
-                     times,
-                     at_start,
-                     std::move(condition),
-                     std::move(edits),
-                     named_in_edits};
-      }));
+  py::class_<Claim> claim(module, "Claim");
+  py::enum_<Claim::Kind>(claim, "Kind")
+      .value("added", Claim::Kind::kAdded)
+      .value("removed", Claim::Kind::kRemoved)
+      .value("can_now", Claim::Kind::kCanNow)
+      .value("does_now", Claim::Kind::kDoesNow)
+      .value("no_longer", Claim::Kind::kNoLonger)
+      .value("number", Claim::Kind::kNumber)
+      .value("crash_fixed", Claim::Kind::kCrashFixed)
+      .value("changed", Claim::Kind::kChanged)
+      .value("detail", Claim::Kind::kDetail);
+  py::enum_<Claim::Measure>(claim, "Measure")
+      .value("none", Claim::Measure::kNone)
+      .value("cost", Claim::Measure::kCost)
+      .value("gain", Claim::Measure::kGain)
+      .value("damage", Claim::Measure::kDamage)
+      .value("health", Claim::Measure::kHealth)
+      .value("time", Claim::Measure::kTime)
+      .value("chance", Claim::Measure::kChance)
+      .value("limit", Claim::Measure::kLimit)
+      .value("reward", Claim::Measure::kPay);
+  claim.def(py::init())
+      .def_readwrite("kind", &Claim::kind)
+      .def_readwrite("text", &Claim::text)
+      .def_readwrite("subject", &Claim::subject)
+      .def_readwrite("verb", &Claim::verb)
+      .def_readwrite("object", &Claim::object)
+      .def_readwrite("measure", &Claim::measure)
+      .def_readwrite("old", &Claim::was)
+      .def_readwrite("new", &Claim::is)
+      .def_readwrite("old_high", &Claim::was_high)
+      .def_readwrite("new_high", &Claim::is_high)
+      .def_readwrite("direction", &Claim::direction)
+      .def_readwrite("of_new_thing", &Claim::of_new_thing)
+      .def_readwrite("by", &Claim::by)
+      .def_readwrite("times", &Claim::times)
+      .def_readwrite("at_start", &Claim::at_start)
+      .def_readwrite("condition", &Claim::condition)
+      .def_readwrite("looks", &Claim::looks)
+      .def_readwrite("fact_names", &Claim::fact_names)
+      .def_readwrite("of_wording", &Claim::of_wording)
+      .def_readwrite("of_score", &Claim::of_score)
+      .def_readwrite("of_speed", &Claim::of_speed)
+      .def_readwrite("edits", &Claim::edits)
+      .def_readwrite("named_in_edits", &Claim::named_in_edits)
+      .def_readwrite("nothing_added", &Claim::nothing_added);
   py::class_<Note>(module, "Note").def(py::init<Text, std::vector<Claim>, std::vector<Text>>());
   py::class_<Aims>(module, "Aims")
       .def(py::init())

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -117,26 +118,10 @@ def ways_to(lore: Lore, name: str, /) -> list[Rule]: ...
 def key_of(text: str, /) -> str: ...
 
 class Claim:
-    def __init__(
-        self,
-        kind: int,
-        text: str,
-        subject: str,
-        verb: str,
-        object: str,
-        measure: int,
-        old: float | None,
-        new: float | None,
-        direction: int,
-        of_new_thing: bool,
-        by: float | None,
-        times: float | None,
-        at_start: bool,
-        condition: str,
-        edits: list[int],
-        named_in_edits: bool,
-        /,
-    ) -> None: ...
+    class Kind(Enum): ...
+    class Measure(Enum): ...
+
+    def __setattr__(self, name: str, value: object) -> None: ...
 
 class Note:
     def __init__(self, text: str, claims: list[Claim], hints: list[str], /) -> None: ...

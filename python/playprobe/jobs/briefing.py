@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from playprobe import _core
 from playprobe.edits.chance import may_move_chance
@@ -11,9 +11,9 @@ from playprobe.errors import PlayprobeError
 from playprobe.game_kinds import is_library
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
-from playprobe.notes import Note, lexicon, notes_from_git, read_notes
-from playprobe.notes.claim import Kind, Measure
-from playprobe.notes.meeting import Meant, Meeting
+from playprobe.notes import Note, notes_from_git, read_notes
+from playprobe.notes.core_notes import core_note
+from playprobe.notes.meeting import Meeting
 from playprobe.settings import Settings
 from playprobe.sources.diff import SourceDiff, diff_versions
 from playprobe.subjects import Subject
@@ -58,8 +58,7 @@ class Briefing:
     def core_notes(self) -> list[_core.Note]:
         meeting = Meeting(self.edits if self.notes else [])
         return [
-            _core_note(note, meeting.meant(note), self.hints.get(at, []))
-            for at, note in enumerate(self.notes)
+            core_note(note, meeting, self.hints.get(at, [])) for at, note in enumerate(self.notes)
         ]
 
     def aims(self, store: Store, versions: list[str]) -> _core.Aims:
@@ -123,28 +122,3 @@ def _core_edit(edit: Edit) -> _core.Edit:
         opaque=edit.opaque,
         always_runs=edit.opaque and (not edit.file or is_library(edit.file)),
     )
-
-
-def _core_note(note: Note, meant: list[Meant], hints: list[str]) -> _core.Note:
-    claims = [
-        _core.Claim(
-            get_args(Kind).index(claim.kind),
-            claim.text,
-            claim.subject,
-            claim.verb,
-            claim.object,
-            get_args(Measure).index(claim.measure),
-            claim.old,
-            claim.new,
-            claim.direction,
-            claim.of_new_thing,
-            claim.by,
-            claim.times,
-            claim.kind == "number" and lexicon.stem(claim.verb) in ("start", "begin"),
-            claim.condition.removeprefix("during "),
-            list(own.edits),
-            own.is_named,
-        )
-        for claim, own in zip(note.claims, meant, strict=True)
-    ]
-    return _core.Note(note.text, claims, hints)

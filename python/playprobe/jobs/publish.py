@@ -14,7 +14,7 @@ from playprobe.publishing.junit import as_junit
 from playprobe.publishing.ledger import EditEntry, tally
 from playprobe.publishing.markdown import as_markdown
 from playprobe.publishing.page import as_page
-from playprobe.publishing.rows import Row, finding_row, rows_of, title_of
+from playprobe.publishing.rows import Row, finding_row, folded, rows_of, title_of
 from playprobe.publishing.walkthrough import Terms, walk
 from playprobe.report import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE, Report
 from playprobe.scenario import Scenario, load_scenario
@@ -61,7 +61,7 @@ def publishing_errors(out: OutFolder, title: str) -> Iterator[None]:
 
 
 def _search_page(report: Report, settings: Settings, subjects: Sequence[Subject]) -> str:
-    out, title, rows = settings.out, title_of(report), rows_of(report, settings.fail_on)
+    out, title, rows = settings.out, title_of(report), folded(rows_of(report, settings.fail_on))
     scenarios = _scenarios(out, rows)
     faults = (*report.findings, *report.known_faults)
     terms = Terms(

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from playprobe.notes import lexicon as lex
-from playprobe.notes.claim import Claim, Kind
+from playprobe.notes.claim import Claim, Kind, Measure
 from playprobe.notes.phrases import at_preposition, bare, leading_deed, members, named
 
 _CANNOT = lex.pattern(
@@ -26,6 +26,22 @@ _STOP = lex.pattern(
 )
 _RULED = lex.pattern(r"(?:(do not allow|disallow(?:ed)?|prevent(?:ed)?)|allow(?:ed)?) (.+)")
 _BARE_CAN = lex.pattern(r"can(?:(not| no longer)|(?: now)?) (.+)")  # As commits are written.
+_DOES = lex.pattern(
+    r"(?P<actor>(?:[\w'-]+ ){0,3}?[\w'-]+) (?:will )?now (?:also )?(?P<verb>[a-z]+)(?<!ly)"
+    r"(?P<thing>(?: [a-z'-]+){1,4})?"
+)
+# With one of these it did so before too, and only how has changed.
+_QUALIFIED = lex.pattern(
+    r"\b(?:\w+ly|\w+er|more|less|instead|again|always|all|every|twice|double|half|and|not|no|as"
+    r"|better|worse|different|same|right|correct|its|their)\b(?! now)(?!.* now )"
+)
+_LINKING = lex.words("be have can cannot will must should may need require start begin work works")
+# Verbs that say which way a fact goes.
+_MOVES: dict[Measure, re.Pattern[str]] = {
+    "gain": lex.pattern(r"(?:restore|heal|grant|provide|produce|refill|earn|recover)s?"),
+    "cost": lex.pattern(r"(?:cost|consume|drain|spend|deplete)s?"),
+    "damage": lex.pattern(r"(?:deal|inflict|hurt|damage)s?|do(?:es)?"),
+}
 _PARTICLE = lex.pattern(r"^(?:up|down) ")
 
 
@@ -54,6 +70,27 @@ def ability_claims(clause: str, topic: str) -> list[Claim]:
     if re.fullmatch(" ?(?:is|are) no longer ", match[0]):
         rest = f"be {rest}"
     return _read(kind, clause, clause[: match.start()] or topic, rest)
+
+
+def as_effect(claim: Claim) -> Claim:
+    """A `changed` claim as `does_now`, if it is no more than "X now does Y"."""
+    found = _DOES.fullmatch(claim.text)
+    if not found or _QUALIFIED.search(claim.text) or lex.CONDITION.search(claim.text):
+        return claim
+    verb, thing = found["verb"], bare(found["thing"] or "")
+    is_linked = not _LINKING.isdisjoint(map(lex.stem, (verb, *found["actor"].split())))
+    if is_linked or lex.is_participle(verb) or not claim.subject:
+        return claim
+    measure: Measure = next((each for each in _MOVES if _MOVES[each].fullmatch(verb)), "")
+    if measure == "damage" and thing.lower() in {"damage", *lex.PLAYERS}:
+        thing = ""
+    elif measure == "damage":
+        measure = ""
+    elif not thing and verb.lower().startswith("heal"):
+        thing = "health"
+    doing, actor = leading_deed(found["actor"])
+    subject = named(f"{doing} {actor}") or claim.subject
+    return Claim("does_now", claim.text, subject, "" if measure else verb, thing, measure)
 
 
 def _read(kind: Kind, clause: str, actor: str, rest: str) -> list[Claim]:

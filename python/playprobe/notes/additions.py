@@ -38,6 +38,7 @@ _ONE_OF_MANY = re.compile(r"[\w ]+[^s]s: [A-Z]\w+(?:$|(?: \w+)?, (?:who|which|th
 # "Added 1 more rocket" counts a thing that was there. "Maps have been redrawn" is a clause.
 _IS_NO_NAME = lex.pattern(r"^\d+ (?:more|extra)\b|\b(?:has|have) been\b|\b(?:is|are) not\b|->")
 # "3 new swords" join swords that were there before.
+_YIELDS = lex.pattern(r".+ now (?:drops|gives|yields|catches) ([a-z]+(?: [a-z]+)?)")
 _MORE_OF_A_KIND = lex.pattern(r"(?:(?:\d+|two|three|four|five|several|some) )?(?:new|more) (\w+s)")
 
 
@@ -64,11 +65,15 @@ def about_new_thing(clause: str, subject: str) -> list[Claim]:
     numbers = number_claims(clause, subject)
     if numbers and all(claim.kind == "number" and claim.new is not None for claim in numbers):
         return [replace(claim, of_new_thing=True) for claim in numbers]
+    if found := _YIELDS.fullmatch(clause):
+        return [
+            Claim("detail", clause, subject, object=found[1], measure="gain", of_new_thing=True)
+        ]
     return [Claim("detail", clause, subject, of_new_thing=True)]
 
 
 def _read(kind: Kind, clause: str, phrase: str) -> list[Claim]:
-    phrase = re.sub(r"(?i) (?:to|from) (?:the game|core)\b", "", phrase)
+    phrase = re.sub(r"(?i) (?:to|from) the game\b", "", phrase)
     if kind == "added" and (more := _MORE_OF_A_KIND.fullmatch(phrase)):
         return [Claim("detail", clause, named(more[1]), of_new_thing=True)]
     phrase = re.sub(r"(?i)\b(?:brand[- ])?new ", "", phrase)

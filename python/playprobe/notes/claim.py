@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal[
-    "added", "removed", "can_now", "no_longer", "number", "crash_fixed", "changed", "detail"
+    "added",
+    "removed",
+    "can_now",
+    "does_now",
+    "no_longer",
+    "number",
+    "crash_fixed",
+    "changed",
+    "detail",
 ]
 Measure = Literal["", "cost", "gain", "damage", "health", "time", "chance", "limit", "reward"]
 
@@ -35,6 +43,9 @@ class Claim:
     times: float | None = None
     # The words that limit when it holds.
     condition: str = ""
+    # For a range, its upper ends. `old` and `new` are then the lower ones.
+    old_high: float | None = None
+    new_high: float | None = None
 
 
 @dataclass(frozen=True)

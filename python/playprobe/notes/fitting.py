@@ -261,7 +261,9 @@ def is_misstated(statement: Statement, profile: Profile) -> bool:
         return False
     if claim.old and shared_numbers(statement, profile) == _TO_SCALE:
         return False
-    alone = replace(statement, claim=replace(claim, old=None), numbers=(claim.new,))
+    alone = replace(
+        statement, claim=replace(claim, old=None), numbers=(claim.new, claim.new_high or claim.new)
+    )
     return not shared_numbers(alone, profile)
 
 

@@ -21,6 +21,7 @@ _BARE = lex.pattern(
 )
 _SPLIT_NOUN = lex.pattern(r"(cool|life|hit)_?(down|time|points)")  # Prose has these as one word.
 _NEGATED = lex.pattern(r"\b(?:not?|non|unless|except|until|without|outside|or)\b|\d")
+_DIGITS = lex.pattern(r"(?<!\w)[\d.]+")
 _CLOCK_UNITS = lex.words("second sec s ms millisecond minute min hour day")
 _QUALIFIERS = terms_of("base default start init amount count value number")
 _START = terms_of("start")
@@ -56,6 +57,7 @@ class Meeting:
         self._edits = edits
         playable = (at for at, edit in enumerate(edits) if edit.is_play and not edit.opaque)
         self._code = {at: _Code.of(edits[at]) for at in playable}
+        self.adds_nothing = all(_changes_only_numbers(edit) for edit in edits if edit.is_play)
 
     def meant(self, note: Note) -> list[Meant]:
         """One for each of the note's claims."""
@@ -97,6 +99,12 @@ class Meeting:
 
 def _terms_of_name(name: str) -> Terms:
     return terms_of(_SPLIT_NOUN.sub(lambda found: f" {found[1]}{found[2]} ".lower(), name))
+
+
+def _changes_only_numbers(edit: Edit) -> bool:
+    return not edit.opaque and all(
+        _DIGITS.sub("", piece.old) == _DIGITS.sub("", piece.new) != "" for piece in edit.pieces
+    )
 
 
 def _is_bare(claim: Claim) -> bool:

@@ -94,7 +94,12 @@ def number_claims(clause: str, topic: str) -> list[Claim]:
         old = next((each for each in olds if _same_unit(each, new, len(news) == 1)), None)
         olds = [each for each in olds if each is not old]
         unit = new.unit or (old.unit if old else "")
-        claims.append(_claim(clause, frame, unit, old.value if old else None, new.value))
+        if new.high or (old and old.high):
+            claims.append(_range_claim(clause, frame, unit, old, new))
+            # "Reduced 24-26" may be a change, written with a dash.
+            sure &= bool(old or not frame.direction or re.search(rf"\bto {new.value:g}-", digits))
+        else:
+            claims.append(_claim(clause, frame, unit, old.value if old else None, new.value))
     sure &= len({claim.object for claim in claims}) == len(claims)
     for step in (each for each in quantities if each.role == "relative"):  # "By 20%, to 12".
         change = _relative_claim(clause, frame, step)
@@ -103,6 +108,16 @@ def number_claims(clause: str, topic: str) -> list[Claim]:
     for old in olds:  # "2 iron instead of 3 stone" does not say how much stone is left.
         claims.append(replace(_claim(clause, frame, old.unit, old.value, None), kind="changed"))
     return _for_each_subject(claims, frame, sure)
+
+
+def _range_claim(
+    clause: str, frame: _Frame, unit: str, old: Quantity | None, new: Quantity
+) -> Claim:
+    """Its direction is that of its middle."""
+    ends = [(x.value, x.high or x.value) if x else None for x in (old, new)]
+    claim = _claim(clause, frame, unit, *(sum(x) if x else None for x in ends))
+    (low, high), (new_low, new_high) = (x or (None, None) for x in ends)
+    return replace(claim, old=low, old_high=high, new=new_low, new_high=new_high)
 
 
 def _relative_claim(clause: str, frame: _Frame, step: Quantity) -> Claim:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from playprobe.notes import lexicon as lex
-from playprobe.notes.abilities import ability_claims
+from playprobe.notes.abilities import ability_claims, as_effect
 from playprobe.notes.additions import about_new_thing, presence_claims
 from playprobe.notes.claim import Claim
 from playprobe.notes.clauses import clauses, respell, sentences
@@ -38,6 +38,7 @@ _WAS_AND_IS = lex.pattern(
 _VERBLESS = lex.pattern(r"(?:now|no longer|can|cannot|will|is|are|has|have)\b")
 _ALTERED = lex.pattern(rf"^(?:\w+ly )?(?:{lex.CHANGED}|made|moved|renamed|replaced|redesigned) ")
 _ALTERED_LAST = lex.pattern(rf" (?:{lex.CHANGED})$")
+_MAY_BE_LIMITED = ("number", "can_now", "does_now", "no_longer")
 _UNKNOWN_VERB = re.compile(r" \w+s (?=(?:an?|the|it|them|from) )|(?<=s) \w+ (?=(?:an?|the|from) )")
 
 
@@ -105,7 +106,7 @@ def _without_labels(reading: _Reading, note: str) -> str:
 
 
 def _with_subject(reading: _Reading, clause: str, continues: bool) -> str:
-    clause = re.sub(r"(?i)^(?:also|additionally|in addition|finally|however),? ", "", clause)
+    clause = re.sub(r"(?i)^(?:and|also|additionally|in addition|finally|however),? ", "", clause)
     clause = re.sub(r"(?i)^now,? (you|it|they|an?|the|players) (\w+)", _now_moved, clause)
     topic = reading.topic
     if not topic or not clause:
@@ -155,7 +156,7 @@ def _read(reading: _Reading, clause: str) -> list[Claim]:
     main, condition = split_condition(clause)
     if condition and all(claim.kind == "changed" or condition in claim.subject for claim in claims):
         limited = _statement(reading, main)
-        if limited and all(each.kind in ("number", "can_now", "no_longer") for each in limited):
+        if limited and all(each.kind in _MAY_BE_LIMITED for each in limited):
             claims = [
                 replace(each, text=clause, condition=f"{each.condition} {condition}".strip())
                 for each in limited
@@ -185,7 +186,7 @@ def _statement(reading: _Reading, clause: str) -> list[Claim]:
     numbers = [] if denied else number_claims(clause, topic)
     if numbers and mood == "added" and not _TOLD_AS_NEWS.search(clause):
         return [replace(claim, of_new_thing=claim.old is None) for claim in numbers]
-    return numbers or ability_claims(clause, topic) or [_changed(clause, topic)]
+    return numbers or ability_claims(clause, topic) or [as_effect(_changed(clause, topic))]
 
 
 def _changed(clause: str, topic: str) -> Claim:

@@ -26,6 +26,7 @@ _IDIOMS = [
         r"\btwice\b(?! as| the)": "2 times",
         r"(?<=instead of )once\b|\bonce(?= instead| rather| \(|$)": "1 time",
         r"\ba single\b": "1",
+        r"\bbetween (\d+) and (\d+)\b": r"\1-\2",
         r"\b(a|\d)[- ]thirds?\b(?! \w)": r"\1/3",
         r"\b(a|\d)[- ](?:quarter|fourth)s?\b(?! \w)": r"\1/4",
         r"\b(a|\d)[- ]fifths?\b(?! \w)": r"\1/5",
@@ -44,6 +45,8 @@ _NUMBER = lex.pattern(
     r"|([-+$]?(?:\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{0,12}\.\d{1,9}|\d{1,12}(?:,\d\d?)?))(%)?)"
     r"(?![\w/]|[.,]\d)"
 )
+_WORDED_RANGE = lex.pattern(r"(?<=now )(\w+ \d+) to (?=\d+ [a-z])")
+_RANGE_END = re.compile(r"-(\d{1,9})(?![\w/%-]|[.,]\d)")
 _NUMBERED_NAME = lex.pattern(r"\b(?:level|lvl|tier|mk|stage|floor|wave|rank|chapter|version) $")
 _NOT_UNIT = lex.PREPOSITIONS | lex.CONJUNCTIONS | lex.ARTICLES
 _NOT_UNIT |= lex.words("instead rather now was were previously formerly each apiece not again vs")
@@ -80,6 +83,7 @@ class Quantity:
     is_of_speed: bool = False  # "20% faster".
     is_of_cost: bool = False  # "20% cheaper".
     direction: int = 0
+    high: float | None = None  # Of a range.
     # The quantity just before, if that is the other end of the same change.
     follows: "Quantity | None" = None
 
@@ -90,6 +94,9 @@ def in_digits(clause: str) -> str:
         return str((_VALUES.get(tens, 0) + _VALUES.get(ones, 1)) * _SCALES[scale])
 
     clause = _SPELLED.sub(digits, clause)
+    clause = _WORDED_RANGE.sub(
+        lambda x: f"{x[1]}-" if lex.is_verb(x[1].split()[0]) else x[0], clause
+    )
     for idiom, meaning in _IDIOMS:
         clause = idiom.sub(meaning, clause)
     return clause
@@ -108,20 +115,31 @@ def find_quantities(clause: str) -> tuple[list[Quantity], str]:
         before, after = clause[end : match.start()], clause[match.end() :]
         if match.start() < end or (_NUMBERED_NAME.search(before) and not after.startswith(" ->")):
             continue
+        if top := _upper_end(match, after):
+            after = after[top.end() :]
         unit = _unit(after)
-        end = match.end() + len(unit)
+        end = len(clause) - len(after) + len(unit)
         if factor := _AS_MUCH.match(after):
             unit = _unit(after[factor.end() :])
-            end = match.end() + factor.end() + len(unit)
+            end = len(clause) - len(after) + factor.end() + len(unit)
         found.append(_quantity(match, before, unit.split(), clause[end:]))
         if factor and found[-1].role == "new":
             found[-1].role, found[-1].is_factor = "relative", True
+        if top:
+            found[-1].high = float(top[1])
+            found[-1].role = "new" if found[-1].role == "new" else "unclear"
     for index, quantity in enumerate(found):
         link = quantity.before
         _assign_role(quantity, found[:index], found[index + 1 :])
         if index and quantity.role != found[index - 1].role and not _AND.match(link):
             quantity.follows = found[index - 1]
     return found, clause[end:]
+
+
+def _upper_end(number: re.Match[str], after: str) -> re.Match[str] | None:
+    """None for "26-24", which is a change."""
+    top = _RANGE_END.match(after) if number[0].isdecimal() else None
+    return top if top and int(top[1]) > int(number[0]) else None
 
 
 def _unit(after: str) -> str:

@@ -63,6 +63,15 @@ _WORDING = lex.pattern(
     r"|descriptions?|labels?|dialogue|show(?:s|n|ing|ed)?|display\w*|print\w*|says?|tells?"
     r"|mentions?|announces?)\b"
 )
+# Those of the words above that leave no doubt, even where nothing is known of the edits.
+LOOKS = lex.pattern(
+    r"\b(?:icon|sound|music|audio|texture|sprite|animation|model|visual|graphic|colou?r|font"
+    r"|volume|quieter|louder|artwork|particle|glow|shadow|sparkle)(?:s|e?d|ing)?\b"
+)
+OWN_TEXT = lex.pattern(
+    r"\b(?:typo|message|text|wording|reword(?:ed)?|spelling|description|tooltip"
+    r"|translation)s?\b"
+)
 _RUNNING_SPEED = lex.pattern(
     r"\b(?:runs?|ran|running|executes?|computes?)\b(?: \S+){0,4} (?:faster|slower|quicker)\b"
 )

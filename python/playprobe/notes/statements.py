@@ -61,7 +61,10 @@ def statements_of(note: Note, known: Terms = frozenset()) -> list[Statement]:
     claims = list(note.claims)
     if not claims and "pending" not in map(mood_of, labels) and not re.search(r"\bwill\b", text):
         claims = [Claim("changed", text)]
-    if any(claim.kind in ("added", "changed") and not claim.of_new_thing for claim in claims):
+    if any(
+        claim.kind in ("added", "changed", "does_now") and not claim.of_new_thing
+        for claim in claims
+    ):
         # What describes a new thing is declared with it, and must not stray to an old one.
         claims = [claim for claim in claims if not claim.of_new_thing]
     found = [_statement(claim, claims, labels, known) for claim in claims]

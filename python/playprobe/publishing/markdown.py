@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from playprobe.publishing.ledger import QUIET, STATUSES, EditEntry, locations, tally
-from playprobe.publishing.rows import Row, headline
+from playprobe.publishing.rows import Row, folded, headline
 from playprobe.writing import printable
 
 _MOST_CHARACTERS = 60_000  # GitHub takes 65,536.
@@ -29,7 +29,7 @@ def as_markdown(
     foot = [*_quiet_edits(edits), *_listed("Masked, so not compared", masks, _MOST_MASKS)]
     foot += [f"- {_literal(each)}" for each in notices[:_MOST_NOTICES]]
     room = _MOST_CHARACTERS - len("\n".join(head + foot))
-    table = []
+    table, rows = [], folded(rows)
     for row in [row for row in rows if row.label != "scenario passed"][:_MOST_ROWS]:
         line = _line(row)
         if (room := room - len(line) - 1) < 0:

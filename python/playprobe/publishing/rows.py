@@ -1,5 +1,6 @@
 """A report as a list of things that passed or failed, which every format shows."""
 
+import textwrap
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,6 +11,8 @@ from playprobe.report import Finding, Report
 
 Outcome = Literal["failed", "passed", "skipped"]
 _ORDER = ("failed", "passed", "skipped")
+_NOT_TESTABLE = "not testable"
+_FOLDED_WIDTH = 120
 _NOTE_OUTCOMES: dict[str, Outcome] = {"confirmed": "passed", "contradicted": "failed"}
 
 
@@ -45,6 +48,17 @@ def rows_of(report: Report, fail_on: Collection[str]) -> list[Row]:
         *_edit_rows(ledger.without_findings(report), fail_on),
     ]
     return sorted(rows, key=lambda row: _ORDER.index(row.outcome))
+
+
+def folded(rows: Sequence[Row]) -> list[Row]:
+    """With one last row for all the notes that are not about play."""
+    aside = [row for row in rows if row.label == _NOT_TESTABLE]
+    if len(aside) < 2:
+        return list(rows)
+    texts = [row.text for row in aside]
+    summary = textwrap.shorten(f"{len(texts)} notes: {' | '.join(texts)}", _FOLDED_WIDTH)
+    whole = Row("notes", _NOT_TESTABLE, summary, "skipped", detail="\n".join(texts))
+    return [*(row for row in rows if row.label != _NOT_TESTABLE), whole]
 
 
 def note_row(note: dict[str, Any], fail_on: Collection[str], edits: Mapping[str, EditEntry]) -> Row:

@@ -19,7 +19,8 @@ def brief(claim: Claim) -> str:
     parts += [claim.verb and f"verb={claim.verb}", claim.object and f"object={claim.object}"]
     parts.append(claim.measure)
     if (claim.old, claim.new) != (None, None):
-        parts.append(">".join("" if n is None else f"{n:g}" for n in (claim.old, claim.new)))
+        ends = ((claim.old, claim.old_high), (claim.new, claim.new_high))
+        parts.append(">".join("-".join(f"{n:g}" for n in x if n is not None) for x in ends))
     parts += [claim.by and f"{claim.by:+g}", claim.times and f"x{claim.times:g}"]
     parts.append({1: "up", 0: "", -1: "down"}[claim.direction])
     parts.append(claim.condition and f"[{claim.condition}]")
