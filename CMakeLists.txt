@@ -27,7 +27,8 @@ add_library(playprobe::playprobe ALIAS playprobe)
 target_compile_features(playprobe PUBLIC cxx_std_20)
 
 set(learning_folders models agents/ppo agents/ca2) # These need LibTorch, and make a library of their own.
-playprobe_layer(instrumentation)
+playprobe_layer(runtime)
+playprobe_layer(instrumentation USES runtime)
 # Pairing the hooks' stores in vector registers only delays them.
 set_source_files_properties(instrumentation/hook_tracer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 if(TARGET playprobe_elfutils)
@@ -39,11 +40,11 @@ target_include_directories(playprobe_envs PRIVATE kit)
 target_link_libraries(playprobe_envs PRIVATE nlohmann_json::nlohmann_json)
 # The built-in games are compiled here, and the sampler has to name what is inlined in them.
 set_source_files_properties(envs/registry.cc PROPERTIES COMPILE_OPTIONS -g1)
-playprobe_layer(agents USES envs)
 playprobe_layer(kg USES envs)
 target_link_libraries(playprobe_kg PRIVATE SQLite::SQLite3)
 target_link_libraries(playprobe PRIVATE SQLite::SQLite3)
-playprobe_layer(verify USES agents kg)
+playprobe_layer(agents USES kg)
+playprobe_layer(verify USES agents)
 include(cmake/learning.cmake)
 include(cmake/install.cmake)
 

@@ -7,7 +7,9 @@ _VERSION = 4
 
 
 def _key(game: str) -> str:
-    return (Path(__file__).parents[1] / "envs" / game.split(":")[0] / "answer_key.h").read_text()
+    return (
+        Path(__file__).parents[1] / "envs/builtin" / game.split(":")[0] / "answer_key.h"
+    ).read_text()
 
 
 def updated_elements(game: str) -> dict[str, str]:

@@ -20,8 +20,8 @@ from scipy.stats import ttest_rel
 
 import playprobe
 from playprobe import _core
-from playprobe.comparing.measures import Estimate
-from playprobe.scenario import find_scenarios
+from playprobe.commands.compare.measures import Estimate
+from playprobe.formats.scenario import find_scenarios
 
 BATCH = 512
 TEST_SEEDS = 16

@@ -1,4 +1,4 @@
-"""Trains CA2 with its defaults on each game that docs/figures.md names, one after another.
+"""Trains CA2 with its defaults on each game that docs/reference/figures.md names, one after another.
 
 ./run python benchmarks/ca2_success.py [CASE...] [--seed N] [--out DIR]
 
@@ -14,8 +14,8 @@ from typing import Any
 from answer_keys import reachable_functions
 
 import playprobe
-from playprobe.sources.diff import functions_by_line
-from playprobe.subjects.pip import install
+from playprobe.edits.plain_diff.diff import functions_by_line
+from playprobe.versions.resolving.pip import install
 
 CRAFTER = Path(__file__).parents[1] / "examples" / "crafter_game.py"
 CASES: dict[str, tuple[str | Path, dict[str, Any]]] = {

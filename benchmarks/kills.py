@@ -24,7 +24,7 @@ from pathlib import Path
 import psutil
 
 import playprobe
-from playprobe.scenario import find_scenarios
+from playprobe.formats.scenario import find_scenarios
 
 SHOP = Path(__file__).parents[1] / "examples" / "shop"
 JOBS = {

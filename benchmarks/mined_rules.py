@@ -16,7 +16,7 @@ from playprobe import _core
 BUILD = Path(__file__).parents[1] / "build" / "run"
 Entry = tuple[str, str, str]
 
-# As in docs/kitchen.md: whether each can be chopped, and from which stage it cooks.
+# As in docs/reference/kitchen.md: whether each can be chopped, and from which stage it cooks.
 INGREDIENTS = {
     "tomato": (True, "chopped"),
     "onion": (True, "chopped"),

@@ -18,8 +18,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from playprobe import _core, kit_files
-from playprobe.adapters import GameCode, load_game_file, python_game
+from playprobe import _core
+from playprobe.engines.python import GameCode, load_game_file, python_game
+from playprobe.installation import kit_files
 
 ROOT = Path(__file__).parents[1]
 DEPTHS = (1, 4, 16, 64, 256)

@@ -3,7 +3,7 @@
 ./run python benchmarks/note_claims.py LABELS.jsonl [--misses]
 
 Each line of LABELS has a note's `text`, `section` and `claims`, with the fields of a Claim.
-The notes belong to their studios, so none is kept here. docs/figures.md gives the method.
+The notes belong to their studios, so none is kept here. docs/reference/figures.md gives the method.
 """
 
 import argparse
@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from playprobe.notes import Claim, parse_claims
-from playprobe.notes.terms import terms_of
-from playprobe.notes.tidying import tidy
+from playprobe.notes.changelogs.tidying import tidy
+from playprobe.notes.matching.terms import terms_of
 
 Label = dict[str, Any]
 NUMBERS = ("old", "new", "by", "times")

@@ -14,7 +14,7 @@ import subprocess
 from pathlib import Path
 
 import playprobe
-from playprobe import kit_files
+from playprobe.installation import kit_files
 
 ROOT = Path(__file__).parents[1]
 ADAPTER = ROOT / "examples" / "puzzles"

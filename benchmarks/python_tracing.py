@@ -19,7 +19,7 @@ import numpy as np
 import platformdirs
 
 from playprobe import _core
-from playprobe.adapters import GameCode, load_game_file, python_game
+from playprobe.engines.python import GameCode, load_game_file, python_game
 
 CRAFTER = "crafter==1.8.3"
 ADAPTER = Path(__file__).parents[1] / "examples" / "crafter_game.py"

@@ -16,8 +16,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import playprobe
-from playprobe.report import Finding
-from playprobe.subjects.pip import install
+from playprobe.formats.report import Finding
+from playprobe.versions.resolving.pip import install
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "build" / "benchmarks" / "real_games"

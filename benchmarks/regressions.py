@@ -23,7 +23,7 @@ from typing import Any
 from mutants import SUBJECTS, Mutant, candidates, copy
 
 import playprobe
-from playprobe.subjects.pip import install
+from playprobe.versions.resolving.pip import install
 
 PER_GAME = 16
 BUDGETS = (10, 60)

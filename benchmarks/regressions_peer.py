@@ -46,7 +46,7 @@ class Player:
     def __init__(self, game: str, version: str, worlds: int) -> None:
         sys.path[:0] = version.split(os.pathsep)
         if game.startswith("gym:"):
-            from playprobe.adapters.gym_registry import gymnasium_maker
+            from playprobe.engines.python.gym_registry import gymnasium_maker
 
             self.game: Any = gymnasium_maker(game[4:])()
         else:

@@ -18,12 +18,12 @@ from memory import resident_mb
 
 import playprobe
 from playprobe import _core
+from playprobe.formats.state import GameState
 from playprobe.knowledge.store import Store
-from playprobe.state import GameState
 
 CHECK = ["check", "blockworld", "--old", "3-clean", "--new", "4-clean"]
 SHORT = "10000"  # Steps. So few that search does not hide what is measured.
-CHANGELOG = Path(__file__).parents[1] / "envs" / "blockworld" / "CHANGELOG.md"
+CHANGELOG = Path(__file__).parents[1] / "envs/builtin" / "blockworld" / "CHANGELOG.md"
 
 
 def episodes(scale: int, _: Path) -> list[str]:

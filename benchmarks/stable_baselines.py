@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median
 
 import playprobe
-from playprobe.subjects.pip import install
+from playprobe.versions.resolving.pip import install
 
 SCORE = 500  # The mean return of the latest training episodes. Random play gets -98.
 HORIZON = 6_000_000  # Steps, over which the learning rate falls, and after which a run has failed.

@@ -14,7 +14,7 @@ from statistics import median
 from typing import Any
 
 import playprobe
-from playprobe.jobs.train import Training
+from playprobe.commands.train.job import Training
 
 SPEED_SECONDS = 4
 PPO_GAMES = ("kitchen:keys", "blockworld:keys")

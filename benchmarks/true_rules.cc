@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <string>
 
-#include "playprobe/envs/blockworld/rules.h"
-#include "playprobe/envs/blockworld/words.h"
+#include "playprobe/envs/builtin/blockworld/rules.h"
+#include "playprobe/envs/builtin/blockworld/words.h"
 
 namespace {
 

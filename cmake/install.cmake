@@ -6,7 +6,7 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/playprobe)
 install(TARGETS playprobe EXPORT playprobe-targets LIBRARY COMPONENT library
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT playprobe-targets NAMESPACE playprobe:: DESTINATION ${package} COMPONENT library)
-install(DIRECTORY instrumentation envs agents kg verify
+install(DIRECTORY runtime instrumentation envs agents kg verify
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/playprobe COMPONENT library
   FILES_MATCHING PATTERN *.h PATTERN ppo EXCLUDE PATTERN ca2 EXCLUDE)
 install(DIRECTORY kit DESTINATION ${package} COMPONENT library)

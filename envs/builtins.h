@@ -3,8 +3,8 @@
 
 #include <tuple>
 
-#include "playprobe/envs/blockworld/blockworld.h"
-#include "playprobe/envs/kitchen/kitchen.h"
+#include "playprobe/envs/builtin/blockworld/blockworld.h"
+#include "playprobe/envs/builtin/kitchen/kitchen.h"
 
 namespace playprobe {
 

@@ -6,14 +6,14 @@
 #include <array>
 #include <memory>
 
-#include "playprobe/envs/batch_cuda.h"
-#include "playprobe/envs/batch_flat.h"
-#include "playprobe/envs/blockworld/commands.h"
-#include "playprobe/envs/blockworld/display.h"
+#include "playprobe/envs/batch/flat_batch.h"
+#include "playprobe/envs/builtin/blockworld/commands.h"
+#include "playprobe/envs/builtin/blockworld/display.h"
+#include "playprobe/envs/builtin/flat_game.h"
+#include "playprobe/envs/builtin/kitchen/commands.h"
+#include "playprobe/envs/builtin/kitchen/display.h"
 #include "playprobe/envs/builtins.h"
-#include "playprobe/envs/flat_game.h"
-#include "playprobe/envs/kitchen/commands.h"
-#include "playprobe/envs/kitchen/display.h"
+#include "playprobe/envs/cuda_batch.h"
 
 namespace playprobe {
 namespace {

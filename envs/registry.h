@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "playprobe/envs/batch.h"
-#include "playprobe/envs/game.h"
+#include "playprobe/envs/batch/batch.h"
+#include "playprobe/envs/core/game.h"
 
 namespace playprobe {
 

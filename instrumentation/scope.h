@@ -12,8 +12,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "playprobe/instrumentation/hash.h"
-#include "playprobe/instrumentation/host_device.h"
+#include "playprobe/runtime/hash.h"
+#include "playprobe/runtime/host_device.h"
 
 namespace playprobe {
 

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "playprobe/instrumentation/hash.h"
+#include "playprobe/runtime/hash.h"
 
 namespace playprobe {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "playprobe/instrumentation/host_device.h"
+#include "playprobe/runtime/host_device.h"
 
 namespace playprobe {
 

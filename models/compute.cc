@@ -4,11 +4,11 @@
 #include <cstring>
 #include <new>
 
-#include "playprobe/envs/batch_cuda.h"
+#include "playprobe/envs/cuda_batch.h"
 #include "playprobe/models/flush_to_zero.h"
 
 #ifdef PLAYPROBE_CUDA
-#include "playprobe/envs/cuda_device.cuh"
+#include "playprobe/envs/batch/cuda_device.cuh"
 #endif
 
 namespace playprobe {

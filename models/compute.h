@@ -13,8 +13,8 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/envs/batch.h"
-#include "playprobe/envs/batch_pool.h"
+#include "playprobe/envs/batch/batch.h"
+#include "playprobe/envs/batch/thread_pool.h"
 #include "playprobe/models/lanes.h"
 
 namespace playprobe {

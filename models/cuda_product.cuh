@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "playprobe/envs/cuda_device.cuh"
+#include "playprobe/envs/batch/cuda_device.cuh"
 
 namespace playprobe {
 

@@ -1,7 +1,7 @@
 #include "playprobe/models/curiosity.h"
 
-#include "playprobe/instrumentation/hash.h"
 #include "playprobe/models/curiosity_kernels.h"
+#include "playprobe/runtime/hash.h"
 
 namespace playprobe {
 namespace {

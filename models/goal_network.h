@@ -1,5 +1,5 @@
 // Networks that choose actions toward a function: a Decision Transformer, and its two baselines.
-// docs/ca2.md describes them.
+// docs/how-to/ca2.md describes them.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/envs/batch.h"
+#include "playprobe/envs/batch/batch.h"
 
 namespace playprobe {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "playprobe/instrumentation/host_device.h"
+#include "playprobe/runtime/host_device.h"
 
 namespace playprobe {
 

@@ -1,7 +1,7 @@
 // Makes kernels of the bodies that Compute runs.
 #pragma once
 
-#include "playprobe/envs/cuda_device.cuh"
+#include "playprobe/envs/batch/cuda_device.cuh"
 #include "playprobe/models/compute.h"
 
 namespace playprobe {

@@ -10,7 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "playprobe/envs/observation.h"
+#include "playprobe/envs/core/observation.h"
 #include "playprobe/models/inputs.h"
 
 namespace playprobe {

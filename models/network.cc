@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "playprobe/instrumentation/hash.h"
 #include "playprobe/models/network_kernels.h"
+#include "playprobe/runtime/hash.h"
 
 namespace playprobe {
 namespace {

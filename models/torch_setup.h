@@ -3,7 +3,7 @@
 
 #include <c10/core/TensorOptions.h>
 
-#include "playprobe/envs/batch.h"
+#include "playprobe/envs/batch/batch.h"
 
 namespace playprobe {
 

@@ -23,10 +23,19 @@ file(GLOB watching CONFIGURE_DEPENDS watching/*.cc)
 pybind11_add_module(_watch NO_EXTRAS ${watching})
 target_link_libraries(_watch PRIVATE playprobe_options Threads::Threads)
 
+# Type stubs are read off each module once it is built.
+foreach(module _core _scoring _watch)
+  add_custom_command(TARGET ${module} POST_BUILD
+    COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_stub.py ${module})
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/stubs/playprobe/${module}.pyi
+    DESTINATION playprobe COMPONENT python)
+endforeach()
+add_dependencies(_scoring _core)
+
 install(TARGETS _core _scoring _watch playprobe LIBRARY DESTINATION playprobe COMPONENT python)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/kit DESTINATION playprobe COMPONENT python)
 foreach(game kitchen blockworld)
-  install(FILES ${PROJECT_SOURCE_DIR}/envs/${game}/CHANGELOG.md
+  install(FILES ${PROJECT_SOURCE_DIR}/envs/builtin/${game}/CHANGELOG.md
     DESTINATION playprobe/changelogs RENAME ${game}.md COMPONENT python)
 endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples/shop DESTINATION playprobe/examples

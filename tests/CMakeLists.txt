@@ -19,7 +19,7 @@ if(NOT SKBUILD)
   set_target_properties(playprobe_tests PROPERTIES EXCLUDE_FROM_ALL OFF)
 endif()
 # Those that `./run gpu` needs, which build much sooner than all.
-playprobe_test_program(playprobe_gpu_tests playprobe envs/batch_devices_test.cc)
+playprobe_test_program(playprobe_gpu_tests playprobe envs/batch/batch_devices_test.cc)
 
 # Apart, since loading LibTorch would slow the start of every other test.
 if(PLAYPROBE_LEARNING)

@@ -2,13 +2,13 @@
 
 #include <utility>
 
-#include "playprobe/agents/agent.h"
-#include "playprobe/verify/child_game.h"
-#include "playprobe/verify/onlooker.h"
-#include "playprobe/verify/oracles.h"
-#include "playprobe/verify/player.h"
-#include "playprobe/verify/search.h"
+#include "playprobe/agents/core/agent.h"
+#include "playprobe/verify/oracles/oracles.h"
+#include "playprobe/verify/search/fault_watcher.h"
+#include "playprobe/verify/search/player.h"
 #include "playprobe/verify/search/replayer.h"
+#include "playprobe/verify/search/search.h"
+#include "playprobe/verify/workers/child_game.h"
 
 namespace playprobe {
 namespace {
@@ -35,8 +35,8 @@ class LocalWorker final : public Worker {
       throw CreationError("the game did not start: " + crash.fault().summary + "\n" +
                           crash.fault().detail);
     }
-    game_ = std::make_unique<Lens>(std::move(game), vocabulary_, options.renames, options.masks,
-                                   options.lone_actions);
+    game_ = std::make_unique<MaskedGame>(std::move(game), vocabulary_, options.renames,
+                                         options.masks, options.lone_actions);
     player_ = std::make_unique<Player>(*game_, journal_);
   }
 
@@ -62,12 +62,12 @@ class LocalWorker final : public Worker {
     }
     return replayer_->replay(request);
   }
-  Lore lore() override { return search_ ? search_->lore() : Lore(); }
-  Quest quest(const QuestRequest& request) override {
-    return search(/*snapshots=*/false).quest(request);
+  MinedRules mined() override { return search_ ? search_->mined() : MinedRules(); }
+  TaskSearch task_search(const TaskSearchRequest& request) override {
+    return search(/*snapshots=*/false).task_search(request);
   }
 
-  Lesson train(const TrainRequest& request) override {
+  TrainUpdate train(const TrainRequest& request) override {
     if (!trainer_) {
       host_.load_agent(options_.agent, options_.setup);
       const auto make_game = [this](Vocabulary& vocabulary) {
@@ -76,7 +76,7 @@ class LocalWorker final : public Worker {
       trainer_ = make_trainer(options_.agent, {make_game, host_.make_batch, host_.built_in},
                               request.options);
     }
-    return {request.stop ? trainer_->stop() : trainer_->advance(), onlooker_.take_news()};
+    return {request.stop ? trainer_->stop() : trainer_->advance(), fault_watcher_.take_news()};
   }
 
   GameInfo info() override {
@@ -100,9 +100,10 @@ class LocalWorker final : public Worker {
                     ? host.make_game(vocabulary)
                     : make_child_game(host, vocabulary, options_.isolation, options_.limits);
     if (!options_.masks.empty()) {
-      game = std::make_unique<Lens>(std::move(game), vocabulary, options_.renames, options_.masks);
+      game = std::make_unique<MaskedGame>(std::move(game), vocabulary, options_.renames,
+                                          options_.masks);
     }
-    return onlooker_.watch(std::move(game), vocabulary);
+    return fault_watcher_.watch(std::move(game), vocabulary);
   }
 
   Search& search(bool snapshots) {
@@ -119,11 +120,11 @@ class LocalWorker final : public Worker {
   Journal* journal_;
   WorkerOptions options_;
   Vocabulary vocabulary_;
-  std::unique_ptr<Lens> game_;
+  std::unique_ptr<MaskedGame> game_;
   std::unique_ptr<Player> player_;
   std::unique_ptr<Search> search_;
   std::unique_ptr<Replayer> replayer_;
-  Onlooker onlooker_;
+  FaultWatcher fault_watcher_;
   std::unique_ptr<Trainer> trainer_;
 };
 

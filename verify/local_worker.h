@@ -4,9 +4,9 @@
 #include <functional>
 #include <memory>
 
-#include "playprobe/envs/journal.h"
-#include "playprobe/verify/host.h"
-#include "playprobe/verify/worker.h"
+#include "playprobe/envs/core/journal.h"
+#include "playprobe/verify/workers/host.h"
+#include "playprobe/verify/workers/worker.h"
 
 namespace playprobe {
 

@@ -22,11 +22,11 @@ constexpr int kStall = 6;
 ActionChoice::ActionChoice(const Vocabulary& vocabulary, const Situation& situation,
                            std::uint64_t seed)
     : situation_(situation),
-      dice_(seed),
+      random_(seed),
       many_(vocabulary.listed_actions > kFewActions),
-      words_(vocabulary, dice_),
+      words_(vocabulary, random_),
       model_(words_, vocabulary.listed_actions),
-      compass_(vocabulary.listed_actions),
+      move_model_(vocabulary.listed_actions),
       is_proven_(vocabulary.listed_actions),
       aftermath_(vocabulary.listed_actions, 1) {}
 
@@ -34,16 +34,16 @@ std::size_t ActionChoice::legal_count(const Driver& driver) const {
   return driver.now().all_legal ? actions() : driver.now().legal.size();
 }
 
-void ActionChoice::begin(const Driver& driver, const Manner& manner) {
-  style_ = manner.style;
+void ActionChoice::begin(const Driver& driver, const PlayStyle& style) {
+  style_ = style.style;
   place_ = situation_.profiles().place(driver.now().facts.all());
-  goal_ = manner.goal;
+  goal_ = style.goal;
   suspect_.reset();
-  tastes_ = dice_.roll();
+  tastes_ = random_.roll();
   start_ = driver.route().actions.size();
-  period_ = dice_.chance(0.7F) ? 1 : 2 + dice_.below(2);
-  if (manner.period > 0 && manner.period <= start_) {
-    period_ = manner.period;
+  period_ = random_.chance(0.7F) ? 1 : 2 + random_.below(2);
+  if (style.period > 0 && style.period <= start_) {
+    period_ = style.period;
     start_ -= period_;
   }
   model_.arrive(driver, situation_);
@@ -77,9 +77,9 @@ ActionId ActionChoice::propose(const Driver& driver) {
       return any(driver);
     case Style::kRepeat:
       if (played.size() >= start_ + period_) return played[played.size() - period_];
-      return dice_.chance(0.5F) ? any(driver) : promising(driver);
+      return random_.chance(0.5F) ? any(driver) : promising(driver);
     case Style::kThorough:
-      if (!many_ || dice_.chance(0.5F)) {
+      if (!many_ || random_.chance(0.5F)) {
         if (const auto action = untried(driver, here(driver))) return *action;
       }
       return promising(driver);
@@ -90,16 +90,16 @@ ActionId ActionChoice::propose(const Driver& driver) {
 }
 
 ActionId ActionChoice::roam(const Driver& driver) {
-  if (!many_ && dice_.chance(0.8F)) {
+  if (!many_ && random_.chance(0.8F)) {
     if (const auto action = opportunity(driver)) return *action;
   }
   if (goal_) return promising(driver);
   // Some actions show nothing until they have been played a few times.
   const float again = situation_.effects().empty() ? 0.1F : 0.4F;
-  if (driver.stepped() && !many_ && dice_.chance(again)) return driver.route().actions.back();
-  if (dice_.chance(0.2F)) {
+  if (driver.stepped() && !many_ && random_.chance(again)) return driver.route().actions.back();
+  if (random_.chance(0.2F)) {
     const auto action = untried(driver, mix(situation_.context(), 0));
-    if (action && dice_.chance(aftermath_[*action])) return *action;
+    if (action && random_.chance(aftermath_[*action])) return *action;
   }
   return promising(driver);
 }
@@ -150,14 +150,14 @@ ActionId ActionChoice::promising(const Driver& driver) {
   std::array<float, kMostCandidates> sums{};
   float total = 0;
   for (std::size_t i = 0; i < candidates; ++i) {
-    const auto place = static_cast<ActionId>(count == candidates ? i : dice_.below(count));
+    const auto place = static_cast<ActionId>(count == candidates ? i : random_.below(count));
     drawn[i] = now.all_legal ? place : now.legal[place];
     if (drawn[i] < actions()) {
       total += (model_.promise(drawn[i]) * taste(drawn[i]) + kLeastPromise) * aftermath_[drawn[i]];
     }
     sums[i] = total;
   }
-  const float point = dice_.fraction() * total;
+  const float point = random_.fraction() * total;
   return drawn[std::lower_bound(sums.begin(), sums.begin() + candidates - 1, point) - sums.begin()];
 }
 
@@ -175,32 +175,32 @@ ActionId ActionChoice::promising_phrase(const Driver& driver) {
   const auto of_action = [&](ActionId action) { return model_.promise(action); };
   const auto of_word = [&](WordId word) { return model_.promise_of_word(word); };
 
-  const float source = dice_.fraction();
+  const float source = random_.fraction();
   if (source < 0.25F && !proven_.empty()) {
-    return best_of([&] { return dice_.one_of(proven_); }, of_action);
+    return best_of([&] { return random_.one_of(proven_); }, of_action);
   }
   if (source < 0.4F) {
-    return best_of([&] { return words_.shortest_first()[dice_.below(words_.shortest())]; },
+    return best_of([&] { return words_.shortest_first()[random_.below(words_.shortest())]; },
                    of_action);
   }
   if (source > 0.9F) return any(driver);
   const WordId word = source < 0.7F && !topics_.empty()
-                          ? dice_.one_of(topics_)
-                          : best_of([&] { return dice_.below(words_.size()); }, of_word);
-  const auto draw = [&] { return dice_.one_of(words_.actions_with(word)); };
-  return dice_.chance(0.5F) ? draw() : best_of(draw, of_action);
+                          ? random_.one_of(topics_)
+                          : best_of([&] { return random_.below(words_.size()); }, of_word);
+  const auto draw = [&] { return random_.one_of(words_.actions_with(word)); };
+  return random_.chance(0.5F) ? draw() : best_of(draw, of_action);
 }
 
 ActionId ActionChoice::any(const Driver& driver) {
   const Outcome& now = driver.now();
-  return now.all_legal ? dice_.below(legal_count(driver)) : dice_.one_of(now.legal);
+  return now.all_legal ? random_.below(legal_count(driver)) : random_.one_of(now.legal);
 }
 
 // Each stretch likes some actions more than others. Even odds would cancel out: left with right,
 // taking with dropping.
 float ActionChoice::taste(ActionId action) const {
   if (goal_) {
-    const float bearing = compass_.bearing(action, place_, *goal_);
+    const float bearing = move_model_.bearing(action, place_, *goal_);
     if (bearing != 0) return bearing > 0 ? 1 + 6.0F * bearing : 0.3F;
   }
   const bool liked = ((tastes_ >> (action % 64)) & 1U) != 0;
@@ -214,7 +214,7 @@ void ActionChoice::learn(const Driver& driver) {
   if (!many_ && style_ == Style::kRoam) judge_aftermath(action);
   if (situation_.changed() && situation_.profiles().has_places()) {
     const Place place = situation_.profiles().place(driver.now().facts.all());
-    if (!situation_.effects().empty()) compass_.learn(action, place_, place);
+    if (!situation_.effects().empty()) move_model_.learn(action, place_, place);
     place_ = place;
     if (goal_ && distance(place_, *goal_) < 0.5F) goal_.reset();
   }

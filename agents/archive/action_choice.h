@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "playprobe/agents/archive/action_model.h"
-#include "playprobe/agents/archive/compass.h"
-#include "playprobe/agents/archive/dice.h"
+#include "playprobe/agents/archive/move_model.h"
 #include "playprobe/agents/archive/situation.h"
 #include "playprobe/agents/archive/tables.h"
 #include "playprobe/agents/archive/words.h"
-#include "playprobe/envs/hazards.h"
+#include "playprobe/envs/core/hazards.h"
+#include "playprobe/runtime/random.h"
 
 namespace playprobe {
 
@@ -24,7 +24,7 @@ enum class Style : std::uint8_t {
 };
 
 // How to play a stretch.
-struct Manner {
+struct PlayStyle {
   Style style = Style::kRoam;
   std::size_t period = 0;  // If set, a repeat goes on with this many of the actions that led here.
   std::optional<Place> goal = std::nullopt;  // Roaming leans towards it until it gets there.
@@ -36,7 +36,7 @@ class ActionChoice {
 
   std::size_t actions() const { return is_proven_.size(); }
   // Starts a stretch in the driver's present state.
-  void begin(const Driver& driver, const Manner& manner);
+  void begin(const Driver& driver, const PlayStyle& style);
   // Whether a thorough stretch has nothing left to try in the present state.
   bool all_tried(const Driver& driver);
   // Nothing if every action that came up is risky.
@@ -61,11 +61,11 @@ class ActionChoice {
   void note_words(const Driver& driver);
 
   const Situation& situation_;
-  Dice dice_;
+  Random random_;
   bool many_;
   ActionWords words_;
   ActionModel model_;
-  Compass compass_;
+  MoveModel move_model_;
   Tally tried_{16};  // How far through the fixed order each state or context has got.
   Hazards crashes_;
   std::vector<ActionId> proven_;  // The actions that have had an effect.

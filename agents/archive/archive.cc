@@ -125,14 +125,14 @@ void Archive::clear(Driver& driver) {
 
 // The best of a few draws needs no index, so nothing has to be kept in order as worths change.
 // Promise is in doublings: one more makes up for having been picked twice as often.
-StateId Archive::pick(float greed, Dice& dice, const KeptState* goal) {
+StateId Archive::pick(float greed, Random& random, const KeptState* goal) {
   constexpr float kPerStep = 0.0005F;
   constexpr float kPerDistance = 0.2F;
   constexpr float kOtherSeed = 1000;
   Entry* best = &entries_.front();
   float highest = -std::numeric_limits<float>::infinity();
   for (std::size_t draws = std::min(kDraws, entries_.size() / 2 + 1); draws > 0; --draws) {
-    Entry& entry = entries_[dice.below(entries_.size())];
+    Entry& entry = entries_[random.below(entries_.size())];
     const KeptState& state = states_[entry.state];
     float promise = greed * state.worth - doublings(state.picks) -
                     (doublings(entry.picks) + doublings(entry.visits)) / 2 -
@@ -152,12 +152,12 @@ StateId Archive::pick(float greed, Dice& dice, const KeptState* goal) {
   return best->state;
 }
 
-StateId Archive::pick_sight(Dice& dice) {
+StateId Archive::pick_sight(Random& random) {
   constexpr float kMostLag = 2;
   Entry* best = nullptr;
   float highest = -std::numeric_limits<float>::infinity();
   for (std::size_t draws = std::min(4 * kDraws, entries_.size()); draws > 0; --draws) {
-    Entry& entry = entries_[dice.below(entries_.size())];
+    Entry& entry = entries_[random.below(entries_.size())];
     if (entry.kind != CellKind::kSight) continue;
     const float lag = std::min(states_.best_worth() - states_[entry.state].worth, kMostLag);
     const float promise = lag - doublings(entry.visits) / 2 - doublings(entry.sought);
@@ -171,23 +171,23 @@ StateId Archive::pick_sight(Dice& dice) {
   return best->state;
 }
 
-Archive::Record Archive::pick_record(Dice& dice) {
+Archive::Record Archive::pick_record(Random& random) {
   if (records_.empty()) return {};
-  Entry* best = &entries_[dice.one_of(records_)];
+  Entry* best = &entries_[random.one_of(records_)];
   for (std::size_t draw = 0; draw < std::min<std::size_t>(records_.size(), 16); ++draw) {
-    Entry& entry = entries_[dice.one_of(records_)];
+    Entry& entry = entries_[random.one_of(records_)];
     if (entry.picks < best->picks) best = &entry;
   }
   ++best->picks;
   return {best->state, best->lap};
 }
 
-StateId Archive::pick_unswept(Dice& dice) {
+StateId Archive::pick_unswept(Random& random) {
   while (!unswept_.empty()) {
     // Half the turns go to the newest, so that a chain of discoveries is followed at once.
     const std::size_t recent = std::min<std::size_t>(unswept_.size(), 4);
     const std::size_t place =
-        unswept_.size() - 1 - dice.below(dice.chance(0.5F) ? recent : unswept_.size());
+        unswept_.size() - 1 - random.below(random.chance(0.5F) ? recent : unswept_.size());
     const std::uint32_t index = unswept_[place];
     if (!states_[entries_[index].state].swept()) return entries_[index].state;
     entries_[index].in_unswept = false;

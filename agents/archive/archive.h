@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "playprobe/agents/archive/cells.h"
-#include "playprobe/agents/archive/dice.h"
 #include "playprobe/agents/archive/kept_states.h"
+#include "playprobe/runtime/random.h"
 
 namespace playprobe {
 
@@ -35,15 +35,15 @@ class Archive {
 
   // A state in a cell that is seldom visited and seldom picked. The greater `greed`, the more its
   // worth counts. With a `goal`, so does being near that state. The archive must not be empty.
-  StateId pick(float greed, Dice& dice, const KeptState* goal = nullptr);
+  StateId pick(float greed, Random& random, const KeptState* goal = nullptr);
 
   // The rest give kNoState if they find none.
   // A state that saw something rare, which a richer state might make more of.
-  StateId pick_sight(Dice& dice);
+  StateId pick_sight(Random& random);
   // The holder of some record, sooner if that was broken lately.
-  Record pick_record(Dice& dice);
+  Record pick_record(Random& random);
   // A state with actions left to try. Each has its turn, however poor.
-  StateId pick_unswept(Dice& dice);
+  StateId pick_unswept(Random& random);
 
  private:
   struct Entry {

@@ -46,12 +46,12 @@ void ArchiveAgent::observe(Driver& driver) {
   if (finds.code || in_facts) schedule_.found();
   const bool successor =
       pursuit_ == Pursuit::kCombine && driver.route().actions.size() == start_.actions.size() + 1;
-  combinations_.offer(driver, situation_, successor, dice_);
+  combinations_.offer(driver, situation_, successor, random_);
 }
 
-void ArchiveAgent::favour(const Favourites& favourites) {
-  favourites_ = favourites.actions;
-  situation_.prize(favourites.facts);
+void ArchiveAgent::take_hints(const SearchHints& hints) {
+  hints_ = hints.actions;
+  situation_.prize(hints.facts);
 }
 
 void ArchiveAgent::play(Driver& driver) {
@@ -82,7 +82,7 @@ void ArchiveAgent::play(Driver& driver) {
 
 ArchiveAgent::Plan ArchiveAgent::make_plan(Pursuit pursuit, Driver& driver) {
   if (archive_.empty()) {
-    tour_.move_on(driver, dice_);
+    tour_.move_on(driver, random_);
     return {.effort = kStretch};
   }
   switch (pursuit) {
@@ -102,8 +102,8 @@ ArchiveAgent::Plan ArchiveAgent::make_plan(Pursuit pursuit, Driver& driver) {
     case Pursuit::kCombine:
       break;
   }
-  const StateId from =
-      pursuit == Pursuit::kSweep ? archive_.pick_unswept(dice_) : combinations_.pick(driver, dice_);
+  const StateId from = pursuit == Pursuit::kSweep ? archive_.pick_unswept(random_)
+                                                  : combinations_.pick(driver, random_);
   if (from != kNoState) return {pursuit, from, {Style::kThorough}, kProbe, true};
   return schedule_.broad() ? reseed(driver) : widen();
 }
@@ -111,51 +111,53 @@ ArchiveAgent::Plan ArchiveAgent::make_plan(Pursuit pursuit, Driver& driver) {
 ArchiveAgent::Plan ArchiveAgent::advance() {
   constexpr float kGreed = 2;
   constexpr float kFarAway = 64;
-  Plan plan{Pursuit::kAdvance, archive_.pick(kGreed, dice_), {}, kStretch, dice_.chance(0.3F)};
-  if (situation_.profiles().has_places() && dice_.chance(0.3F)) {
+  Plan plan{Pursuit::kAdvance, archive_.pick(kGreed, random_), {}, kStretch, random_.chance(0.3F)};
+  if (situation_.profiles().has_places() && random_.chance(0.3F)) {
     Place goal = states_[plan.from].place;
-    for (float& coordinate : goal) coordinate += kFarAway * (dice_.fraction() - 0.5F);
-    plan.manner.goal = goal;
+    for (float& coordinate : goal) coordinate += kFarAway * (random_.fraction() - 0.5F);
+    plan.style.goal = goal;
   }
   return plan;
 }
 
 ArchiveAgent::Plan ArchiveAgent::visit() {
   constexpr float kGreed = 4;
-  const StateId sight = situation_.profiles().has_places() ? archive_.pick_sight(dice_) : kNoState;
+  const StateId sight =
+      situation_.profiles().has_places() ? archive_.pick_sight(random_) : kNoState;
   if (sight == kNoState) return advance();
   const KeptState& goal = states_[sight];
-  const StateId from = archive_.pick(kGreed, dice_, &goal);
+  const StateId from = archive_.pick(kGreed, random_, &goal);
   const float way = std::min(distance(states_[from].place, goal.place), 2 * kStretch);
   return {Pursuit::kVisit, from, {.goal = goal.place}, kStretch + way};
 }
 
 ArchiveAgent::Plan ArchiveAgent::widen() {
   constexpr std::array kStyles{Style::kRoam, Style::kRoam, Style::kThorough, Style::kBlind};
-  const StateId from = archive_.pick(schedule_.broad() ? 0 : 0.5F, dice_);
-  return {Pursuit::kWiden, from, {dice_.one_of(kStyles)}, kStretch, true};
+  const StateId from = archive_.pick(schedule_.broad() ? 0 : 0.5F, random_);
+  return {Pursuit::kWiden, from, {random_.one_of(kStyles)}, kStretch, true};
 }
 
 ArchiveAgent::Plan ArchiveAgent::endure() {
   constexpr std::array kStyles{Style::kRepeat, Style::kRepeat, Style::kRepeat, Style::kRoam,
                                Style::kBlind};
-  const StateId from = archive_.pick(dice_.chance(0.5F) ? 0 : 1, dice_);
-  return {Pursuit::kEndure, from, {dice_.one_of(kStyles)}, dice_.chance(0.2F) ? kLongest : kLong};
+  const StateId from = archive_.pick(random_.chance(0.5F) ? 0 : 1, random_);
+  return {
+      Pursuit::kEndure, from, {random_.one_of(kStyles)}, random_.chance(0.2F) ? kLongest : kLong};
 }
 
 // What broke a record once may well do so again.
 ArchiveAgent::Plan ArchiveAgent::climb() {
-  const auto [from, lap] = archive_.pick_record(dice_);
+  const auto [from, lap] = archive_.pick_record(random_);
   if (from == kNoState) return widen();
-  if (lap > 0 && static_cast<float>(lap) <= kStretch && dice_.chance(0.5F)) {
+  if (lap > 0 && static_cast<float>(lap) <= kStretch && random_.chance(0.5F)) {
     return {Pursuit::kClimb, from, {Style::kRepeat, lap}, 2 * kStretch};
   }
   return {Pursuit::kClimb, from, {}, kStretch};
 }
 
 ArchiveAgent::Plan ArchiveAgent::reseed(Driver& driver) {
-  const StateId from = tour_.pick(dice_);
-  if (from == kNoState) tour_.move_on(driver, dice_);
+  const StateId from = tour_.pick(random_);
+  if (from == kNoState) tour_.move_on(driver, random_);
   const Style style = tour_.thorough() ? Style::kThorough : Style::kRoam;
   return {Pursuit::kReseed, from, {style}, kStretch, true};
 }
@@ -174,9 +176,9 @@ bool ArchiveAgent::go_to_start(const Plan& plan, Driver& driver) {
 
   situation_.update(driver);
   if (!choice_ || choice_->actions() != vocabulary.listed_actions) {
-    choice_.emplace(vocabulary, situation_, dice_.roll());
+    choice_.emplace(vocabulary, situation_, random_.roll());
   }
-  choice_->begin(driver, plan.manner);
+  choice_->begin(driver, plan.style);
   return true;
 }
 
@@ -187,7 +189,7 @@ KeptState* ArchiveAgent::start_state(const Plan& plan) {
 }
 
 float ArchiveAgent::play_stretch(const Plan& plan, float allowed, Driver& driver) {
-  const Style style = plan.manner.style;
+  const Style style = plan.style.style;
   const bool many = has_many_actions(driver);
   const bool may_quit = allowed <= kStretch;
   const float idle_effort =
@@ -225,10 +227,10 @@ float ArchiveAgent::play_stretch(const Plan& plan, float allowed, Driver& driver
 
 // Where actions are few, each is tried everywhere as it is.
 std::optional<ActionId> ArchiveAgent::favourite(const Driver& driver) {
-  if (favourites_.empty() || !has_many_actions(driver) || !dice_.chance(kFavouriteShare)) {
+  if (hints_.empty() || !has_many_actions(driver) || !random_.chance(kFavouriteShare)) {
     return std::nullopt;
   }
-  const ActionId action = dice_.one_of(favourites_);
+  const ActionId action = random_.one_of(hints_);
   return driver.risky(action) ? std::nullopt : std::optional(action);
 }
 

@@ -1,35 +1,35 @@
 // Archive search: keep the best state in each cell, go back to a promising one, and play on from
-// there. It needs no training and knows nothing about the game. See docs/search.md.
+// there. It needs no training and knows nothing about the game. See docs/explanation/search.md.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include "playprobe/agents/agent.h"
 #include "playprobe/agents/archive/action_choice.h"
 #include "playprobe/agents/archive/archive.h"
 #include "playprobe/agents/archive/combinations.h"
 #include "playprobe/agents/archive/schedule.h"
 #include "playprobe/agents/archive/seed_tour.h"
+#include "playprobe/agents/core/agent.h"
 
 namespace playprobe {
 
 class ArchiveAgent final : public Agent {
  public:
-  explicit ArchiveAgent(std::uint64_t seed) : dice_(seed) {}
+  explicit ArchiveAgent(std::uint64_t seed) : random_(seed) {}
 
   void play(Driver& driver) override;
   void observe(Driver& driver) override;
   // Hoards the facts, and tries the actions wherever it comes.
-  void favour(const Favourites& favourites) override;
+  void take_hints(const SearchHints& hints) override;
 
  private:
   // One stretch of play.
   struct Plan {
     Pursuit pursuit = Pursuit::kAdvance;
     StateId from = kNoState;  // Otherwise the start of the tour's seed.
-    Manner manner{};
+    PlayStyle style{};
     float effort = 0;
     bool sweep = false;  // Begin with the next action not yet tried from there.
   };
@@ -48,8 +48,8 @@ class ArchiveAgent final : public Agent {
   std::optional<ActionId> favourite(const Driver& driver);
   void retrace(Driver& driver);
 
-  Dice dice_;
-  std::vector<ActionId> favourites_;
+  Random random_;
+  std::vector<ActionId> hints_;
   Situation situation_;
   CellFinder cells_;
   KeptStates states_;

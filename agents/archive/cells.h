@@ -9,7 +9,7 @@
 
 #include "playprobe/agents/archive/situation.h"
 #include "playprobe/agents/archive/tables.h"
-#include "playprobe/envs/driver.h"
+#include "playprobe/envs/core/driver.h"
 
 namespace playprobe {
 
@@ -46,7 +46,7 @@ class CellFinder {
   void add_text(const Driver& driver);
 
   std::vector<Cell> cells_;
-  Sieve texts_{20};
+  SeenKeys texts_{20};
   // Facts whose names differ only in their numbers make up a board.
   std::vector<Hash> boards_;  // By FactId.
   std::unordered_map<Hash, std::uint32_t> board_sizes_;

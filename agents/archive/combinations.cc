@@ -21,10 +21,11 @@ bool describes_state(const FactProfile& fact) {
 
 }  // namespace
 
-void Combinations::offer(Driver& driver, const Situation& situation, bool successor, Dice& dice) {
+void Combinations::offer(Driver& driver, const Situation& situation, bool successor,
+                         Random& random) {
   std::vector<StateId>& queue = successor ? successors_ : met_;
   if (queue.size() >= (successor ? kRoomForSuccessors : kRoom) || !driver.stepped()) return;
-  bool is_new = situation.changed() && add_pairs(driver, situation, dice);
+  bool is_new = situation.changed() && add_pairs(driver, situation, random);
   if (is_new || met_.size() + successors_.size() < kRoomForWholes) {
     is_new |= wholes_.add(mix(situation.state(), 0));
     is_new |= wholes_.add(situation.path());
@@ -32,7 +33,7 @@ void Combinations::offer(Driver& driver, const Situation& situation, bool succes
   if (is_new) queue.push_back(states_.hold(driver, situation));
 }
 
-bool Combinations::add_pairs(const Driver& driver, const Situation& situation, Dice& dice) {
+bool Combinations::add_pairs(const Driver& driver, const Situation& situation, Random& random) {
   const FactProfiles& profiles = situation.profiles();
   const auto changes = driver.changes();
   const auto facts = driver.now().facts.all();
@@ -40,7 +41,7 @@ bool Combinations::add_pairs(const Driver& driver, const Situation& situation, D
   // Partners are a run of ids, not of the facts present, because being zero counts too.
   const auto known = static_cast<FactId>(profiles.size());
   const FactId runs = (known + kPartners - 1) / kPartners;
-  const FactId first = dice.below(runs) * kPartners;
+  const FactId first = random.below(runs) * kPartners;
   const FactId last = std::min<FactId>(first + kPartners, known);
   std::array<Hash, kPartners> partners{};
   std::size_t count = 0;
@@ -52,7 +53,7 @@ bool Combinations::add_pairs(const Driver& driver, const Situation& situation, D
   }
 
   bool is_new = false;
-  const std::size_t offset = dice.below(changes.size());
+  const std::size_t offset = random.below(changes.size());
   for (std::size_t i = 0, used = 0; i < changes.size() && used < kChanges; ++i) {
     const FactChange& change = changes[(offset + i) % changes.size()];
     if (!describes_state(profiles[change.id])) continue;
@@ -63,12 +64,12 @@ bool Combinations::add_pairs(const Driver& driver, const Situation& situation, D
   return is_new;
 }
 
-StateId Combinations::pick(Driver& driver, Dice& dice) {
+StateId Combinations::pick(Driver& driver, Random& random) {
   while (!met_.empty() || !successors_.empty()) {
     std::vector<StateId>& queue =
-        successors_.empty() || (!met_.empty() && dice.chance(0.5F)) ? met_ : successors_;
+        successors_.empty() || (!met_.empty() && random.chance(0.5F)) ? met_ : successors_;
     // Keeping to the oldest few finishes them, which makes room.
-    const auto place = queue.begin() + dice.below(std::min(queue.size(), kInHand));
+    const auto place = queue.begin() + random.below(std::min(queue.size(), kInHand));
     const StateId id = *place;
     if (!states_[id].swept() && states_[id].picks < kMostPicks) return id;
     queue.erase(place);

@@ -5,9 +5,9 @@
 
 #include <vector>
 
-#include "playprobe/agents/archive/dice.h"
 #include "playprobe/agents/archive/kept_states.h"
 #include "playprobe/agents/archive/tables.h"
+#include "playprobe/runtime/random.h"
 
 namespace playprobe {
 
@@ -20,18 +20,18 @@ class Combinations {
   //
   // A `successor` is one step on from a state of this queue. It has room of its own, because that
   // step will not be played again.
-  void offer(Driver& driver, const Situation& situation, bool successor, Dice& dice);
+  void offer(Driver& driver, const Situation& situation, bool successor, Random& random);
   // kNoState if there is none. Lets go of the states that have had their turns.
-  StateId pick(Driver& driver, Dice& dice);
+  StateId pick(Driver& driver, Random& random);
 
  private:
-  bool add_pairs(const Driver& driver, const Situation& situation, Dice& dice);
+  bool add_pairs(const Driver& driver, const Situation& situation, Random& random);
 
   KeptStates& states_;
   std::vector<StateId> met_;
   std::vector<StateId> successors_;
-  Sieve pairs_{22};
-  Sieve wholes_{22};
+  SeenKeys pairs_{22};
+  SeenKeys wholes_{22};
 };
 
 }  // namespace playprobe

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "playprobe/envs/driver.h"
+#include "playprobe/envs/core/driver.h"
 
 namespace playprobe {
 

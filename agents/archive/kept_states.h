@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "playprobe/agents/archive/situation.h"
-#include "playprobe/envs/driver.h"
+#include "playprobe/envs/core/driver.h"
 
 namespace playprobe {
 

@@ -15,11 +15,11 @@ constexpr float kGreed = 2;
 
 }  // namespace
 
-void SeedTour::move_on(Driver& driver, Dice& dice) {
+void SeedTour::move_on(Driver& driver, Random& random) {
   archive_.clear(driver);
   ++count_;
   // Drawn, so that workers differ, and from a range that grows, so that seeds are easy to read.
-  seed_ = dice.below(16 + 8 * std::min(count_, kMostSeeds));
+  seed_ = random.below(16 + 8 * std::min(count_, kMostSeeds));
   const double allowance = glance() * kAllowances[count_ % kAllowances.size()];
   effort_left_ = std::min(allowance, glance());
   reserve_ = allowance - effort_left_;
@@ -40,10 +40,10 @@ void SeedTour::offer(std::span<const Cell> cells, Driver& driver, const Situatio
   }
 }
 
-StateId SeedTour::pick(Dice& dice) {
+StateId SeedTour::pick(Random& random) {
   if (effort_left_ <= 0) return kNoState;
-  const StateId unswept = archive_.pick_unswept(dice);
-  return unswept == kNoState || thorough() ? unswept : archive_.pick(kGreed, dice);
+  const StateId unswept = archive_.pick_unswept(random);
+  return unswept == kNoState || thorough() ? unswept : archive_.pick(kGreed, random);
 }
 
 }  // namespace playprobe

@@ -14,14 +14,14 @@ class SeedTour {
   explicit SeedTour(KeptStates& states) : states_(states), archive_(states) {}
 
   // Lets go of the present seed's states and draws another seed.
-  void move_on(Driver& driver, Dice& dice);
+  void move_on(Driver& driver, Random& random);
   Seed seed() const { return seed_; }
   // Every other seed is searched state by state, the rest as deep as it goes.
   bool thorough() const { return count_ % 2 == 0; }
 
   void offer(std::span<const Cell> cells, Driver& driver, const Situation& situation);
   // kNoState once this seed has had its effort, or has nothing left to try.
-  StateId pick(Dice& dice);
+  StateId pick(Random& random);
   void charge(double effort) { effort_left_ -= effort; }
   // The effort that a seed may take without finding anything. A deeper game needs more.
   double glance() const;

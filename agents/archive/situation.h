@@ -7,7 +7,7 @@
 
 #include "playprobe/agents/archive/fact_profiles.h"
 #include "playprobe/agents/archive/tables.h"
-#include "playprobe/envs/driver.h"
+#include "playprobe/envs/core/driver.h"
 
 namespace playprobe {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "playprobe/instrumentation/hash.h"
+#include "playprobe/runtime/hash.h"
 
 namespace playprobe {
 
@@ -32,9 +32,9 @@ class Tally {
 };
 
 // The keys seen so far, one bit each. It forgets them all before too many new keys look old.
-class Sieve {
+class SeenKeys {
  public:
-  explicit Sieve(unsigned bits) : words_(std::size_t{1} << (bits - 6)) {}
+  explicit SeenKeys(unsigned bits) : words_(std::size_t{1} << (bits - 6)) {}
 
   // True if the key is new.
   bool add(Hash key) {

@@ -5,7 +5,7 @@
 
 namespace playprobe {
 
-ActionWords::ActionWords(const Vocabulary& vocabulary, Dice& dice) : starts_{0} {
+ActionWords::ActionWords(const Vocabulary& vocabulary, Random& random) : starts_{0} {
   constexpr std::string_view kSeparators = " \t_-.,:;/()[]";
   Names words;
   for (ActionId action = 0; action < vocabulary.listed_actions; ++action) {
@@ -21,7 +21,7 @@ ActionWords::ActionWords(const Vocabulary& vocabulary, Dice& dice) : starts_{0} 
     for (const WordId word : of(action)) actions_with_[word].push_back(action);
 
     shortest_first_.push_back(action);
-    std::swap(shortest_first_.back(), shortest_first_[dice.below(shortest_first_.size())]);
+    std::swap(shortest_first_.back(), shortest_first_[random.below(shortest_first_.size())]);
   }
   for (WordId word = 0; word < words.size(); ++word) {
     for_each_word(words[word], [&](Hash stem) { by_stem_.emplace(stem, word); });

@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "playprobe/agents/archive/dice.h"
-#include "playprobe/envs/game.h"
+#include "playprobe/envs/core/game.h"
+#include "playprobe/runtime/random.h"
 
 namespace playprobe {
 
@@ -38,7 +38,7 @@ using WordId = std::uint32_t;
 
 class ActionWords {
  public:
-  ActionWords(const Vocabulary& vocabulary, Dice& dice);
+  ActionWords(const Vocabulary& vocabulary, Random& random);
 
   std::size_t size() const { return actions_with_.size(); }
   std::span<const WordId> of(ActionId action) const {

@@ -13,16 +13,20 @@ namespace playprobe::ca2 {
 class BatchQueue {
  public:
   // With no threads, a batch is drawn when it is asked for.
-  BatchQueue(const Hindsight& hindsight, const Model& model, const Options& options, Dice& dice,
+  BatchQueue(const Hindsight& hindsight, const Model& model, const Options& options, Random& random,
              std::uint32_t threads)
-      : hindsight_(hindsight), model_(model), options_(options), dice_(dice), threads_(threads) {}
+      : hindsight_(hindsight),
+        model_(model),
+        options_(options),
+        random_(random),
+        threads_(threads) {}
 
   GoalBatch next() {
-    if (threads_ == 0) return draw(dice_);
+    if (threads_ == 0) return draw(random_);
     while (coming_.size() <= threads_) {
-      coming_.push_back(std::async(std::launch::async, [this, seed = dice_.roll()] {
-        Dice dice(seed);
-        return draw(dice);
+      coming_.push_back(std::async(std::launch::async, [this, seed = random_.roll()] {
+        Random random(seed);
+        return draw(random);
       }));
     }
     GoalBatch batch = coming_.front().get();
@@ -31,16 +35,16 @@ class BatchQueue {
   }
 
  private:
-  GoalBatch draw(Dice& dice) const {
+  GoalBatch draw(Random& random) const {
     GoalBatch batch;
-    hindsight_.draw(model_, options_, options_.batch, dice, batch);
+    hindsight_.draw(model_, options_, options_.batch, random, batch);
     return batch;
   }
 
   const Hindsight& hindsight_;
   const Model& model_;
   const Options& options_;
-  Dice& dice_;
+  Random& random_;
   const std::uint32_t threads_;
   std::deque<std::future<GoalBatch>> coming_;
 };

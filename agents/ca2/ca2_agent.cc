@@ -1,7 +1,7 @@
 // Plays by a trained model: toward the functions that it is given, or else those least reached.
-#include "playprobe/agents/bookmark.h"
 #include "playprobe/agents/ca2/ca2.h"
 #include "playprobe/agents/ca2/policy.h"
+#include "playprobe/agents/core/bookmark.h"
 #include "playprobe/models/compute.h"
 
 namespace playprobe::ca2 {
@@ -21,7 +21,7 @@ bool is_meant(const std::string& key, const Function& goal) {
 class Ca2Agent final : public Agent {
  public:
   Ca2Agent(std::uint64_t seed, const AgentSetup& setup)
-      : dice_(seed), model_(load_model(setup)), options_(read_options(model_.settings)) {
+      : random_(seed), model_(load_model(setup)), options_(read_options(model_.settings)) {
     for (const auto& [function, standing] : model_.standings) {
       const std::string& key = function;
       const bool given = std::ranges::any_of(
@@ -55,9 +55,9 @@ class Ca2Agent final : public Agent {
 
   bool begin(Driver& driver) {
     if (driver.exhausted() || !aim()) return false;
-    if (model_.cheap_steps || episodes_ % kEpisodesPerSlowReset == 0) seed_ = dice_.below(kSeeds);
+    if (model_.cheap_steps || episodes_ % kEpisodesPerSlowReset == 0) seed_ = random_.below(kSeeds);
     ++episodes_;
-    goals_left_ = 1 + dice_.below(kMostGoals);
+    goals_left_ = 1 + random_.below(kMostGoals);
     wandering_ = 0;
     if (!driver.go_to(Route(seed_))) return false;
     if (episodes_ == 1) check_actions(driver.vocabulary());
@@ -86,7 +86,7 @@ class Ca2Agent final : public Agent {
       if (options_.attempts != 0 && !(goal.given && open)) continue;
       const auto tired = static_cast<float>((1 + goal.attempts) * (1 + 8 * goal.episodes));
       const float score =
-          (goal.given ? 1000.0F : 1.0F) * (goal.success + 0.1F) * (1 + dice_.fraction()) / tired;
+          (goal.given ? 1000.0F : 1.0F) * (goal.success + 0.1F) * (1 + random_.fraction()) / tired;
       if (score > highest) {
         highest = score;
         aim_ = &entry;
@@ -102,9 +102,9 @@ class Ca2Agent final : public Agent {
   // Says whether the episode goes on. What lies just past a goal may be new, so it wanders there.
   bool step(Driver& driver) {
     if (!driver.can_step()) return false;
-    Policy::Turn turn{0, &driver, &*reader_, &dice_};
+    Policy::Turn turn{0, &driver, &*reader_, &random_};
     if (wandering_ > 0) {
-      turn.action = any_action(driver, dice_);
+      turn.action = any_action(driver, random_);
     } else {
       policy_->choose({&turn, 1});
     }
@@ -112,7 +112,7 @@ class Ca2Agent final : public Agent {
     driver.step(*turn.action);
     const bool arrived = count_entries(driver);
     if (wandering_ > 0) return --wandering_ > 0 || (--goals_left_ > 0 && aim());
-    if (arrived) wandering_ = 1 + dice_.below(kMostWandering);
+    if (arrived) wandering_ = 1 + random_.below(kMostWandering);
     return arrived || --steps_left_ > 0;
   }
 
@@ -129,7 +129,7 @@ class Ca2Agent final : public Agent {
     return arrived;
   }
 
-  Dice dice_;
+  Random random_;
   const Model model_;
   const Options options_;
   std::map<std::string, Goal> goals_;

@@ -11,7 +11,7 @@
 
 #include "playprobe/agents/ca2/batch_queue.h"
 #include "playprobe/agents/ca2/ca2.h"
-#include "playprobe/agents/ca2/exam.h"
+#include "playprobe/agents/ca2/evaluation.h"
 #include "playprobe/agents/ca2/hindsight.h"
 #include "playprobe/agents/ca2/imports.h"
 #include "playprobe/models/compute.h"
@@ -30,10 +30,10 @@ constexpr double kLastRate = 0.03;
 constexpr std::uint64_t kMaxEpochs = 100;
 constexpr float kRecentAttempts = 32;
 
-Model open_model(const Arena& arena, const TrainingOptions& training) {
+Model open_model(const TrainingGame& training_game, const TrainingOptions& training) {
   if (std::filesystem::exists(training.setup.model)) return load_model(training.setup);
-  Hall hall(arena, training);
-  Table table(hall, 0);
+  InstanceGroup group(training_game, training);
+  TrainingInstance table(group, 0);
   table.driver.watch({.sense = read_options(training.setup.settings).sense()});
   if (table.driver.go_to(Route(0)); const auto& crash = table.driver.crash()) {
     throw Error("the game crashes on reset: " + crash->summary);
@@ -72,20 +72,21 @@ Dataset open_data(const Model& model, const Options& options, TrainingOptions& t
 
 class Ca2Trainer final : public Trainer {
  public:
-  Ca2Trainer(const Arena& arena, const TrainingOptions& training)
+  Ca2Trainer(const TrainingGame& training_game, const TrainingOptions& training)
       : training_(training),
-        model_(open_model(arena, training)),
+        model_(open_model(training_game, training)),
         options_(read_options(model_.settings)),
         data_(open_data(model_, options_, training_)),
         imports_(read_imports(training_.data)),
-        dice_(mix(training.seed, model_.steps)),
+        random_(mix(training.seed, model_.steps)),
         learner_threads_(std::max(training.threads / 2, 1U)),
         lanes_(training.threads - learner_threads_ + 1),
         pool_(lanes_, lanes_) {
     options_.limit = std::min(options_.limit, training.max_episode_steps);
     if (options_.batch == 0) options_.batch = training.device == Device::kCuda ? 8192 : 512;
-    model_.cheap_steps = arena.cheap_steps;
-    while (coaches_.size() < lanes_) coaches_.emplace_back(arena, training, options_, dice_.roll());
+    model_.cheap_steps = training_game.cheap_steps;
+    while (collectors_.size() < lanes_)
+      collectors_.emplace_back(training_game, training, options_, random_.roll());
     if (data_.episodes().empty()) model_.standings.clear();
     progress_.steps = model_.steps;
     merge();
@@ -99,7 +100,7 @@ class Ca2Trainer final : public Trainer {
     } else if (progress_.spent < 1) {
       train_round();
     } else {
-      examine();
+      doctor();
     }
     if (seconds() - saved_at_ > kSaveSeconds) save();
     progress_.seconds = seconds();
@@ -115,11 +116,11 @@ class Ca2Trainer final : public Trainer {
 
  private:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-  // When training gives way to the exam.
+  // When training gives way to the evaluation.
   double closing_time() const {
-    const double exam = model_.cheap_steps ? std::min(0.1 * training_.seconds, 20.0)
-                                           : std::min(0.2 * training_.seconds, 90.0);
-    return training_.seconds - exam;
+    const double evaluation = model_.cheap_steps ? std::min(0.1 * training_.seconds, 20.0)
+                                                 : std::min(0.2 * training_.seconds, 90.0);
+    return training_.seconds - evaluation;
   }
   bool out_of_time() const { return !training_.steps && seconds() > closing_time(); }
   double spent() const {
@@ -141,7 +142,7 @@ class Ca2Trainer final : public Trainer {
         imports_.size(), std::size_t{lanes_} * (model_.cheap_steps ? 128 : 4));
     each_lane([&](std::uint32_t lane) {
       for (std::size_t i = lane; i < count; i += lanes_) {
-        coaches_[lane].take_in(imports_[i], model_, [this] { return out_of_time(); });
+        collectors_[lane].take_in(imports_[i], model_, [this] { return out_of_time(); });
       }
     });
     imports_.erase(imports_.begin(), imports_.begin() + static_cast<std::ptrdiff_t>(count));
@@ -186,7 +187,7 @@ class Ca2Trainer final : public Trainer {
     const std::uint32_t threads = alone ? training_.threads : learner_threads_;
     const std::uint32_t drawing = training_.device == Device::kCuda ? threads - 1 : 0;
     use_torch_threads(threads - drawing);
-    BatchQueue batches(hindsight_, model_, options_, dice_, drawing);
+    BatchQueue batches(hindsight_, model_, options_, random_, drawing);
     const std::uint64_t quota = learned_steps_ + (alone ? round_steps_ : round_steps_ / 3);
     const double end = lanes_ == 1 && !alone ? (seconds() + round_end_) / 2 : round_end_;
     GoalLosses sums;
@@ -219,36 +220,36 @@ class Ca2Trainer final : public Trainer {
   }
 
   void play(std::uint32_t lane) {
-    Coach& coach = coaches_[lane];
+    Collector& collector = collectors_[lane];
     const bool learner = lane == 0 && lanes_ > 1 && model_.learned.updates > 0;
     // Under a budget of steps, the learner's thread plays only where steps are slow.
     if (learner && (training_.steps ? model_.cheap_steps : seconds() >= round_end_)) return;
-    const std::uint64_t quota = coach.steps() + 2 * round_steps_ / 3 / lanes_;
+    const std::uint64_t quota = collector.steps() + 2 * round_steps_ / 3 / lanes_;
     std::optional<Policy> policy;
     if (model_.learned.updates > 0 && !model_.standings.empty()) {
-      policy.emplace(model_, options_, coach.troupe().size());
+      policy.emplace(model_, options_, collector.batch_player().size());
     }
     ++playing_;
     const std::shared_ptr<void> leave(nullptr, [this](void* /*nothing*/) { --playing_; });
     for (bool more = true; more;) {
-      const std::uint64_t before = coach.steps();
-      coach.improve(model_, policy ? &*policy : nullptr, [this] { return out_of_time(); });
-      more = coach.steps() > before &&
-             (training_.steps ? coach.steps() < quota : seconds() < round_end_);
+      const std::uint64_t before = collector.steps();
+      collector.improve(model_, policy ? &*policy : nullptr, [this] { return out_of_time(); });
+      more = collector.steps() > before &&
+             (training_.steps ? collector.steps() < quota : seconds() < round_end_);
     }
   }
 
   std::uint64_t played_steps() const {
     std::uint64_t steps = 0;
-    for (const Coach& coach : coaches_) steps += coach.steps();
+    for (const Collector& collector : collectors_) steps += collector.steps();
     return steps;
   }
 
   void merge() {
-    for (Coach& coach : coaches_) {
-      const Harvest harvest = coach.take_harvest();
-      for (const Demonstration& demonstration : harvest.demonstrations) data_.add(demonstration);
-      for (const auto& [function, reached] : harvest.attempts) {
+    for (Collector& collector : collectors_) {
+      const Collected collected = collector.take_harvest();
+      for (const Demonstration& demonstration : collected.demonstrations) data_.add(demonstration);
+      for (const auto& [function, reached] : collected.attempts) {
         Standing& standing = model_.standings[function];
         const float recent = std::min(static_cast<float>(++standing.attempts), kRecentAttempts);
         standing.success += ((reached ? 1.0F : 0.0F) - standing.success) / recent;
@@ -271,7 +272,7 @@ class Ca2Trainer final : public Trainer {
     }
   }
 
-  void examine() {
+  void doctor() {
     const std::uint32_t usual = model_.cheap_steps ? 64 : 16;
     const std::size_t wanted = options_.episodes == 0 ? usual : options_.episodes;
     const std::size_t first = papers_.size();
@@ -280,9 +281,9 @@ class Ca2Trainer final : public Trainer {
     }
     each_lane([&](std::uint32_t lane) {
       if (first + lane >= papers_.size()) return;
-      Troupe& troupe = coaches_[lane].troupe();
-      Policy policy(model_, options_, troupe.size());
-      troupe.play(policy, papers_[first + lane]);
+      BatchPlayer& batch_player = collectors_[lane].batch_player();
+      Policy policy(model_, options_, batch_player.size());
+      batch_player.play(policy, papers_[first + lane]);
     });
     const bool late = !training_.steps && options_.episodes == 0 && seconds() > training_.seconds;
     if (papers_.size() < (late ? 2 : wanted)) return;
@@ -324,10 +325,10 @@ class Ca2Trainer final : public Trainer {
   Dataset data_;
   std::deque<Import> imports_;
   Hindsight hindsight_{data_};
-  Dice dice_;
+  Random random_;
   const std::uint32_t learner_threads_;
   const std::uint32_t lanes_;  // The first learns, and plays with any time that is left.
-  std::deque<Coach> coaches_;
+  std::deque<Collector> collectors_;
   BatchPool pool_;
   std::optional<GoalLearner> learner_;
   std::vector<std::vector<Attempt>> papers_;
@@ -345,8 +346,9 @@ class Ca2Trainer final : public Trainer {
 
 }  // namespace
 
-std::unique_ptr<Trainer> new_trainer(const Arena& arena, const TrainingOptions& options) {
-  return std::make_unique<Ca2Trainer>(arena, options);
+std::unique_ptr<Trainer> new_trainer(const TrainingGame& training_game,
+                                     const TrainingOptions& options) {
+  return std::make_unique<Ca2Trainer>(training_game, options);
 }
 
 }  // namespace playprobe::ca2

@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "playprobe/envs/error.h"
+#include "playprobe/runtime/error.h"
 
 namespace playprobe::ca2 {
 

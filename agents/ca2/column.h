@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "playprobe/envs/descriptor.h"
+#include "playprobe/runtime/descriptor.h"
 
 namespace playprobe::ca2 {
 

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "playprobe/envs/sealed_file.h"
+#include "playprobe/runtime/checksummed_file.h"
 
 namespace playprobe::ca2 {
 namespace {

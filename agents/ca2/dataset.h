@@ -1,5 +1,5 @@
 // Demonstrations on disk: columns of plain rows, and an index that says how many are whole.
-// docs/ca2.md gives the format.
+// docs/how-to/ca2.md gives the format.
 #pragma once
 
 #include <filesystem>
@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "playprobe/agents/ca2/column.h"
-#include "playprobe/agents/ca2/moment_writer.h"
-#include "playprobe/envs/script.h"
+#include "playprobe/agents/ca2/input_writer.h"
+#include "playprobe/envs/core/script.h"
 
 namespace playprobe::ca2 {
 
@@ -82,7 +82,7 @@ class Dataset {
   std::span<const Call> calls(const StepRow& step) const {
     return calls_.rows().subspan(step.first_call, step.calls);
   }
-  Sight sight(const StepRow& step) const {
+  StepInputs sight(const StepRow& step) const {
     return {readings_.rows().subspan(step.first_reading, step.readings),
             pixels_.rows().subspan(step.frame * frame_bytes(), frame_bytes())};
   }

@@ -62,32 +62,32 @@ void Hindsight::index(std::uint32_t number, Model& model) {
   taught_steps_ += episode.steps - episode.start;
 }
 
-Hindsight::Lead Hindsight::choose(const Leads& leads, Dice& dice) {
-  const bool meant = leads.passing.empty() || (!leads.meant.empty() && dice.chance(kMeantShare));
+Hindsight::Lead Hindsight::choose(const Leads& leads, Random& random) {
+  const bool meant = leads.passing.empty() || (!leads.meant.empty() && random.chance(kMeantShare));
   const std::span<const Lead> all = meant ? leads.meant : leads.passing;
-  const auto pool = dice.chance(kLateShare) ? all.last(all.size() / kLatePart + 1) : all;
-  if (meant) return dice.one_of(pool);
+  const auto pool = random.chance(kLateShare) ? all.last(all.size() / kLatePart + 1) : all;
+  if (meant) return random.one_of(pool);
   // Most steps on the way to another goal do nothing for this one.
-  const Lead& one = dice.one_of(pool);
-  const Lead& other = dice.one_of(pool);
+  const Lead& one = random.one_of(pool);
+  const Lead& other = random.one_of(pool);
   return one.length() <= other.length() ? one : other;
 }
 
-void Hindsight::draw(const Model& model, const Options& options, std::uint32_t steps, Dice& dice,
-                     GoalBatch& batch) const {
+void Hindsight::draw(const Model& model, const Options& options, std::uint32_t steps,
+                     Random& random, GoalBatch& batch) const {
   batch = {.row_length = 2 * options.context};
-  MomentWriter writer(model, options, batch.moments, dice);
+  InputWriter writer(model, options, batch.moments, random);
   for (std::int64_t stretch = 0;; ++stretch) {
     const auto filled = static_cast<std::uint32_t>(batch.actions.size());
     if (filled >= steps && filled % batch.row_length == 0) return;
-    const double drawn = dice.fraction() * weights_.back();
+    const double drawn = random.fraction() * weights_.back();
     const auto goal = std::ranges::upper_bound(weights_, drawn) - weights_.begin();
-    const Lead lead = choose(leads_[goal], dice);
+    const Lead lead = choose(leads_[goal], random);
     // The stretch may hang over either end, so that every step is as likely to be in it.
     const std::uint32_t room = batch.row_length - filled % batch.row_length;
-    const std::uint32_t end = lead.from + 1 + dice.below(lead.length() + room - 1);
+    const std::uint32_t end = lead.from + 1 + random.below(lead.length() + room - 1);
     const auto rows = data_.steps(data_.episodes()[lead.episode]);
-    const float told = dice.chance(kToldShare) ? 1 : 0;
+    const float told = random.chance(kToldShare) ? 1 : 0;
     for (std::uint32_t step = std::max(end, lead.from + room) - room;
          step < std::min(end, lead.last + 1); ++step) {
       writer.add(function_rows_[goal], step == 0 ? 0 : action_rows_[rows[step - 1].action],

@@ -18,7 +18,7 @@ class Hindsight {
 
   // Goals are drawn first, so that a rare function is learned as well as a common one. Long ways
   // and frequent failure earn more. Only once there are `taught_steps`.
-  void draw(const Model& model, const Options& options, std::uint32_t steps, Dice& dice,
+  void draw(const Model& model, const Options& options, std::uint32_t steps, Random& random,
             GoalBatch& batch) const;
 
  private:
@@ -34,7 +34,7 @@ class Hindsight {
   };
 
   void index(std::uint32_t number, Model& model);
-  static Lead choose(const Leads& leads, Dice& dice);
+  static Lead choose(const Leads& leads, Random& random);
 
   const Dataset& data_;
   std::uint32_t indexed_ = 0;

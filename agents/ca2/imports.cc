@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "playprobe/envs/batch_step.h"
+#include "playprobe/envs/batch/step.h"
 
 namespace playprobe::ca2 {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/agents/ca2/coach.h"
+#include "playprobe/agents/ca2/collector.h"
 
 namespace playprobe::ca2 {
 

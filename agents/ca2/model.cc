@@ -2,8 +2,8 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "playprobe/envs/bytes.h"
-#include "playprobe/envs/sealed_file.h"
+#include "playprobe/runtime/bytes.h"
+#include "playprobe/runtime/checksummed_file.h"
 
 namespace playprobe::ca2 {
 namespace {

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "playprobe/agents/agent.h"
 #include "playprobe/agents/ca2/options.h"
+#include "playprobe/agents/core/agent.h"
 #include "playprobe/models/goal_network.h"
 #include "playprobe/models/lexicon.h"
 

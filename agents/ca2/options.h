@@ -1,11 +1,11 @@
-// CA2's settings. docs/ca2.md gives the meaning of each.
+// CA2's settings. docs/how-to/ca2.md gives the meaning of each.
 #pragma once
 
 #include <cstdint>
 #include <string>
 
-#include "playprobe/agents/settings_reader.h"
-#include "playprobe/envs/observation.h"
+#include "playprobe/agents/core/settings_reader.h"
+#include "playprobe/envs/core/observation.h"
 
 namespace playprobe::ca2 {
 

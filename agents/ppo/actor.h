@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "playprobe/agents/ppo/sight.h"
+#include "playprobe/agents/ppo/observation_buffer.h"
 #include "playprobe/models/actor_critic.h"
 
 namespace playprobe::ppo {
@@ -29,7 +29,7 @@ class Actor {
  public:
   Actor(Compute& compute, const Policy& policy, const BatchShape& game, std::uint64_t seed)
       : game_(game),
-        sight_(compute, game, 1, policy.habits, /*learning=*/false),
+        sight_(compute, game, 1, policy.stats, /*learning=*/false),
         network_(compute, policy.shape, policy.network_options(game.size, /*learns=*/false)),
         seed_(mix(seed, 0)),
         scratch_(game.actions) {
@@ -49,7 +49,7 @@ class Actor {
 
  private:
   const BatchShape game_;
-  Sight sight_;
+  ObservationBuffer sight_;
   Network network_;
   const std::uint64_t seed_;
   std::uint64_t draws_ = 0;

@@ -2,8 +2,8 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "playprobe/envs/bytes.h"
-#include "playprobe/envs/sealed_file.h"
+#include "playprobe/runtime/bytes.h"
+#include "playprobe/runtime/checksummed_file.h"
 
 namespace playprobe::ppo {
 namespace {
@@ -69,7 +69,7 @@ void check_fit(const Checkpoint& checkpoint, const std::vector<std::string>& act
         describe(game.frame_height, game.frame_width)));
   }
   // A Python game's observation comes with one more reading, which stands for its arrays' shapes.
-  Lexicon known = checkpoint.latest.policy.habits.lexicon;
+  Lexicon known = checkpoint.latest.policy.stats.lexicon;
   for (const Reading& reading : first.readings) {
     if (reading.name != static_cast<std::uint32_t>(mix(hash_text("shape"), 0))) continue;
     if (known.size() == 0 || known.slot(reading.name, reading.code, /*learning=*/false)) return;

@@ -1,5 +1,5 @@
-#include "playprobe/agents/ppo/motives.h"
-#include "playprobe/agents/ppo/sight.h"
+#include "playprobe/agents/ppo/curiosity_rewards.h"
+#include "playprobe/agents/ppo/observation_buffer.h"
 #include "playprobe/models/launch.cuh"
 
 namespace playprobe {
@@ -8,7 +8,7 @@ PLAYPROBE_ROWS_KERNEL(ppo::EncodeBytes);
 PLAYPROBE_EACH_KERNEL(ppo::Choose);
 PLAYPROBE_SUM_KERNEL(ppo::TallyEpisodes);
 PLAYPROBE_SUM_KERNEL(ppo::TallyReturns);
-PLAYPROBE_ROWS_KERNEL(ppo::PayForFirsts);
+PLAYPROBE_ROWS_KERNEL(ppo::PayCountBonus);
 PLAYPROBE_EACH_KERNEL(ppo::AddCuriosity);
 PLAYPROBE_SUM_KERNEL(ppo::EstimateAdvantages);
 PLAYPROBE_EACH_KERNEL(ppo::Shuffle);

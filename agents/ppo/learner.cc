@@ -22,11 +22,12 @@ Learner::Learner(Compute& compute, const Options& options, const BatchShape& gam
       options_(options),
       first_seed_(start.policy.seed),
       seed_(mix(seed, 0)),
-      sight_(compute, game, options.rollout + 1, start.policy.habits, /*learning=*/true),
+      sight_(compute, game, options.rollout + 1, start.policy.stats, /*learning=*/true),
       network_(compute, start.policy.shape,
                start.policy.network_options(std::max(game.size, options.minibatch), true)),
-      motives_(compute, options, game,
-               {start.policy.shape, game.actions, options.minibatch, first_seed_}, start.motives),
+      curiosity_rewards_(compute, options, game,
+                         {start.policy.shape, game.actions, options.minibatch, first_seed_},
+                         start.curiosity),
       reward_scale_(compute, game.size, kRewardMemory),
       rollout_{game.size, options.rollout, game.actions},
       order_(compute, std::size_t{game.size} * options.rollout),
@@ -50,7 +51,7 @@ Learner::Learner(Compute& compute, const Options& options, const BatchShape& gam
 
 bool Learner::act(const BatchBuffers& buffers) {
   sight_.see(buffers, moment_);
-  motives_.arrive(buffers, sight_.at(moment_));
+  curiosity_rewards_.arrive(buffers, sight_.at(moment_));
   choose(buffers);
   if (moment_ <= rollout_.steps) return false;
   update();
@@ -75,12 +76,13 @@ void Learner::update() {
                                    longest_episodes_.data()});
   measure("episode/return", episodes[TallyEpisodes::kReturn], episodes[TallyEpisodes::kEpisodes]);
   measure("episode/length", episodes[TallyEpisodes::kLength], episodes[TallyEpisodes::kEpisodes]);
-  if (motives_.predicts()) {
+  if (curiosity_rewards_.predicts()) {
     for_minibatches([&](const Inputs& inputs) {
-      motives_.study({inputs, rollout_.size, rollout_.chosen, rollout_.endings});
+      curiosity_rewards_.study({inputs, rollout_.size, rollout_.chosen, rollout_.endings});
     });
   }
-  for (const auto& [name, mean] : motives_.pay(rollout_)) measure("curiosity/" + name, mean);
+  for (const auto& [name, mean] : curiosity_rewards_.pay(rollout_))
+    measure("curiosity/" + name, mean);
 
   Loss loss = estimate_advantages();
   losses_.clear();
@@ -105,7 +107,7 @@ void Learner::update() {
   measure("policy/entropy", sums[Loss::kEntropy], sums[Loss::kCount]);
   measure("policy/divergence", sums[Loss::kDivergence], sums[Loss::kCount]);
   measure("policy/clipped", sums[Loss::kClipped], sums[Loss::kCount]);
-  measure("policy/inputs", sight_.habits().lexicon.size());
+  measure("policy/inputs", sight_.stats().lexicon.size());
 }
 
 // An episode that runs out of time is credited with what it might still have earned. So if the
@@ -173,9 +175,9 @@ Metrics Learner::take_metrics() {
 }
 
 LearnerState Learner::state() const {
-  return {{network_.shape(), first_seed_, sight_.habits(), network_.state()},
+  return {{network_.shape(), first_seed_, sight_.stats(), network_.state()},
           reward_scale_.moments,
-          motives_.states(),
+          curiosity_rewards_.states(),
           longest_episode()};
 }
 

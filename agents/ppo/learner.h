@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
-#include "playprobe/agents/ppo/motives.h"
-#include "playprobe/agents/ppo/sight.h"
-#include "playprobe/agents/trainer.h"
+#include "playprobe/agents/core/trainer.h"
+#include "playprobe/agents/ppo/curiosity_rewards.h"
+#include "playprobe/agents/ppo/observation_buffer.h"
 
 namespace playprobe::ppo {
 
@@ -15,10 +15,10 @@ namespace playprobe::ppo {
 struct LearnerState {
   Policy policy;
   ReturnMoments returns;
-  MotiveStates motives;
+  MotiveStates curiosity;
   float longest_episode = 0;
 
-  void serialize(auto& archive) { archive(policy, returns, motives, longest_episode); }
+  void serialize(auto& archive) { archive(policy, returns, curiosity, longest_episode); }
 };
 
 class Learner {
@@ -55,9 +55,9 @@ class Learner {
   std::uint64_t draws_ = 0;
   float left_ = 1;
 
-  Sight sight_;
+  ObservationBuffer sight_;
   Network network_;
-  Motives motives_;
+  CuriosityRewards curiosity_rewards_;
   RewardScale reward_scale_;
   std::vector<std::shared_ptr<void>> memory_;  // The rollout's.
   Rollout rollout_;

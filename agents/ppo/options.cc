@@ -2,7 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "playprobe/envs/batch.h"
+#include "playprobe/envs/batch/batch.h"
 
 namespace playprobe::ppo {
 namespace {

@@ -1,4 +1,4 @@
-// PPO's settings, and their defaults for each kind of game. docs/training.md explains each.
+// PPO's settings, and their defaults for each kind of game. docs/how-to/training.md explains each.
 #pragma once
 
 #include <algorithm>
@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/agents/settings_reader.h"
-#include "playprobe/envs/observation.h"
+#include "playprobe/agents/core/settings_reader.h"
+#include "playprobe/envs/core/observation.h"
 
 namespace playprobe::ppo {
 

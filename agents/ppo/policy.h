@@ -10,7 +10,7 @@
 namespace playprobe::ppo {
 
 // What is known of a game's observations.
-struct Habits {
+struct ObservationStats {
   Lexicon lexicon;
   std::vector<float> mean_frame;  // Of the first frames that were seen.
   bool formed = false;            // From those first observations.
@@ -21,13 +21,13 @@ struct Habits {
 struct Policy {
   NetworkShape shape;
   std::uint64_t seed = 0;  // Of the first weights.
-  Habits habits;
+  ObservationStats stats;
   NetworkState network;
 
   NetworkOptions network_options(std::uint32_t capacity, bool learns) const {
     return {.capacity = capacity, .seed = seed, .output_gain = 0.01F, .learns = learns};
   }
-  void serialize(auto& archive) { archive(shape, seed, habits, network); }
+  void serialize(auto& archive) { archive(shape, seed, stats, network); }
 };
 
 // One that has learned nothing.

@@ -1,10 +1,10 @@
 #include <random>
 
+#include "playprobe/agents/baselines/random.h"
 #include "playprobe/agents/ppo/actor.h"
 #include "playprobe/agents/ppo/checkpoint.h"
 #include "playprobe/agents/ppo/ppo.h"
-#include "playprobe/agents/random.h"
-#include "playprobe/envs/outcome_rows.h"
+#include "playprobe/envs/batch/outcome_rows.h"
 
 namespace playprobe::ppo {
 namespace {

@@ -2,7 +2,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "playprobe/agents/ppo/checkpoint.h"
-#include "playprobe/agents/ppo/exam.h"
+#include "playprobe/agents/ppo/evaluation.h"
 #include "playprobe/agents/ppo/ppo.h"
 
 namespace playprobe::ppo {
@@ -20,9 +20,9 @@ constexpr double kTrainingPerExam = 5;
 // fade. Without that, it would end on a policy that is still being shaken.
 constexpr double kCooling = 0.3;
 
-Pace pace_of(const Arena& arena, const TrainingOptions& options) {
+Pace pace_of(const TrainingGame& training_game, const TrainingOptions& options) {
   if (options.device == Device::kCuda) return Pace::kGpu;
-  return arena.cheap_steps ? Pace::kCheap : Pace::kCostly;
+  return training_game.cheap_steps ? Pace::kCheap : Pace::kCostly;
 }
 
 Checkpoint open_checkpoint(const AgentSetup& setup) {
@@ -30,8 +30,8 @@ Checkpoint open_checkpoint(const AgentSetup& setup) {
   return {.game = setup.game, .settings = setup.settings};
 }
 
-std::unique_ptr<Batch> make_batch(const Arena& arena, const TrainingOptions& training,
-                                  const Options& options) {
+std::unique_ptr<Batch> make_batch(const TrainingGame& training_game,
+                                  const TrainingOptions& training, const Options& options) {
   BatchOptions batch{.size = options.instances,
                      .threads = std::min(training.threads, options.instances),
                      .tracing = options.curious_by("code"),
@@ -39,36 +39,37 @@ std::unique_ptr<Batch> make_batch(const Arena& arena, const TrainingOptions& tra
                      .frames = options.sense() == Sense::kFrames,
                      .device = training.device,
                      .stagger = true};
-  if (!arena.make_batch || options.sense() == Sense::kFacts) {
-    return wrap_in_batch(arena.make_game, batch, options.sense(),
-                         arena.cheap_steps ? Vocabularies::kShared : Vocabularies::kApart);
+  if (!training_game.make_batch || options.sense() == Sense::kFacts) {
+    return wrap_in_batch(training_game.make_game, batch, options.sense(),
+                         training_game.cheap_steps ? Vocabularies::kShared : Vocabularies::kApart);
   }
   batch.threads = 1;  // Its step is over before another thread would wake.
-  return arena.make_batch(batch);
+  return training_game.make_batch(batch);
 }
 
 class PpoTrainer final : public Trainer {
  public:
-  PpoTrainer(const Arena& arena, const TrainingOptions& training)
+  PpoTrainer(const TrainingGame& training_game, const TrainingOptions& training)
       : training_(training),
         checkpoint_(open_checkpoint(training.setup)),
-        options_(read_options(checkpoint_.settings, pace_of(arena, training), training.steps)),
-        batch_(make_batch(arena, training, options_)),
-        exam_(arena, training, options_.sense(),
-              std::min(options_.episodes, arena.cheap_steps ? 32U : 8U)),
+        options_(
+            read_options(checkpoint_.settings, pace_of(training_game, training), training.steps)),
+        batch_(make_batch(training_game, training, options_)),
+        evaluation_(training_game, training, options_.sense(),
+                    std::min(options_.episodes, training_game.cheap_steps ? 32U : 8U)),
         compute_(training.device, training.threads) {
     const std::uint64_t seed = mix(training.seed, checkpoint_.steps);
     if (checkpoint_.actions.empty()) {
-      checkpoint_.actions = exam_.actions();
+      checkpoint_.actions = evaluation_.actions();
       checkpoint_.latest.policy = new_policy(options_, batch_->shape(), seed);
     }
-    check_fit(checkpoint_, exam_.actions(), batch_->shape(), exam_.observation());
+    check_fit(checkpoint_, evaluation_.actions(), batch_->shape(), evaluation_.observation());
     learner_.emplace(compute_, options_, batch_->shape(), checkpoint_.latest, mix(seed, 1));
     progress_.steps = checkpoint_.steps;
     batch_->reset(static_cast<Seed>(mix(seed, 2) % (kFirstUnseenSeed - kMaxBatchSize)));
     learner_->act(batch_->buffers());
     // The game, or how long it may be played, need not be what the stored score was earned on.
-    if (checkpoint_.best) checkpoint_.best_score = examine(*checkpoint_.best).second;
+    if (checkpoint_.best) checkpoint_.best_score = doctor(*checkpoint_.best).second;
     save();
     if (compute_.on_gpu()) start_ = Clock::now();  // Loading CUDA can outlast a small budget.
   }
@@ -125,7 +126,7 @@ class PpoTrainer final : public Trainer {
   }
 
   std::uint32_t choosing_episodes() const {
-    return std::max(options_.episodes / 2, exam_.shape().size);
+    return std::max(options_.episodes / 2, evaluation_.shape().size);
   }
 
   bool exam_is_due() const {
@@ -133,24 +134,24 @@ class PpoTrainer final : public Trainer {
            static_cast<double>(progress_.new_steps) >= next_exam_steps_;
   }
 
-  Exam::Deadline deadline(double share) const {
-    if (training_.steps) return Exam::Deadline::max();
+  Evaluation::Deadline deadline(double share) const {
+    if (training_.steps) return Evaluation::Deadline::max();
     const Seconds allowed(std::max(share * training_.seconds, 3.0));
     return Clock::now() + std::chrono::duration_cast<Clock::duration>(allowed);
   }
 
-  std::pair<Metrics, Score> examine(const Policy& policy) {
-    Metrics marks = exam_.sit(policy, Exam::kChoosingSeeds, choosing_episodes(), deadline(0.1));
+  std::pair<Metrics, Score> doctor(const Policy& policy) {
+    Metrics marks =
+        evaluation_.sit(policy, Evaluation::kChoosingSeeds, choosing_episodes(), deadline(0.1));
     const double tasks = marks.contains("mean_tasks") ? marks["mean_tasks"] : 0;
-    return {marks,
-            {marks["mean_return"], tasks, static_cast<double>(policy.habits.lexicon.size())}};
+    return {marks, {marks["mean_return"], tasks, static_cast<double>(policy.stats.lexicon.size())}};
   }
 
   void evaluate() {
     const double before = seconds();
     save();  // Nothing else is heeded until the evaluation is over.
     Policy policy = checkpoint_.latest.policy;
-    auto [marks, score] = examine(policy);
+    auto [marks, score] = doctor(policy);
     exam_seconds_ = seconds() - before;
     exam_spent_ = progress_.spent;
     next_exam_steps_ = static_cast<double>(progress_.new_steps) + kTrainingPerExam * marks["steps"];
@@ -168,8 +169,8 @@ class PpoTrainer final : public Trainer {
 
   void finish() {
     evaluate();
-    progress_.result =
-        exam_.sit(checkpoint_.policy(), Exam::kFinalSeeds, options_.episodes, deadline(0.2));
+    progress_.result = evaluation_.sit(checkpoint_.policy(), Evaluation::kFinalSeeds,
+                                       options_.episodes, deadline(0.2));
   }
 
   void save() {
@@ -190,7 +191,7 @@ class PpoTrainer final : public Trainer {
   Checkpoint checkpoint_;
   const Options options_;
   std::unique_ptr<Batch> batch_;
-  Exam exam_;
+  Evaluation evaluation_;
   Compute compute_;
   std::optional<Learner> learner_;
 
@@ -205,8 +206,9 @@ class PpoTrainer final : public Trainer {
 
 }  // namespace
 
-std::unique_ptr<Trainer> new_trainer(const Arena& arena, const TrainingOptions& options) {
-  return std::make_unique<PpoTrainer>(arena, options);
+std::unique_ptr<Trainer> new_trainer(const TrainingGame& training_game,
+                                     const TrainingOptions& options) {
+  return std::make_unique<PpoTrainer>(training_game, options);
 }
 
 }  // namespace playprobe::ppo

@@ -4,7 +4,7 @@
 // are steps. A row holds what arriving there paid, and what was chosen there.
 #pragma once
 
-#include "playprobe/envs/batch_step.h"
+#include "playprobe/envs/batch/step.h"
 #include "playprobe/models/actor_critic.h"
 
 namespace playprobe::ppo {

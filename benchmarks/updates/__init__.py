@@ -1,4 +1,4 @@
-"""The benchmark of whole updates. docs/figures.md gives the method."""
+"""The benchmark of whole updates. docs/reference/figures.md gives the method."""
 
 import sys
 from pathlib import Path

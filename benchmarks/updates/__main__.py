@@ -3,7 +3,7 @@
     ./run python -m benchmarks.updates PART [study|reported] [--games GAME...] [--out DIR]
 
 Finished runs are kept in --out. After a change to playprobe, give another --run: the updates and
-the baselines' results are then used again. docs/figures.md gives the method.
+the baselines' results are then used again. docs/reference/figures.md gives the method.
 """
 
 import argparse

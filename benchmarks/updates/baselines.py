@@ -9,7 +9,7 @@ from pathlib import Path
 
 from regressions import FUZZER, Result
 
-from playprobe.subjects.pip import install
+from playprobe.versions.resolving.pip import install
 
 from .edit import Edit
 from .workshop import ROOT, STEADY, Workshop

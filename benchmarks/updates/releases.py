@@ -9,7 +9,7 @@ from pathlib import Path
 
 from regressions import Result, kept
 
-from playprobe.subjects.pip import install
+from playprobe.versions.resolving.pip import install
 
 from .baselines import PEERS, compare
 from .checking import check, stored

@@ -7,7 +7,7 @@ from pathlib import Path
 from mutants import copy
 from regressions import Result, kept
 
-from playprobe.subjects.pip import install
+from playprobe.versions.resolving.pip import install
 
 from .checking import check, import_path
 from .number_changes import UPDATES, Update

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from mutants import candidates, copy
 
-from playprobe.subjects.pip import install
+from playprobe.versions.resolving.pip import install
 
 from . import code_changes, data_changes
 from .edit import Edit, apply, read_lines

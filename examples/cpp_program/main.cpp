@@ -1,6 +1,6 @@
 // Compares two versions of a game with no Python. Any GameFactory will do for the built-in one.
 #include <playprobe/envs/registry.h>
-#include <playprobe/verify/hunt.h>
+#include <playprobe/verify/jobs/check.h>
 #include <playprobe/verify/local_worker.h>
 
 #include <iostream>
@@ -22,7 +22,8 @@ int main(int count, char** versions) {
   playprobe::JobOptions options;
   options.steps = 5000;
   playprobe::Control control;
-  const auto result = hunt({kitchen(versions[1]), kitchen(versions[2])}, options, control);
+  const auto result =
+      playprobe::CheckJob({kitchen(versions[1]), kitchen(versions[2])}, options, control).run();
   for (const playprobe::Finding& finding : result.findings) std::cout << finding.summary << '\n';
   return result.findings.empty() ? 0 : 1;
 }

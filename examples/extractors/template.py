@@ -1,4 +1,4 @@
-"""An extractor to copy and edit. Either function may be deleted. See docs/extractors.md."""
+"""An extractor to copy and edit. Either function may be deleted. See docs/how-to/extractors.md."""
 
 import re
 

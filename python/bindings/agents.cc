@@ -2,7 +2,7 @@
 #include <pybind11/functional.h>
 #include <pybind11/stl.h>
 
-#include "playprobe/verify/training.h"
+#include "playprobe/verify/jobs/train.h"
 #include "python/bindings/bindings.h"
 #include "python/games/policy_agent.h"
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <mutex>
 
-#include "playprobe/envs/batch_cuda.h"
+#include "playprobe/envs/cuda_batch.h"
 #include "playprobe/envs/registry.h"
 #include "python/bindings/bindings.h"
 

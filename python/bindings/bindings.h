@@ -4,8 +4,8 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
-#include "playprobe/verify/host.h"
-#include "playprobe/verify/job.h"
+#include "playprobe/verify/workers/host.h"
+#include "playprobe/verify/workers/job_options.h"
 
 namespace playprobe {
 
@@ -31,7 +31,7 @@ auto calling_python(const Work& work) {
   }
 }
 
-// `subject` is a playprobe.subjects.Subject, which the caller keeps alive.
+// `subject` is a Python Subject, which the caller keeps alive.
 Version version_of(pybind11::handle subject, const Control& control);
 
 // For text that a game or its process wrote, which may not be UTF-8.

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "playprobe/envs/shapes.h"
+#include "playprobe/envs/core/shapes.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;

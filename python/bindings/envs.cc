@@ -1,8 +1,8 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include "playprobe/envs/episode.h"
-#include "playprobe/envs/printed_text.h"
+#include "playprobe/envs/core/episode.h"
+#include "playprobe/envs/external/printed_text.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;

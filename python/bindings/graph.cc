@@ -1,12 +1,12 @@
-#include "playprobe/kg/graph.h"
+#include "playprobe/kg/graph/graph.h"
 
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include "playprobe/kg/miner.h"
-#include "playprobe/kg/recall.h"
-#include "playprobe/kg/triples.h"
-#include "playprobe/kg/words.h"
+#include "playprobe/kg/graph/recall.h"
+#include "playprobe/kg/graph/triples.h"
+#include "playprobe/kg/rules/miner.h"
+#include "playprobe/kg/words/words.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;
@@ -44,21 +44,21 @@ void bind_rules(py::module_& module) {
       .def_readonly("needs", &Rule::needs)
       .def_property_readonly("witness", &Rule::witness)
       .def("__str__", [](const Rule& rule) { return lenient(to_string(rule)); });
-  py::class_<Lore>(module, "Lore")
+  py::class_<MinedRules>(module, "MinedRules")
       .def(py::init([](const std::vector<Text>& actions) {
-        Lore lore;
-        for (const Text& action : actions) lore.actions[action] = 0;
-        return lore;
+        MinedRules mined;
+        for (const Text& action : actions) mined.actions[action] = 0;
+        return mined;
       }))
-      .def_readonly("rules", &Lore::rules)
-      .def_readonly("actions", &Lore::actions)
-      .def_readonly("tasks", &Lore::tasks)
-      .def_property_readonly("lines", [](const Lore& lore) {
+      .def_readonly("rules", &MinedRules::rules)
+      .def_readonly("actions", &MinedRules::actions)
+      .def_readonly("tasks", &MinedRules::tasks)
+      .def_property_readonly("lines", [](const MinedRules& mined) {
         py::list lines;
-        for (const auto& [line, witness] : lore.lines) lines.append(lenient(line));
+        for (const auto& [line, witness] : mined.lines) lines.append(lenient(line));
         return lines;
       });
-  module.def("mine", [](const std::vector<Episode>& episodes) { return lore_of(episodes); });
+  module.def("mine", [](const std::vector<Episode>& episodes) { return mine_rules(episodes); });
   module.def("purposes", &purposes, py::return_value_policy::copy);
   module.def("ways_to", &ways_to, py::return_value_policy::copy);
   module.def("key_of", py::overload_cast<std::string_view>(&key_of));
@@ -110,7 +110,7 @@ void bind_claims(py::module_& module) {
       .def_readwrite("of_speed", &Claim::of_speed)
       .def_readwrite("edits", &Claim::edits)
       .def_readwrite("named_in_edits", &Claim::named_in_edits)
-      .def_readwrite("nothing_added", &Claim::nothing_added);
+      .def_readwrite("has_no_edit", &Claim::has_no_edit);
   py::class_<Note>(module, "Note").def(py::init<Text, std::vector<Claim>, std::vector<Text>>());
   py::class_<Aims>(module, "Aims")
       .def(py::init())
@@ -151,7 +151,7 @@ void bind_store(py::module_& module) {
       .def("learn", &Graph::learn)
       .def("add", &Graph::add)
       .def("versions", &Graph::versions)
-      .def("lore", &Graph::lore)
+      .def("mined", &Graph::mined)
       .def("nodes", &Graph::nodes)
       .def("find", &Graph::find)
       .def("edges", &Graph::edges)

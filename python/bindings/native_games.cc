@@ -2,11 +2,11 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
-#include "playprobe/envs/last_words.h"
-#include "playprobe/envs/library_game.h"
-#include "playprobe/envs/process_game.h"
+#include "playprobe/envs/external/crash_report.h"
+#include "playprobe/envs/external/library_game.h"
+#include "playprobe/envs/external/process_game.h"
 #include "playprobe/instrumentation/blocks.h"
-#include "playprobe/verify/memory.h"
+#include "playprobe/runtime/memory.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;

@@ -1,10 +1,10 @@
 // Binds the `reach` job, and the shrinker.
-#include "playprobe/verify/reaching.h"
+#include "playprobe/verify/jobs/reach.h"
 
 #include <pybind11/functional.h>
 #include <pybind11/stl.h>
 
-#include "playprobe/envs/shrinker.h"
+#include "playprobe/envs/core/shrinker.h"
 #include "playprobe/instrumentation/scope_decoder.h"
 #include "python/bindings/bindings.h"
 

@@ -1,12 +1,15 @@
 #include <pybind11/functional.h>
 #include <pybind11/stl.h>
 
-#include "playprobe/verify/examination.h"
-#include "playprobe/verify/hunt.h"
-#include "playprobe/verify/logging.h"
-#include "playprobe/verify/process_worker.h"
-#include "playprobe/verify/reset_leaks.h"
-#include "playprobe/verify/text_masks.h"
+#include "playprobe/runtime/logging.h"
+#include "playprobe/verify/jobs/check.h"
+#include "playprobe/verify/jobs/doctor.h"
+#include "playprobe/verify/jobs/explore.h"
+#include "playprobe/verify/jobs/result.h"
+#include "playprobe/verify/local_worker.h"
+#include "playprobe/verify/oracles/text_masks.h"
+#include "playprobe/verify/workers/process_worker.h"
+#include "playprobe/verify/workers/reset_leaks.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;
@@ -52,7 +55,7 @@ pid_t fork_python() {
 void serve_python(const py::function& load) {
   py::object loaded;
   const py::gil_scoped_release released;
-  serve([&] {
+  const auto host = [&] {
     return calling_python([&] {
       loaded = load();
       const auto source = loaded.attr("source").cast<GameSource>();
@@ -65,7 +68,8 @@ void serve_python(const py::function& load) {
                   source.built_in,
                   source.make_batch};
     });
-  });
+  };
+  serve([&](Journal* journal) { return make_local_worker(host, journal); });
 }
 
 void bind_options(py::module_& module) {
@@ -153,8 +157,14 @@ void bind_findings(py::module_& module) {
       .def_property_readonly("fixed_fault",
                              [](const StepEffect& e) { return lenient(e.fixed_fault); })
       .def_readonly("any_action", &StepEffect::any_action);
+  py::enum_<Measurement::Kind>(module, "MeasurementKind")
+      .value("amount", Measurement::Kind::kAmount)
+      .value("start", Measurement::Kind::kStart)
+      .value("limit", Measurement::Kind::kLimit)
+      .value("steps", Measurement::Kind::kSteps)
+      .value("rate", Measurement::Kind::kRate);
   py::class_<Measurement>(module, "Measurement")
-      .def_property_readonly("kind", [](const Measurement& m) { return static_cast<int>(m.kind); })
+      .def_readonly("kind", &Measurement::kind)
       .def_readonly("action", &Measurement::action)
       .def_property_readonly("fact", [](const Measurement& m) { return lenient(m.fact); })
       .def_readonly("value", &Measurement::value)
@@ -192,8 +202,14 @@ void bind_findings(py::module_& module) {
       .def_readonly("text", &Proof::text)
       .def_readonly("actions", &Proof::actions)
       .def_readonly("other_invariants", &Proof::other_invariants);
+  py::enum_<Verdict::Kind>(module, "VerdictKind")
+      .value("not_testable", Verdict::Kind::kNotTestable)
+      .value("not_reached", Verdict::Kind::kNotReached)
+      .value("exercised", Verdict::Kind::kExercised)
+      .value("confirmed", Verdict::Kind::kConfirmed)
+      .value("contradicted", Verdict::Kind::kContradicted);
   py::class_<Verdict>(module, "Verdict")
-      .def_property_readonly("kind", [](const Verdict& v) { return static_cast<int>(v.kind); })
+      .def_readonly("kind", &Verdict::kind)
       .def_property_readonly("reason", [](const Verdict& v) { return lenient(v.reason); })
       .def_readonly("edits", &Verdict::edits)
       .def_readonly("proofs", &Verdict::proofs);
@@ -233,65 +249,65 @@ void bind_results(py::module_& module) {
       .def_readonly("steps", &Milestone::steps)
       .def_readonly("functions", &Milestone::functions)
       .def_readonly("lines", &Milestone::lines);
-  py::class_<Haul>(module, "Haul")
-      .def(py::init(&unpack_haul))
-      .def(py::init([](const Lore& lore) {
-        Haul haul;
-        haul.lore[kNew] = lore;
-        return haul;
+  py::class_<SearchResult>(module, "SearchResult")
+      .def(py::init(&unpack_search_result))
+      .def(py::init([](const MinedRules& mined) {
+        SearchResult found;
+        found.mined[kNew] = mined;
+        return found;
       }))
-      .def("pack", [](const Haul& haul) { return py::bytes(pack(haul)); })
-      .def_readonly("lore", &Haul::lore)
-      .def_readonly("steps", &Haul::steps);
+      .def("pack", [](const SearchResult& found) { return py::bytes(pack(found)); })
+      .def_readonly("mined", &SearchResult::mined)
+      .def_readonly("steps", &SearchResult::steps);
   py::class_<GameInfo>(module, "GameInfo")
       .def_readonly("actions", &GameInfo::actions)
       .def_readonly("free_text", &GameInfo::free_text)
       .def_readonly("automatic_snapshots", &GameInfo::automatic_snapshots)
       .def_readonly("origin", &GameInfo::origin)
       .def_readonly("notices", &GameInfo::notices);
-  py::class_<HuntResult>(module, "HuntResult")
-      .def_readonly("findings", &HuntResult::findings)
-      .def_readonly("edits", &HuntResult::edits)
-      .def_readonly("actions", &HuntResult::actions)
-      .def_readonly("new_steps", &HuntResult::new_steps)
-      .def_readonly("hybrids", &HuntResult::hybrids)
-      .def_readonly("last_cause_seconds", &HuntResult::last_cause_seconds)
-      .def_readonly("verdicts", &HuntResult::verdicts)
-      .def_readonly("reaches", &HuntResult::reaches)
-      .def_readonly("lore", &HuntResult::lore)
-      .def_readonly("unconfirmed", &HuntResult::unconfirmed)
-      .def_readonly("masked", &HuntResult::masked)
-      .def_readonly("notices", &HuntResult::notices)
-      .def_readonly("origins", &HuntResult::origins)
-      .def_readonly("coverage", &HuntResult::coverage)
-      .def_readonly("search_seconds", &HuntResult::search_seconds)
-      .def_readonly("history", &HuntResult::history)
-      .def_readonly("timeline", &HuntResult::timeline)
-      .def_readonly("episodes", &HuntResult::episodes)
-      .def_readonly("steps", &HuntResult::steps)
-      .def_readonly("sound_steps", &HuntResult::sound_steps)
-      .def_readonly("steadied", &HuntResult::steadied)
-      .def_readonly("unjudged", &HuntResult::unjudged)
-      .def_readonly("compared_steps", &HuntResult::compared_steps)
-      .def_readonly("worker_deaths", &HuntResult::worker_deaths)
-      .def_readonly("seconds", &HuntResult::seconds)
-      .def_readonly("interrupted", &HuntResult::interrupted);
-  py::class_<Examination>(module, "Examination")
-      .def_readonly("info", &Examination::info)
-      .def_readonly("unrepeatable", &Examination::unrepeatable)
-      .def_readonly("varying", &Examination::varying)
-      .def_readonly("leak", &Examination::leak)
-      .def_readonly("inexact", &Examination::inexact)
-      .def_readonly("has_snapshots", &Examination::has_snapshots)
-      .def_readonly("snapshot_bytes", &Examination::snapshot_bytes)
-      .def_readonly("episodes_vetted", &Examination::episodes_vetted)
-      .def_readonly("steps_vetted", &Examination::steps_vetted)
-      .def_readonly("resets_tried", &Examination::resets_tried)
-      .def_readonly("reset_seconds", &Examination::reset_seconds)
-      .def_readonly("steps_per_second", &Examination::steps_per_second)
-      .def_readonly("steps", &Examination::steps)
-      .def_readonly("coverage", &Examination::coverage)
-      .def_readonly("faults", &Examination::faults);
+  py::class_<JobResult>(module, "JobResult")
+      .def_readonly("findings", &JobResult::findings)
+      .def_readonly("edits", &JobResult::edits)
+      .def_readonly("actions", &JobResult::actions)
+      .def_readonly("new_steps", &JobResult::new_steps)
+      .def_readonly("hybrids", &JobResult::hybrids)
+      .def_readonly("last_cause_seconds", &JobResult::last_cause_seconds)
+      .def_readonly("verdicts", &JobResult::verdicts)
+      .def_readonly("reaches", &JobResult::reaches)
+      .def_readonly("mined", &JobResult::mined)
+      .def_readonly("unconfirmed", &JobResult::unconfirmed)
+      .def_readonly("masked", &JobResult::masked)
+      .def_readonly("notices", &JobResult::notices)
+      .def_readonly("origins", &JobResult::origins)
+      .def_readonly("coverage", &JobResult::coverage)
+      .def_readonly("search_seconds", &JobResult::search_seconds)
+      .def_readonly("history", &JobResult::history)
+      .def_readonly("timeline", &JobResult::timeline)
+      .def_readonly("episodes", &JobResult::episodes)
+      .def_readonly("steps", &JobResult::steps)
+      .def_readonly("sound_steps", &JobResult::sound_steps)
+      .def_readonly("steadied", &JobResult::steadied)
+      .def_readonly("unjudged", &JobResult::unjudged)
+      .def_readonly("compared_steps", &JobResult::compared_steps)
+      .def_readonly("worker_deaths", &JobResult::worker_deaths)
+      .def_readonly("seconds", &JobResult::seconds)
+      .def_readonly("interrupted", &JobResult::interrupted);
+  py::class_<DoctorResult>(module, "DoctorResult")
+      .def_readonly("info", &DoctorResult::info)
+      .def_readonly("unrepeatable", &DoctorResult::unrepeatable)
+      .def_readonly("varying", &DoctorResult::varying)
+      .def_readonly("leak", &DoctorResult::leak)
+      .def_readonly("inexact", &DoctorResult::inexact)
+      .def_readonly("has_snapshots", &DoctorResult::has_snapshots)
+      .def_readonly("snapshot_bytes", &DoctorResult::snapshot_bytes)
+      .def_readonly("episodes_vetted", &DoctorResult::episodes_vetted)
+      .def_readonly("steps_vetted", &DoctorResult::steps_vetted)
+      .def_readonly("resets_tried", &DoctorResult::resets_tried)
+      .def_readonly("reset_seconds", &DoctorResult::reset_seconds)
+      .def_readonly("steps_per_second", &DoctorResult::steps_per_second)
+      .def_readonly("steps", &DoctorResult::steps)
+      .def_readonly("coverage", &DoctorResult::coverage)
+      .def_readonly("faults", &DoctorResult::faults);
 }
 
 std::vector<Version> versions_of(const py::list& subjects, const Control& control) {
@@ -301,22 +317,19 @@ std::vector<Version> versions_of(const py::list& subjects, const Control& contro
 }
 
 // `hybrid` gives a Subject that it keeps alive, or None.
-HuntResult hunt_python(const py::list& subjects, const JobOptions& options, Control& control,
-                       const std::vector<Haul>& hauls, std::vector<Edit> edits,
-                       const py::object& hybrid) {
-  std::optional<Update> update;
-  if (!hybrid.is_none()) {
-    update = {std::move(edits), [&](const EditSet& undone) {
-                return calling_python([&]() -> std::optional<Version> {
-                  const py::object subject = hybrid(undone);
-                  if (subject.is_none()) return std::nullopt;
-                  return version_of(subject, control);
-                });
-              }};
-  }
+JobResult check_python(const py::list& subjects, const JobOptions& options, Control& control,
+                       const std::vector<SearchResult>& earlier, std::vector<Edit> edits,
+                       const py::function& hybrid) {
+  Update update{std::move(edits), [&](const EditSet& undone) {
+                  return calling_python([&]() -> std::optional<Version> {
+                    const py::object subject = hybrid(undone);
+                    if (subject.is_none()) return std::nullopt;
+                    return version_of(subject, control);
+                  });
+                }};
   std::vector<Version> versions = versions_of(subjects, control);
   const py::gil_scoped_release released;
-  return hunt(std::move(versions), options, control, hauls, std::move(update));
+  return CheckJob(std::move(versions), std::move(update), options, control).run(earlier);
 }
 
 }  // namespace
@@ -335,19 +348,24 @@ void bind_verify(py::module_& module) {
   module.attr("RESETS_FOR_RARE_LEAK") = kResetsForRareLeak;
   module.def("serve", &serve_python);
 
-  module.def("hunt", &hunt_python, py::arg("subjects"), py::arg("options"), py::arg("control"),
-             py::arg("hauls") = py::list(), py::arg("edits") = py::list(),
-             py::arg("hybrid") = py::none());
-  module.def("scout", [](const py::list& subjects, const JobOptions& options, Control& control,
-                         const std::vector<Haul>& hauls) {
-    std::vector<Version> versions = versions_of(subjects, control);
-    const py::gil_scoped_release released;
-    return scout(std::move(versions), options, control, hauls);
-  });
-  module.def("examine", [](py::handle subject, const JobOptions& options, Control& control) {
+  module.def("check", &check_python);
+  module.def("explore", [](py::handle subject, const JobOptions& options, Control& control,
+                           const std::vector<SearchResult>& earlier) {
     Version version = version_of(subject, control);
     const py::gil_scoped_release released;
-    return examine(std::move(version), options, control);
+    return ExploreJob(std::move(version), options, control).run(earlier);
+  });
+  module.def("search_only", [](const py::list& subjects, const JobOptions& options,
+                               Control& control, const std::vector<SearchResult>& earlier) {
+    std::vector<Version> versions = versions_of(subjects, control);
+    const py::gil_scoped_release released;
+    if (versions.size() == 1) return ExploreJob(versions[0], options, control).search_only(earlier);
+    return CheckJob(std::move(versions), Update(), options, control).search_only(earlier);
+  });
+  module.def("doctor", [](py::handle subject, const JobOptions& options, Control& control) {
+    Version version = version_of(subject, control);
+    const py::gil_scoped_release released;
+    return doctor(std::move(version), options, control);
   });
   module.def("shown_facts",
              [](py::handle subject, const JobOptions& options, const Control& control) {
@@ -357,10 +375,10 @@ void bind_verify(py::module_& module) {
              });
   module.def("play_fresh", [](py::handle subject, const Script& script, const JobOptions& options,
                               const Control& control) {
-    Team team({version_of(subject, control)}, options);
+    WorkerPool pool({version_of(subject, control)}, options);
     const py::gil_scoped_release released;
     GameInfo info;
-    Episode episode = team.play_fresh(kNew, {.script = script, .detailed = true}, &info).episode;
+    Episode episode = pool.play_fresh(kNew, {.script = script, .detailed = true}, &info).episode;
     return std::pair(std::move(episode), std::move(info));
   });
 }

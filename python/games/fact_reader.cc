@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "playprobe/envs/shapes.h"
+#include "playprobe/envs/core/shapes.h"
 #include "python/games/utf8.h"
 
 namespace py = pybind11;
@@ -44,7 +44,7 @@ py::object checked(PyObject* result) {
 }  // namespace
 
 FactReader::FactReader(Vocabulary& vocabulary) : vocabulary_(vocabulary), nodes_(1) {
-  const py::module_ values = py::module_::import("playprobe.adapters.values");
+  const py::module_ values = py::module_::import("playprobe.engines.python.values");
   plain_ = values.attr("plain");
   key_name_ = values.attr("key_name");
 }

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/envs/game.h"
+#include "playprobe/envs/core/game.h"
 
 namespace playprobe {
 

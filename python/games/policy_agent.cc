@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "playprobe/agents/random.h"
+#include "playprobe/agents/baselines/random.h"
 #include "python/games/utf8.h"
 
 namespace py = pybind11;

@@ -3,7 +3,7 @@
 
 #include <pybind11/pytypes.h>
 
-#include "playprobe/agents/agent.h"
+#include "playprobe/agents/core/agent.h"
 
 namespace playprobe {
 

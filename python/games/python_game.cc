@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "playprobe/envs/printed_text.h"
+#include "playprobe/envs/external/printed_text.h"
 #include "python/games/fact_reader.h"
 #include "python/games/tracer.h"
 #include "python/games/tracing.h"
@@ -359,8 +359,8 @@ class Instance {
 
   Vocabulary& vocabulary_;
   py::object instance_;
-  py::object values_ = py::module_::import("playprobe.adapters.values");
-  py::object threads_ = py::module_::import("playprobe.adapters.threads");
+  py::object values_ = py::module_::import("playprobe.engines.python.values");
+  py::object threads_ = py::module_::import("playprobe.engines.python.threads");
   py::object thread_news_ = threads_.attr("news");
   PrintedText printed_;
   FactReader reader_;

@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "playprobe/envs/game.h"
+#include "playprobe/envs/core/game.h"
 #include "python/games/game_files.h"
 
 namespace playprobe {

@@ -12,7 +12,7 @@
 #else
 #include <pybind11/pybind11.h>
 
-#include "playprobe/envs/error.h"
+#include "playprobe/runtime/error.h"
 #endif
 
 namespace playprobe {

@@ -1,33 +1,37 @@
-"""Tells a game's maker what an update really changed. See docs/commands.md."""
+"""Tells a game's maker what an update really changed. See docs/reference/commands.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from playprobe.registration import register_environments as _register_environments
+from playprobe.environments.registration import register_environments as _register_environments
 
 if TYPE_CHECKING:
     from playprobe._core import load_episodes
+    from playprobe.agents.demonstrations import Demonstrations, load_demonstrations
     from playprobe.agents.policy import Turn
+    from playprobe.commands.accept.job import accept
+    from playprobe.commands.bench.job import Bench, bench
+    from playprobe.commands.bench.protocol import run_protocol
+    from playprobe.commands.check.job import check
+    from playprobe.commands.compare.job import Comparison, compare_agents
+    from playprobe.commands.demo.job import demo
+    from playprobe.commands.doctor.job import Diagnosis, doctor
+    from playprobe.commands.explore.job import explore
+    from playprobe.commands.init.job import init
+    from playprobe.commands.kg.job import Knowledge, kg
+    from playprobe.commands.notes.job import DraftNotes, draft_notes
+    from playprobe.commands.play.job import Played, play
+    from playprobe.commands.playtest.job import playtest
+    from playprobe.commands.playtest.result import Playtest
+    from playprobe.commands.profile.job import Profile, profile
+    from playprobe.commands.reach.job import Reached, reach
+    from playprobe.commands.repair.job import repair
+    from playprobe.commands.replay.job import Replay, replay
+    from playprobe.commands.train.job import Training, train
+    from playprobe.engines.pygame import PygameGame
     from playprobe.errors import Interrupted, PlayprobeError, Unfinished
-    from playprobe.jobs.bench import Bench, bench
-    from playprobe.jobs.compare import Comparison, compare_agents
-    from playprobe.jobs.demo import demo
-    from playprobe.jobs.doctor import Diagnosis, doctor
-    from playprobe.jobs.drafts import DraftNotes, draft_notes
-    from playprobe.jobs.init import init
-    from playprobe.jobs.kg import Knowledge, kg
-    from playprobe.jobs.play import Played, play
-    from playprobe.jobs.playtest import Playtest, playtest
-    from playprobe.jobs.profile import Profile, profile
-    from playprobe.jobs.protocol import run_protocol
-    from playprobe.jobs.reach import Reached, reach
-    from playprobe.jobs.replay import Replay, replay
-    from playprobe.jobs.search import check, explore
-    from playprobe.jobs.train import Training, train
-    from playprobe.jobs.upkeep import Edits, accept, repair
-    from playprobe.main_loop import PygameGame
-    from playprobe.report import Finding, Report
-    from playprobe.training.dataset import Demonstrations, load_demonstrations
+    from playprobe.formats.report import Finding, Report
+    from playprobe.jobs.written_files import Edits
 
 __all__ = [
     "Bench",
@@ -74,27 +78,31 @@ __all__ = [
 
 _MODULES = {
     "_core": ("load_episodes",),
+    "agents.demonstrations": ("Demonstrations", "load_demonstrations"),
     "agents.policy": ("Turn",),
+    "commands.accept.job": ("accept",),
+    "commands.bench.job": ("Bench", "bench"),
+    "commands.bench.protocol": ("run_protocol",),
+    "commands.check.job": ("check",),
+    "commands.compare.job": ("Comparison", "compare_agents"),
+    "commands.demo.job": ("demo",),
+    "commands.doctor.job": ("Diagnosis", "doctor"),
+    "commands.explore.job": ("explore",),
+    "commands.init.job": ("init",),
+    "commands.kg.job": ("Knowledge", "kg"),
+    "commands.notes.job": ("DraftNotes", "draft_notes"),
+    "commands.play.job": ("Played", "play"),
+    "commands.playtest.job": ("playtest",),
+    "commands.playtest.result": ("Playtest",),
+    "commands.profile.job": ("Profile", "profile"),
+    "commands.reach.job": ("Reached", "reach"),
+    "commands.repair.job": ("repair",),
+    "commands.replay.job": ("Replay", "replay"),
+    "commands.train.job": ("Training", "train"),
+    "engines.pygame": ("PygameGame",),
     "errors": ("Interrupted", "PlayprobeError", "Unfinished"),
-    "jobs.bench": ("Bench", "bench"),
-    "jobs.compare": ("Comparison", "compare_agents"),
-    "jobs.demo": ("demo",),
-    "jobs.doctor": ("Diagnosis", "doctor"),
-    "jobs.drafts": ("DraftNotes", "draft_notes"),
-    "jobs.init": ("init",),
-    "jobs.upkeep": ("Edits", "accept", "repair"),
-    "jobs.kg": ("Knowledge", "kg"),
-    "jobs.play": ("Played", "play"),
-    "jobs.playtest": ("Playtest", "playtest"),
-    "jobs.profile": ("Profile", "profile"),
-    "jobs.protocol": ("run_protocol",),
-    "jobs.reach": ("Reached", "reach"),
-    "jobs.replay": ("Replay", "replay"),
-    "jobs.search": ("check", "explore"),
-    "jobs.train": ("Training", "train"),
-    "main_loop": ("PygameGame",),
-    "report": ("Finding", "Report"),
-    "training.dataset": ("Demonstrations", "load_demonstrations"),
+    "formats.report": ("Finding", "Report"),
+    "jobs.written_files": ("Edits",),
 }
 
 

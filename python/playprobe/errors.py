@@ -1,20 +1,16 @@
 """The exceptions that callers need to catch."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 from playprobe._core import CreationError, PlayprobeError
-
-if TYPE_CHECKING:
-    from playprobe.jobs.playtest import Playtest
-    from playprobe.report import Report
 
 __all__ = ["CreationError", "Interrupted", "PlayprobeError", "Unfinished"]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search. The report so far has been written, and is `report`."""
+    """Ctrl-C during a search. `report` is the Report or Playtest so far, which has been written."""
 
-    def __init__(self, report: "Report | Playtest") -> None:
+    def __init__(self, report: Any) -> None:
         super().__init__()
         self.report = report
 

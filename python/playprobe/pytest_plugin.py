@@ -1,4 +1,4 @@
-"""Lets pytest collect scenarios. See docs/ci.md."""
+"""Lets pytest collect scenarios. See docs/how-to/ci.md."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,7 +33,7 @@ class ScenarioFile(pytest.File):
     def collect(self) -> Iterator["ScenarioItem"]:
         # Every run of pytest imports this module, so the rest waits until there is a scenario.
         from playprobe.errors import PlayprobeError
-        from playprobe.scenario import load_scenario
+        from playprobe.formats.scenario import load_scenario
 
         try:
             name = " ".join(load_scenario(self.path).name.split())

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from playprobe import _core
-from playprobe.subjects.loading import load
+from playprobe.workers.loading import load
 
 if __name__ == "__main__":
     faulthandler.enable()  # Says where the game was when its process dies or is stopped.

@@ -2,8 +2,8 @@
 // keys.
 #include <pybind11/stl.h>
 
-#include "playprobe/envs/blockworld/answer_key.h"
-#include "playprobe/envs/kitchen/answer_key.h"
+#include "playprobe/envs/builtin/blockworld/answer_key.h"
+#include "playprobe/envs/builtin/kitchen/answer_key.h"
 #include "python/bindings/bindings.h"
 #include "python/scoring/referee.h"
 #include "python/scoring/scrambled.h"

@@ -6,8 +6,8 @@
 #include <span>
 #include <unordered_map>
 
-#include "playprobe/envs/answer_key.h"
-#include "playprobe/envs/script.h"
+#include "playprobe/envs/builtin/answer_key.h"
+#include "playprobe/envs/core/script.h"
 
 namespace playprobe {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "playprobe/envs/game.h"
+#include "playprobe/envs/core/game.h"
 
 namespace playprobe {
 

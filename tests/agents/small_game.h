@@ -10,7 +10,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "playprobe/agents/agent.h"
+#include "playprobe/agents/core/agent.h"
 
 namespace playprobe::testing {
 

@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/envs/batch.h"
-#include "playprobe/envs/game.h"
+#include "playprobe/envs/batch/batch.h"
+#include "playprobe/envs/core/game.h"
 
 namespace playprobe {
 

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "playprobe/envs/batch_cuda.h"
+#include "playprobe/envs/cuda_batch.h"
 
 namespace playprobe::testing {
 

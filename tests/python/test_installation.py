@@ -27,7 +27,7 @@ int main() { sqlite3* opened; return sqlite3_open(":memory:", &opened); }
 
 
 def test_nothing_tells_pip_to_find_playprobe_by_name():
-    files = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("python/playprobe/**/*.py")]
+    files = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("python/playprobe/**/*.py")]
     files += [*ROOT.glob("python/playprobe/starters/*.yml"), *ROOT.glob("examples/*.*")]
     by_name = re.compile(r"""pip[ _]install[ (]['"]?playprobe\b|playprobe\[""")
     assert [file for file in files if by_name.search(file.read_text())] == []
@@ -134,7 +134,16 @@ def test_our_declarations_of_sqlite_are_true_and_hold_all_that_is_called():
 
 
 def test_sources_include_fmt_as_any_spdlog_offers_it():
-    layers = ("instrumentation", "envs", "models", "agents", "kg", "verify", "python/bindings")
+    layers = [
+        "runtime",
+        "instrumentation",
+        "envs",
+        "models",
+        "agents",
+        "kg",
+        "verify",
+        "python/bindings",
+    ]
     texts = {file: file.read_text() for name in layers for file in (ROOT / name).rglob("*.cc")}
     assert [file for file, text in texts.items() if "<fmt/" in text] == []  # It may be bundled.
     joining = [file for file, text in texts.items() if "fmt::join" in text]

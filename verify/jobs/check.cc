@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "playprobe/verify/declaring.h"
-#include "playprobe/verify/measuring.h"
-#include "playprobe/verify/oracles.h"
-#include "playprobe/verify/softlocks.h"
+#include "playprobe/verify/jobs/softlocks.h"
+#include "playprobe/verify/notes/declaring.h"
+#include "playprobe/verify/notes/measuring.h"
+#include "playprobe/verify/oracles/oracles.h"
 #include "playprobe/verify/triage/creation.h"
 #include "playprobe/verify/triage/faults.h"
 #include "playprobe/verify/triage/variation.h"
@@ -51,9 +51,16 @@ CheckJob::CheckJob(std::vector<Version> versions, Update update, const JobOption
                   }}),
       has_opaque_edit_(std::ranges::any_of(update_.edits, &Edit::opaque)),
       next_review_(kFirstReview) {
-  searchers_[kNew].busy.resize(team_.lanes());
-  searchers_[kOld].busy.resize((team_.lanes() + kNewStepsPerOld - 1) / kNewStepsPerOld);
+  searchers_[kNew].busy.resize(pool_.lanes());
+  searchers_[kOld].busy.resize((pool_.lanes() + kNewStepsPerOld - 1) / kNewStepsPerOld);
 }
+
+CheckJob::CheckJob(const std::vector<Version>& versions, const JobOptions& options,
+                   Control& control)
+    : CheckJob(versions,
+               {{{.opaque = true, .always_runs = true}},
+                [old = versions.front()](const EditSet&) { return old; }},
+               options, control) {}
 
 void CheckJob::introduce() {
   for (const std::string& action : infos_[kNew].actions) {
@@ -68,24 +75,24 @@ void CheckJob::introduce() {
     const std::unordered_set<std::string_view> listed(theirs.actions.begin(), theirs.actions.end());
     for (const std::string& action : infos_[side].actions) {
       if (listed.contains(action) || theirs.free_text) continue;
-      team_.lone_actions().insert(action);
+      pool_.lone_actions().insert(action);
       lone_actions_[side] = true;
     }
   }
-  if (!team_.lone_actions().empty()) team_.dismiss();
+  if (!pool_.lone_actions().empty()) pool_.dismiss();
 }
 
-void CheckJob::take_in(const Haul& haul) {
-  SearchJob::take_in(haul);
-  for (const Script& script : haul.differences) {
+void CheckJob::take_in(const SearchResult& found) {
+  SearchJob::take_in(found);
+  for (const Script& script : found.differences) {
     searchers_[kNew].leads.push_back(script);
     searchers_[kNew].lead_credit += static_cast<double>(script.actions.size());
   }
 }
 
-void CheckJob::add_to(Haul& haul) const {
+void CheckJob::add_to(SearchResult& found) const {
   for (const Suspect& suspect : reference_.suspects()) {
-    if (haul.differences.size() < kMaxLeads) haul.differences.push_back(suspect.script);
+    if (found.differences.size() < kMaxLeads) found.differences.push_back(suspect.script);
   }
 }
 
@@ -94,9 +101,9 @@ void CheckJob::restart(const EditSet& reopened) {
   reference_.restart(reopened);
 }
 
-void CheckJob::work(bool scouting) {
-  scouting_ = scouting;
-  if (!team_.lone_actions().empty() && !scouting) reference_.suspect_start();
+void CheckJob::work(bool only_search) {
+  only_search_ = only_search;
+  if (!pool_.lone_actions().empty() && !only_search) reference_.suspect_start();
   while (true) {
     run_tasks(options_.jobs, budget_.by_steps(), [&] { return next_task(); });
     std::ranges::move(review_.take_doubts(), std::back_inserter(doubts_));
@@ -110,7 +117,7 @@ void CheckJob::work(bool scouting) {
 }
 
 double CheckJob::search_share() const {
-  if (scouting_) return 1 - kLastReplays;
+  if (only_search_) return 1 - kLastReplays;
   return 1 - kLastReplays - (evidence_.coverage[kNew].tasks.empty() ? 0 : kSoftlocks) -
          (options_.notes.empty() ? 0 : kVerdicts);
 }
@@ -130,7 +137,7 @@ Task CheckJob::next_task() {
   const bool in_time =
       !budget_.overdue() || (last_cause_seconds_ == 0 && late_attempts_ < kMaxLateAttempts);
   Task task;
-  if (!scouting_ && in_time) task = reference_.attribute();
+  if (!only_search_ && in_time) task = reference_.attribute();
   late_attempts_ += task && budget_.overdue() ? 1 : 0;
   // Play that differed once is worth overtime for as long as there is nothing to report.
   const bool leads_in_time = !budget_.overdue() && (budget_.spent() < 1 || !review_.has_findings());
@@ -142,7 +149,7 @@ Task CheckJob::next_task() {
   if (!task && !over && search_first) task = search(false);
   if (!task) task = review_.study();
   if (!task) task = replay(false);
-  if (!task && !scouting_) task = judge(over);
+  if (!task && !only_search_) task = judge(over);
   if (!task && !over) task = search(false);
   if (!task) task = replay(true);
   if (!task && !over) task = search(true);
@@ -156,7 +163,7 @@ Task CheckJob::replay(bool beside_another) {
   const Comparer& comparer = reference_.comparer();
   Task task;
   if (comparer.running() == 0 || (beside_another && comparer.lags()))
-    task = reference_.replay(scouting_);
+    task = reference_.replay(only_search_);
   return task ? task : review_.replay(beside_another);
 }
 
@@ -205,9 +212,9 @@ Task CheckJob::search_turn(Side side, std::uint32_t lane) {
   ExploreRequest& request = turn->request;
   request.record = record;
   request.record_snapshots = has_opaque_edit_;
-  if (side == kNew && !team_.options().edits.empty()) {
+  if (side == kNew && !pool_.options().edits.empty()) {
     // A closed edit may still hold a fault, so it is aimed at half as often as an open one.
-    request.aimed_edits = inquiry().all_edits();
+    request.aimed_edits = context().all_edits();
     std::ranges::copy(reference_.open(), std::back_inserter(request.aimed_edits));
   }
   for (; !searchers.leads.empty() && searchers.lead_credit >= 0; searchers.leads.pop_front()) {
@@ -264,11 +271,11 @@ double CheckJob::time_for(double of_budget, double of_rest) const {
 
 bool CheckJob::judge_creation(const CreationError& error) {
   if (!result_.timeline.empty()) return false;  // It has been created before.
-  team_.play(kOld, {});                         // Which throws if the old version is no better.
-  infos_[kOld] = team_.info(kOld);
+  pool_.play(kOld, {});                         // Which throws if the old version is no better.
+  infos_[kOld] = pool_.info(kOld);
   hybrids_.restart(infos_[kOld].actions, /*slow_resets=*/false);
   uncreated_ = broken(hybrids_.play({}, {}));
-  if (uncreated_) result_.findings = {judge_failed_creation(inquiry(), error)};
+  if (uncreated_) result_.findings = {judge_failed_creation(context(), error)};
   return uncreated_;
 }
 
@@ -276,15 +283,15 @@ bool CheckJob::judge_creation(const CreationError& error) {
 void CheckJob::interpret() {
   std::vector<Finding>& findings = result_.findings;
   if (!update_.edits.empty() && !control_.stop) {
-    NewVariations variations = judge_variations(inquiry(), determinism_.masked());
+    NewVariations variations = judge_variations(context(), determinism_.masked());
     std::ranges::move(variations.findings, std::back_inserter(findings));
     result_.unjudged += variations.unjudged;
     result_.steadied = std::move(variations.steadied);
   }
   // What a version has no rules for would look like what it lacks.
-  unmined_ = result_.lore[kOld].actions.empty() || result_.lore[kNew].actions.empty();
+  unmined_ = result_.mined[kOld].actions.empty() || result_.mined[kNew].actions.empty();
   if (unmined_) return;
-  const Knowledge knowledge(result_.lore);
+  const Knowledge knowledge(result_.mined);
   const Declarations declarations(options_.notes, knowledge);
   for (Finding& finding : findings) {
     if (finding.edits.empty() || update_.is_opaque(finding.edits)) declarations.settle(finding);
@@ -293,10 +300,10 @@ void CheckJob::interpret() {
 
   enter("looking for soft-locks");
   const double seconds = time_for(kSoftlocks, options_.notes.empty() ? 0.8 : 0.3);
-  Prover searchers(team_, knowledge, seconds * 1.5);
+  Prover searchers(pool_, knowledge, seconds * 1.5);
   const std::uint64_t effort = std::clamp<std::uint64_t>(steps_spent() / 200, 500, 10'000);
-  for (Finding& lock : find_softlocks(findings, team_, searchers, effort, seconds)) {
-    lock.edits = blame(inquiry(), lock.script, [&](const Episode& episode) {
+  for (Finding& lock : find_softlocks(findings, pool_, searchers, effort, seconds)) {
+    lock.edits = blame(context(), lock.script, [&](const Episode& episode) {
       return static_cast<bool>(
           value_in(named_facts(episode, episode.length()), lock.facts.front().fact));
     });
@@ -304,7 +311,7 @@ void CheckJob::interpret() {
   }
 
   enter("judging the notes");
-  Prover prover(team_, knowledge, time_for(kVerdicts, 0.6));
+  Prover prover(pool_, knowledge, time_for(kVerdicts, 0.6));
   std::set<EditSet> measured;
   for (Finding& finding : findings) {
     // An edit's first effect is its simplest, and the others get no more play once time is up.
@@ -319,7 +326,7 @@ void CheckJob::interpret() {
   result_.reaches = aim_tests(options_.notes, prover);
 }
 
-void CheckJob::add_to(HuntResult& result) const {
+void CheckJob::add_to(JobResult& result) const {
   result.edits = edit_statuses(result.findings);
   const bool uncompared =
       reference_.wants_play() && replays_.compared == 0 && !reference_.open().empty();

@@ -12,6 +12,8 @@ class CheckJob final : public SearchJob {
  public:
   CheckJob(std::vector<Version> versions, Update update, const JobOptions& options,
            Control& control);
+  // For versions that differ by one opaque edit.
+  CheckJob(const std::vector<Version>& versions, const JobOptions& options, Control& control);
 
  private:
   // One version's part of the search.
@@ -22,14 +24,14 @@ class CheckJob final : public SearchJob {
     double lead_credit = 0;    // In steps.
   };
 
-  void work(bool scouting) override;
+  void work(bool only_search) override;
   void introduce() override;
-  void take_in(const Haul& haul) override;
-  void add_to(Haul& haul) const override;
+  void take_in(const SearchResult& found) override;
+  void add_to(SearchResult& found) const override;
   void interpret() override;
   bool judge_creation(const CreationError& error) override;
-  void add_to(HuntResult& result) const override;
-  Inquiry inquiry() override { return reference_.inquiry(); }
+  void add_to(JobResult& result) const override;
+  TriageContext context() override { return reference_.context(); }
   void restart(const EditSet& reopened) override;
 
   Task next_task();
@@ -48,7 +50,7 @@ class CheckJob final : public SearchJob {
   Reference reference_;
   Both<Searchers> searchers_;
   std::uint64_t steps_promised_ = 0;  // To turns that are running.
-  bool scouting_ = false;
+  bool only_search_ = false;
   bool has_opaque_edit_ = false;
   double next_review_;
   double last_cause_seconds_ = 0;

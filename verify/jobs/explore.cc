@@ -12,9 +12,9 @@ constexpr double kLastPause = 0.92;
 
 }  // namespace
 
-void ExploreJob::work(bool scouting) {
+void ExploreJob::work(bool only_search) {
   if (options_.measuring) rounds_.play(0);  // Which loads the agent, off its clock.
-  if (scouting) return search(1);
+  if (only_search) return search(1);
   for (const double share : {kFirstPause, kLastPause, 1.0}) {
     search(share);
     judge();

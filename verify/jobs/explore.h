@@ -11,7 +11,7 @@ class ExploreJob final : public SearchJob {
       : SearchJob({std::move(version)}, {}, options, control) {}
 
  private:
-  void work(bool scouting) override;
+  void work(bool only_search) override;
   void search(double share);
   void judge();
 };

@@ -31,18 +31,18 @@ SearchJob::SearchJob(std::vector<Version> versions, Update update, const JobOpti
     : options_(options),
       control_(control),
       update_(std::move(update)),
-      team_(std::move(versions), with_edits(options, update_)) {}
+      pool_(std::move(versions), with_edits(options, update_)) {}
 
-HuntResult SearchJob::run(const std::vector<Haul>& hauls) {
+JobResult SearchJob::run(const std::vector<SearchResult>& earlier) {
   try {
-    begin(hauls);
-    for (const Haul& haul : hauls) take_in(haul);
+    begin(earlier);
+    for (const SearchResult& found : earlier) take_in(found);
     for (const Suspect& suspect : options_.suspects) evidence_.faults.add(suspect);
-    work(/*scouting=*/false);
-    gather_lore();
+    work(/*only_search=*/false);
+    gather_rules();
     result_.findings = review_.findings();
     interpret();
-    const bool wanted = team_.comparing() ? options_.keep_episodes : !options_.measuring;
+    const bool wanted = pool_.comparing() ? options_.keep_episodes : !options_.measuring;
     if (wanted && !control_.stop) record_episodes();
   } catch (const CreationError& error) {
     if (!judge_creation(error)) throw;
@@ -53,59 +53,59 @@ HuntResult SearchJob::run(const std::vector<Haul>& hauls) {
   return finish();
 }
 
-Haul SearchJob::scout(const std::vector<Haul>& hauls) {
-  begin(hauls);
-  work(/*scouting=*/true);
-  gather_lore();
-  Haul haul{evidence_.faults.all(),
-            {},
-            evidence_.coverage,
-            evidence_.landmarks,
-            result_.lore,
-            steps_spent(),
-            replays_.compared,
-            evidence_.sound_steps,
-            evidence_.deaths + replays_.deaths};
-  add_to(haul);
-  return haul;
+SearchResult SearchJob::search_only(const std::vector<SearchResult>& earlier) {
+  begin(earlier);
+  work(/*only_search=*/true);
+  gather_rules();
+  SearchResult found{evidence_.faults.all(),
+                     {},
+                     evidence_.coverage,
+                     evidence_.landmarks,
+                     result_.mined,
+                     steps_spent(),
+                     replays_.compared,
+                     evidence_.sound_steps,
+                     evidence_.deaths + replays_.deaths};
+  add_to(found);
+  return found;
 }
 
-void SearchJob::begin(const std::vector<Haul>& hauls) {
+void SearchJob::begin(const std::vector<SearchResult>& earlier) {
   enter("checking that play repeats");
   determinism_.establish();
-  team_.each_side([&](Side side) { infos_[side] = team_.info(side); });
+  pool_.each_side([&](Side side) { infos_[side] = pool_.info(side); });
   introduce();
   hybrids_.restart(infos_[kNew].actions, determinism_.costly_start(kNew).has_value());
-  for (const Side side : team_.sides()) {
+  for (const Side side : pool_.sides()) {
     if (const auto& start = determinism_.costly_start(side)) {
       rounds_.begin_at(side, *start);
       if (start->snapshot)
         hybrids_.add_reset(side == kNew ? EditSet() : hybrids_.old(), start->script.seed,
                            *start->snapshot);
     }
-    for (const Suspect& crash : team_.take_crashes(side)) {
+    for (const Suspect& crash : pool_.take_crashes(side)) {
       if (!options_.measuring) evidence_.faults.add(crash);  // An agent is credited with its own.
     }
-    evidence_.landmarks[side] = merged_landmarks(hauls, side);
+    evidence_.landmarks[side] = merged_landmarks(earlier, side);
   }
   enter("searching");
 }
 
-void SearchJob::take_in(const Haul& haul) {
-  for (const Suspect& suspect : haul.faults) evidence_.faults.add(suspect);
-  for (const Side side : team_.sides()) {
-    evidence_.coverage[side].merge(haul.coverage[side]);
-    evidence_.sound_steps[side] += haul.sound_steps[side];
-    result_.lore[side].merge(haul.lore[side]);
+void SearchJob::take_in(const SearchResult& found) {
+  for (const Suspect& suspect : found.faults) evidence_.faults.add(suspect);
+  for (const Side side : pool_.sides()) {
+    evidence_.coverage[side].merge(found.coverage[side]);
+    evidence_.sound_steps[side] += found.sound_steps[side];
+    result_.mined[side].merge(found.mined[side]);
   }
-  replays_.compared += haul.compared_steps;
-  evidence_.deaths += haul.deaths;
-  steps_elsewhere_ += haul.steps;
+  replays_.compared += found.compared_steps;
+  evidence_.deaths += found.deaths;
+  steps_elsewhere_ += found.steps;
   note_progress(0);
   idle_turns_ = 0;
 }
 
-Inquiry SearchJob::inquiry() {
+TriageContext SearchJob::context() {
   return {hybrids_, {}, [this] { return budget_.overdue(); }};
 }
 
@@ -140,7 +140,7 @@ void SearchJob::note_progress(double seconds) {
 }
 
 bool SearchJob::searched(double share) const {
-  if (control_.stop || idle_turns_ >= kMaxIdleRounds * static_cast<int>(team_.sides().size()))
+  if (control_.stop || idle_turns_ >= kMaxIdleRounds * static_cast<int>(pool_.sides().size()))
     return true;
   if (options_.steps) return steps_spent() >= *options_.steps;
   if (options_.measuring) return result_.search_seconds >= options_.seconds;
@@ -168,15 +168,16 @@ bool SearchJob::settle_doubts(const std::vector<Doubt>& doubts) {
   return changed;
 }
 
-// Before the workers that searched replay anything, since that may cost one its life and its lore.
-void SearchJob::gather_lore() {
+// Before the workers that searched replay anything, since that may cost one its life and its mined
+// rules.
+void SearchJob::gather_rules() {
   if (options_.measuring || std::exchange(mined_, true)) return;
   enter("mining rules");
-  team_.each_side([&](Side side) {
-    for (std::uint32_t lane = 0; lane < team_.lanes(); ++lane) {
-      if (team_.tenure(side, lane) == 0) continue;
+  pool_.each_side([&](Side side) {
+    for (std::uint32_t lane = 0; lane < pool_.lanes(); ++lane) {
+      if (pool_.tenure(side, lane) == 0) continue;
       try {
-        team_.use(side, lane, [&](Worker& worker) { result_.lore[side].merge(worker.lore()); });
+        pool_.use(side, lane, [&](Worker& worker) { result_.mined[side].merge(worker.mined()); });
       } catch (const WorkerDied&) {
         continue;  // The others' rules will have to do.
       }
@@ -197,14 +198,14 @@ void SearchJob::record_episodes() {
     if (longer != recorded.end() && prefix(*longer, script->actions.size()) == *script) continue;
     recorded.insert(*script);
     const PlayRequest request{
-        .script = *script, .reuse_reset = team_.regime(kNew).snapshots, .detailed = true};
-    result_.episodes.push_back(team_.play(kNew, request).episode);
+        .script = *script, .reuse_reset = pool_.run_mode(kNew).snapshots, .detailed = true};
+    result_.episodes.push_back(pool_.play(kNew, request).episode);
     steps += result_.episodes.back().steps.size();
   }
 }
 
-HuntResult SearchJob::finish() {
-  HuntResult result = std::move(result_);
+JobResult SearchJob::finish() {
+  JobResult result = std::move(result_);
   result.sound_steps = evidence_.sound_steps[kNew];
   result.unjudged += review_.unjudged();
   for (const auto& [name, mask] : determinism_.masked()) result.masked[name] = mask.how;

@@ -1,10 +1,10 @@
 // What `check` and `explore` have in common: workers, search, review, and the result.
 #pragma once
 
-#include "playprobe/verify/determinism.h"
-#include "playprobe/verify/hunt.h"
-#include "playprobe/verify/rounds.h"
+#include "playprobe/verify/jobs/result.h"
+#include "playprobe/verify/search/rounds.h"
 #include "playprobe/verify/triage/review.h"
+#include "playprobe/verify/workers/determinism.h"
 
 namespace playprobe {
 
@@ -14,24 +14,27 @@ class SearchJob {
   SearchJob& operator=(const SearchJob&) = delete;
   virtual ~SearchJob() = default;
 
-  HuntResult run(const std::vector<Haul>& hauls);
-  Haul scout(const std::vector<Haul>& hauls);
+  // Goes on from the `earlier` searches, and judges their suspects with its own. Throws an Error if
+  // the game cannot be played or does not repeat.
+  JobResult run(const std::vector<SearchResult>& earlier = {});
+  // Only searches, from the landmarks of `earlier`. What it returns does not include them.
+  SearchResult search_only(const std::vector<SearchResult>& earlier);
 
  protected:
   SearchJob(std::vector<Version> versions, Update update, const JobOptions& options,
             Control& control);
 
-  // Searches until the budget is spent, and unless it is only `scouting`, judges what it finds.
-  virtual void work(bool scouting) = 0;
+  // Searches until the budget is spent, and unless it is to `only_search`, judges what it finds.
+  virtual void work(bool only_search) = 0;
   virtual void introduce() {}
-  virtual void take_in(const Haul& haul);
-  virtual void add_to(Haul& /*haul*/) const {}
+  virtual void take_in(const SearchResult& found);
+  virtual void add_to(SearchResult& /*found*/) const {}
   virtual void interpret() {}
   // Says whether it was made a finding.
   virtual bool judge_creation(const CreationError& /*error*/) { return false; }
-  virtual void add_to(HuntResult& /*result*/) const {}
-  virtual Inquiry inquiry();
-  // The masks or regimes have changed, so all that was played before is void.
+  virtual void add_to(JobResult& /*result*/) const {}
+  virtual TriageContext context();
+  // The masks or run modes have changed, so all that was played before is void.
   virtual void restart(const EditSet& reopened);
 
   void enter(const char* phase);
@@ -42,27 +45,27 @@ class SearchJob {
   bool searched(double share) const;
   // Only while no task runs. Says whether it had to `restart`.
   bool settle_doubts(const std::vector<Doubt>& doubts);
-  void gather_lore();
+  void gather_rules();
 
   const JobOptions& options_;
   Control& control_;
   Update update_;
-  Team team_;
-  Hybrids hybrids_{team_, update_};
+  WorkerPool pool_;
+  Hybrids hybrids_{pool_, update_};
   Budget budget_{options_, control_, hybrids_};
-  Determinism determinism_{team_};
-  Rounds rounds_{team_};
+  Determinism determinism_{pool_};
+  Rounds rounds_{pool_};
   Evidence& evidence_ = rounds_.evidence();
   ReplayTotals replays_;
   Review review_{hybrids_, options_,         budget_,
-                 replays_, evidence_.faults, [this] { return inquiry(); }};
-  HuntResult result_;
+                 replays_, evidence_.faults, [this] { return context(); }};
+  JobResult result_;
   Both<GameInfo> infos_;
 
  private:
-  void begin(const std::vector<Haul>& hauls);
+  void begin(const std::vector<SearchResult>& earlier);
   void record_episodes();
-  HuntResult finish();
+  JobResult finish();
 
   std::uint64_t steps_elsewhere_ = 0;
   std::uint64_t steps_at_last_turn_ = 0;

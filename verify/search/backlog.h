@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-#include "playprobe/verify/worker.h"
+#include "playprobe/verify/workers/worker.h"
 
 namespace playprobe {
 

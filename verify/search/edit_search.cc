@@ -16,7 +16,7 @@ constexpr float kRepeatShare = 0.35F;
 }  // namespace
 
 EditSearch::EditSearch(std::span<const EditLines> edits, std::uint64_t seed)
-    : finder_(edits), dice_(seed), sites_(edits.size()) {}
+    : finder_(edits), random_(seed), sites_(edits.size()) {}
 
 std::span<const std::uint32_t> EditSearch::observe(const Driver& driver) {
   ran_.clear();
@@ -32,7 +32,7 @@ std::span<const std::uint32_t> EditSearch::observe(const Driver& driver) {
       }
       if (site.routes.size() < kRoutesPerEdit) {
         site.routes.push_back(driver.route());
-      } else if (const std::size_t place = dice_.below(site.visits); place < kRoutesPerEdit) {
+      } else if (const std::size_t place = random_.below(site.visits); place < kRoutesPerEdit) {
         site.routes[place] = driver.route();
       }
     }
@@ -51,28 +51,28 @@ bool EditSearch::has_aim() const {
 void EditSearch::play(Driver& driver) {
   std::vector<std::uint32_t> aims;
   std::ranges::copy_if(aimed_, std::back_inserter(aims), [&](auto edit) { return is_aim(edit); });
-  const Site& one = sites_[dice_.one_of(aims)];
-  const Site& another = sites_[dice_.one_of(aims)];
-  const Route way = dice_.one_of((one.visits <= another.visits ? one : another).routes);
+  const Site& one = sites_[random_.one_of(aims)];
+  const Site& another = sites_[random_.one_of(aims)];
+  const Route way = random_.one_of((one.visits <= another.visits ? one : another).routes);
 
   const std::size_t back =
-      std::min<std::size_t>(dice_.below(kMostStepsBack + 1), way.actions.size());
+      std::min<std::size_t>(random_.below(kMostStepsBack + 1), way.actions.size());
   Route start(way.seed);
   for (std::size_t i = 0; i + back < way.actions.size(); ++i) {
     start.append(way.actions[i], driver.vocabulary().actions);
   }
   if (!driver.go_to(start)) return;
   for (std::uint32_t step = 0; step < kStepsAroundEdit && driver.can_step(); ++step) {
-    const bool repeat = dice_.chance(kRepeatShare) && driver.now().allows(way.actions.back());
+    const bool repeat = random_.chance(kRepeatShare) && driver.now().allows(way.actions.back());
     const auto action = repeat ? way.actions.back() : any_action(driver);
     if (action && !driver.risky(*action)) driver.step(*action);
   }
 }
 
 std::optional<ActionId> EditSearch::any_action(const Driver& driver) {
-  if (!driver.now().all_legal) return dice_.one_of(driver.now().legal);
+  if (!driver.now().all_legal) return random_.one_of(driver.now().legal);
   const std::uint32_t listed = driver.vocabulary().listed_actions;
-  return listed == 0 ? std::nullopt : std::optional<ActionId>(dice_.below(listed));
+  return listed == 0 ? std::nullopt : std::optional<ActionId>(random_.below(listed));
 }
 
 }  // namespace playprobe

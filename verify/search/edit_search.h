@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "playprobe/agents/archive/dice.h"
-#include "playprobe/envs/driver.h"
-#include "playprobe/verify/search/edit_lines.h"
+#include "playprobe/envs/core/driver.h"
+#include "playprobe/runtime/random.h"
+#include "playprobe/verify/workers/edit_lines.h"
 
 namespace playprobe {
 
@@ -35,7 +35,7 @@ class EditSearch {
   std::optional<ActionId> any_action(const Driver& driver);
 
   EditFinder finder_;
-  Dice dice_;
+  Random random_;
   std::vector<Site> sites_;  // By edit.
   std::vector<std::uint32_t> aimed_;
   std::vector<std::uint32_t> ran_;

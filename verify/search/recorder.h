@@ -3,16 +3,16 @@
 
 #include <vector>
 
-#include "playprobe/envs/driver.h"
-#include "playprobe/verify/lens.h"
-#include "playprobe/verify/search/recording.h"
+#include "playprobe/envs/core/driver.h"
+#include "playprobe/verify/workers/masked_game.h"
+#include "playprobe/verify/workers/recording.h"
 
 namespace playprobe {
 
 class Recorder {
  public:
   // Branches get a snapshot of their start where that is at hand. With `dense`, also on the way.
-  Recorder(Lens& game, bool dense) : game_(game), dense_(dense) {}
+  Recorder(MaskedGame& game, bool dense) : game_(game), dense_(dense) {}
 
   // After each arrival and each step, with its faults and the edits that it ran.
   void note(Driver& driver, const std::vector<Fault>& faults, std::span<const std::uint32_t> edits);
@@ -24,7 +24,7 @@ class Recorder {
  private:
   void add_snapshot(Driver& driver, Branch& branch);
 
-  Lens& game_;
+  MaskedGame& game_;
   bool dense_;
   Recording recording_;
   std::vector<FactChange> changed_shapes_;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/job.h"
-#include "playprobe/verify/oracles.h"
+#include "playprobe/verify/oracles/oracles.h"
+#include "playprobe/verify/workers/job_options.h"
 
 namespace playprobe {
 namespace {
@@ -14,7 +14,7 @@ constexpr int kMaxFailedRestores = 20;
 
 }  // namespace
 
-Replayer::Replayer(Lens& game, Player& player, const WorkerOptions& options, Journal* journal)
+Replayer::Replayer(MaskedGame& game, Player& player, const WorkerOptions& options, Journal* journal)
     : game_(game),
       player_(player),
       journal_(journal),

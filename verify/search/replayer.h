@@ -5,20 +5,20 @@
 #include <unordered_set>
 #include <vector>
 
-#include "playprobe/envs/hazards.h"
-#include "playprobe/envs/journal.h"
-#include "playprobe/envs/snapshot_cache.h"
-#include "playprobe/verify/lens.h"
-#include "playprobe/verify/player.h"
+#include "playprobe/envs/core/hazards.h"
+#include "playprobe/envs/core/journal.h"
+#include "playprobe/envs/core/snapshot_cache.h"
+#include "playprobe/verify/oracles/suspects.h"
+#include "playprobe/verify/search/player.h"
 #include "playprobe/verify/search/step_comparison.h"
-#include "playprobe/verify/suspects.h"
-#include "playprobe/verify/worker.h"
+#include "playprobe/verify/workers/masked_game.h"
+#include "playprobe/verify/workers/worker.h"
 
 namespace playprobe {
 
 class Replayer {
  public:
-  Replayer(Lens& game, Player& player, const WorkerOptions& options, Journal* journal);
+  Replayer(MaskedGame& game, Player& player, const WorkerOptions& options, Journal* journal);
 
   Replayed replay(const ReplayRequest& request);
   const std::string* snapshot_of_reset(Seed seed) { return own_states_.find(mix(0, seed)); }
@@ -40,7 +40,7 @@ class Replayer {
   StepView own_view(bool start);
   void suspect(Symptom symptom, const Branch& branch, std::uint32_t moves, bool restored);
 
-  Lens& game_;
+  MaskedGame& game_;
   Player& player_;
   Journal* journal_;
   std::vector<std::string> names_;                // Of the recording's actions.

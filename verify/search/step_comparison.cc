@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "playprobe/envs/shapes.h"
-#include "playprobe/verify/oracles.h"
+#include "playprobe/envs/core/shapes.h"
+#include "playprobe/verify/oracles/oracles.h"
 
 namespace playprobe {
 namespace {

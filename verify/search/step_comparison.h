@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/envs/names.h"
-#include "playprobe/verify/symptom.h"
+#include "playprobe/envs/core/names.h"
+#include "playprobe/verify/oracles/symptom.h"
 
 namespace playprobe {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "playprobe/verify/oracles.h"
+#include "playprobe/verify/oracles/oracles.h"
 #include "playprobe/verify/triage/bisection.h"
 #include "playprobe/verify/triage/ranking.h"
 
@@ -15,8 +15,8 @@ constexpr std::uint32_t kStepsOnward = 60;
 
 class Attribution {
  public:
-  Attribution(const Inquiry& inquiry, const EditSet& reference, const EditSet& open)
-      : inquiry_(inquiry), hybrids_(inquiry.hybrids), reference_(reference), open_(open) {}
+  Attribution(const TriageContext& context, const EditSet& reference, const EditSet& open)
+      : context_(context), hybrids_(context.hybrids), reference_(reference), open_(open) {}
 
   Explanation run(std::span<const Script> scripts) {
     if (!reproduce(scripts.front())) return {.repeats = false};
@@ -28,7 +28,7 @@ class Attribution {
     EditSet joint = *needed;
     for (const std::uint32_t edit : *needed) {
       const auto script =
-          inquiry_.out_of_time() ? std::nullopt : showing_alone(edit, *needed, scripts);
+          context_.out_of_time() ? std::nullopt : showing_alone(edit, *needed, scripts);
       if (!script) continue;
       explanation.causes.push_back({{edit}, {edit}, *script});
       joint = without(joint, {edit});
@@ -59,8 +59,8 @@ class Attribution {
           is_);
     };
     return fewest_edits(
-        rank_edits(hybrids_.update(), open_, is_.episode, difference_, inquiry_.agreed, likely),
-        agrees, inquiry_.out_of_time);
+        rank_edits(hybrids_.update(), open_, is_.episode, difference_, context_.agreed, likely),
+        agrees, context_.out_of_time);
   }
 
   // A script on which undoing this edit alone changes play, and otherwise than undoing all
@@ -110,7 +110,7 @@ class Attribution {
   }
 
   std::vector<std::uint32_t> ranked(const EditSet& candidates) const {
-    return rank_edits(hybrids_.update(), candidates, is_.episode, difference_, inquiry_.agreed);
+    return rank_edits(hybrids_.update(), candidates, is_.episode, difference_, context_.agreed);
   }
 
   // Whether undoing these changes play, other than by failing as neither version does.
@@ -134,13 +134,13 @@ class Attribution {
   std::optional<EditSet> completed(const EditSet& edits) {
     const EditTest test = [&](const EditSet& undone) { return differs(undone); };
     if (differs(edits)) return edits;
-    EditSet among = differs(open_) ? open_ : inquiry_.all_edits();
+    EditSet among = differs(open_) ? open_ : context_.all_edits();
     if (!differs(among)) return std::nullopt;
     const auto more = fewest_edits(
         ranked(without(among, edits)),
-        [&](const EditSet& others) { return differs(with(edits, others)); }, inquiry_.out_of_time);
+        [&](const EditSet& others) { return differs(with(edits, others)); }, context_.out_of_time);
     if (!more) return among;
-    return pare_down(with(edits, *more), test, inquiry_.out_of_time);
+    return pare_down(with(edits, *more), test, context_.out_of_time);
   }
 
   Cause cause(const EditSet& edits) {
@@ -154,7 +154,7 @@ class Attribution {
     return {.causes = {{{}, reference_, script_}}, .closed = reference_};
   }
 
-  const Inquiry& inquiry_;
+  const TriageContext& context_;
   Hybrids& hybrids_;
   const EditSet& reference_;
   const EditSet& open_;
@@ -166,15 +166,15 @@ class Attribution {
 
 }  // namespace
 
-EditSet Inquiry::all_edits() const {
+EditSet TriageContext::all_edits() const {
   EditSet all(hybrids.update().edits.size());
   std::iota(all.begin(), all.end(), 0);
   return all;
 }
 
-Explanation explain(const Inquiry& inquiry, const EditSet& reference, const EditSet& open,
+Explanation explain(const TriageContext& context, const EditSet& reference, const EditSet& open,
                     std::span<const Script> scripts) {
-  return Attribution(inquiry, reference, open).run(scripts);
+  return Attribution(context, reference, open).run(scripts);
 }
 
 }  // namespace playprobe

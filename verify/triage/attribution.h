@@ -10,7 +10,7 @@
 namespace playprobe {
 
 // What an experiment may draw on. It is a copy, as the job goes on meanwhile.
-struct Inquiry {
+struct TriageContext {
   Hybrids& hybrids;
   std::vector<std::uint64_t> agreed;  // See rank_edits.
   std::function<bool()> out_of_time;
@@ -26,7 +26,7 @@ struct Explanation {
 
 // `open` are the edits that `reference` undoes. It differs on all of `scripts`, and the first is
 // the one to explain.
-Explanation explain(const Inquiry& inquiry, const EditSet& reference, const EditSet& open,
+Explanation explain(const TriageContext& context, const EditSet& reference, const EditSet& open,
                     std::span<const Script> scripts);
 
 }  // namespace playprobe

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "playprobe/verify/triage/hybrids.h"
-#include "playprobe/verify/triage/ruling.h"
+#include "playprobe/verify/triage/judgement.h"
 
 namespace playprobe {
 

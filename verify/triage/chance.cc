@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "playprobe/agents/archive/dice.h"
+#include "playprobe/runtime/random.h"
 #include "playprobe/verify/triage/difference.h"
 
 namespace playprobe {
@@ -88,10 +88,10 @@ void ChanceTest::fresh_trial() {
 // For a difference that other seeds do not get to, or where they are dear. A random detour on the
 // way to it stirs the stream. Such trials share draws, which can only make an edit look guilty.
 void ChanceTest::nearby_trial() {
-  Dice dice(trials_);
+  Random random(trials_);
   const std::vector<std::string>& way = cause_.script.actions;
-  const std::size_t cut = dice.below(way.size());
-  const std::uint32_t detour = 1 + dice.below(1 + dice.below(kLongestDetour));
+  const std::size_t cut = random.below(way.size());
+  const std::uint32_t detour = 1 + random.below(1 + random.below(kLongestDetour));
   PlayRequest request{
       .script = prefix(cause_.script, cut), .random_steps = detour, .policy_seed = 2 * trials_ + 1};
   if (hybrids_.snapshots()) request.save_after = {static_cast<std::uint32_t>(cut) + detour};

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/oracles.h"
+#include "playprobe/verify/oracles/oracles.h"
 #include "playprobe/verify/triage/describing.h"
 #include "playprobe/verify/triage/difference.h"
 #include "playprobe/verify/triage/shrinking.h"
@@ -41,13 +41,13 @@ class ChangeJudge {
               const Allowance& allowance)
       : hybrids_(hybrids), cause_(cause), effect_(effect), allowance_(allowance) {}
 
-  Ruling run(std::span<const Script> spares) {
+  Judgement run(std::span<const Script> spares) {
     std::optional<Sighting> best;
     for (const Script& script : effect_.scripts) {
       if ((best = sight(script))) break;
     }
     // A step from a snapshot may have differed only by what had gone unseen since then.
-    if (!best) return effect_.symptom.restored ? Ruling() : doubt(effect_.scripts.front());
+    if (!best) return effect_.symptom.restored ? Judgement() : doubt(effect_.scripts.front());
     best = shrunk(*best, std::nullopt, 0.7);
 
     std::vector<Script> ways{best->script};
@@ -76,11 +76,11 @@ class ChangeJudge {
       }
     }
     // With nothing to undo, one step from the new version's state is all the proof there can be.
-    return hybrids_.update().is_opaque(cause_.undone) ? confirm_from_snapshot(*best) : Ruling();
+    return hybrids_.update().is_opaque(cause_.undone) ? confirm_from_snapshot(*best) : Judgement();
   }
 
  private:
-  Ruling doubt(const Script& script) const {
+  Judgement doubt(const Script& script) const {
     return {.doubtful = Suspect{effect_.symptom, script, 1}};
   }
 
@@ -184,7 +184,7 @@ class ChangeJudge {
     return finding;
   }
 
-  Ruling confirm(const Sighting& sighting, const EditSet& passing) {
+  Judgement confirm(const Sighting& sighting, const EditSet& passing) {
     auto finding = finding_of(sighting.script);
     const Played other = play(passing, {.script = sighting.script, .detailed = true});
     if (!finding ||
@@ -205,17 +205,17 @@ class ChangeJudge {
   }
 
   // The scenario passes on the old version by ending at the action that it lacks.
-  Ruling confirm_unavailable(const Sighting& sighting) {
-    Ruling ruling = confirm(sighting, cause_.undone);
+  Judgement confirm_unavailable(const Sighting& sighting) {
+    Judgement judgement = confirm(sighting, cause_.undone);
     const Episode old = play(hybrids_.old(), {.script = sighting.script}).episode;
-    if (ruling.finding && !old.crash && old.length() < sighting.script.actions.size()) {
-      ruling.finding->needs_undo = false;
-      ruling.finding->unavailable_step = static_cast<std::uint32_t>(old.length());
+    if (judgement.finding && !old.crash && old.length() < sighting.script.actions.size()) {
+      judgement.finding->needs_undo = false;
+      judgement.finding->unavailable_step = static_cast<std::uint32_t>(old.length());
     }
-    return ruling;
+    return judgement;
   }
 
-  Ruling confirm_from_snapshot(const Sighting& sighting) {
+  Judgement confirm_from_snapshot(const Sighting& sighting) {
     auto finding = finding_of(sighting.script);
     if (!finding || finding->symptom.kind == Kind::kFault) return {};
     describe_change(*finding, finding->episodes[kOld]);
@@ -282,8 +282,8 @@ Cause shrink_cause(Hybrids& hybrids, Cause cause, const Allowance& allowance) {
   return cause;
 }
 
-Ruling judge_change(Hybrids& hybrids, const Cause& cause, const DistinctEffect& effect,
-                    std::span<const Script> spares, const Allowance& allowance) {
+Judgement judge_change(Hybrids& hybrids, const Cause& cause, const DistinctEffect& effect,
+                       std::span<const Script> spares, const Allowance& allowance) {
   return ChangeJudge(hybrids, cause, effect, allowance).run(spares);
 }
 

@@ -6,7 +6,7 @@
 
 #include "playprobe/verify/triage/effects.h"
 #include "playprobe/verify/triage/hybrids.h"
-#include "playprobe/verify/triage/ruling.h"
+#include "playprobe/verify/triage/judgement.h"
 
 namespace playprobe {
 
@@ -14,8 +14,8 @@ namespace playprobe {
 Cause shrink_cause(Hybrids& hybrids, Cause cause, const Allowance& allowance);
 
 // `spares` are other scripts that may show it, should the old version not get there by its own.
-Ruling judge_change(Hybrids& hybrids, const Cause& cause, const DistinctEffect& effect,
-                    std::span<const Script> spares, const Allowance& allowance);
+Judgement judge_change(Hybrids& hybrids, const Cause& cause, const DistinctEffect& effect,
+                       std::span<const Script> spares, const Allowance& allowance);
 
 // Actions that only one side lists, as one finding, or with `apart` as one each if they are few.
 std::vector<Finding> judge_actions(Hybrids& hybrids, const Cause& cause, bool apart);

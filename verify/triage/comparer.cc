@@ -26,7 +26,7 @@ std::map<Seed, std::string> resets_for(Hybrids& hybrids, const EditSet& undone,
 
 }  // namespace
 
-Replayed replay_on(Team* hybrid, std::span<const Stretch> stretches, ReplayRequest request) {
+Replayed replay_on(WorkerPool* hybrid, std::span<const Stretch> stretches, ReplayRequest request) {
   request.recordings = recordings_of(stretches, request.mode != ReplayMode::kFirstDifference);
   // After one death the game is kept in a child process.
   for (int attempt = 0; hybrid != nullptr && attempt < 2; ++attempt) {
@@ -68,7 +68,7 @@ Task Comparer::replay(Handler handle, const std::function<bool(const Branch&)>& 
   const ReplayRequest request{.mode = mode_,
                               .snapshots = hybrids_.snapshots(),
                               .seconds = options_.steps ? 0 : kReplaySeconds};
-  const auto worker = std::make_shared<std::unique_ptr<Team>>();
+  const auto worker = std::make_shared<std::unique_ptr<WorkerPool>>();
   if (!idle_.empty()) {
     *worker = std::move(idle_.back());
     idle_.pop_back();

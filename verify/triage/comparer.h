@@ -17,7 +17,7 @@ struct ReplayTotals {
 };
 
 // Plays `stretches` once, outliving a death. A hybrid that cannot be played differs at the start.
-Replayed replay_on(Team* hybrid, std::span<const Stretch> stretches, ReplayRequest request);
+Replayed replay_on(WorkerPool* hybrid, std::span<const Stretch> stretches, ReplayRequest request);
 
 class Comparer {
  public:
@@ -55,7 +55,7 @@ class Comparer {
   EditSet undone_;
   ReplayMode mode_;
   Backlog backlog_;
-  std::vector<std::unique_ptr<Team>> idle_;  // They hold the states that they have been to.
+  std::vector<std::unique_ptr<WorkerPool>> idle_;  // They hold the states that they have been to.
   std::uint32_t running_ = 0;
   std::uint64_t turn_steps_ = 400;
 };

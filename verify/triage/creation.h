@@ -6,6 +6,6 @@
 namespace playprobe {
 
 // With the fewest edits whose undoing lets the game start.
-Finding judge_failed_creation(const Inquiry& inquiry, const CreationError& error);
+Finding judge_failed_creation(const TriageContext& context, const CreationError& error);
 
 }  // namespace playprobe

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <numeric>
 
-#include "playprobe/envs/shapes.h"
-#include "playprobe/verify/oracles.h"
+#include "playprobe/envs/core/shapes.h"
+#include "playprobe/verify/oracles/oracles.h"
 
 namespace playprobe {
 namespace {

@@ -1,7 +1,7 @@
 // Puts the last step of two plays into words, and into what a scenario expects.
 #pragma once
 
-#include "playprobe/verify/finding.h"
+#include "playprobe/verify/triage/finding.h"
 
 namespace playprobe {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/oracles.h"
+#include "playprobe/verify/oracles/oracles.h"
 #include "playprobe/verify/search/step_comparison.h"
 
 namespace playprobe {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "playprobe/verify/worker.h"
+#include "playprobe/verify/workers/worker.h"
 
 namespace playprobe {
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <vector>
 
-#include "playprobe/verify/symptom.h"
+#include "playprobe/verify/oracles/symptom.h"
 
 namespace playprobe {
 

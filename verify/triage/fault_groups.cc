@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "playprobe/verify/oracles.h"
+#include "playprobe/verify/oracles/oracles.h"
 
 namespace playprobe {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "playprobe/verify/finding.h"
+#include "playprobe/verify/triage/finding.h"
 
 namespace playprobe {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/oracles.h"
+#include "playprobe/verify/oracles/oracles.h"
 #include "playprobe/verify/triage/bisection.h"
 #include "playprobe/verify/triage/ranking.h"
 #include "playprobe/verify/triage/shrinking.h"
@@ -28,12 +28,12 @@ enum class Other : std::uint8_t { kFailsEarlier, kHasIt, kEscapes, kEscapesAlone
 
 class FaultJudge {
  public:
-  FaultJudge(const Inquiry& inquiry, const FaultGroup& group, const Allowance& allowance)
-      : inquiry_(inquiry), hybrids_(inquiry.hybrids), group_(group), allowance_(allowance) {}
+  FaultJudge(const TriageContext& context, const FaultGroup& group, const Allowance& allowance)
+      : context_(context), hybrids_(context.hybrids), group_(group), allowance_(allowance) {}
 
-  Ruling run() {
+  Judgement run() {
     hybrids_.expect(fault_, group_.suspects.front().script);
-    std::optional<Trial> best;
+    std::optional<FaultReplay> best;
     for (const Suspect& suspect :
          std::span(group_.suspects).first(std::min(group_.suspects.size(), kSuspectsTried))) {
       if (suspect.symptom.side != kNew || (best && best->other == Other::kEscapesAlone)) break;
@@ -60,7 +60,7 @@ class FaultJudge {
   }
 
  private:
-  struct Trial {
+  struct FaultReplay {
     Script script;
     Played is;
     Other other = Other::kEscapesAlone;
@@ -72,8 +72,8 @@ class FaultJudge {
     return played;
   }
 
-  std::optional<Trial> attempt(const Script& script) {
-    Trial trial{.is = play({}, {.script = script, .skip_unavailable = true})};
+  std::optional<FaultReplay> attempt(const Script& script) {
+    FaultReplay trial{.is = play({}, {.script = script, .skip_unavailable = true})};
     Episode& episode = trial.is.episode;
     const auto step = step_of(episode, fault_);
     if (!step) return std::nullopt;
@@ -86,7 +86,7 @@ class FaultJudge {
     return trial;
   }
 
-  Other on(const EditSet& undone, const Trial& trial) {
+  Other on(const EditSet& undone, const FaultReplay& trial) {
     const Played was = play(undone, {.script = trial.script});
     const std::size_t last = trial.script.actions.size();
     for (std::size_t step = 0; step < was.episode.steps.size(); ++step) {
@@ -107,7 +107,7 @@ class FaultJudge {
 
   // An edit whose undoing changes nothing before the fault is preferred to one that only leads
   // there.
-  std::pair<EditSet, Other> attribute(const Trial& trial, const Episode& traced) {
+  std::pair<EditSet, Other> attribute(const FaultReplay& trial, const Episode& traced) {
     if (group_.undone) return {without(*group_.undone, hybrids_.old()), trial.other};
     std::map<EditSet, Other> known;
     const EditTest removes = [&](const EditSet& undone) {
@@ -118,11 +118,11 @@ class FaultJudge {
         traced.length(), {.action = traced.steps.back().action, .fault = *faults_at_end(traced)}};
     std::optional<EditSet> first;
     std::pair<bool, std::size_t> closest;  // It is no mere draw, and how late it parts play.
-    EditSet candidates = inquiry_.all_edits();
+    EditSet candidates = context_.all_edits();
     for (int i = 0; i < kMaxDetours && !candidates.empty() && removes(candidates); ++i) {
       const auto edits =
-          fewest_edits(rank_edits(hybrids_.update(), candidates, traced, where, inquiry_.agreed),
-                       removes, inquiry_.out_of_time);
+          fewest_edits(rank_edits(hybrids_.update(), candidates, traced, where, context_.agreed),
+                       removes, context_.out_of_time);
       if (!edits) break;
       if (removes(*edits) && known[*edits] == Other::kEscapesAlone)
         return {*edits, Other::kEscapesAlone};
@@ -157,7 +157,7 @@ class FaultJudge {
     return std::nullopt;
   }
 
-  std::optional<Finding> confirm(const Trial& trial) {
+  std::optional<Finding> confirm(const FaultReplay& trial) {
     Finding finding{.script = trial.script, .symptom = group_.suspects.front().symptom};
     const Episode& is = finding.episodes[kNew] =
         play({}, {.script = trial.script, .detailed = true}).episode;
@@ -174,7 +174,7 @@ class FaultJudge {
     return finding;
   }
 
-  bool compare(const Trial& trial, Finding& finding) {
+  bool compare(const FaultReplay& trial, Finding& finding) {
     const Other on_old = group_.undone ? on(hybrids_.old(), trial) : trial.other;
     Episode& old = finding.episodes[kOld] =
         play(hybrids_.old(), {.script = trial.script, .detailed = true}).episode;
@@ -204,7 +204,7 @@ class FaultJudge {
     return true;
   }
 
-  const Inquiry& inquiry_;
+  const TriageContext& context_;
   Hybrids& hybrids_;
   const FaultGroup& group_;
   const Allowance& allowance_;
@@ -214,21 +214,22 @@ class FaultJudge {
 
 }  // namespace
 
-Ruling judge_fault(const Inquiry& inquiry, const FaultGroup& group, const Allowance& allowance) {
-  return FaultJudge(inquiry, group, allowance).run();
+Judgement judge_fault(const TriageContext& context, const FaultGroup& group,
+                      const Allowance& allowance) {
+  return FaultJudge(context, group, allowance).run();
 }
 
-EditSet blame(const Inquiry& inquiry, const Script& script,
+EditSet blame(const TriageContext& context, const Script& script,
               const std::function<bool(const Episode&)>& mended) {
   const EditTest mends = [&](const EditSet& undone) {
-    return mended(inquiry.hybrids.play(undone, {.script = script}).episode);
+    return mended(context.hybrids.play(undone, {.script = script}).episode);
   };
-  const EditSet all = inquiry.all_edits();
+  const EditSet all = context.all_edits();
   if (all.empty() || !mends(all)) return {};
-  const Episode is = inquiry.hybrids.play({}, {.script = script, .detailed = true}).episode;
+  const Episode is = context.hybrids.play({}, {.script = script, .detailed = true}).episode;
   const auto ranked =
-      rank_edits(inquiry.hybrids.update(), all, is, {is.length(), {}}, inquiry.agreed);
-  return fewest_edits(ranked, mends, inquiry.out_of_time).value_or(EditSet());
+      rank_edits(context.hybrids.update(), all, is, {is.length(), {}}, context.agreed);
+  return fewest_edits(ranked, mends, context.out_of_time).value_or(EditSet());
 }
 
 }  // namespace playprobe

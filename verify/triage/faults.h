@@ -4,15 +4,16 @@
 
 #include "playprobe/verify/triage/attribution.h"
 #include "playprobe/verify/triage/fault_groups.h"
-#include "playprobe/verify/triage/ruling.h"
+#include "playprobe/verify/triage/judgement.h"
 
 namespace playprobe {
 
-Ruling judge_fault(const Inquiry& inquiry, const FaultGroup& group, const Allowance& allowance);
+Judgement judge_fault(const TriageContext& context, const FaultGroup& group,
+                      const Allowance& allowance);
 
 // The fewest edits without which the new version's play of a script is `mended`. None if all of
 // them together do not do that.
-EditSet blame(const Inquiry& inquiry, const Script& script,
+EditSet blame(const TriageContext& context, const Script& script,
               const std::function<bool(const Episode&)>& mended);
 
 }  // namespace playprobe

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/mismatch.h"
+#include "playprobe/verify/oracles/mismatch.h"
 
 namespace playprobe {
 namespace {
@@ -43,15 +43,15 @@ void Hybrids::restart(std::vector<std::string> new_actions, bool slow_resets) {
   idle_.clear();
   resets_.clear();
   slow_resets_ = slow_resets;
-  options_ = team_.options();
+  options_ = pool_.options();
   options_.jobs = 1;
   options_.aims.reset();
   options_.guide.reset();
   options_.recorded_actions = std::move(new_actions);
-  regime_ = team_.regime(kNew);
+  regime_ = pool_.run_mode(kNew);
   if (!comparing()) return;
-  regime_.isolation = std::max(regime_.isolation, team_.regime(kOld).isolation);
-  regime_.snapshots &= team_.regime(kOld).snapshots;
+  regime_.isolation = std::max(regime_.isolation, pool_.run_mode(kOld).isolation);
+  regime_.snapshots &= pool_.run_mode(kOld).snapshots;
 }
 
 void Hybrids::expect(const Fault& fault, const Script& script) {
@@ -64,8 +64,8 @@ void Hybrids::expect(const Fault& fault, const Script& script) {
 }
 
 std::optional<Version> Hybrids::version_of(const EditSet& undone) {
-  if (undone.empty()) return team_.version(kNew);
-  if (undone.back() == update_.rest()) return team_.version(kOld);
+  if (undone.empty()) return pool_.version(kNew);
+  if (undone.back() == update_.rest()) return pool_.version(kOld);
   {
     const std::scoped_lock lock(mutex_);
     if (const auto known = versions_.find(undone); known != versions_.end()) return known->second;
@@ -77,8 +77,8 @@ std::optional<Version> Hybrids::version_of(const EditSet& undone) {
   return versions_[undone] = std::move(version);
 }
 
-std::unique_ptr<Team> Hybrids::take(const EditSet& undone) {
-  std::unique_ptr<Team> hybrid;
+std::unique_ptr<WorkerPool> Hybrids::take(const EditSet& undone) {
+  std::unique_ptr<WorkerPool> hybrid;
   std::optional<std::set<std::string>> hanging;
   {
     const std::scoped_lock lock(mutex_);
@@ -95,27 +95,27 @@ std::unique_ptr<Team> Hybrids::take(const EditSet& undone) {
     JobOptions options = options_;
     if (undone.empty() && comparing()) options.renames.clear();
     if (!undone.empty()) options.edits.clear();  // Their lines are the new version's.
-    hybrid = std::make_unique<Team>(std::vector{*version}, std::move(options));
-    hybrid->regime(kNew) = regime_;
+    hybrid = std::make_unique<WorkerPool>(std::vector{*version}, std::move(options));
+    hybrid->run_mode(kNew) = regime_;
   }
   if (hanging) hybrid->shelter(kNew, *hanging);
   return hybrid;
 }
 
-void Hybrids::give_back(const EditSet& undone, std::unique_ptr<Team> hybrid) {
-  std::unique_ptr<Team> oldest;  // It ends once the lock is let go.
+void Hybrids::give_back(const EditSet& undone, std::unique_ptr<WorkerPool> hybrid) {
+  std::unique_ptr<WorkerPool> oldest;  // It ends once the lock is let go.
   const std::scoped_lock lock(mutex_);
   for (const Suspect& crash : hybrid->take_crashes(kNew)) {
     if (undone.empty()) crashes_.add(crash);
   }
   idle_.emplace_front(undone, std::move(hybrid));
-  if (idle_.size() <= kMaxIdleWorkers + team_.options().jobs) return;
+  if (idle_.size() <= kMaxIdleWorkers + pool_.options().jobs) return;
   oldest = std::move(idle_.back().second);
   idle_.pop_back();
 }
 
-Played Hybrids::use(const EditSet& undone, const std::function<Played(Team&)>& work) {
-  std::unique_ptr<Team> hybrid = take(undone);
+Played Hybrids::use(const EditSet& undone, const std::function<Played(WorkerPool&)>& work) {
+  std::unique_ptr<WorkerPool> hybrid = take(undone);
   if (!hybrid) return broken_play("it does not build");
   Played played;
   try {
@@ -168,7 +168,7 @@ Played Hybrids::play(const EditSet& undone, PlayRequest request) {
     request.snapshot = find_reset(undone, request.script.seed);
     if (!request.snapshot) request.save_after.push_back(0);
   }
-  Played played = use(undone, [&](Team& hybrid) { return hybrid.play(kNew, request); });
+  Played played = use(undone, [&](WorkerPool& hybrid) { return hybrid.play(kNew, request); });
   if (slow_resets_ && !request.snapshot && played.snapshots.contains(0)) {
     add_reset(undone, request.script.seed, played.snapshots[0]);
   }
@@ -177,7 +177,7 @@ Played Hybrids::play(const EditSet& undone, PlayRequest request) {
 }
 
 Played Hybrids::play_fresh(const EditSet& undone, const PlayRequest& request) {
-  return use(undone, [&](Team& hybrid) { return hybrid.play_fresh(kNew, request); });
+  return use(undone, [&](WorkerPool& hybrid) { return hybrid.play_fresh(kNew, request); });
 }
 
 bool Hybrids::repeats(const EditSet& undone, const Episode& episode) {
@@ -193,7 +193,7 @@ bool Hybrids::repeats(const EditSet& undone, const Episode& episode) {
   for (std::size_t i = 0; i < kMaxRepeats && (i == 0 || is_cheap(i)); ++i) {
     const Played again =
         slow_resets_ ? play(undone, request)
-                     : use(undone, [&](Team& hybrid) { return hybrid.play(kNew, request); });
+                     : use(undone, [&](WorkerPool& hybrid) { return hybrid.play(kNew, request); });
     if (mismatch(episode, again.episode)) return false;
   }
   return true;
@@ -201,7 +201,7 @@ bool Hybrids::repeats(const EditSet& undone, const Episode& episode) {
 
 std::set<std::string> Hybrids::actions(const EditSet& undone) {
   std::set<std::string> listed;
-  use(undone, [&](Team& hybrid) {
+  use(undone, [&](WorkerPool& hybrid) {
     const GameInfo info = hybrid.info(kNew);
     if (!info.free_text) listed.insert(info.actions.begin(), info.actions.end());
     return Played();

@@ -6,23 +6,23 @@
 #include <memory>
 #include <mutex>
 
-#include "playprobe/verify/suspects.h"
-#include "playprobe/verify/team.h"
+#include "playprobe/verify/oracles/suspects.h"
 #include "playprobe/verify/triage/update.h"
+#include "playprobe/verify/workers/worker_pool.h"
 
 namespace playprobe {
 
 // A hybrid is named by the edits that it undoes: none for the new version, `old()` for the old.
 class Hybrids {
  public:
-  // `team` has the two versions, or with one version, that one and `update` is empty.
-  Hybrids(Team& team, const Update& update) : team_(team), update_(update) {}
+  // `pool` has the two versions, or with one version, that one and `update` is empty.
+  Hybrids(WorkerPool& pool, const Update& update) : pool_(pool), update_(update) {}
 
   const Update& update() const { return update_; }
   EditSet old() const { return {update_.rest()}; }
-  bool comparing() const { return team_.comparing(); }
+  bool comparing() const { return pool_.comparing(); }
 
-  // Takes over the team's regimes and masks. Not while any play is going on.
+  // Takes over the pool's run modes and masks. Not while any play is going on.
   void restart(std::vector<std::string> new_actions, bool slow_resets);
   // Then a fresh process, or another seed, costs as much as thousands of steps.
   bool slow_resets() const { return slow_resets_; }
@@ -47,9 +47,9 @@ class Hybrids {
   bool repeats(const EditSet& undone, const Episode& episode);
   std::set<std::string> actions(const EditSet& undone);
 
-  // A worker of that hybrid for the caller alone, as a team of one. Null if it does not build.
-  std::unique_ptr<Team> take(const EditSet& undone);
-  void give_back(const EditSet& undone, std::unique_ptr<Team> hybrid);
+  // A worker of that hybrid for the caller alone, as a pool of one. Null if it does not build.
+  std::unique_ptr<WorkerPool> take(const EditSet& undone);
+  void give_back(const EditSet& undone, std::unique_ptr<WorkerPool> hybrid);
 
   // Those that experiments have met in the new version since the last call.
   std::vector<Suspect> take_crashes();
@@ -59,12 +59,12 @@ class Hybrids {
 
  private:
   std::optional<Version> version_of(const EditSet& undone);
-  Played use(const EditSet& undone, const std::function<Played(Team&)>& work);
+  Played use(const EditSet& undone, const std::function<Played(WorkerPool&)>& work);
 
-  Team& team_;
+  WorkerPool& pool_;
   const Update& update_;
   JobOptions options_;
-  Regime regime_;
+  RunMode regime_;
   bool slow_resets_ = false;
 
   mutable std::mutex mutex_;  // For the rest.
@@ -72,8 +72,9 @@ class Hybrids {
   int builds_ = 0;
   Stopwatch building_;  // Since there were none.
   std::map<EditSet, std::optional<Version>> versions_;
-  std::list<std::pair<EditSet, std::unique_ptr<Team>>> idle_;  // The one used last comes first.
-  std::map<std::pair<EditSet, Seed>, std::string> resets_;     // If they are slow.
+  std::list<std::pair<EditSet, std::unique_ptr<WorkerPool>>>
+      idle_;                                                // The one used last comes first.
+  std::map<std::pair<EditSet, Seed>, std::string> resets_;  // If they are slow.
   EditSet at_reset_;
   Suspects crashes_;
   bool traced_ = false;                           // Some reset has been.

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
-#include "playprobe/kg/words.h"
+#include "playprobe/kg/words/words.h"
 
 namespace playprobe {
 namespace {

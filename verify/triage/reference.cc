@@ -23,10 +23,10 @@ Reference::Reference(Hybrids& hybrids, const JobOptions& options, const Budget& 
       comparer_(hybrids, options, totals, hybrids.old(), ReplayMode::kFirstDifference),
       agreed_(hybrids.update().edits.size()),
       run_(agreed_.size()) {
-  open_ = inquiry().all_edits();
+  open_ = context().all_edits();
 }
 
-Inquiry Reference::inquiry() const {
+TriageContext Reference::context() const {
   return {hybrids_, agreed_, [&budget = budget_] { return budget.overdue(); }};
 }
 
@@ -82,13 +82,13 @@ Task Reference::attribute() {
   if (suspects_.empty() || attributing_ || comparer_.running() > 0) return {};
   attributing_ = true;
   comparer_.lend_worker();
-  return [this, suspects = suspects_.all(), inquiry = inquiry(), reference = comparer_.undone(),
+  return [this, suspects = suspects_.all(), context = context(), reference = comparer_.undone(),
           open = open_]() -> Merge {
     std::vector<Script> scripts;
     for (const Suspect& suspect : suspects) {
       if (scripts.size() < kOtherScripts) scripts.push_back(suspect.script);
     }
-    const Explanation explanation = explain(inquiry, reference, open, scripts);
+    const Explanation explanation = explain(context, reference, open, scripts);
     return [=, this] {
       attributing_ = false;
       if (!explanation.repeats) {

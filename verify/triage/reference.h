@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "playprobe/verify/suspects.h"
+#include "playprobe/verify/oracles/suspects.h"
 #include "playprobe/verify/triage/attribution.h"
 #include "playprobe/verify/triage/budget.h"
 #include "playprobe/verify/triage/comparer.h"
@@ -41,7 +41,7 @@ class Reference {
 
   const Comparer& comparer() const { return comparer_; }
   const EditSet& open() const { return open_; }
-  Inquiry inquiry() const;
+  TriageContext context() const;
   bool has_run(std::uint32_t edit) const { return run_[edit]; }
   bool has_agreed(std::uint32_t edit) const { return agreed_[edit] > 0; }
   bool has_given_up() const { return given_up_; }

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/oracles.h"
+#include "playprobe/verify/oracles/oracles.h"
 #include "playprobe/verify/triage/changes.h"
 #include "playprobe/verify/triage/faults.h"
 
@@ -36,13 +36,13 @@ bool follows_from_change(const Finding& legality, const std::vector<Finding>& fi
 }  // namespace
 
 Review::Review(Hybrids& hybrids, const JobOptions& options, const Budget& budget,
-               ReplayTotals& totals, Suspects& faults, std::function<Inquiry()> inquiry)
+               ReplayTotals& totals, Suspects& faults, std::function<TriageContext()> context)
     : hybrids_(hybrids),
       options_(options),
       budget_(budget),
       totals_(totals),
       faults_(faults),
-      inquiry_(std::move(inquiry)),
+      context_(std::move(context)),
       samples_by_edit_(hybrids.update().edits.size()) {}
 
 void Review::add(Cause cause, std::vector<Script> spares) {
@@ -105,10 +105,10 @@ Task Review::study() {
   if (found == cases_.end()) return {};
   Case& entry = *found;
   entry.stage = Stage::kBusy;
-  return [this, &entry, inquiry = inquiry_(), allowances = allowances()]() -> Merge {
+  return [this, &entry, context = context_(), allowances = allowances()]() -> Merge {
     const auto study = std::make_shared<Study>(
         entry.comparer ? study_opaque(hybrids_, entry.cause, allowances)
-                       : study_first_effect(inquiry, entry.cause, entry.spares, allowances));
+                       : study_first_effect(context, entry.cause, entry.spares, allowances));
     return [this, &entry, study] {
       spdlog::debug("{:.2f} s: studied: {}", budget_.seconds(),
                     study->findings.empty() ? "no finding" : study->findings.front().summary);
@@ -159,7 +159,7 @@ void Review::line_up_faults() {
   for (FaultGroup& group : group_faults(faults_.all())) {
     const Symptom& symptom = group.suspects.front().symptom;
 
-    // What could change the ruling.
+    // What could change the judgement.
     const Hash basis = 1 + (symptom.fault.fatal ? 4 * group.suspects.size() : 0) +
                        (symptom.compared ? 1 : 0) +
                        (group.suspects.back().symptom.side == kOld ? 2 : 0);
@@ -214,28 +214,30 @@ Task Review::judge_fault_group(FaultGroup group) {
         return std::ranges::any_of(entry.study.findings, is_it);
       }))
     return {};
-  return [this, group = std::move(group), inquiry = inquiry_(),
-          allowances = allowances()]() -> Merge {
-    return [this, key = group.key, ruling = judge_fault(inquiry, group, allowances.to_shrink(2))] {
-      spdlog::debug("{:.2f} s: judged a fault: {}", budget_.seconds(),
-                    ruling.finding ? ruling.finding->summary : "no finding");
-      if (ruling.finding) fault_cases_[key].finding = ruling.finding;
-      if (!ruling.doubtful) return;
-      doubts_.push_back({*ruling.doubtful, {}});
-      if (++fault_cases_[key].doubts < kMaxDoubtsOfFault) fault_cases_[key].basis = 0;
-    };
-  };
+  return
+      [this, group = std::move(group), context = context_(), allowances = allowances()]() -> Merge {
+        return [this, key = group.key,
+                judgement = judge_fault(context, group, allowances.to_shrink(2))] {
+          spdlog::debug("{:.2f} s: judged a fault: {}", budget_.seconds(),
+                        judgement.finding ? judgement.finding->summary : "no finding");
+          if (judgement.finding) fault_cases_[key].finding = judgement.finding;
+          if (!judgement.doubtful) return;
+          doubts_.push_back({*judgement.doubtful, {}});
+          if (++fault_cases_[key].doubts < kMaxDoubtsOfFault) fault_cases_[key].basis = 0;
+        };
+      };
 }
 
 Task Review::judge_effect(Case& entry, DistinctEffect effect) {
   return [this, &entry, effect = std::move(effect), allowances = allowances()]() -> Merge {
-    Ruling ruling = judge_change(hybrids_, entry.cause, effect, {}, allowances.to_shrink(0.3));
-    if (ruling.finding) add_odds(*ruling.finding, *entry.study.chance);
-    return [this, &entry, effect, ruling = std::move(ruling)] {
+    Judgement judgement =
+        judge_change(hybrids_, entry.cause, effect, {}, allowances.to_shrink(0.3));
+    if (judgement.finding) add_odds(*judgement.finding, *entry.study.chance);
+    return [this, &entry, effect, judgement = std::move(judgement)] {
       spdlog::debug("{:.2f} s: judged {}: {}", budget_.seconds(), describe(effect.symptom),
-                    ruling.finding ? ruling.finding->summary : "no finding");
-      if (ruling.finding) entry.study.findings.push_back(*ruling.finding);
-      if (ruling.doubtful) doubts_.push_back({*ruling.doubtful, {}});
+                    judgement.finding ? judgement.finding->summary : "no finding");
+      if (judgement.finding) entry.study.findings.push_back(*judgement.finding);
+      if (judgement.doubtful) doubts_.push_back({*judgement.doubtful, {}});
     };
   };
 }

@@ -5,7 +5,7 @@
 #include <list>
 #include <map>
 
-#include "playprobe/verify/suspects.h"
+#include "playprobe/verify/oracles/suspects.h"
 #include "playprobe/verify/triage/comparer.h"
 #include "playprobe/verify/triage/fault_groups.h"
 #include "playprobe/verify/triage/study.h"
@@ -22,7 +22,7 @@ class Review {
  public:
   // `faults` are those that search has met. `inquiry` gives what is known of the edits just now.
   Review(Hybrids& hybrids, const JobOptions& options, const Budget& budget, ReplayTotals& totals,
-         Suspects& faults, std::function<Inquiry()> inquiry);
+         Suspects& faults, std::function<TriageContext()> context);
 
   void add(Cause cause, std::vector<Script> spares);
   void add(std::span<const Stretch> stretches);
@@ -84,7 +84,7 @@ class Review {
   const Budget& budget_;
   ReplayTotals& totals_;
   Suspects& faults_;
-  std::function<Inquiry()> inquiry_;
+  std::function<TriageContext()> context_;
   std::list<Case> cases_;
   std::map<Hash, FaultCase> fault_cases_;
   std::deque<std::function<Task()>> lined_up_;

@@ -11,7 +11,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "playprobe/verify/symptom.h"
+#include "playprobe/verify/oracles/symptom.h"
 
 namespace playprobe {
 

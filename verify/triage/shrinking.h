@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "playprobe/envs/shrinker.h"
+#include "playprobe/envs/core/shrinker.h"
 #include "playprobe/verify/triage/hybrids.h"
 
 namespace playprobe {

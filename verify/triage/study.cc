@@ -49,9 +49,9 @@ Allowance Allowances::to_test_chance(double weight) const {
                           waiting);
 }
 
-Study study_first_effect(const Inquiry& inquiry, const Cause& found, std::span<const Script> spares,
-                         const Allowances& allowances) {
-  Hybrids& hybrids = inquiry.hybrids;
+Study study_first_effect(const TriageContext& context, const Cause& found,
+                         std::span<const Script> spares, const Allowances& allowances) {
+  Hybrids& hybrids = context.hybrids;
   const auto difference_on = [&](const Script& script) {
     return first_difference(hybrids.play(found.undone, {.script = script}),
                             hybrids.play({}, {.script = script}));
@@ -59,16 +59,16 @@ Study study_first_effect(const Inquiry& inquiry, const Cause& found, std::span<c
   auto difference = difference_on(found.script);
   if (!difference) return {.doubtful = Suspect{{}, found.script, 1}};
   Study study;
-  const auto take = [&](Ruling ruling) {
-    if (ruling.finding) study.findings.push_back(*std::move(ruling.finding));
-    study.doubtful = std::move(ruling.doubtful);
+  const auto take = [&](Judgement judgement) {
+    if (judgement.finding) study.findings.push_back(*std::move(judgement.finding));
+    study.doubtful = std::move(judgement.doubtful);
   };
   if (difference->symptom.kind == Kind::kLoneAction)
     return {.findings = judge_actions(hybrids, found, false)};
   if (difference->symptom.kind == Kind::kFault && difference->symptom.side == kNew) {
     FaultGroup group{.suspects = {{difference->symptom, found.script, 1}}};
     if (!found.edits.empty()) group.undone = found.undone;
-    take(judge_fault(inquiry, group, allowances.to_shrink(2)));
+    take(judge_fault(context, group, allowances.to_shrink(2)));
     return study;
   }
 
@@ -98,7 +98,7 @@ Study study_first_effect(const Inquiry& inquiry, const Cause& found, std::span<c
 
 void study_other_effects(Study& study, Hybrids& hybrids, const Cause& cause,
                          std::span<const Stretch> samples, const Allowances& allowances) {
-  std::unique_ptr<Team> hybrid = hybrids.take(cause.undone);
+  std::unique_ptr<WorkerPool> hybrid = hybrids.take(cause.undone);
   const ReplayRequest request{.mode = ReplayMode::kFromSnapshots,
                               .snapshots = hybrids.snapshots(),
                               .afresh = true,
@@ -124,10 +124,10 @@ void study_other_effects(Study& study, Hybrids& hybrids, const Cause& cause,
       continue;
     }
     effect.in_one_step = effect.symptom.restored;
-    Ruling ruling =
+    Judgement judgement =
         judge_change(hybrids, cause, effect, {}, allowances.to_shrink(kOtherEffectWeight));
-    if (!ruling.finding) continue;
-    study.findings.push_back(*std::move(ruling.finding));
+    if (!judgement.finding) continue;
+    study.findings.push_back(*std::move(judgement.finding));
     study.effects.push_back(std::move(effect));
   }
 }

@@ -32,8 +32,8 @@ struct Study {
 };
 
 // What the cause's own script shows: a fault, a change, or only other luck.
-Study study_first_effect(const Inquiry& inquiry, const Cause& cause, std::span<const Script> spares,
-                         const Allowances& allowances);
+Study study_first_effect(const TriageContext& context, const Cause& cause,
+                         std::span<const Script> spares, const Allowances& allowances);
 
 // Adds what else the cause does, by playing on from the new version's states without it.
 void study_other_effects(Study& study, Hybrids& hybrids, const Cause& cause,

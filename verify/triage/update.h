@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/verify/finding.h"
-#include "playprobe/verify/worker.h"
+#include "playprobe/verify/triage/finding.h"
+#include "playprobe/verify/workers/worker.h"
 
 namespace playprobe {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "playprobe/verify/oracles.h"
-#include "playprobe/verify/text_masks.h"
+#include "playprobe/verify/oracles/oracles.h"
+#include "playprobe/verify/oracles/text_masks.h"
 #include "playprobe/verify/triage/bisection.h"
 #include "playprobe/verify/triage/describing.h"
 
@@ -25,9 +25,9 @@ using Hidden = std::vector<std::string>;
 
 class VariationJudge {
  public:
-  VariationJudge(const Inquiry& inquiry, std::string name, Script script, Side varying)
-      : inquiry_(inquiry),
-        hybrids_(inquiry.hybrids),
+  VariationJudge(const TriageContext& context, std::string name, Script script, Side varying)
+      : context_(context),
+        hybrids_(context.hybrids),
         varying_(varying == kOld ? hybrids_.old() : EditSet()),
         steady_(varying == kOld ? EditSet() : hybrids_.old()),
         name_(std::move(name)),
@@ -60,10 +60,10 @@ class VariationJudge {
     for (const EditSet& edits : likely) {
       if (!edits.empty() && steadies(edits) && gets_there(edits)) return edits;
     }
-    EditSet candidates = inquiry_.all_edits();
+    EditSet candidates = context_.all_edits();
     if (candidates.empty() || !steadies(candidates)) return EditSet();
     for (int i = 0; i <= kDetoursPassed && (i == 0 || steadies(candidates)); ++i) {
-      auto edits = fewest_edits(candidates, steadies, inquiry_.out_of_time);
+      auto edits = fewest_edits(candidates, steadies, context_.out_of_time);
       if (!edits) return EditSet();
       if (gets_there(*edits) || hybrids_.update().is_opaque(*edits)) return edits;
       candidates = without(candidates, *edits);
@@ -117,7 +117,7 @@ class VariationJudge {
     seen_.clear();
     const Hidden steady = hidden_in(play(steady_));
     for (plays_ = 0; departures() < kDepartures; ++plays_) {
-      const bool over = plays_ == kMostPlays || (plays_ > kQuietPlays && inquiry_.out_of_time());
+      const bool over = plays_ == kMostPlays || (plays_ > kQuietPlays && context_.out_of_time());
       if (departures() == 0 && (over || plays_ == quiet_plays)) return Result::kQuiet;
       if (over) return Result::kTooRare;
       ++seen_[hidden_in(play(varying_))];
@@ -180,7 +180,7 @@ class VariationJudge {
     return best;
   }
 
-  const Inquiry& inquiry_;
+  const TriageContext& context_;
   Hybrids& hybrids_;
   EditSet varying_;  // What is undone in the version that was seen to vary,
   EditSet steady_;   // and in the other.
@@ -194,7 +194,8 @@ class VariationJudge {
 
 }  // namespace
 
-NewVariations judge_variations(const Inquiry& inquiry, const std::map<std::string, Mask>& masks) {
+NewVariations judge_variations(const TriageContext& context,
+                               const std::map<std::string, Mask>& masks) {
   NewVariations found;
   std::vector<EditSet> blamed;
   std::set<std::string> families;
@@ -202,11 +203,11 @@ NewVariations judge_variations(const Inquiry& inquiry, const std::map<std::strin
     if (mask.varies[kOld] && mask.varies[kNew]) continue;
     if (!families.insert(family_of(name)).second) continue;
     const Side side = mask.varies[kOld] ? kOld : kNew;
-    if (inquiry.out_of_time() && !found.findings.empty()) {
+    if (context.out_of_time() && !found.findings.empty()) {
       ++found.unjudged;
       continue;
     }
-    VariationJudge judge(inquiry, name, mask.script, side);
+    VariationJudge judge(context, name, mask.script, side);
     const VariationJudge::Result result = judge.test();
     found.unjudged += result == VariationJudge::Result::kTooRare ? 1 : 0;
     if (result != VariationJudge::Result::kOneVaries) continue;

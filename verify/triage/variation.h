@@ -1,8 +1,8 @@
 // Finds out whether what had to be masked varies in only one version, and by which edit.
 #pragma once
 
-#include "playprobe/verify/determinism.h"
 #include "playprobe/verify/triage/attribution.h"
+#include "playprobe/verify/workers/determinism.h"
 
 namespace playprobe {
 
@@ -12,6 +12,7 @@ struct NewVariations {
   std::uint64_t unjudged = 0;
 };
 
-NewVariations judge_variations(const Inquiry& inquiry, const std::map<std::string, Mask>& masks);
+NewVariations judge_variations(const TriageContext& context,
+                               const std::map<std::string, Mask>& masks);
 
 }  // namespace playprobe

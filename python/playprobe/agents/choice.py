@@ -10,10 +10,10 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.agents.learning import LEARNERS, load_learning
 from playprobe.agents.models import latest_model, learner_of, model_file
+from playprobe.engines.python.pickling import Pickled
 from playprobe.errors import PlayprobeError
-from playprobe.settings import Settings
-from playprobe.state import GameState, game_name
-from playprobe.subjects.pickling import Pickled
+from playprobe.formats.state import GameState, game_name
+from playprobe.options.settings import Settings
 
 POLICY = "policy"  # The name under which a worker registers the user's own.
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
-from playprobe.installation import installed_from, pip_install
+from playprobe.installation.source import installed_from, pip_install
 
 LEARNERS = ("ppo", "ca2")
 _NEEDS = ("tensorboard>=2.16", "torch>=2.11")

@@ -11,7 +11,7 @@ def load_agent(name: str, file: str, *, built_in: bool) -> None:
     if name in LEARNERS:
         return load_learning()
     from playprobe.agents.policy import Chooser, read_policy_file
-    from playprobe.subjects.importing import unpickle
+    from playprobe.engines.python.importing import unpickle
 
     path = Path(file)
     if path.suffix == ".py":

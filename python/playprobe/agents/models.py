@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playprobe.agents.learning import LEARNERS
 from playprobe.errors import PlayprobeError
-from playprobe.state import GameState
+from playprobe.formats.state import GameState
 
 
 def model_name(agent: str) -> str:

@@ -1,4 +1,4 @@
-"""Lets a user's own policy choose the actions, in a worker. See docs/agents.md."""
+"""Lets a user's own policy choose the actions, in a worker. See docs/how-to/agents.md."""
 
 import pickle
 import random
@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from playprobe.adapters.blame import failed_import
-from playprobe.adapters.observations import Picture
+from playprobe.engines.python.blame import failed_import
+from playprobe.engines.python.observations import Picture
 from playprobe.errors import PlayprobeError
 
 

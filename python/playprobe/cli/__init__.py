@@ -9,15 +9,16 @@ from contextlib import suppress
 from typing import Any
 
 import playprobe
-from playprobe import _core, kit_files
+from playprobe import _core
 from playprobe.cli import kg, printing
 from playprobe.cli.arguments import parse
 from playprobe.cli.playtest import show_playtest
 from playprobe.cli.search_report import show_draft, show_report
 from playprobe.cli.terminal import plain
 from playprobe.errors import Interrupted, PlayprobeError, Unfinished
-from playprobe.report import Report
-from playprobe.writing import NO_ROOM
+from playprobe.files.writing import NO_ROOM
+from playprobe.formats.report import Report
+from playprobe.installation import kit_files
 
 _PRINTERS: dict[str, Any] = {
     "check": show_report,

@@ -9,10 +9,10 @@ from typing import Any
 from playprobe import _core
 from playprobe.agents.choice import agent_names
 from playprobe.agents.learning import LEARNERS
-from playprobe.builtin import DEVICES
 from playprobe.cli import kg, playtest
-from playprobe.kit_files import COMPILERS
-from playprobe.option_values import FAIL_ON_CHOICES, STARTERS, TRACES
+from playprobe.installation.kit_files import COMPILERS
+from playprobe.options.builtin import DEVICES
+from playprobe.options.values import FAIL_ON_CHOICES, STARTERS, TRACES
 
 _EPILOG = """\
 GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID, gym:MODULE:ID,

@@ -11,7 +11,7 @@ from playprobe import _core
 from playprobe.cli.terminal import count, say
 
 if TYPE_CHECKING:
-    from playprobe.jobs.kg import Knowledge
+    from playprobe.commands.kg.job import Knowledge
 
 _QUESTIONS = {
     "affects": ("what affects NAME", "name"),

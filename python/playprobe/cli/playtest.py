@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from playprobe.cli.search_report import finding_row, shown_file
 from playprobe.cli.terminal import count, say
-from playprobe.option_values import PLAYERS
+from playprobe.options.values import PLAYERS
 
 if TYPE_CHECKING:
-    from playprobe.jobs.playtest import Playtest
+    from playprobe.commands.playtest.result import Playtest
 
 _SHOWN = 6
 _STOPS = {

@@ -8,18 +8,18 @@ from playprobe.cli.search_report import show_report
 from playprobe.cli.terminal import count, say
 
 if TYPE_CHECKING:
-    from playprobe.jobs.bench import Bench
-    from playprobe.jobs.compare import Comparison
-    from playprobe.jobs.demo import Demo
-    from playprobe.jobs.doctor import Diagnosis
-    from playprobe.jobs.play import Played
-    from playprobe.jobs.profile import Profile
-    from playprobe.jobs.protocol import Protocol
-    from playprobe.jobs.reach import Reached
-    from playprobe.jobs.replay import Replay
-    from playprobe.jobs.scenario_run import ScenarioResult
-    from playprobe.jobs.train import Training
-    from playprobe.jobs.upkeep import Edits
+    from playprobe.commands.bench.job import Bench
+    from playprobe.commands.bench.protocol import Protocol
+    from playprobe.commands.compare.job import Comparison
+    from playprobe.commands.demo.job import Demo
+    from playprobe.commands.doctor.job import Diagnosis
+    from playprobe.commands.play.job import Played
+    from playprobe.commands.profile.job import Profile
+    from playprobe.commands.reach.job import Reached
+    from playprobe.commands.replay.job import Replay
+    from playprobe.commands.train.job import Training
+    from playprobe.jobs.scenarios.scenario_run import ScenarioResult
+    from playprobe.jobs.written_files import Edits
 
 _NAMES_SHOWN = 8
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from playprobe.cli.terminal import count, plain, say
-from playprobe.publishing import ledger
-from playprobe.publishing.ledger import EditEntry
-from playprobe.report import Finding, Report, page_of
+from playprobe.formats.report import Finding, Report, page_of
+from playprobe.reports import ledger
+from playprobe.reports.ledger import EditEntry
 
 if TYPE_CHECKING:
-    from playprobe.jobs.drafts import DraftNotes
+    from playprobe.commands.notes.job import DraftNotes
 
 _NOTE_ORDER = ("contradicted", "exercised", "not_reached", "confirmed", "not_testable")
 _SUMMARY_WIDTH = 72
@@ -45,7 +45,7 @@ def show_report(report: Report, build: str | None = None, *, written: bool = Tru
         if finding.declared:
             finding_row("declared", finding, edits)
     _show_other_edits(report)
-    if not findings:
+    if not findings and not notes["contradicted"]:
         declares = report.notes or report.findings
         change = "undeclared change" if declares else "change"
         sought = f"{change} or new fault" if report.command == "check" else "fault"

@@ -1,1 +1,1 @@
-"""Spreads jobs over a Dask cluster. See docs/clusters.md."""
+"""Spreads jobs over a Dask cluster. See docs/how-to/clusters.md."""

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from playprobe.errors import PlayprobeError
-from playprobe.installation import pip_install
+from playprobe.installation.source import pip_install
 
 Key = TypeVar("Key")
 Result = TypeVar("Result")

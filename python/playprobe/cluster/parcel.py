@@ -10,12 +10,12 @@ from pathlib import Path
 
 from playprobe.cluster.withholding import adapter_modules, withheld
 from playprobe.errors import PlayprobeError
-from playprobe.subjects import Subject
-from playprobe.subjects.journal import Journal
-from playprobe.subjects.plan import Plan
-from playprobe.subjects.provenance import listed, mentions
-from playprobe.subjects.setup import Setup
-from playprobe.subjects.wiping import remove
+from playprobe.versions.provenance.checking import listed, mentions
+from playprobe.versions.workspace.journal import Journal
+from playprobe.versions.workspace.plan import Plan
+from playprobe.versions.workspace.setup import Setup
+from playprobe.versions.workspace.subject import Subject
+from playprobe.versions.workspace.wiping import remove
 
 MAX_MEGABYTES = 1024
 _MANIFEST = "manifest.json"

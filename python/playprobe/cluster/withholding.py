@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from playprobe.subjects import git
-from playprobe.subjects.plan import Plan, value_of
+from playprobe.versions.resolving import git
+from playprobe.versions.workspace.plan import Plan, value_of
 
 _AGED_SECONDS = 3  # By how much a copy of a fresh file is made older.
 

@@ -1,1 +1,1 @@
-"""The built-in games, by key presses, as Gymnasium environments. See docs/gymnasium.md."""
+"""The built-in games, by key presses, as Gymnasium environments. See docs/how-to/gymnasium.md."""

@@ -8,8 +8,8 @@ import numpy as np
 from gymnasium import spaces
 
 from playprobe import _core
-from playprobe.builtin import choose_device, latest_clean
 from playprobe.errors import PlayprobeError
+from playprobe.options.builtin import choose_device, latest_clean
 
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 12}
 _DEPTH_BITS = 63

@@ -1,1 +1,1 @@
-"""The verbs of the command line and of the Python interface."""
+"""The steps that several commands share."""

@@ -7,17 +7,16 @@ from typing import Any
 from playprobe import _core
 from playprobe.edits.chance import may_move_chance
 from playprobe.edits.edit import Edit
+from playprobe.edits.plain_diff.diff import SourceDiff, diff_versions
 from playprobe.errors import PlayprobeError
-from playprobe.game_kinds import is_library
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
-from playprobe.notes import Note, notes_from_git, read_notes
-from playprobe.notes.core_notes import core_note
-from playprobe.notes.meeting import Meeting
-from playprobe.settings import Settings
-from playprobe.sources.diff import SourceDiff, diff_versions
-from playprobe.subjects import Subject
-from playprobe.subjects.hybrids import Update
+from playprobe.notes import Note, Notes
+from playprobe.notes.matching.core_notes import core_note
+from playprobe.notes.matching.meeting import Meeting
+from playprobe.options.game_kinds import is_library
+from playprobe.versions.hybrids import Update
+from playprobe.versions.workspace.subject import Subject
 
 # How much a thing matters to the search, by where it was named. Each hop in the graph halves it.
 _IN_NOTES = 1.0
@@ -63,12 +62,12 @@ class Briefing:
 
     def aims(self, store: Store, versions: list[str]) -> _core.Aims:
         """`versions` are those whose stored rules would serve best."""
-        version, lore = store.nearest_lore(versions)
+        version, mined = store.nearest_rules(versions)
         named = [note.text for note in self.notes]
         named += [name for names in self.hints.values() for name in names]
         focus = dict.fromkeys(self.diff.names, _IN_DIFF) | dict.fromkeys(named, _IN_NOTES)
         functions = {name for names in self.diff.functions.values() for name in names}
-        changed = [*_core.elements_in(lore, list(focus)), *sorted(functions)]
+        changed = [*_core.elements_in(mined, list(focus)), *sorted(functions)]
         for impact in impact_of(store.graph, changed, version):
             if impact.kind == "element":
                 focus.setdefault(impact.name, _IN_NOTES / 2**impact.hops)
@@ -77,26 +76,22 @@ class Briefing:
         aims.changed_lines = self.diff.playable
         aims.changed_functions = functions
         aims.openings = self.proposals
-        aims.recall(lore)
+        aims.recall(mined)
         return aims
 
     def changed_functions(self, store: Store | None, versions: list[str]) -> list[_core.Function]:
         """Those in the diff, and those that ran when a thing in the notes changed."""
         changed = [(name, file) for file, names in self.diff.functions.items() for name in names]
         if store and self.notes:
-            version, lore = store.nearest_lore(versions[::-1])
-            elements = _core.elements_in(lore, [note.text for note in self.notes])
+            version, mined = store.nearest_rules(versions[::-1])
+            elements = _core.elements_in(mined, [note.text for note in self.notes])
             near = impact_of(store.graph, elements, version, hops=1)
             changed += [(each.name, "") for each in near if each.kind == "function"]
         return [_core.Function(*each) for each in sorted(changed)]
 
 
-def brief(settings: Settings, old: Subject, new: Subject, with_notes: bool = True) -> Briefing:
-    briefing, notes = Briefing(), None
-    if with_notes and settings.notes:
-        notes = read_notes(settings.notes, old.version, new.version)
-    elif with_notes and new.origin:
-        notes = notes_from_git(new.origin, old.version, new.version)
+def brief(old: Subject, new: Subject, notes: Notes | None) -> Briefing:
+    briefing = Briefing()
     if notes:
         briefing = Briefing(notes.entries, notes.source, notices=notes.notices)
     briefing.update = Update(old, new)

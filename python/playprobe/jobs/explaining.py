@@ -4,16 +4,15 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any, get_args
+from typing import Any, cast
 
 from playprobe import _core
 from playprobe.edits.describing import short_id
 from playprobe.edits.edit import Edit
 from playprobe.notes import Note
-from playprobe.notes.declaring import Change, Effect, declare, says_play_changed
-from playprobe.notes.drafting import Draft, Measurement, Quantity, draft
+from playprobe.notes.matching.declaring import Change, Effect, declare, says_play_changed
+from playprobe.notes.matching.drafting import Draft, Measurement, Quantity, draft
 
-VERDICTS = ("not_testable", "not_reached", "exercised", "confirmed", "contradicted")
 _LARGEST_EXPONENT = 700  # Of a float.
 _DETAILS = {
     "moves_chance": "Seeds give other luck, and no odds differed in the trials.",
@@ -55,7 +54,7 @@ class Explanation:
 
 
 def explain(
-    result: _core.HuntResult,
+    result: _core.JobResult,
     edits: Sequence[Edit],
     notes: Sequence[Note],
     accepted: Collection[str],
@@ -63,7 +62,7 @@ def explain(
     findings = _grouped(result.findings, edits)
     changes = [each for each in findings if each.shown.kind == "change"]
     open_to_view = [each for each in changes if _is_undoable(each.edits)]
-    verdicts = (VERDICTS[each.kind] for each in result.verdicts)
+    verdicts = (each.kind.name for each in result.verdicts)
     judged = {at for at, each in enumerate(verdicts) if each in ("confirmed", "contradicted")}
     declarations = declare(
         notes,
@@ -134,13 +133,13 @@ def _effect(found: _core.Finding) -> Effect:
 def _drafted(finding: Explained) -> Draft:
     open_effects = [x for x, notes in zip(finding.effects, finding.notes, strict=True) if not notes]
     measurements = [
-        Measurement(get_args(Quantity)[each.kind], each.action, each.fact, *each.value)
+        Measurement(cast(Quantity, each.kind.name), each.action, each.fact, *each.value)
         for found in open_effects
         for each in found.measurements
         # An amount that any action may bring is not that action's price.
         if each.written
         and each.is_whole
-        and not (found.effect.any_action and get_args(Quantity)[each.kind] == "amount")
+        and not (found.effect.any_action and each.kind.name == "amount")
     ]
     return draft(finding.edits, [*map(_effect, open_effects)], measurements)
 

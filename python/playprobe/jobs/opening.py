@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from playprobe import _core
+from playprobe.engines.opening import open_subjects
 from playprobe.errors import PlayprobeError
+from playprobe.files.manifest import written_files
 from playprobe.jobs.running import log
-from playprobe.manifest import written_files
-from playprobe.settings import Settings
-from playprobe.subjects import Subject, open_subjects
-from playprobe.subjects.setup import Setup
+from playprobe.options.settings import Settings
+from playprobe.versions.workspace.setup import Setup
+from playprobe.versions.workspace.subject import Subject
 
 Game = str | os.PathLike[str] | Callable[[], object]
 Version = str | os.PathLike[str] | int
@@ -56,7 +57,7 @@ def open_versions(
         if staged or not subjects[0].story:
             yield subjects
             return
-        from playprobe.jobs.telling import with_model  # Its libraries are slow to import.
+        from playprobe.jobs.story_setup import with_model  # Its libraries are slow to import.
 
         with with_model(subjects, settings) as told:
             yield told

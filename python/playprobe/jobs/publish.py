@@ -1,34 +1,26 @@
 """Writes the files that show a job's result to people and to CI."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from playprobe.errors import Interrupted, PlayprobeError, Unfinished
-from playprobe.manifest import read_manifest
-from playprobe.out_folder import OutFolder
-from playprobe.publishing.annotated_diff import annotated_diff
-from playprobe.publishing.junit import as_junit
-from playprobe.publishing.ledger import EditEntry, tally
-from playprobe.publishing.markdown import as_markdown
-from playprobe.publishing.page import as_page
-from playprobe.publishing.rows import Row, finding_row, folded, rows_of, title_of
-from playprobe.publishing.walkthrough import Terms, walk
-from playprobe.report import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE, Report
-from playprobe.scenario import Scenario, load_scenario
-from playprobe.scene import FAULTS
-from playprobe.settings import Settings
-from playprobe.subjects import Subject
-
-if TYPE_CHECKING:
-    from playprobe.jobs.playtest import Playtest
-    from playprobe.playtesting.transcript import PlayedTurn
+from playprobe.files.manifest import read_manifest
+from playprobe.files.out_folder import OutFolder
+from playprobe.formats.report import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE, Report
+from playprobe.formats.scenario import Scenario, load_scenario
+from playprobe.options.settings import Settings
+from playprobe.reports.annotated_diff import annotated_diff
+from playprobe.reports.junit import as_junit
+from playprobe.reports.ledger import EditEntry, tally
+from playprobe.reports.markdown import as_markdown
+from playprobe.reports.page import as_page
+from playprobe.reports.rows import Row, folded, rows_of, title_of
+from playprobe.reports.walkthrough import Terms, walk
+from playprobe.versions.workspace.subject import Subject
 
 _MOST_WALKS = 60
 _LEAST_SECONDS, _SHARE_OF_BUDGET = 4.0, 1 / 15  # For playing them.
-_MOST_TURNS = 2000
 
 
 def add_rows(
@@ -62,7 +54,7 @@ def publishing_errors(out: OutFolder, title: str) -> Iterator[None]:
 
 def _search_page(report: Report, settings: Settings, subjects: Sequence[Subject]) -> str:
     out, title, rows = settings.out, title_of(report), folded(rows_of(report, settings.fail_on))
-    scenarios = _scenarios(out, rows)
+    scenarios = scenarios_of(out, rows)
     faults = (*report.findings, *report.known_faults)
     terms = Terms(
         max(_LEAST_SECONDS, _SHARE_OF_BUDGET * (settings.budget or 0)),
@@ -82,48 +74,11 @@ def _search_page(report: Report, settings: Settings, subjects: Sequence[Subject]
             own["name"] if role == "at" else f"{role.capitalize()}: {own['name']}"
             for role, own in report.versions.items()
         ],
-        inputs=_inputs(scenarios),
+        inputs=inputs_of(scenarios),
         walks=walk(playable, subjects, terms),
         tally=tally(report.edits),
         diff=annotated_diff(report.edits),
     )
-
-
-def publish_playtest(
-    result: "Playtest", turns: Sequence["PlayedTurn"], settings: Settings, out: OutFolder
-) -> None:
-    title = f"playtest {result.game.rpartition('/')[2]}"
-    rows = [finding_row(finding, settings.fail_on) for finding in result.findings]
-    rows += [
-        Row(
-            "symptoms",
-            "symptom",
-            f"{each.name.replace('_', ' ').capitalize()}: {each.evidence}",
-            "skipped",
-            detail=f"Likely cause: {each.likely_cause}. {each.fix}.",
-        )
-        for each in result.symptoms
-    ]
-    logged = Counter(each["message"] for each in result.errors if each["kind"] not in FAULTS)
-    errors = [Row("errors", "error", f"{text} (x{n})", "skipped") for text, n in logged.items()]
-    figures = ", ".join(
-        f"{name.replace('_', ' ')} {result.metrics[name]:g}"
-        for name in ("turns_completed", "beats_hit", "chapters_advanced", "score")
-        if name in result.metrics
-    )
-    notices = [*result.notices, f"{figures.capitalize()}."]
-    add_rows(out, title, rows + errors, result.status, notices)
-    out.commit(result)
-    if settings.html:
-        shown, inputs = turns[:_MOST_TURNS], _inputs(_scenarios(settings.out, rows))
-        parts: dict[str, Any] = {
-            "result": result,
-            "inputs": inputs,
-            "turns": shown,
-            "more": len(turns) - len(shown),
-        }
-        out.add(PAGE_FILE, as_page("playtest.html", title, rows, result.status, **parts))
-        out.commit(result)
 
 
 def _masks_of(report: Report) -> list[str]:
@@ -135,12 +90,12 @@ def _wears_out(kind: str, summary: str) -> bool:
     return kind == "hang" or (kind == "crash" and "MB of memory" in summary)
 
 
-def _scenarios(out: Path, rows: Sequence[Row]) -> dict[str, Scenario]:
+def scenarios_of(out: Path, rows: Sequence[Row]) -> dict[str, Scenario]:
     files = list(dict.fromkeys(file for row in rows for file in row.scenarios))
     return {file: load_scenario(out / file) for file in files[:_MOST_WALKS]}
 
 
-def _inputs(scenarios: dict[str, Scenario]) -> dict[str, list[str]]:
+def inputs_of(scenarios: dict[str, Scenario]) -> dict[str, list[str]]:
     return {file: scenario.inputs for file, scenario in scenarios.items()}
 
 

@@ -6,17 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from playprobe import _core
-from playprobe.accepted import stale_entries
+from playprobe.files.out_folder import OutFolder
+from playprobe.formats.accepted import stale_entries
+from playprobe.formats.report import FILE_NAME, Report
 from playprobe.jobs.briefing import Briefing
-from playprobe.jobs.evidence import ScenarioWriter
 from playprobe.jobs.explaining import Explanation, ledger
-from playprobe.jobs.verdicts import note_entries
+from playprobe.jobs.note_entries import note_entries
+from playprobe.jobs.scenario_writer import ScenarioWriter
 from playprobe.knowledge.store import Store
-from playprobe.out_folder import OutFolder
-from playprobe.profiling import lcov
-from playprobe.report import FILE_NAME, Report
-from playprobe.settings import TEXT, Settings, is_masked
-from playprobe.subjects import Subject
+from playprobe.options.settings import TEXT, Settings, is_masked
+from playprobe.reports import lcov
+from playprobe.versions.workspace.subject import Subject
 
 _SHAPE = re.compile(r"len\(.*\)|.* is None")
 
@@ -25,7 +25,7 @@ def report_of(
     command: str,
     settings: Settings,
     subjects: dict[str, Subject],
-    result: _core.HuntResult,
+    result: _core.JobResult,
     explanation: Explanation,
     briefing: Briefing,
     store: Store | None,
@@ -137,7 +137,7 @@ def _matches(names: set[str], masks: Sequence[str]) -> set[str]:
     return {n for n in names if is_masked(n, masks)}
 
 
-def _shortfall(settings: Settings, result: _core.HuntResult, *, comparing: bool) -> str | None:
+def _shortfall(settings: Settings, result: _core.JobResult, *, comparing: bool) -> str | None:
     """Why this run cannot say that there is nothing to fix."""
     if result.interrupted:
         return None
@@ -163,7 +163,7 @@ def _shortfall(settings: Settings, result: _core.HuntResult, *, comparing: bool)
 
 
 def _metrics(
-    result: _core.HuntResult, seconds_elsewhere: float, *, comparing: bool
+    result: _core.JobResult, seconds_elsewhere: float, *, comparing: bool
 ) -> dict[str, int | float]:
     coverage = result.coverage[-1]
     of_comparison = {

@@ -1,1 +1,1 @@
-"""The knowledge graph as jobs and users meet it. See docs/graph.md."""
+"""The knowledge graph as jobs and users meet it. See docs/explanation/graph.md."""

@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from playprobe import _core
 from playprobe.errors import PlayprobeError
-from playprobe.named_file import write_named
-from playprobe.sheets import as_csv
-from playprobe.writing import printable
+from playprobe.files.named_file import write_named
+from playprobe.files.sheets import as_csv
+from playprobe.files.writing import printable
 
 _FIELDS = ("relation", "type", "status", "source", "evidence", "count", "versions")
 

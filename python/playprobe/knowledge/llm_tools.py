@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from playprobe import _core
-from playprobe.extracting import Triple
+from playprobe.knowledge.extracting import Triple
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
 
@@ -15,12 +15,12 @@ class LlmTools:
     """Edits wait in `edits`, since they are for a version that the graph has yet to meet."""
 
     def __init__(
-        self, store: Store, version: str | None, lore: _core.Lore, actions: Sequence[str]
+        self, store: Store, version: str | None, mined: _core.MinedRules, actions: Sequence[str]
     ) -> None:
-        self._store, self._version, self._lore = store, version, lore
+        self._store, self._version, self._lore = store, version, mined
         known = [node.name for node in store.graph.nodes() if node.kind == "element"]
         known = [name for name in known if len(name.split()) <= _LONGEST_NAME]
-        listed = _core.elements_in(_core.Lore(list(actions)), list(actions))
+        listed = _core.elements_in(_core.MinedRules(list(actions)), list(actions))
         self._elements = list({_core.key_of(name): name for name in (*listed, *known)}.values())
         self.edits: list[_core.Edge] = []
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from playprobe import _core
-from playprobe.extracting import Extractor, Triple, extract
-from playprobe.state import GameState
+from playprobe.formats.state import GameState
+from playprobe.knowledge.extracting import Extractor, Triple, extract
 
 FILE_NAME = "graph.sqlite"
 EVERY_VERSION = "*"
@@ -16,21 +16,21 @@ class Store:
         state.folder.mkdir(parents=True, exist_ok=True)
         self.graph = _core.Graph(self.path)
 
-    def nearest_lore(self, names: Sequence[str]) -> tuple[str | None, _core.Lore]:
+    def nearest_rules(self, names: Sequence[str]) -> tuple[str | None, _core.MinedRules]:
         """Of the first of these versions that has been played, or else of the latest that has."""
         for version in (*names, *reversed(self.graph.versions())):
-            if (lore := self.graph.lore(version)).actions:
-                return version, lore
-        return None, _core.Lore([])
+            if (mined := self.graph.mined(version)).actions:
+                return version, mined
+        return None, _core.MinedRules([])
 
     def extract(
         self,
         version: str,
         extractors: Sequence[Extractor],
         episodes: Iterable[_core.Episode],
-        lore: _core.Lore,
+        mined: _core.MinedRules,
     ) -> None:
-        found = extract(extractors, episodes, sorted(lore.tasks), lore.lines)
+        found = extract(extractors, episodes, sorted(mined.tasks), mined.lines)
         edges = [self.edge(f.triple, "seen", f.extractor, f.evidence, f.count) for f in found]
         self.graph.add(version, edges)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from playprobe.errors import PlayprobeError
+from playprobe.formats.scene import CallCounts
 from playprobe.llm.messages import Message, Reply
 
 FORMAT = 1
@@ -92,3 +93,8 @@ class CallLog:
                 file.write(text)
         except OSError as error:
             raise PlayprobeError(f"cannot write {self._path}: {error.strerror}") from None
+
+
+def counts_of(call: Call) -> CallCounts:
+    counts = CallCounts(call.role, **call.counts())
+    return counts if call.replies else replace(counts, parsed_first=None, parsed=None)

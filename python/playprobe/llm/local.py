@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx
 
 from playprobe.errors import PlayprobeError
-from playprobe.installation import pip_install
+from playprobe.installation.source import pip_install
 from playprobe.llm.address import KEY_VARIABLE
 from playprobe.llm.errors import LlmError
 from playprobe.llm.parsing import excerpt

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
+from playprobe.files.out_folder import OutFolder
 from playprobe.llm.address import Address
 from playprobe.llm.cache import Cache
 from playprobe.llm.call_log import CallLog
@@ -11,7 +12,6 @@ from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError
 from playprobe.llm.local import DEFAULT_MODEL, SAMPLING, local_server
 from playprobe.llm.server import Server
-from playprobe.out_folder import OutFolder
 
 
 def server_log(folder: Path) -> AbstractContextManager[Path]:

@@ -4,7 +4,7 @@ import string
 from random import Random
 
 from playprobe.errors import PlayprobeError
-from playprobe.settings import Settings
+from playprobe.options.settings import Settings
 
 _DIRECT = (
     *("ok", "yes", "no", "?", "...", "hm", "help", "1", "why"),

@@ -4,10 +4,10 @@ import re
 import zlib
 from collections import deque
 
+from playprobe.formats.scene import Scene
 from playprobe.llm.client import Client
 from playprobe.llm.messages import conversation
 from playprobe.playtesting.stage import Stage, allows
-from playprobe.scene import Scene
 
 _WORDS_SHOWN = 160
 _ACTIONS_SHOWN = 40

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from playprobe import _core
-from playprobe.scene import Scene
+from playprobe.formats.scene import Scene
 
 
 class Performance:

@@ -12,11 +12,11 @@ from dataclasses import replace
 from typing import Any
 
 from playprobe.errors import PlayprobeError
+from playprobe.formats.scene import Error, Scene
+from playprobe.options.settings import Settings
 from playprobe.playtesting.reading import read_scene
-from playprobe.scene import Error, Scene
-from playprobe.settings import Settings
-from playprobe.subjects import Subject
-from playprobe.subjects.child import MAX_TURN_BYTES, Child
+from playprobe.versions.workspace.child import MAX_TURN_BYTES, Child
+from playprobe.versions.workspace.subject import Subject
 
 MAX_INPUT_BYTES = 4000  # A terminal drops the rest of a longer line.
 _GLANCE = 0.005  # Seconds, as are these silences, each of which ends a turn:

@@ -1,4 +1,4 @@
-"""Reads the structured turn that a game returned or printed. docs/playtest.md lists its parts."""
+"""Reads the structured turn that a game returned or printed. docs/how-to/playtest.md lists its parts."""
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from playprobe.errors import PlayprobeError
-from playprobe.scene import CallCounts, Error, Scene
+from playprobe.formats.scene import CallCounts, Error, Scene
 
 _SPEAKER = ("character", "id", "name", "speaker")
 _WORDS = ("text", "reply", "response", "line", "content", "memory")

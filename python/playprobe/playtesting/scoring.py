@@ -1,11 +1,11 @@
-"""The score of one turn. docs/playtest.md gives the rules."""
+"""The score of one turn. docs/how-to/playtest.md gives the rules."""
 
 import re
 from collections.abc import Mapping
 from statistics import fmean
 
-from playprobe.scene import Scene
-from playprobe.words import stem, stems, words_of
+from playprobe.formats.scene import Scene
+from playprobe.playtesting.words import stem, stems, words_of
 
 WEIGHTS = {"narration": 0.3, "parsing": 0.2, "personality": 0.3, "memory": 0.2}
 _FEWEST_WORDS, _MOST_WORDS = 150, 300

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import asdict
 
 from playprobe.errors import PlayprobeError
-from playprobe.llm.call_log import CallLog
+from playprobe.formats.scene import CallCounts, Error, Scene
+from playprobe.llm.call_log import CallLog, counts_of
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError, NotRecorded
-from playprobe.option_values import MAX_SEED
+from playprobe.options.settings import Settings
+from playprobe.options.values import MAX_SEED
 from playprobe.playtesting.edge_cases import EdgeCases
 from playprobe.playtesting.llm_player import LlmPlayer
 from playprobe.playtesting.seeded_player import SeededPlayer
 from playprobe.playtesting.stage import Stage, allows
 from playprobe.playtesting.transcript import PlayedTurn, Transcript, is_idle
-from playprobe.scene import CallCounts, Error, Scene
-from playprobe.settings import Settings
 
 EMPTY = Error("empty", "The turn has no narration")
 
@@ -85,7 +85,7 @@ class Session:
                         raise
                     errors.append(Error(error.kind, f"player: {error}"))
                 finally:
-                    self.player_calls += map(CallCounts.of, calls)
+                    self.player_calls += map(counts_of, calls)
         return self._seeded.choose(), "seeded"
 
     def _note(

@@ -4,10 +4,10 @@ import time
 from collections.abc import Sequence
 
 from playprobe import _core
+from playprobe.formats.scene import Error
 from playprobe.llm.errors import NotRecorded
 from playprobe.playtesting.session import errors_of
 from playprobe.playtesting.stage import Stage, allows
-from playprobe.scene import Error
 
 
 def shortest_way(

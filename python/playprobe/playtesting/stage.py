@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from playprobe.scene import Scene
+from playprobe.formats.scene import Scene
 
 
 class Stage(Protocol):

@@ -5,14 +5,14 @@ from contextlib import closing, contextmanager
 
 from playprobe.errors import PlayprobeError
 from playprobe.llm.client import Client
+from playprobe.options.settings import Settings
 from playprobe.playtesting.program_stage import ProgramStage
 from playprobe.playtesting.stage import Stage
 from playprobe.playtesting.worker_stage import WorkerStage
-from playprobe.settings import Settings
 from playprobe.stories.engine import Engine
 from playprobe.stories.loading import load_story
 from playprobe.stories.story import Story
-from playprobe.subjects import Subject
+from playprobe.versions.workspace.subject import Subject
 
 # A turn may wait for a model, and that may be on a CPU.
 PATIENCE = {"step_timeout": 60.0, "llm_timeout": 180.0}

@@ -5,9 +5,9 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
+from playprobe.formats.scene import CallCounts
 from playprobe.playtesting.scoring import WEIGHTS
 from playprobe.playtesting.transcript import PlayedTurn
-from playprobe.scene import CallCounts
 
 
 def by_agent(calls: Iterable[CallCounts]) -> dict[str, dict[str, int | float | None]]:

@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from playprobe.files.writing import cannot_write
+from playprobe.formats.report import SCHEMA
+from playprobe.formats.scene import Scene
 from playprobe.playtesting.scoring import Voice, composite, in_voice, score_parts
-from playprobe.report import SCHEMA
-from playprobe.scene import Scene
-from playprobe.writing import cannot_write
 
 FILE_NAME = "transcript.jsonl"
 

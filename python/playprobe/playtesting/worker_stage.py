@@ -9,10 +9,10 @@ from functools import partial
 from typing import Any
 
 from playprobe.errors import PlayprobeError
-from playprobe.scene import Error, Scene
-from playprobe.settings import Settings
-from playprobe.subjects import Subject
-from playprobe.subjects.child import MAX_TURN_BYTES, Child
+from playprobe.formats.scene import Error, Scene
+from playprobe.options.settings import Settings
+from playprobe.versions.workspace.child import MAX_TURN_BYTES, Child
+from playprobe.versions.workspace.subject import Subject
 
 _LOAD_SECONDS = 120
 
@@ -26,7 +26,7 @@ class WorkerStage:
 
     def start(self, seed: int) -> Scene:
         if not self._running:
-            launch = self._subject.launch("playprobe.playtesting.worker")
+            launch = self._subject.launch("playprobe.workers.playtest")
             ours, theirs = socket.socketpair()
             with theirs:
                 argv = [*launch.argv, str(theirs.fileno())]

@@ -1,1 +1,1 @@
-"""A small engine for stories that a language model tells. See docs/stories.md."""
+"""A small engine for stories that a language model tells. See docs/how-to/stories.md."""

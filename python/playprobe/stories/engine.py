@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from playprobe.formats.scene import Error, Scene
+from playprobe.llm.call_log import counts_of
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError, NotRecorded
-from playprobe.scene import CallCounts, Error, Scene
+from playprobe.playtesting.words import stems
 from playprobe.stories import prompts
 from playprobe.stories.save import Passage, Save
 from playprobe.stories.story import Story
-from playprobe.words import stems
 
 _KEPT_PASSAGES = 1  # When more than _MOST_PASSAGES have gathered, the rest go into the summary.
 _MOST_PASSAGES = 3
@@ -53,7 +54,7 @@ class Engine:
                 hit = self._judge(now, scene)
                 self._summarise(now, scene)
         chapter = story.chapters[save.chapter]
-        scene.calls = [*map(CallCounts.of, calls)]
+        scene.calls = [*map(counts_of, calls)]
         scene.chapter, scene.done = chapter.id, save.ended
         if any(each.beats for each in story.chapters):
             scene.beats, scene.open_beats = hit, save.open_beats(chapter)

@@ -4,13 +4,13 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from playprobe import _core
-from playprobe.adapters import GameCode, python_game
+from playprobe.engines.python import GameCode, python_game
 from playprobe.errors import PlayprobeError
+from playprobe.formats.scene import Scene
 from playprobe.llm.opening import open_llm
-from playprobe.scene import Scene
 from playprobe.stories.engine import Engine
 from playprobe.stories.loading import load_story
-from playprobe.subjects.plan import Plan, Workspace
+from playprobe.versions.workspace.plan import Plan, Workspace
 
 _UNTIL_EXIT = ExitStack()
 

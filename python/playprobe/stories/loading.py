@@ -5,10 +5,10 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
-from playprobe.scenario import SUFFIXES
-from playprobe.stories.folders import GAME_FILE
+from playprobe.files.yaml_file import Node, read_yaml
+from playprobe.formats.scenario import SUFFIXES
+from playprobe.options.story_folders import GAME_FILE
 from playprobe.stories.story import Chapter, Character, Story, World
-from playprobe.yaml_file import Node, read_yaml
 
 FORMAT = 1
 MAX_FILES = 1000  # Of characters, and of chapters.

@@ -1,13 +1,13 @@
-// From play to batches: shrinking, the dataset on disk, hindsight, and the exam's marks.
+// From play to batches: shrinking, the dataset on disk, hindsight, and the evaluation's marks.
 #include <gmock/gmock.h>
 #include <unistd.h>
 
 #include <fstream>
 
-#include "playprobe/agents/ca2/editor.h"
-#include "playprobe/agents/ca2/exam.h"
+#include "playprobe/agents/ca2/demonstration_maker.h"
+#include "playprobe/agents/ca2/evaluation.h"
 #include "playprobe/agents/ca2/hindsight.h"
-#include "playprobe/envs/batch_step.h"
+#include "playprobe/envs/batch/step.h"
 
 namespace playprobe::ca2 {
 namespace {
@@ -54,14 +54,14 @@ class Ca2Data : public ::testing::Test {
   Demonstration demonstrate(std::vector<std::string> actions, const std::string& goal,
                             std::uint32_t effort = 0, std::uint32_t start = 0) {
     const Way way{{1, std::move(actions)}, "t:" + goal, start};
-    return editor_.edit(way, effort, model_.shape, [] { return false; }).value_or(Demonstration());
+    return maker_.edit(way, effort, model_.shape, [] { return false; }).value_or(Demonstration());
   }
   GoalBatch draw(const Dataset& data, Model& model, std::uint32_t steps) {
     Hindsight hindsight(data);
     hindsight.catch_up(model);
-    Dice dice(1);
+    Random random(1);
     GoalBatch batch;
-    hindsight.draw(model, options_, steps, dice, batch);
+    hindsight.draw(model, options_, steps, random, batch);
     return batch;
   }
 
@@ -71,9 +71,9 @@ class Ca2Data : public ::testing::Test {
   const std::vector<std::string> bell_{"up", "up", "up", "ring"};
   Options options_;
   TrainingOptions training_{.snapshots = true};
-  Hall hall_{{[](Vocabulary& vocabulary) { return std::make_unique<Tower>(vocabulary); }},
-             training_};
-  Editor editor_{hall_, options_};
+  InstanceGroup group_{{[](Vocabulary& vocabulary) { return std::make_unique<Tower>(vocabulary); }},
+                       training_};
+  DemonstrationMaker maker_{group_, options_};
   Model model_ = new_model({}, {});
 };
 

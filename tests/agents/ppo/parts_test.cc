@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "playprobe/agents/ppo/firsts.h"
+#include "playprobe/agents/ppo/count_bonus.h"
 #include "playprobe/agents/ppo/update.h"
 #include "playprobe/models/lexicon.h"
 
@@ -110,7 +110,7 @@ TEST(Shuffle, IsAPermutationOfAnySize) {
   }
 }
 
-TEST(Firsts, PayForAFunctionOnceAnEpisode) {
+TEST(CountBonus, PayForAFunctionOnceAnEpisode) {
   Call calls[] = {make_call(function_key("a", "f"), 0), make_call(function_key("b", "f"), 1)};
   std::uint16_t count = 0;
   std::uint8_t ended = 0;
@@ -123,7 +123,7 @@ TEST(Firsts, PayForAFunctionOnceAnEpisode) {
     float paid = 0;
     const BatchBuffers buffers{
         .terminated = &ended, .truncated = &ended, .calls = calls, .call_counts = &count};
-    PayForFirsts{buffers, 2, {}, worth.data(), visits.data(), seen.data(), kCodeCells / 32, &paid}(
+    PayCountBonus{buffers, 2, {}, worth.data(), visits.data(), seen.data(), kCodeCells / 32, &paid}(
         0, OneLane());
     return paid;
   };

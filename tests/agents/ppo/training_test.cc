@@ -56,11 +56,11 @@ struct Cards {
 };
 
 template <class Rules>
-Arena arena_of() {
+TrainingGame arena_of() {
   return {[](Vocabulary& names) { return std::make_unique<testing::SmallGame<Rules>>(names); }};
 }
 
-Arena kitchen() {
+TrainingGame kitchen() {
   return {builtin_game("kitchen:keys", "4-clean"),
           std::bind_front(builtin_batch, "kitchen:keys", "4-clean"), true};
 }
@@ -76,8 +76,8 @@ struct Course {
   }
   ~Course() { std::filesystem::remove(options.setup.model); }
 
-  TrainingProgress on(const Arena& arena) const {
-    const auto trainer = new_trainer(arena, options);
+  TrainingProgress on(const TrainingGame& training_game) const {
+    const auto trainer = new_trainer(training_game, options);
     TrainingProgress progress;
     while (progress.ending == TrainingProgress::Ending::kNotYet) progress = trainer->advance();
     return progress;
@@ -156,8 +156,8 @@ TEST(Ppo, StopsAtNaNAndKeepsTheLastGoodCheckpoint) {
 TEST(Ppo, RefusesAModelOfAnotherGameOrShape) {
   Course run({}, 100);
   run.on(arena_of<Cards>());
-  const auto refused = [&](const Arena& arena, const char* reason) {
-    EXPECT_THAT([&] { run.on(arena); }, ThrowsMessage<Error>(HasSubstr(reason)));
+  const auto refused = [&](const TrainingGame& training_game, const char* reason) {
+    EXPECT_THAT([&] { run.on(training_game); }, ThrowsMessage<Error>(HasSubstr(reason)));
   };
   refused(arena_of<Vault>(), "it has 'card0', and this version of the game has 'key0'");
   run.options.setup.settings = {{"hidden", "7"}};

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from playprobe import kit_files
+from playprobe.engines.opening import open_subjects
 from playprobe.errors import PlayprobeError
-from playprobe.stories.folders import BUILT_IN, GAME_FILE, builtin_stories
-from playprobe.subjects import open_subjects
-from playprobe.subjects.hybrids import Update
-from playprobe.subjects.setup import Setup
+from playprobe.installation import kit_files
+from playprobe.options.story_folders import BUILT_IN, GAME_FILE, builtin_stories
+from playprobe.versions.hybrids import Update
+from playprobe.versions.workspace.setup import Setup
 
-PROBE = Path(__file__).parents[1] / "subjects/probe.py"
+PROBE = Path(__file__).parents[1] / "versions/probe.py"
 GAME = """\
 {head}
 class Game:

@@ -11,7 +11,7 @@ import pytest
 
 import playprobe
 from playprobe import PlayprobeError, _core
-from playprobe.adapters import GameCode, python_game
+from playprobe.engines.python import GameCode, python_game
 
 ALIENS_ADAPTER = Path(__file__).parents[3] / "examples" / "pygame_aliens.py"
 

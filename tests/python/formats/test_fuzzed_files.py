@@ -9,12 +9,12 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 import playprobe
-from playprobe.accepted import read_accepted
-from playprobe.extracting import load_extractor
+from playprobe.formats.accepted import read_accepted
+from playprobe.formats.scenario import load_scenario
+from playprobe.knowledge.extracting import load_extractor
 from playprobe.notes import read_notes
-from playprobe.scenario import load_scenario
-from playprobe.settings_file import resolve_settings
-from playprobe.stories.folders import BUILT_IN
+from playprobe.options.settings_file import resolve_settings
+from playprobe.options.story_folders import BUILT_IN
 from playprobe.stories.loading import load_story
 
 HERE = Path(__file__).parent
@@ -31,7 +31,7 @@ PIECES = [
 
 def read_graph(file):
     graph = playprobe._core.Graph(file)
-    return graph.edges(None, None), [graph.lore(each).rules for each in graph.versions()]
+    return graph.edges(None, None), [graph.mined(each).rules for each in graph.versions()]
 
 
 READERS = {

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import playprobe
-from playprobe.accepted import read_accepted
-from playprobe.state import GameState
+from playprobe.formats.accepted import read_accepted
+from playprobe.formats.state import GameState
 
 FEW = {"state": "state", "jobs": 1, "html": False}
 
@@ -35,7 +35,7 @@ def test_facts_episodes_and_the_graph(stored):
     episodes = playprobe.load_episodes(stored.episode_files()[0]).episodes
     assert any(each.facts(each.length).get("gold") for each in episodes)
     graph = playprobe._core.Graph(stored.folder / "graph.sqlite")
-    sales = [r.value for v in ("old", "new") for r in graph.lore(v).rules if r.fact == "gold"]
+    sales = [r.value for v in ("old", "new") for r in graph.mined(v).rules if r.fact == "gold"]
     assert sales == [5, 6]
 
 

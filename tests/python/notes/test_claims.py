@@ -35,7 +35,7 @@ def test_a_phrasing_gives_its_claims(note):
 
 @pytest.mark.parametrize("game", ["kitchen", "blockworld"])
 def test_every_note_of_a_built_in_game_is_in_the_table(game):
-    notes = read_notes(HERE.parents[2] / "envs" / game / "CHANGELOG.md", "1", "4").entries
+    notes = read_notes(HERE.parents[2] / "envs/builtin" / game / "CHANGELOG.md", "1", "4").entries
     assert len(notes) >= 10
     for note in notes:
         heading = note.section.rpartition(" / ")[2]

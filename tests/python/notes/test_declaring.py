@@ -10,9 +10,9 @@ import pytest
 
 from playprobe.edits.splitting import Split
 from playprobe.notes import notes_from_git, read_notes
-from playprobe.notes.declaring import Change, Effect, declare, says_play_changed
-from playprobe.notes.reading import as_notes
-from playprobe.notes.releases import Entry
+from playprobe.notes.changelogs.reading import as_notes
+from playprobe.notes.changelogs.releases import Entry
+from playprobe.notes.matching.declaring import Change, Effect, declare, says_play_changed
 
 GAME = """\
 import random
@@ -463,7 +463,11 @@ def test_a_commits_notes_know_their_commit_and_keep_its_prefix(tmp_path):
 
 @pytest.mark.parametrize(
     "file",
-    ["envs/kitchen/CHANGELOG.md", "envs/blockworld/CHANGELOG.md", "examples/shop/CHANGELOG.md"],
+    [
+        "envs/builtin/kitchen/CHANGELOG.md",
+        "envs/builtin/blockworld/CHANGELOG.md",
+        "examples/shop/CHANGELOG.md",
+    ],
 )
 def test_the_built_in_changelogs_say_that_play_changed(file):
     versions = ("v1", "v2") if "shop" in file else ("1", "4")

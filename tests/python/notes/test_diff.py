@@ -2,8 +2,8 @@
 
 import pytest
 
-from playprobe.sources import diff
-from playprobe.sources.diff import SourceDiff, diff_versions
+from playprobe.edits.plain_diff import diff
+from playprobe.edits.plain_diff.diff import SourceDiff, diff_versions
 
 GAME = '''\
 """A game."""

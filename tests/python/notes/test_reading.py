@@ -7,8 +7,8 @@ import pytest
 
 from playprobe import PlayprobeError
 from playprobe.notes import notes_from_git, read_notes
-from playprobe.notes.reading import MAX_BYTES, MAX_NOTES
-from playprobe.notes.tidying import tidy
+from playprobe.notes.changelogs.reading import MAX_BYTES, MAX_NOTES
+from playprobe.notes.changelogs.tidying import tidy
 
 SAMPLES = sorted((Path(__file__).parent / "samples").iterdir())
 SWORD, ZOMBIE = "A stone sword now takes 2 stone instead of 1", "Zombies now deal 3 damage (was 2)"
@@ -195,7 +195,7 @@ def test_a_folder_has_only_the_commits_that_touch_it(repository):
 
 
 def test_too_many_commits_are_refused_though_some_hold_no_note(repository, monkeypatch):
-    monkeypatch.setattr("playprobe.notes.commits.MAX_NOTES", 1)
+    monkeypatch.setattr("playprobe.notes.changelogs.commits.MAX_NOTES", 1)
     with pytest.raises(PlayprobeError, match="over 1 commits"):
         notes_from_git(repository, "git:v1", str(repository))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from playprobe.stories.folders import BUILT_IN
+from playprobe.options.story_folders import BUILT_IN
 
 _AGENTS = {
     "You narrate": "narrator",

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from playprobe.formats.scene import CallCounts, Scene
 from playprobe.playtesting import totals
 from playprobe.playtesting.symptoms import find_symptoms
 from playprobe.playtesting.transcript import Transcript
-from playprobe.scene import CallCounts, Scene
 
 
 def prose(number, words=200):

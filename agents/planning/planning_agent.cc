@@ -1,0 +1,275 @@
+#include "playprobe/agents/planning/planning_agent.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+namespace playprobe {
+namespace {
+
+constexpr std::size_t kSeedsKept = 16;
+constexpr int kMaxPlanSteps = 150;
+constexpr int kMaxSetbacks = 16;  // In a row.
+constexpr int kMaxRemedies = 10;
+constexpr std::size_t kEarlySteps = 24;
+constexpr std::size_t kMaxProbes = 12;
+constexpr std::size_t kMaxPlayable = 200;
+constexpr double kFading = 0.999;
+constexpr float kPioneeringShare = 0.6F;
+constexpr float kAfreshShare = 0.4F;
+constexpr float kTaskShare = 0.05F;
+constexpr int kPioneeringGoals = 4;
+// These split its effort, and decide no result. Most goes to what the update is about, and the rest
+// keeps the rules that plans depend on up to date.
+constexpr float kAimedShare = 0.7F;
+constexpr float kAimedFollowUps = 0.6F;
+constexpr float kExperimentShare = 0.1F;  // Of a plan's early steps.
+
+bool can_play(const Driver& driver, ActionId action) {
+  return driver.can_step() && driver.now().allows(action) && !driver.risky(action);
+}
+
+bool had(const Driver& driver, const Effect& effect) {
+  return std::ranges::any_of(
+      driver.changes(), [&](const FactChange& change) { return Effect::of(change) == effect; });
+}
+
+}  // namespace
+
+PlanningAgent::PlanningAgent(const Aims& aims, Experience& experience, const Naming& naming,
+                             std::uint64_t seed)
+    : aims_(aims), experience_(experience), naming_(naming), random_(seed) {}
+
+double PlanningAgent::share() const {
+  if (opened_ < aims_.openings.size()) return 0.9;
+  if (!aims_.planning) return 0;
+  const double success = as_foreseen_ / planned_;
+  return std::clamp(0.9 * success * success, 0.05, 0.6);
+}
+
+void PlanningAgent::observe(Driver& driver) {
+  const Route& route = driver.route();
+  if (route.actions.empty() && std::ranges::find(seeds_, route.seed) == seeds_.end()) {
+    seeds_.push_back(route.seed);
+    if (seeds_.size() > kSeedsKept) seeds_.pop_front();
+  }
+  if (aims_.pioneering) frontier_.observe(driver, random_);
+  if (aims_.changed_lines.empty() || !driver.stepped()) return;
+  const CodeMap& code = driver.vocabulary().code;
+  lines_seen_.resize(code.lines().size());
+  for (const LineId id : driver.now().trace.lines) {
+    if (lines_seen_[id]) continue;
+    lines_seen_[id] = true;
+    const Line& line = code.lines()[id];
+    const auto file = aims_.changed_lines.find(code.functions()[line.function].file);
+    if (file == aims_.changed_lines.end() || !file->second.contains(line.number)) continue;
+    if (changed_.empty() || changed_.back().key != route.key) changed_.push_back(route);
+  }
+}
+
+void PlanningAgent::refresh(const Driver& driver) {
+  if (driver.steps() < next_refresh_) return;
+  next_refresh_ = driver.steps() + std::clamp<std::uint64_t>(driver.steps() / 16, 30, 20'000);
+  remine(experience_, naming_);
+  planner_ = goals_.refresh();
+  hints_ = goals_.hints();
+}
+
+void PlanningAgent::play(Driver& driver) {
+  if (opened_ < aims_.openings.size()) return open(aims_.openings[opened_++], driver);
+  if (!aims_.planning) return;
+  refresh(driver);
+  if (aims_.pioneering && random_.chance(kPioneeringShare)) return pioneer(driver);
+  const bool aimed = random_.chance(kAimedShare);
+  if (!begin(driver, aimed)) return;
+  // A fault often takes two things at once, or one thing several times.
+  Goal goal = goals_.deed(aimed && random_.chance(kAimedShare));
+  for (std::uint32_t left = 1 + random_.below(5); left > 0 && driver.can_step(); --left) {
+    if (achieve(goal, driver) && driver.can_step()) probe(driver);
+    const float draw = random_.fraction();
+    if (draw < 0.5F) {
+      goal = goals_.deed(aimed && random_.chance(kAimedFollowUps));
+    } else if (draw < 0.7F) {
+      goal = goals_.stock(driver.now().facts);
+    } else if (draw < 0.8F) {
+      wander(driver, 2 + random_.below(8));
+    } else if (draw < 0.87F && goal.action) {
+      for (std::uint32_t again = random_.below(32); again > 0 && achieve(goal, driver);) --again;
+    }
+  }
+}
+
+// The next feat tends to take the last one, and more of it or some other thing that is hard to get.
+void PlanningAgent::pioneer(Driver& driver) {
+  if (random_.chance(kTaskShare)) return do_every_task(driver);
+  const auto outpost = frontier_.pick(random_);
+  if (!outpost) return;
+  const auto need_of = [](const Frontier::Outpost& feat, double more) {
+    return Need{feat.fact.value_or(0), Test::kAtLeast, Value::real(feat.level + more)};
+  };
+  // The way on which a feat was first done is long, and leaves little of an episode to go on with.
+  const bool afresh = outpost->fact && !outpost->fresh && random_.chance(kAfreshShare);
+  if (!driver.go_to(afresh ? Route(outpost->route.seed) : outpost->route)) return;
+  if (afresh && !pursue({need_of(*outpost, 0)}, driver)) return;
+  if (!driver.can_step()) return;
+  probe(driver, outpost->fresh);
+  for (int left = kPioneeringGoals; left > 0 && driver.can_step(); --left) {
+    const float draw = random_.fraction();
+    Goal goal;
+    if (draw < 0.3F) {
+      const std::vector<ActionId> actions = playable(driver);
+      goal = goals_.venture(actions);
+    } else if (draw < 0.5F && outpost->fact) {
+      goal = {{need_of(*outpost, 1 + random_.below(3))}};
+    } else if (const auto tasks = open_tasks(driver); draw < 0.7F && !tasks.empty()) {
+      goal = {{tasks.front()}};
+    } else {
+      goal = goals_.stock(driver.now().facts, [&](FactId fact) {
+        return 1 / std::sqrt(10 + static_cast<double>(frontier_.gains(fact)));
+      });
+    }
+    if (achieve(goal, driver) && driver.can_step()) probe(driver);
+  }
+}
+
+// Some code runs only once a game is won.
+void PlanningAgent::do_every_task(Driver& driver) {
+  if (!driver.go_to(Route(seeds_.empty() ? 0 : random_.one_of(seeds_)))) return;
+  for (const Need& task : open_tasks(driver)) pursue({task}, driver);
+  if (driver.can_step()) probe(driver);
+}
+
+// Those that play has done elsewhere, in a random order.
+std::vector<Need> PlanningAgent::open_tasks(const Driver& driver) {
+  std::vector<Need> tasks;
+  for (const FactId task : frontier_.tasks()) {
+    if (driver.now().facts[task]) continue;
+    tasks.push_back({task, Test::kAtLeast, Value::integer(1)});
+    std::swap(tasks.back(), tasks[random_.below(tasks.size())]);
+  }
+  return tasks;
+}
+
+void PlanningAgent::open(const Script& script, Driver& driver) {
+  if (!driver.go_to(Route(script.seed))) return;
+  driver.keep();
+  for (const std::string& name : script.actions) {
+    const auto action = naming_.find_action(name);
+    if (action && can_play(driver, *action)) driver.step(*action);
+  }
+  if (aims_.planning && driver.can_step()) probe(driver);
+}
+
+bool PlanningAgent::begin(Driver& driver, bool aimed) {
+  const float draw = random_.fraction();
+  Route start(seeds_.empty() ? 0 : random_.one_of(seeds_));
+  if (draw < 0.15F && aimed && !changed_.empty()) {
+    // The changed line's neighbours are a little way from where it ran.
+    const Route& route = random_.one_of(changed_);
+    start = Route(route.seed);
+    for (std::size_t i = 0; i + 1 < route.actions.size(); ++i) {
+      start.append(route.actions[i], driver.vocabulary().actions);
+    }
+  } else if (const Sample* sample = draw < 0.65F ? goals_.example(aimed) : nullptr) {
+    start = sample->route;
+  }
+  if (!driver.go_to(start) || !driver.can_step()) return false;
+  driver.keep();
+  return true;
+}
+
+bool PlanningAgent::pursue(const std::vector<Need>& needs, Driver& driver) {
+  planner_.forgive();
+  std::unordered_map<Hash, int> uses;
+  int setbacks = 0;
+  for (int steps = 0; steps < kMaxPlanSteps && setbacks < kMaxSetbacks && driver.can_step();
+       ++steps) {
+    // Only while little is at hand can play show what an action cannot do without.
+    if (driver.route().actions.size() < kEarlySteps && random_.chance(kExperimentShare))
+      probe(driver);
+    if (!driver.can_step()) break;
+    const Operator* step = planner_.next(needs, driver.now().facts);
+    if (step == nullptr) break;
+    bool worked = can_play(driver, step->action);
+    bool refused = !worked;
+    if (worked) {
+      // The same step from the same amount is a circle.
+      const int circles = uses[mix(mix(step->action, step->effect.key()),
+                                   driver.now().facts[step->effect.fact].hash())]++;
+      if (circles >= 4) planner_.blame(*step);
+      driver.step(step->action);
+      worked = had(driver, step->effect);
+      refused = std::ranges::all_of(driver.changes(), [](auto& c) { return c.id <= kTruncated; });
+      planned_ = planned_ * kFading + 1;
+      as_foreseen_ = as_foreseen_ * kFading + (worked && circles < 8 ? 1 : 0);
+    }
+    setbacks = worked ? 0 : setbacks + 1;
+    // Bad luck is worth another try, and a refusal is not.
+    for (int blame = refused ? 4 : worked ? 0 : 1; blame > 0; --blame) planner_.blame(*step);
+  }
+  return !driver.crash() && all_met(needs, driver.now().facts);
+}
+
+bool PlanningAgent::achieve(const Goal& goal, Driver& driver) {
+  const bool met = pursue(goal.needs, driver);
+  if (!goal.action) return met;
+  // It is played even if the needs are unmet, since they may be wrong.
+  std::vector<Need> needs = goal.needs;
+  for (int tries = 0; tries < kMaxRemedies && can_play(driver, *goal.action); ++tries) {
+    driver.step(*goal.action);
+    const bool gained = std::ranges::any_of(driver.changes(), [&](const FactChange& change) {
+      return change.id > kTruncated && !change.before && change.after;
+    });
+    const std::vector<Need> more =
+        goals_.remedy(driver.now().text, *goal.action, driver.now().facts);
+    if (!goal.guessed || gained || more.empty()) return true;
+    needs.insert(needs.end(), more.begin(), more.end());
+    if (!pursue(needs, driver)) needs.pop_back();
+  }
+  return false;
+}
+
+std::vector<ActionId> PlanningAgent::playable(const Driver& driver) {
+  std::vector<ActionId> actions = driver.now().legal;
+  if (driver.now().all_legal) {
+    const std::uint32_t listed = driver.vocabulary().listed_actions;
+    actions.clear();
+    for (ActionId i = 0; i < std::min<std::size_t>(listed, kMaxPlayable); ++i) {
+      actions.push_back(listed > kMaxPlayable ? random_.below(listed) : i);
+    }
+  }
+  std::erase_if(actions, [&](ActionId action) { return driver.risky(action); });
+  return actions;
+}
+
+// Side trips of one step from a snapshot: experiments on doubtful rules, then what is of interest.
+void PlanningAgent::probe(Driver& driver, bool everything) {
+  std::vector<std::pair<double, ActionId>> ranked;
+  for (const ActionId action : playable(driver)) {
+    const bool experiment = goals_.is_experiment(action, driver.now().facts);
+    ranked.emplace_back((experiment ? 1 : 0) + goals_.interest(action) * random_.fraction(),
+                        action);
+  }
+  std::ranges::sort(ranked, std::greater());
+  const Route here = driver.keep();
+  const std::size_t most = driver.snapshot_of(here) == nullptr ? 1
+                           : everything                        ? kMaxPlayable
+                                                               : kMaxProbes;
+  for (std::size_t i = 0; i < std::min(ranked.size(), most) && driver.can_step(); ++i) {
+    if (ranked[i].first < 1 && i >= most / 3 && !everything) break;
+    driver.step(ranked[i].second);
+    if (!driver.go_to(here)) return;
+  }
+}
+
+void PlanningAgent::wander(Driver& driver, std::uint32_t steps) {
+  for (; steps > 0 && driver.can_step(); --steps) {
+    const std::vector<ActionId> actions = playable(driver);
+    if (actions.empty()) return;
+    const ActionId one = random_.one_of(actions);
+    const ActionId another = random_.one_of(actions);
+    driver.step(goals_.interest(one) > goals_.interest(another) ? one : another);
+  }
+}
+
+}  // namespace playprobe

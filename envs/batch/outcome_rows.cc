@@ -1,0 +1,129 @@
+#include "playprobe/envs/batch/outcome_rows.h"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+
+namespace playprobe {
+namespace {
+
+// A game may show more later than at first. These are not powers of two, whose rows would compete
+// for the same lines of the cache.
+constexpr std::size_t kSpareReadings = 260;
+constexpr std::size_t kMaxReadings = 16'388;
+
+void write_legal(const Outcome& outcome, bool over, std::uint32_t actions, std::uint8_t* legal) {
+  const bool any = over || outcome.all_legal;  // The action after the end is ignored.
+  std::fill_n(legal, actions, any);
+  if (any) return;
+  for (const ActionId action : outcome.legal) {
+    if (action < actions) legal[action] = 1;
+  }
+}
+
+}  // namespace
+
+BatchShape shape_of(const Outcome& first, const Vocabulary& vocabulary, std::uint32_t size) {
+  if (vocabulary.listed_actions == 0) {
+    throw Error("a learner chooses among listed actions, but this game lists none");
+  }
+  BatchShape shape{.size = size,
+                   .actions = vocabulary.listed_actions,
+                   .observation_type = ObservationType::kReading,
+                   .max_calls = Trace::kMaxCalls,
+                   .has_illegal_actions = true};
+  const Observation& seen = first.observation;
+  if (seen.kind == Observation::Kind::kFrame) {
+    shape.frame_height = seen.frame.height;
+    shape.frame_width = seen.frame.width;
+  } else {
+    const std::size_t names = std::max<std::size_t>(seen.readings.size(), vocabulary.facts.size());
+    shape.observation_size =
+        static_cast<std::uint32_t>(std::min(2 * names + kSpareReadings, kMaxReadings));
+  }
+  return shape;
+}
+
+BatchShape first_shape(Game& game, const Vocabulary& vocabulary, Outcome& outcome,
+                       std::uint32_t size) {
+  constexpr Seed kAttempts = 8;
+  for (Seed seed = 0;; ++seed) {
+    try {
+      game.reset(seed, outcome);
+      return shape_of(outcome, vocabulary, size);
+    } catch (const GameCrash& crash) {
+      if (seed + 1 == kAttempts) throw Error("the game's reset fails: " + crash.fault().summary);
+    }
+  }
+}
+
+std::vector<std::string> listed_actions(const Vocabulary& vocabulary) {
+  const std::vector<std::string>& all = vocabulary.actions.all();
+  return {all.begin(), all.begin() + vocabulary.listed_actions};
+}
+
+bool OutcomeRows::write(const Outcome& outcome, Event event, const BatchShape& shape,
+                        const BatchBuffers& out, std::size_t row) {
+  // Free text is beyond a learner, so a state that allows nothing else is a dead end.
+  const bool stuck = !outcome.all_legal && !outcome.facts[kTruncated] &&
+                     (outcome.legal.empty() || outcome.legal.front() >= shape.actions);
+  const bool terminated = event.crashed || outcome.facts[kDone] || stuck;
+  const bool over = terminated || outcome.over() || event.cut_short;
+  const Value reward = outcome.facts[kReward];
+  const bool paid = !event.reset && !event.crashed && !reward.is_text();
+  out.rewards[row] = paid ? static_cast<float>(reward.number()) : 0.0F;
+  out.terminated[row] = terminated;
+  out.truncated[row] = over && !terminated;
+  out.crashed[row] = event.crashed;
+  write_legal(outcome, over, shape.actions, out.legal + row * shape.actions);
+  if (!event.crashed) write_observation(outcome, shape, out, row);
+
+  const Trace& trace = outcome.trace;
+  const std::size_t made = event.reset ? 0 : trace.calls.size();
+  const std::size_t count = std::min<std::size_t>(made, shape.max_calls);
+  for (std::size_t i = 0; i < count; ++i)
+    out.calls[row * shape.max_calls + i] = call(trace.calls[i]);
+  out.call_counts[row] = static_cast<std::uint16_t>(count);
+  out.overflow[row] = count != 0 && (trace.overflow || count < made);
+  return over;
+}
+
+void OutcomeRows::write_observation(const Outcome& outcome, const BatchShape& shape,
+                                    const BatchBuffers& out, std::size_t row) {
+  const Observation& seen = outcome.observation;
+  const bool framed = seen.kind == Observation::Kind::kFrame;
+  if (framed != (out.frames != nullptr) || (framed && (seen.frame.height != shape.frame_height ||
+                                                       seen.frame.width != shape.frame_width))) {
+    throw Error(
+        "the game's observation changed its shape: give pictures of one size on every step");
+  }
+  if (framed) {
+    std::ranges::copy(seen.frame.pixels, out.frames + row * shape.frame_bytes());
+    return;
+  }
+  const bool own = seen.kind == Observation::Kind::kReadings;
+  if (!own) read_facts(outcome.facts, vocabulary_.facts, readings_);
+  const std::vector<Reading>& readings = own ? seen.readings : readings_;
+  if (readings.size() > shape.observation_size) {
+    throw Error(
+        fmt::format("the game showed {} values at once, and a learner has room for {}: give it an "
+                    "observation() of a fixed size, or leave facts out with --mask",
+                    readings.size(), shape.observation_size));
+  }
+  std::ranges::copy(readings,
+                    static_cast<Reading*>(out.observations) + row * shape.observation_size);
+  out.reading_counts[row] = static_cast<std::uint16_t>(readings.size());
+}
+
+Call OutcomeRows::call(CallPathId path) {
+  const CodeMap& code = vocabulary_.code;
+  while (calls_.size() <= path) {  // A path's caller was interned before it.
+    const CallPath& next = code.call_paths()[calls_.size()];
+    const Function& function = code.functions()[next.function];
+    calls_.push_back(make_call(function_key(function.name, function.file),
+                               next.caller == kNoCaller ? 0 : depth_of(calls_[next.caller]) + 1));
+  }
+  return calls_[path];
+}
+
+}  // namespace playprobe

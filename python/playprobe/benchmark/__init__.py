@@ -1,1 +1,0 @@
-"""The parts of `bench`: other simulators, and the protocol's referee."""

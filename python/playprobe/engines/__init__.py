@@ -1,0 +1,1 @@
+"""The kinds of game, a folder for each. `opening` chooses among them."""

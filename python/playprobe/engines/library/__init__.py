@@ -1,0 +1,1 @@
+"""C and C++ games, as shared libraries."""

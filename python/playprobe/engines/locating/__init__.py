@@ -1,0 +1,1 @@
+"""Finds a game's files within a version."""

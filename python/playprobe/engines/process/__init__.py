@@ -1,0 +1,1 @@
+"""Games in any engine, as processes that speak JSON lines."""

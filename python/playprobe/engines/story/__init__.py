@@ -1,0 +1,1 @@
+"""Stories that a language model tells."""

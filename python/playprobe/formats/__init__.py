@@ -1,0 +1,1 @@
+"""What playprobe stores: scenarios, reports, accepted findings and the state folder."""

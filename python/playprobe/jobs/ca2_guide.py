@@ -1,0 +1,69 @@
+"""Lets a trained CA2 model lead a job's play to the functions that the job is about."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from playprobe import _core
+from playprobe.agents.choice import AgentChoice
+from playprobe.agents.demonstrations import data_folder, read_index
+from playprobe.agents.models import latest_model, model_file
+from playprobe.errors import PlayprobeError
+from playprobe.formats.state import GameState
+from playprobe.options.settings import Settings
+
+_ATTEMPTS = 12  # At each function, after which a guide leaves it to search.
+
+
+def aim_models(
+    options: _core.JobOptions,
+    agent: AgentChoice,
+    settings: Settings,
+    game: str,
+    goals: Sequence[_core.Function],
+    *,
+    singly: bool = True,
+) -> list[str]:
+    """Returns notices, which name goals if they are wanted `singly`. A model that was not asked for
+    is never a reason to fail."""
+    named = goals if singly else []
+    if agent.name == "ca2":
+        options.setup = replace(agent, goals=goals).setup(game)
+        return _strangers(agent.file, named) if agent.file else []
+    if agent.name != Settings.agent:  # Any other is chosen for its own play.
+        return []
+    if settings.model:
+        file = model_file(settings.model, "ca2")
+    elif not goals or not (found := latest_model(GameState(settings.state, game), "ca2")):
+        return []
+    else:
+        file = found
+    guide = AgentChoice("ca2", {"attempts": str(_ATTEMPTS)}, file, goals=goals)
+    try:
+        guide.admit(options, game)
+    except PlayprobeError as error:
+        if settings.model:
+            raise
+        return [f"A stored model was left out: {error}."]
+    if not goals:
+        return ["The model had no function to aim at: neither the diff nor the notes lead to one."]
+    options.guide = _core.Guide(guide.name, guide.setup(game))
+    return [f"The model in {file.parent.name} took turns with search.", *_strangers(file, named)]
+
+
+def _strangers(file: Path, goals: Sequence[_core.Function]) -> list[str]:
+    """A notice of the goals that the model has never met, as far as its run's data tells."""
+    try:
+        folder = data_folder(file.parent)
+        met = read_index(folder)["functions"] if folder else None
+    except PlayprobeError:
+        return []
+    if met is None:
+        return []
+    names = sorted(
+        {g.name for g in goals if not any(k.endswith((f":{g.name}", f".{g.name}")) for k in met)}
+    )
+    shown = ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
+    return [
+        f"The model has never met {shown}, so it could not aim there. Train it on this version."
+    ] * bool(names)

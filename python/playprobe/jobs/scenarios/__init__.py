@@ -1,0 +1,1 @@
+"""Runs stored scenarios, and judges and repairs them."""

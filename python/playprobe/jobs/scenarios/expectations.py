@@ -1,0 +1,129 @@
+"""Holds an episode against the scenario that it played."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+
+from playprobe import _core
+from playprobe.errors import PlayprobeError
+from playprobe.formats.scenario import Expect, FactValue, Scenario
+from playprobe.formats.story_assertions import unmet
+from playprobe.playtesting.performance import Performance
+from playprobe.playtesting.stage import Stage
+
+Played = _core.Episode | Performance
+Offer = _core.GameInfo | Stage
+
+
+class Expectations:
+    """The episode speaks in the new names of `renames`; the scenario may use either."""
+
+    def __init__(self, scenario: Scenario, renames: Mapping[str, str]) -> None:
+        self._scenario = scenario
+        self._renames = renames
+
+    def script(self) -> _core.Script:
+        return _core.Script(self._scenario.seed, list(map(self._name, self._scenario.inputs)))
+
+    def doubtful_facts(self) -> set[str]:
+        """The expected facts that the game has to have shown."""
+        expected = {name for turn in self._scenario.turns for name in turn.expect.facts}
+        doubtful = expected - set(self._scenario.known_facts)
+        return {self._name(name.removesuffix(" is None")) for name in doubtful}
+
+    def failures(self, episode: Played, info: Offer) -> list[str]:
+        """What went wrong on the first turn that failed."""
+        turns = self._scenario.turns
+        if turns[0].input is not None and (faults := self._faults(episode, 0)):
+            return [f"at the start: {fault}" for fault in faults]
+        for step, turn in enumerate(turns, start=0 if turns[0].input is None else 1):
+            if step > episode.length:
+                if turn.skip_if_unavailable:
+                    return []
+                problems = [self._why_unplayed(turn.input or "", episode, info)]
+            else:
+                problems = list(self._problems(turn.expect, episode, step, info))
+            if problems:
+                where = "at the start" if turn.input is None else f"step {step} (`{turn.input}`)"
+                return [f"{where}: {problem}" for problem in problems]
+        return []
+
+    def _name(self, name: str) -> str:
+        return self._renames.get(name, name)
+
+    def _faults(self, episode: Played, step: int) -> list[str]:
+        excused = {*self._scenario.ignore_invariants, *(episode.broken(step - 1) if step else ())}
+        faults = [
+            f"Invariant broken: {name}" for name in episode.broken(step) if name not in excused
+        ]
+        return [episode.crash, *faults] if episode.crash and step == episode.length else faults
+
+    def _why_unplayed(self, action: str, episode: Played, info: Offer) -> str:
+        if self._name(action) not in info.actions and not info.free_text:
+            near = get_close_matches(action, info.actions, n=3)
+            return "this version has no such action" + (
+                f" (nearest: {', '.join(near)})" if near else ""
+            )
+        facts = episode.facts(episode.length)
+        if episode.crash or facts.get("done") or facts.get("truncated"):
+            return "the episode is already over"
+        return "this action is not legal here"
+
+    def _problems(self, expect: Expect, episode: Played, step: int, info: Offer) -> Iterator[str]:
+        faults = self._faults(episode, step)
+        unexpected = [f for f in faults if expect.fault is None or expect.fault not in f]
+        if unexpected:
+            yield from unexpected
+            return
+        if expect.fault is not None and not faults:
+            yield f"no fault, expected {expect.fault!r}"
+
+        if isinstance(episode, Performance):
+            scene = episode.scenes[step]
+            causes = "".join(f" ({error.message})" for error in scene.errors[:1])
+            # A turn that the model did not answer has shown nothing, whatever holds of it.
+            unanswered = [e.message for e in scene.errors if e.kind in ("timeout", "server")]
+            yield from [problem + causes for problem in unmet(expect.story, scene)] or unanswered
+
+        facts = episode.facts(step)
+        for name, expected in expect.facts.items():
+            value = facts.get(self._name(name), 0)
+            if not is_met(expected, value, expect.tolerance):
+                shown = "None" if facts.get(f"{self._name(name)} is None") else _show(value)
+                yield f"{name} is {shown}, expected {_show(expected)}"
+        masks = self._scenario.mask
+        if expect.text is not None and episode.text(step) != _core.masked_text(expect.text, masks):
+            yield f"printed {episode.text(step)!r}, expected {expect.text!r}"
+        if expect.calls:
+            entered = {stack[-1].name for stack in episode.calls(step)}
+            entered |= {function.name for function, _ in episode.lines(step)}
+            entered |= {name.rpartition(".")[2] for name in entered}
+            yield from (f"{name} was not called" for name in expect.calls if name not in entered)
+
+        legal = episode.legal(step)
+        for name, expected in expect.actions.items():
+            if (self._name(name) in info.actions) != expected:
+                yield f"this version {'lacks' if expected else 'has'} the action `{name}`"
+        for name, expected in expect.legal.items():
+            if self._name(name) not in info.actions and not info.free_text:
+                yield f"this version has no action `{name}`"
+            elif (legal is None or self._name(name) in legal) != expected:
+                yield f"`{name}` is {'not legal' if expected else 'legal'} here"
+
+
+def is_met(expected: FactValue, value: FactValue, tolerance: float | None) -> bool:
+    if tolerance is None or isinstance(expected, str) or isinstance(value, str):
+        return _core.same(value, expected)
+    return value == expected or abs(value - expected) <= tolerance
+
+
+def never_shown(scenario: Scenario, fact: str, shown: set[str]) -> PlayprobeError:
+    near = ", ".join(map(repr, get_close_matches(fact, sorted(shown), n=3)))
+    return PlayprobeError(
+        f"{scenario.path}: the game has never shown a fact called {fact!r}"
+        f"{f' (nearest: {near})' if near else ''}. Correct the name, or list it under "
+        "`known_facts` if it is right"
+    )
+
+
+def _show(value: object) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else repr(value)

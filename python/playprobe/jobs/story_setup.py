@@ -1,0 +1,36 @@
+"""Readies a story for the jobs that play it in workers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from playprobe.llm.address import Address
+from playprobe.llm.local import DEFAULT_MODEL, local_server
+from playprobe.llm.opening import server_log
+from playprobe.options.settings import Settings
+from playprobe.playtesting.staging import story_of
+from playprobe.versions.workspace.subject import Subject
+
+
+@contextmanager
+def with_model(subjects: Sequence[Subject], settings: Settings) -> Iterator[list[Subject]]:
+    """Workers share one model and one cache, so what has been told once is told the same again."""
+    for subject in subjects:
+        story_of(subject)
+    llm, model = settings.llm or "local", settings.llm_model
+    with ExitStack() as stack:
+        if llm == "local":
+            model = model or DEFAULT_MODEL
+            printed = stack.enter_context(server_log(settings.out))
+            llm = stack.enter_context(local_server(model, printed))
+        elif llm != "replay":
+            Address(llm)  # Refuses a bad one before any worker starts.
+        yield [
+            subject.set_up(
+                llm=llm,
+                llm_model=model,
+                llm_timeout=settings.llm_timeout,
+                recording=str((settings.recording or settings.state / "llm-cache").absolute()),
+                player_name=settings.player_name,
+            )
+            for subject in subjects
+        ]

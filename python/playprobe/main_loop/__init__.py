@@ -1,8 +1,0 @@
-"""Turns a pygame game that runs its own main loop into resets and steps. See docs/pygame.md.
-
-Importing this package does not import pygame. That waits for the first reset.
-"""
-
-from playprobe.main_loop.pygame_game import PygameGame
-
-__all__ = ["PygameGame"]

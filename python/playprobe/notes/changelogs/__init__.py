@@ -1,0 +1,1 @@
+"""Finds an update's notes in a changelog or in its commits."""

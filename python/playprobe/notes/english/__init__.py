@@ -1,0 +1,1 @@
+"""Reads the claims in one note."""

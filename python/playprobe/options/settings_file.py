@@ -1,0 +1,163 @@
+"""Reads playprobe.toml, and lays the given options over it."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from playprobe.errors import PlayprobeError
+from playprobe.files.toml_file import read_toml
+from playprobe.installation import kit_files
+from playprobe.options.game_kinds import is_game_file
+from playprobe.options.settings import Settings, flag_of, read_option
+from playprobe.options.story_folders import GAME_FILE
+from playprobe.options.values import READERS
+
+FILE_NAME = "playprobe.toml"
+NO_FILE = Path(os.devnull)  # A `config` that holds nothing.
+COMMANDS = (
+    "check",
+    "replay",
+    "explore",
+    "train",
+    "doctor",
+    "demo",
+    "play",
+    "bench",
+    "kg",
+    "profile",
+    "reach",
+    "playtest",
+)
+
+
+def resolve_settings(
+    command: str,
+    given: Mapping[str, object],
+    config: Path | None = None,
+    defaults: Mapping[str, object] | None = None,
+) -> Settings:
+    """Given values beat the file's table for the command, which beats the file's top level.
+
+    A value of None counts as not given. `defaults` are the command's own, and the weakest.
+    """
+    typed = _read_level({key: value for key, value in given.items() if value is not None}, flag_of)
+    file = Path(config) if config is not None else _find_file(typed.get("game"))
+    levels = _read_file(file, command) if file else []
+    game = next((level["game"] for level in (typed, *levels[::-1]) if "game" in level), None)
+    levels = [_anchor(level, file.parent, game) for level in levels if file]
+    _drop_what_is_for_another_agent(levels, typed, command)
+    values: dict[str, Any] = dict(defaults or {})
+    for level in (*levels, typed):
+        if "budget" in level:
+            values.pop("steps", None)
+        own = values.get("agent_options", {}) | level.get("agent_options", {})
+        values |= level | {"agent_options": own}
+    return Settings(**values)
+
+
+def _drop_what_is_for_another_agent(
+    levels: list[dict[str, Any]], typed: dict[str, Any], command: str
+) -> None:
+    """A file's settings of an agent are for the agent that it names, or else for PPO. A model
+    of CA2 is also for the default agent, which it guides."""
+
+    def kind(agent: object) -> object:
+        return agent.partition(":")[0] if isinstance(agent, str) else agent
+
+    named = next((level["agent"] for level in levels[::-1] if "agent" in level), None)
+    playing = "ppo" if command == "bench" else typed.get("agent", named or Settings.agent)
+    owner = "ppo"
+    for level in levels:
+        owner = level.get("agent", owner)
+        if kind(owner) != kind(playing):
+            for option in ("agent_options", "curiosity", "observe"):
+                level.pop(option, None)
+            of_ca2 = "model" in level and (level["model"] / "model.ca2").is_file()
+            guidable = command in ("check", "reach") and playing == Settings.agent
+            if not (of_ca2 and (guidable or (kind(playing) == "ca2" and command != "train"))):
+                level.pop("model", None)
+        if kind(playing) != "ca2":
+            level.pop("data", None)
+
+
+def _find_file(game: object) -> Path | None:
+    beside = (
+        [Path(game).expanduser().parent] if isinstance(game, str) and is_game_file(game) else []
+    )
+    return next((f / FILE_NAME for f in (Path(), *beside) if (f / FILE_NAME).is_file()), None)
+
+
+def _read_file(file: Path, command: str) -> list[dict[str, Any]]:
+    """The file's top level, then its table for the command. Every other table is checked too."""
+    document = read_toml(file)
+    tables = {}
+    for name in (*COMMANDS, command):
+        if name in document:
+            table = document.pop(name)
+            if not isinstance(table, dict):
+                raise PlayprobeError(f"{file}: {name} must be a table, written [{name}]")
+            tables[name] = _read_level(table, f"{_literal(file)}: [{name}] {{}}".format)
+    top = _read_level(document, f"{_literal(file)}: {{}}".format, also_known=COMMANDS)
+    return [top, tables.get(command, {})]
+
+
+def _literal(file: Path) -> str:
+    return str(file).replace("{", "{{").replace("}", "}}")
+
+
+def _read_level(
+    values: Mapping[str, object], label: Callable[[str], str], also_known: Iterable[str] = ()
+) -> dict[str, Any]:
+    level = {}
+    for key, value in values.items():
+        option = key.replace("-", "_")
+        if option not in READERS:
+            near = get_close_matches(option.lower(), [*READERS, *also_known], n=1)
+            hint = f"Did you mean {near[0]}?" if near else _known_options()
+            raise PlayprobeError(f"{label(key[:80])} is not an option. {hint}")
+        if option in level:
+            raise PlayprobeError(f"{label(key)} is given twice, with - and with _: keep one")
+        level[option] = read_option(option, value, label(key))
+    if "budget" in level and "steps" in level:
+        raise PlayprobeError(f"{label('budget')} and steps exclude each other: give one of them")
+    return level
+
+
+def _known_options() -> str:
+    return f"The options: {', '.join(READERS)}. An agent's own go in agent_options"
+
+
+def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]:
+    """Makes the paths in a file's options relative to that file's folder."""
+
+    def is_path(option: str, value: Any) -> bool:
+        if option == "agent":
+            return is_game_file(value.partition(":")[0])
+        if option == "game":
+            return is_game_file(value) or os.path.isfile(folder / value / GAME_FILE)  # noqa: PTH113
+        if option not in ("old", "new", "at") or value.startswith(("git:", "pip:")):
+            return False
+        has_folders = (
+            callable(game) or is_game_file(str(game)) or str(game).startswith(("gym:", "exec:"))
+        )
+        return has_folders or not re.fullmatch(r"\d+(-\w+)?", value)  # A built-in's version.
+
+    anchored = dict(level)
+    for option, value in level.items():
+        if isinstance(value, Path):
+            anchored[option] = folder / value
+        elif option in ("extractor", "data", "scenarios"):
+            anchored[option] = tuple(folder / path for path in value)
+        elif option == "agents":
+            anchored[option] = {
+                label: _anchor({"agent": agent}, folder, game)["agent"]
+                for label, agent in value.items()
+            }
+        elif option == "build" or (option == "game" and value.startswith("exec:")):
+            anchored[option] = kit_files.anchor(value, folder)
+        elif is_path(option, value):
+            anchored[option] = str(folder / Path(value).expanduser())
+    return anchored

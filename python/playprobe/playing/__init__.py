@@ -1,1 +1,0 @@
-"""`play`: a built-in game in the terminal, played by hand or from a scenario."""

@@ -1,1 +1,0 @@
-"""What `profile` writes: flame graphs, stacks for other viewers, and line coverage."""

@@ -1,1 +1,0 @@
-"""What `reach` knows of a game's code before and after it plays."""

@@ -1,0 +1,1 @@
+"""Builds a version with the user's command."""

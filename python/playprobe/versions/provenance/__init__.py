@@ -1,0 +1,1 @@
+"""Checks that each version was played as itself."""

@@ -1,0 +1,1 @@
+"""Fetches the files of a version: a folder, a commit or a release on PyPI."""

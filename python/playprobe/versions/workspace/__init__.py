@@ -1,0 +1,1 @@
+"""The private copy and home in which a worker plays a version."""

@@ -1,0 +1,13 @@
+"""Writes the type stub of an extension module, in the folder where it was just built."""
+
+import sys
+from pathlib import Path
+from types import ModuleType
+
+import pybind11_stubgen
+
+# The folder stands in for the package, of which an earlier build may be installed.
+sys.meta_path[:] = [each for each in sys.meta_path if "editable" not in type(each).__module__]
+package = sys.modules["playprobe"] = ModuleType("playprobe")
+package.__path__ = [str(Path.cwd())]
+pybind11_stubgen.main([f"playprobe.{sys.argv[1]}", "--output-dir=stubs", "--exit-code"])

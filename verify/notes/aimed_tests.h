@@ -1,0 +1,25 @@
+// Short tests of what each note speaks of, and of the tasks that it affects.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "playprobe/kg/graph/graph.h"
+#include "playprobe/verify/notes/prover.h"
+
+namespace playprobe {
+
+struct AimedTest {
+  std::string objective;
+  Proof proof;  // It passes on the new version.
+};
+
+struct Reach {
+  std::vector<std::string> elements;  // Those that the note names, as the game spells them.
+  std::vector<AimedTest> tests;
+};
+
+// One for each note.
+std::vector<Reach> aim_tests(const std::vector<Note>& notes, Prover& prover);
+
+}  // namespace playprobe
