@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(playprobe VERSION 0.1.0 LANGUAGES CXX)
 
 option(PLAYPROBE_TESTS "Add the C++ tests and benchmarks" OFF)
+option(PLAYPROBE_SCORING "Add the answer keys that `bench --protocol` needs" ON)
 option(PLAYPROBE_NATIVE "Tune for the CPU of this machine" OFF)
 # Most of a source's time goes on headers and templates that its neighbours use too.
 option(CMAKE_UNITY_BUILD "Compile sources eight at a time" ON)
@@ -40,11 +41,16 @@ target_include_directories(playprobe_envs PRIVATE kit)
 target_link_libraries(playprobe_envs PRIVATE nlohmann_json::nlohmann_json)
 # The built-in games are compiled here, and the sampler has to name what is inlined in them.
 set_source_files_properties(envs/registry.cc PROPERTIES COMPILE_OPTIONS -g1)
+if(PLAYPROBE_CUDA)
+  set_source_files_properties(envs/no_cuda_batch.cc PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 playprobe_layer(kg USES envs)
 target_link_libraries(playprobe_kg PRIVATE SQLite::SQLite3)
 target_link_libraries(playprobe PRIVATE SQLite::SQLite3)
 playprobe_layer(agents USES kg)
 playprobe_layer(verify USES agents)
+# Its time goes on waiting for games, and -O3 takes half as long again to compile.
+target_compile_options(playprobe_verify PRIVATE $<$<CONFIG:Release>:-O2>)
 include(cmake/learning.cmake)
 include(cmake/install.cmake)
 

@@ -1,4 +1,4 @@
-"""Trains CA2 with its defaults on each game that docs/reference/figures.md names, one after another.
+"""Trains CA2 with its defaults on each game that docs/reference/figures.md names, in turn.
 
 ./run python benchmarks/ca2_success.py [CASE...] [--seed N] [--out DIR]
 

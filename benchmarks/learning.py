@@ -1,4 +1,4 @@
-"""Trains PPO with its defaults on each game that docs/reference/figures.md names, one after another.
+"""Trains PPO with its defaults on each game that docs/reference/figures.md names, in turn.
 
 ./run python benchmarks/learning.py [CASE...] [--seed N] [--out DIR]
 

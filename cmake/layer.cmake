@@ -9,9 +9,6 @@ elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(APPEND flags -mavx2)
 endif()
 target_compile_options(playprobe_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
-if(PLAYPROBE_CUDA)
-  target_compile_definitions(playprobe_options INTERFACE PLAYPROBE_CUDA)
-endif()
 
 # Builds every source in the folder `name` into a shared library: the core, or the one named by INTO.
 # Its headers are included as "playprobe/<name>/...", and only by layers that USE it: anything else

@@ -37,6 +37,8 @@ target_link_libraries(playprobe_learning PUBLIC playprobe)
 target_link_libraries(playprobe_models PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS}
   ${torch_folder}/lib/libtorch_cpu.so ${torch_folder}/lib/libc10.so)
 if(PLAYPROBE_CUDA)
+  target_compile_definitions(playprobe_models PUBLIC PLAYPROBE_CUDA)
+  target_compile_definitions(playprobe_learning INTERFACE PLAYPROBE_CUDA)
   target_link_libraries(playprobe_models PRIVATE CUDA::cudart_static)
 endif()
 # The version is there so that another torch in the same folder causes a rebuild.

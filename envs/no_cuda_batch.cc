@@ -1,5 +1,4 @@
 // What batch_cuda.h gives in a build without a CUDA compiler.
-#ifndef PLAYPROBE_CUDA
 
 #include "playprobe/envs/cuda_batch.h"
 
@@ -18,5 +17,3 @@ std::unique_ptr<Batch> cuda_batch(std::string_view, int, BugSet, const BatchOpti
 }
 
 }  // namespace playprobe
-
-#endif

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "playprobe/models/actor_critic.h"
-#include "playprobe/models/curiosity.h"
+#include "playprobe/models/transitions.h"
 
 namespace playprobe {
 

@@ -14,25 +14,29 @@ target_link_libraries(_core PRIVATE python_games dlpack::dlpack)
 target_compile_options(_core PRIVATE -O1)
 set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
 
-pybind11_add_module(_scoring NO_EXTRAS scoring/module.cc)
-target_include_directories(_scoring PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(_scoring PRIVATE playprobe playprobe_options)
-set_target_properties(_scoring PROPERTIES INSTALL_RPATH $ORIGIN)
+set(modules _core _watch)
+if(PLAYPROBE_SCORING)
+  list(APPEND modules _scoring)
+  pybind11_add_module(_scoring NO_EXTRAS scoring/module.cc)
+  target_include_directories(_scoring PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(_scoring PRIVATE playprobe playprobe_options)
+  set_target_properties(_scoring PROPERTIES INSTALL_RPATH $ORIGIN)
+  add_dependencies(_scoring _core)
+endif()
 
 file(GLOB watching CONFIGURE_DEPENDS watching/*.cc)
 pybind11_add_module(_watch NO_EXTRAS ${watching})
 target_link_libraries(_watch PRIVATE playprobe_options Threads::Threads)
 
 # Type stubs are read off each module once it is built.
-foreach(module _core _scoring _watch)
+foreach(module ${modules})
   add_custom_command(TARGET ${module} POST_BUILD
     COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_stub.py ${module})
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/stubs/playprobe/${module}.pyi
     DESTINATION playprobe COMPONENT python)
 endforeach()
-add_dependencies(_scoring _core)
 
-install(TARGETS _core _scoring _watch playprobe LIBRARY DESTINATION playprobe COMPONENT python)
+install(TARGETS ${modules} playprobe LIBRARY DESTINATION playprobe COMPONENT python)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/kit DESTINATION playprobe COMPONENT python)
 foreach(game kitchen blockworld)
   install(FILES ${PROJECT_SOURCE_DIR}/envs/builtin/${game}/CHANGELOG.md

@@ -6,13 +6,13 @@ BatchPlayer::BatchPlayer(InstanceGroup& group, const Options& options)
     : options_(options), group_(group) {
   const std::uint32_t usual = group.training_game().cheap_steps ? 32 : 4;
   while (size() < (options.instances == 0 ? usual : options.instances)) {
-    tables_.emplace_back(group, 1).driver.watch({.sense = options.sense()});
+    instances_.emplace_back(group, 1).driver.watch({.sense = options.sense()});
   }
 }
 
 std::uint64_t BatchPlayer::steps() const {
   std::uint64_t steps = 0;
-  for (const TrainingInstance& table : tables_) steps += table.driver.steps();
+  for (const TrainingInstance& instance : instances_) steps += instance.driver.steps();
   return steps;
 }
 
@@ -23,41 +23,41 @@ void BatchPlayer::play(Policy& policy, std::span<Attempt> attempts) {
   for (bool playing = true; playing;) {
     playing = false;
     turns.clear();
-    for (std::uint32_t seat = 0; seat < size(); ++seat) {
-      TrainingInstance& table = tables_[seat];
-      Run& run = runs[seat];
+    for (std::uint32_t slot = 0; slot < size(); ++slot) {
+      TrainingInstance& instance = instances_[slot];
+      Run& run = runs[slot];
       for (; run.attempt == nullptr && next != attempts.end(); ++next) {
         next->script.seed = next->seed;
-        if (!group_.begin(table.driver, next->seed)) continue;
+        if (!group_.begin(instance.driver, next->seed)) continue;
         run = {&*next, Random(next->luck)};
-        if (!next->goals.empty()) policy.aim(seat, next->goals.front());
+        if (!next->goals.empty()) policy.aim(slot, next->goals.front());
       }
       if (run.attempt == nullptr) continue;
       playing = true;
       if (!run.attempt->goals.empty()) {
-        turns.push_back({seat, &table.driver, &table.reader, &run.random});
-      } else if (!step(seat, run, any_action(table.driver, run.random), policy)) {
+        turns.push_back({slot, &instance.driver, &instance.reader, &run.random});
+      } else if (!step(slot, run, any_action(instance.driver, run.random), policy)) {
         run.attempt = nullptr;
       }
     }
     policy.choose(turns);
     for (const Policy::Turn& turn : turns) {
-      if (!step(turn.seat, runs[turn.seat], turn.action, policy)) runs[turn.seat].attempt = nullptr;
+      if (!step(turn.slot, runs[turn.slot], turn.action, policy)) runs[turn.slot].attempt = nullptr;
     }
   }
 }
 
 // Says whether the attempt goes on.
-bool BatchPlayer::step(std::uint32_t seat, Run& run, std::optional<ActionId> action,
+bool BatchPlayer::step(std::uint32_t slot, Run& run, std::optional<ActionId> action,
                        Policy& policy) {
   if (!action) return false;
-  TrainingInstance& table = tables_[seat];
+  TrainingInstance& instance = instances_[slot];
   Attempt& attempt = *run.attempt;
-  table.driver.step(*action);
-  attempt.script.actions.push_back(table.vocabulary.actions[*action]);
+  instance.driver.step(*action);
+  attempt.script.actions.push_back(instance.vocabulary.actions[*action]);
   const auto steps = static_cast<std::uint32_t>(attempt.script.actions.size());
-  const auto calls = table.calls();
-  const std::vector<std::string>& keys = table.reader.keys();
+  const auto calls = instance.calls();
+  const std::vector<std::string>& keys = instance.reader.keys();
   run.entered.resize(keys.size());
   bool arrived = false;
   for (const Call& call : calls) {
@@ -69,10 +69,10 @@ bool BatchPlayer::step(std::uint32_t seat, Run& run, std::optional<ActionId> act
   if (arrived) {
     attempt.arrivals.push_back(steps);
     if (attempt.arrivals.size() == attempt.goals.size()) return false;
-    policy.aim(seat, attempt.goals[attempt.arrivals.size()]);
+    policy.aim(slot, attempt.goals[attempt.arrivals.size()]);
   }
   const std::uint32_t began = attempt.arrivals.empty() ? 0 : attempt.arrivals.back();
-  return table.driver.alive() && steps - began < options_.limit;
+  return instance.driver.alive() && steps - began < options_.limit;
 }
 
 }  // namespace playprobe::ca2

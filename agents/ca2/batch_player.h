@@ -28,7 +28,7 @@ class BatchPlayer {
 
   // Each goal is allowed the options' limit of steps.
   void play(Policy& policy, std::span<Attempt> attempts);
-  std::uint32_t size() const { return static_cast<std::uint32_t>(tables_.size()); }
+  std::uint32_t size() const { return static_cast<std::uint32_t>(instances_.size()); }
   std::uint64_t steps() const;
 
  private:
@@ -38,11 +38,11 @@ class BatchPlayer {
     std::vector<bool> entered;
   };
 
-  bool step(std::uint32_t seat, Run& run, std::optional<ActionId> action, Policy& policy);
+  bool step(std::uint32_t slot, Run& run, std::optional<ActionId> action, Policy& policy);
 
   const Options& options_;
   InstanceGroup& group_;
-  std::deque<TrainingInstance> tables_;
+  std::deque<TrainingInstance> instances_;
 };
 
 }  // namespace playprobe::ca2

@@ -10,7 +10,7 @@
 
 namespace playprobe::ca2 {
 
-// What the tables of one thread share.
+// What the instances of one thread share.
 class InstanceGroup {
  public:
   InstanceGroup(TrainingGame training_game, const TrainingOptions& training)

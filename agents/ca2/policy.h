@@ -12,7 +12,7 @@ namespace playprobe::ca2 {
 
 class Policy {
  public:
-  // A game waiting for an action. Each seat keeps to one vocabulary.
+  // A game waiting for an action. Each slot keeps to one vocabulary.
   struct Turn {
     std::uint32_t slot = 0;
     const Driver* driver = nullptr;

@@ -9,9 +9,9 @@
 
 #include "playprobe/agents/core/agent.h"
 #include "playprobe/kg/graph/claim.h"
+#include "playprobe/kg/graph/glossary.h"
 #include "playprobe/kg/rules/miner.h"
 #include "playprobe/kg/rules/planner.h"
-#include "playprobe/kg/words/glossary.h"
 #include "playprobe/runtime/random.h"
 
 namespace playprobe {

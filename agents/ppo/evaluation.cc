@@ -6,17 +6,17 @@
 namespace playprobe::ppo {
 
 Evaluation::Evaluation(const TrainingGame& training_game, const TrainingOptions& options,
-                       Sense sense, std::uint32_t seats)
+                       Sense sense, std::uint32_t slots)
     : max_episode_steps_(options.max_episode_steps),
-      running_(seats),
+      running_(slots),
       compute_(Device::kCpu, sense == Sense::kFrames ? options.threads : 1),
-      pool_(std::min({options.threads, seats, training_game.cheap_steps ? 4 : seats}), seats) {
+      pool_(std::min({options.threads, slots, training_game.cheap_steps ? 4 : slots}), slots) {
   for (RunningEpisode& running : running_) {
     running.game = training_game.make_game(running.vocabulary);
     running.game->watch({.sense = sense, .details = false});
   }
   RunningEpisode& first = running_.front();
-  shape_ = first_shape(*first.game, first.vocabulary, first.outcome, seats);
+  shape_ = first_shape(*first.game, first.vocabulary, first.outcome, slots);
   shape_.max_calls = 0;
 }
 

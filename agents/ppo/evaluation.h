@@ -20,7 +20,7 @@ class Evaluation {
   static constexpr Seed kFinalSeeds = kFirstUnseenSeed + (1U << 30U);
 
   Evaluation(const TrainingGame& training_game, const TrainingOptions& options, Sense sense,
-             std::uint32_t seats);
+             std::uint32_t slots);
 
   const BatchShape& shape() const { return shape_; }
   std::vector<std::string> actions() const;

@@ -9,29 +9,12 @@
 #include <string>
 #include <vector>
 
+#include "playprobe/kg/graph/edge.h"
 #include "playprobe/kg/rules/mined_rules.h"
 
 namespace playprobe {
 
 class Database;
-
-struct Node {
-  std::string name;
-  std::string kind = "element";  // Or "action", "task", "event" or "function".
-};
-
-struct Edge {
-  Node head;
-  std::string relation;
-  Node tail;
-  std::string type = "interaction";  // A type of the KLPEG paper's Table 1, or "code".
-  // "seen" in play, "claimed" to hold or "denied" by a note, "stated" or "rejected" by hand.
-  std::string status = "seen";
-  std::string source;  // What made it: "mined", "notes", "hand", "llm" or an extractor's file.
-  std::string evidence;
-  std::uint64_t count = 1;
-  std::vector<std::string> versions;  // When read: those that it holds in. "*" is all.
-};
 
 // A node that another affects, and the edge by which it does.
 struct Hit {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "playprobe/kg/graph/claim.h"
-#include "playprobe/kg/graph/graph.h"
-#include "playprobe/kg/words/glossary.h"
+#include "playprobe/kg/graph/edge.h"
+#include "playprobe/kg/graph/glossary.h"
 
 namespace playprobe {
 

@@ -30,7 +30,6 @@ void bind_agents(py::module_& module) {
           "stalled", [](const TrainingProgress& p) { return p.ending == Ending::kNoProgress; })
       .def_property_readonly(
           "stopped", [](const TrainingProgress& p) { return p.ending == Ending::kStopped; });
-  const py::class_<Suspect> suspect(module, "Suspect");
 
   module.def("train", [](py::handle subject, const JobOptions& options, bool cuda, bool replays,
                          const std::vector<std::string>& data, const std::string& fingerprint,

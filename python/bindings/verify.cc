@@ -73,6 +73,7 @@ void serve_python(const py::function& load) {
 }
 
 void bind_options(py::module_& module) {
+  const py::class_<Suspect> suspect(module, "Suspect");
   py::class_<Limits>(module, "Limits")
       .def_readwrite("step_seconds", &Limits::step_seconds)
       .def_readwrite("other_seconds", &Limits::other_seconds)

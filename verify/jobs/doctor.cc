@@ -12,7 +12,7 @@ namespace playprobe {
 namespace {
 
 // Shares of a budget of seconds.
-constexpr double kSearchShare = 0.3;
+constexpr double kDoctorSearchShare = 0.3;
 constexpr double kResetsShare = 0.5;
 constexpr double kResetSecondsUnderSteps = 5;
 constexpr std::size_t kLeastDeepEpisodes = 3;
@@ -54,7 +54,7 @@ DoctorResult doctor(Version version, JobOptions options, Control& control) {
     const std::uint64_t before = evidence.steps;
     control.spent = options.steps
                         ? static_cast<double>(before) / static_cast<double>(*options.steps)
-                        : searching.seconds() / (kSearchShare * options.seconds);
+                        : searching.seconds() / (kDoctorSearchShare * options.seconds);
     last = control.spent >= 1 || control.stop;
     rounds.play(options.steps ? *options.steps - before : std::numeric_limits<std::uint32_t>::max(),
                 last);

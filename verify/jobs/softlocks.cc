@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kMaxStuckStates = 12;
 // The new version gets this many times the steps that the old one needed, and at least kLeastSteps.
-constexpr std::uint64_t kPatience = 20;
+constexpr std::uint64_t kEffortFactor = 20;
 constexpr std::uint64_t kLeastSteps = 3000;
 // If play always ends sooner than this, the game is lost, which is no soft-lock.
 constexpr std::uint64_t kGoesOn = 8;
@@ -32,7 +32,7 @@ class SoftlockSearch {
               .episode;
       if (episode.crash || value_in(named_facts(episode, episode.length()), task)) continue;
       request.tasks.insert(task);
-      request.steps = std::max(request.steps, kPatience * way.second);
+      request.steps = std::max(request.steps, kEffortFactor * way.second);
     }
     if (request.tasks.empty()) return std::nullopt;
     const TaskSearch is = task_search(kNew, request);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "playprobe/kg/graph/claim.h"
-#include "playprobe/kg/words/glossary.h"
+#include "playprobe/kg/graph/glossary.h"
 #include "playprobe/verify/oracles/symptom.h"
 
 namespace playprobe {

@@ -126,11 +126,11 @@ void Rounds::merge(SearchTurn& turn) {
 
 // With a few of the other workers, and with others the next time.
 void Rounds::share(const SearchTurn& turn) {
-  std::vector<LaneState>& seats = lane_states_[turn.side];
-  const std::size_t others = seats.size() - 1;
+  std::vector<LaneState>& lanes = lane_states_[turn.side];
+  const std::size_t others = lanes.size() - 1;
   for (std::size_t i = 0; i < std::min<std::size_t>(others, kSharingNeighbours); ++i) {
-    const std::size_t distance = 1 + (seats[turn.lane].turns + i) % others;
-    std::vector<SharedState>& offered = seats[(turn.lane + distance) % seats.size()].offered;
+    const std::size_t distance = 1 + (lanes[turn.lane].turns + i) % others;
+    std::vector<SharedState>& offered = lanes[(turn.lane + distance) % lanes.size()].offered;
     offered.insert(offered.end(), turn.round.states.begin(), turn.round.states.end());
     auto oldest = offered.end();
     for (std::size_t bytes = 0; oldest != offered.begin() && bytes < kMaxOfferedBytes;) {

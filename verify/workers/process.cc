@@ -32,7 +32,7 @@ Process::~Process() {
 }
 
 std::string Process::ask(std::string_view message, const std::function<bool()>& overdue,
-                         Allowance allowance) {
+                         MemoryLimits allowance) {
   channel_.send(message);
   pollfd watch{channel_.number(), POLLIN, 0};
   // A process that the game started may hold the channel open after the game has gone.
@@ -59,10 +59,10 @@ bool Process::exited() const {
          info.si_pid != 0;
 }
 
-void Process::weigh(Allowance allowance) {
+void Process::weigh(MemoryLimits allowance) {
   weighed_ = std::chrono::steady_clock::now();
   const auto others =
-      allowance.descendants_mb == Allowance::kAny ? std::vector<pid_t>() : descendants(id_);
+      allowance.descendants_mb == MemoryLimits::kAny ? std::vector<pid_t>() : descendants(id_);
   const bool itself = resident_mb(id_) > allowance.own_mb;
   if (!itself && !outgrown(others, allowance.descendants_mb)) return;
   end(SIGABRT);

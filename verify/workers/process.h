@@ -18,7 +18,7 @@ namespace playprobe {
 inline constexpr const char* kOwnLog = "/proc/self/fd/2";
 
 // The memory that a process may hold.
-struct Allowance {
+struct MemoryLimits {
   static constexpr std::uint64_t kAny = ~std::uint64_t{0};
 
   std::uint64_t own_mb = kAny;
@@ -36,11 +36,11 @@ class Process {
   // Sends a message and waits for the answer, asking `overdue` now and then whether that is still
   // worth it. Throws a fatal GameCrash if the process ends, is overdue or outgrows its memory.
   std::string ask(std::string_view message, const std::function<bool()>& overdue,
-                  Allowance allowance);
+                  MemoryLimits allowance);
 
  private:
   bool exited() const;
-  void weigh(Allowance allowance);
+  void weigh(MemoryLimits allowance);
   int end(int signal);
 
   pid_t id_;

@@ -127,7 +127,7 @@ class ProcessWorker final : public Worker {
     return call<TaskSearch>(kSearchTasks, request);
   }
   TrainUpdate train(const TrainRequest& request) override {
-    allowance_.descendants_mb = Allowance::kAny;  // From now on its children are many games.
+    allowance_.descendants_mb = MemoryLimits::kAny;  // From now on its children are many games.
     return call<TrainUpdate>(kTrain, request);
   }
 
@@ -155,7 +155,7 @@ class ProcessWorker final : public Worker {
     };
 
     // The limit is for games. In training, each of those has a process of its own.
-    const Allowance allowance = kind == kTrain ? Allowance() : allowance_;
+    const MemoryLimits allowance = kind == kTrain ? MemoryLimits() : allowance_;
     const std::uint64_t steps = journal_->steps;
     std::string answer;
     try {
@@ -184,7 +184,7 @@ class ProcessWorker final : public Worker {
   const std::atomic<bool>& abort_;
   std::function<void()> discard_;
   Limits limits_;
-  Allowance allowance_;
+  MemoryLimits allowance_;
   SharedJournal journal_;
   Descriptor lifeline_;
   std::unique_ptr<Process> process_;

@@ -27,8 +27,8 @@ WorkerPool::WorkerPool(std::vector<Version> versions, JobOptions options)
 }
 
 void WorkerPool::dismiss() {
-  for (auto& seats : slots_) {
-    for (WorkerSlot& slot : seats) slot.worker.reset();
+  for (auto& slots : slots_) {
+    for (WorkerSlot& slot : slots) slot.worker.reset();
   }
 }
 

@@ -1,4 +1,4 @@
-"""The cluster's part of `check` and `explore`: legs of search, each from the search results before it."""
+"""The cluster's part of `check` and `explore`: legs of search, each from the results before it."""
 
 import time
 from collections.abc import Iterator, Sequence

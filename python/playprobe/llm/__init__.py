@@ -1,1 +1,1 @@
-"""An optional language model, whose every proposal is checked before use. See docs/how-to/llm.md."""
+"""An optional language model, whose proposals are checked before use. See docs/how-to/llm.md."""

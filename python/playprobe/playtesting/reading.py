@@ -1,4 +1,4 @@
-"""Reads the structured turn that a game returned or printed. docs/how-to/playtest.md lists its parts."""
+"""Reads the structured turn that a game returned or printed. See docs/how-to/playtest.md."""
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from playprobe.formats.scene import Scene
-from playprobe.playtesting.words import stem, stems, words_of
+from playprobe.stories.words import stem, stems, words_of
 
 WEIGHTS = {"narration": 0.3, "parsing": 0.2, "personality": 0.3, "memory": 0.2}
 _FEWEST_WORDS, _MOST_WORDS = 150, 300

@@ -6,7 +6,7 @@ from random import Random
 
 from playprobe.formats.scene import Scene
 from playprobe.playtesting.stage import Stage
-from playprobe.playtesting.words import content_words, words_of
+from playprobe.stories.words import content_words, words_of
 
 _DIRECTIONS = ("north", "south", "east", "west", "up", "down", "in", "out")
 _VERBS = ("look", "take", "open", "enter", "use", "drop", "read", "turn", "push", "talk", "examine")

@@ -1,4 +1,4 @@
-"""Six things that commonly go wrong in a story game. docs/how-to/playtest.md gives the thresholds."""
+"""Six things that commonly go wrong in a story game. See docs/how-to/playtest.md."""
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from playprobe.playtesting.transcript import PlayedTurn
-from playprobe.playtesting.words import words_of
+from playprobe.stories.words import words_of
 
 _LOWEST_PARSE_RATE = 0.8
 _ALIKE = 0.6  # The share of a narration's runs of three words that an earlier one has.

@@ -10,10 +10,10 @@ from playprobe.formats.scene import Error, Scene
 from playprobe.llm.call_log import counts_of
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError, NotRecorded
-from playprobe.playtesting.words import stems
 from playprobe.stories import prompts
 from playprobe.stories.save import Passage, Save
 from playprobe.stories.story import Story
+from playprobe.stories.words import stems
 
 _KEPT_PASSAGES = 1  # When more than _MOST_PASSAGES have gathered, the rest go into the summary.
 _MOST_PASSAGES = 3

@@ -1,4 +1,4 @@
-"""Plays one episode in this very process, for a debugger: `python -m playprobe.workers.solo PLAN_FILE`."""
+"""Plays one episode here, for a debugger: `python -m playprobe.workers.solo PLAN_FILE`."""
 
 import json
 import os

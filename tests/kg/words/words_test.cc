@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "playprobe/kg/words/glossary.h"
+#include "playprobe/kg/graph/glossary.h"
 
 namespace playprobe {
 namespace {

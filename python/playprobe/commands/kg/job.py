@@ -33,7 +33,7 @@ class Difference:
 
 
 def kg(game: Game | None = None, *, config: Path | None = None, **options: Any) -> "Knowledge":
-    """The graph that `check`, `explore` and `train` have built in `state`. See docs/explanation/graph.md."""
+    """The graph that play has built in `state`. See docs/explanation/graph.md."""
     settings = resolve_settings("kg", {"game": game, **options}, config)
     game = required(settings.game, "GAME", "playprobe kg blockworld how 'stone sword'")
     return Knowledge(Pickled(game).name if callable(game) else game, settings)

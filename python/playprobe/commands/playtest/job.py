@@ -41,7 +41,7 @@ def playtest(
     config: Path | None = None,
     **options: Any,
 ) -> Playtest:
-    """Plays `turns` turns of a story or any other text game. docs/how-to/playtest.md has the options."""
+    """Plays `turns` turns of a story or any other text game. See docs/how-to/playtest.md."""
     settings = resolve_settings("playtest", {"game": game, "at": at, **options}, config, PATIENCE)
     game = required(settings.game, "--game", "playprobe playtest --game night-ferry")
     check_folders(settings)

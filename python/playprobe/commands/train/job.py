@@ -69,7 +69,7 @@ def train(
     config: Path | None = None,
     **options: Any,
 ) -> Training:
-    """Trains `agent` on one version. docs/how-to/training.md and docs/how-to/ca2.md have the rest."""
+    """Trains `agent` on one version. See docs/how-to/training.md and ca2.md beside it."""
     if not isinstance(agent, str) or agent.partition(":")[0] not in LEARNERS:
         raise PlayprobeError(
             f"{agent!r} is no agent that can be trained: name one first, as in `train ppo GAME`"

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from playprobe.notes.english import lexicon as lex
 from playprobe.notes.claim import Claim, Kind, Measure
+from playprobe.notes.english import lexicon as lex
 from playprobe.notes.english.phrases import at_preposition, bare, leading_deed, members, named
 
 _CANNOT = lex.pattern(
@@ -32,7 +32,8 @@ _DOES = lex.pattern(
 )
 # With one of these it did so before too, and only how has changed.
 _QUALIFIED = lex.pattern(
-    r"\b(?:\w+ly|(?:fast|slow|quick|hard|long|far|furth|farth|soon|lat|earli|high|low|few|strong)er"\n    r"|more|less|instead|again|always|all|every|twice|double|half|and|not|no|as"
+    r"\b(?:\w+ly|(?:fast|slow|quick|hard|long|far|furth|farth|soon|lat|earli|high|low|few|strong)er"
+    r"|more|less|instead|again|always|all|every|twice|double|half|and|not|no|as"
     r"|better|worse|different|same|right|correct|its|their)\b(?! now)(?!.* now )"
 )
 _LINKING = lex.words("be have can cannot will must should may need require start begin work works")

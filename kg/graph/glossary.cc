@@ -1,4 +1,4 @@
-#include "playprobe/kg/words/glossary.h"
+#include "playprobe/kg/graph/glossary.h"
 
 #include <algorithm>
 
