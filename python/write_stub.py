@@ -1,5 +1,6 @@
 """Writes the type stub of an extension module, in the folder where it was just built."""
 
+import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -11,3 +12,9 @@ sys.meta_path[:] = [each for each in sys.meta_path if "editable" not in type(eac
 package = sys.modules["playprobe"] = ModuleType("playprobe")
 package.__path__ = [str(Path.cwd())]
 pybind11_stubgen.main([f"playprobe.{sys.argv[1]}", "--output-dir=stubs", "--exit-code"])
+
+# A std::string is given as either, and paths have to be bytes.
+stub = Path("stubs", "playprobe", f"{sys.argv[1]}.pyi")
+parameters = re.compile(r"(?<=def ).*(?= -> )")
+either = re.compile(r"(?<=: )str\b|(?<=Sequence\[)str\b")
+stub.write_text(parameters.sub(lambda x: either.sub("str | bytes", x[0]), stub.read_text()))

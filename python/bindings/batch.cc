@@ -116,7 +116,7 @@ ActionArray actions_in(const py::capsule& capsule, const BatchShape& shape) {
 }
 
 void bind_buffer(py::module_& module) {
-  py::class_<Buffer>(module, "Buffer")
+  py::class_<Buffer>(module, "BatchBuffer")
       .def_property_readonly("shape", [](const Buffer& b) { return py::tuple(py::cast(b.shape)); })
       .def_property_readonly("dtype", [](const Buffer& b) { return py::dtype(b.dtype); })
       .def("numpy", &view_or_copy)

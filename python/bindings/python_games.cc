@@ -25,8 +25,9 @@ void bind_python_games(py::module_& module) {
            py::arg("folder"), py::arg("packages"), py::arg("excluded"))
       .def("name", &GameFiles::name);
 
-  module.def("python_game", [](py::object new_instance, std::shared_ptr<GameFiles> traced_files) {
-    return GameSource{python_game(std::move(new_instance), std::move(traced_files))};
+  module.def("python_game", [](py::object new_instance,
+                               const std::optional<std::shared_ptr<GameFiles>>& traced_files) {
+    return GameSource{python_game(std::move(new_instance), traced_files.value_or(nullptr))};
   });
 
   module.def("resume_stack", resume_stack);

@@ -72,7 +72,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         result = getattr(playprobe, command)(**options)
     except Interrupted as interrupted:
         _PRINTERS["playtest" if command == "playtest" else "check"](interrupted.report)
-        return interrupted.report.status
+        return int(interrupted.report.status)
     except Unfinished as error:
         if isinstance(error.result, Report):
             show_report(error.result, written=False)

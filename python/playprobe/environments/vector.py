@@ -36,7 +36,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         render_mode: str | None = None,
         device: str = "cpu",
         threads: int | None = None,
-        arrays: Callable[[_core.Buffer], Any] | None = None,
+        arrays: Callable[[_core.BatchBuffer], Any] | None = None,
         copy: bool | None = None,
         max_episode_steps: int | None = None,
         stagger: bool = False,
@@ -64,7 +64,9 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         self.single_observation_space = self._observation_space
         self.single_action_space = gymnasium.spaces.Discrete(len(self.keys))
         self._copy = (arrays is None and self.device == "cpu") if copy is None else copy
-        view = arrays or (_core.Buffer.numpy if self.device == "cpu" else lambda buffer: buffer)
+        view = arrays or (
+            _core.BatchBuffer.numpy if self.device == "cpu" else lambda buffer: buffer
+        )
         self._views = {name: view(buffer) for name, buffer in self._buffers.items()}
         #: Write here and call `step(None)`, and not even the actions are copied.
         self.actions = self._views["actions"]
@@ -113,7 +115,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         return out["observations"], out["rewards"], out["terminated"], out["truncated"], info
 
 
-def _as_dlpack(actions: Any, stream: int) -> object:
+def _as_dlpack(actions: Any, stream: int) -> Any:
     if hasattr(actions, "__dlpack_device__") and actions.__dlpack_device__()[0] == _DLPACK_CUDA:
         # Its maker then orders its work before the step.
         return actions.__dlpack__(stream=stream or _DLPACK_DEFAULT_STREAM)

@@ -33,7 +33,8 @@ def _bits(mask: int) -> set[int]:
 
 
 def refereed(game: str, version: str, tally: str, swaps: dict[str, str]) -> _core.GameSource:
-    return KEYS[game].source(int(version), Tally(Path(tally)).memory, swaps)
+    source: _core.GameSource = KEYS[game].source(int(version), Tally(Path(tally)).memory, swaps)
+    return source
 
 
 def word_swaps(game: str, seed: int) -> dict[str, str]:
