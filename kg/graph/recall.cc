@@ -9,6 +9,8 @@
 namespace playprobe {
 namespace {
 
+constexpr double kChanceWorthRecalling = 0.2;  // Rarer side effects are mostly coincidence.
+
 constexpr std::size_t kMaxOpenings = 150;
 // A reset may be slow, so the openings use few seeds.
 constexpr std::size_t kMaxSeeds = 4;
@@ -26,7 +28,7 @@ bool is_special_case(const Rule& rule, const MinedRules& mined) {
   };
   return std::ranges::any_of(mined.rules_of(rule.action), [&](const Rule& own) {
     return own.effect.like(rule.effect) && own.effect.value == rule.effect.value &&
-           own.chance() >= 0.7 && own.needs.size() < rule.needs.size() &&
+           own.chance() >= kLikelyChance && own.needs.size() < rule.needs.size() &&
            std::ranges::all_of(own.needs, is_shared);
   });
 }
@@ -102,7 +104,7 @@ void recall(Aims& aims, const MinedRules& mined) {
   std::vector<std::tuple<float, std::size_t, const Script*>> ranked;
   for (const Rule& rule : mined.rules) {
     const bool purpose = is_purpose(rule, mined.restless);
-    if (purpose || rule.effect.fact.empty() || rule.chance() >= 0.2) {
+    if (purpose || rule.effect.fact.empty() || rule.chance() >= kChanceWorthRecalling) {
       Rule& known = aims.known.emplace_back(Rule{rule.action, rule.effect, rule.needs});
       for (Condition& need : known.needs) need.refusals.clear();
       known.hits = rule.hits;

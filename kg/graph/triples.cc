@@ -8,6 +8,9 @@
 namespace playprobe {
 namespace {
 
+// A fact that is still unless acted on seldom moves by coincidence, so less will do.
+constexpr double kChanceOfPurpose = 0.4;
+
 constexpr std::size_t kMaxEvents = 400;
 // Fewer facts under one prefix are the properties of a thing. So many are a list of things.
 constexpr std::ptrdiff_t kListed = 3;
@@ -156,7 +159,7 @@ class Triples {
 bool is_purpose(const Rule& rule, const std::set<std::string>& restless) {
   const std::string& fact = rule.effect.fact;
   if (fact.empty() || fact == "reward" || fact == "done" || fact == "truncated") return false;
-  return rule.chance() >= (restless.contains(fact) ? 0.7 : 0.4);
+  return rule.chance() >= (restless.contains(fact) ? kLikelyChance : kChanceOfPurpose);
 }
 
 std::string thing_of(const std::string& fact, const MinedRules& mined) {

@@ -7,6 +7,9 @@
 namespace playprobe {
 namespace {
 
+constexpr std::uint32_t kFewestToSplit = 3;  // Any two samples share some condition by chance.
+constexpr double kPrecisionKept = 0.97;      // A condition that adds less has fitted noise.
+
 constexpr std::size_t kMaxCandidates = 4000;
 constexpr std::size_t kMaxThresholds = 10;  // For one number.
 constexpr std::size_t kMaxTexts = 48;
@@ -106,7 +109,7 @@ const Induction::Candidate* Induction::best_next(const Rows& happened, const Row
   for (const Candidate& candidate : candidates_) {
     const std::uint32_t kept = candidate.rows.shared(happened);
     const bool splits = kept < hits;
-    if (splits && (!may_split || kept < 3)) continue;
+    if (splits && (!may_split || kept < kFewestToSplit)) continue;
     const std::uint32_t left = candidate.rows.shared(others);
     if (left * hits >= misses * kept) continue;
     const Prior prior = expect(candidate.need);
@@ -151,7 +154,7 @@ Clause Induction::finish(std::vector<const Candidate*> chosen, std::size_t given
                    [](const Candidate* a, const Candidate* b) { return a->oddity > b->oddity; });
   for (std::size_t i = given; i < chosen.size();) {
     const double with = precision(without(nullptr));
-    if (precision(without(chosen[i])) >= (with == 1 ? 1 : with * 0.97)) {
+    if (precision(without(chosen[i])) >= (with == 1 ? 1 : with * kPrecisionKept)) {
       chosen.erase(chosen.begin() + static_cast<std::ptrdiff_t>(i));
     } else {
       ++i;

@@ -256,7 +256,7 @@ class Mining {
       if (i == effect || other.fact == kReward || !comes_with(i, hits)) continue;
       rule.with.push_back(change_of(other, amounts_of(other, hits).front().size));
     }
-    for (std::size_t i = 0; rule.chance() > 0.8 && i < rule.needs.size(); ++i) {
+    for (std::size_t i = 0; rule.chance() > kReliableChance && i < rule.needs.size(); ++i) {
       clause.near_misses[i].each([&](std::size_t row) {
         auto& refusals = rule.needs[i].refusals;
         if (refusals.size() < kRefusalsKept)

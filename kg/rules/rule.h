@@ -47,6 +47,12 @@ struct Amount {
   void serialize(auto& archive) { archive(size, count, witness); }
 };
 
+// Mined conditions miss some of what an action needs, so even what always works has a chance
+// below 1.
+inline constexpr double kReliableChance = 0.8;  // It is taken to always work.
+inline constexpr double kLikelyChance = 0.7;    // It is the action's own doing, and no coincidence.
+inline constexpr double kPossibleChance = 0.3;  // It is a way to its effect, if not a good one.
+
 // One effect of an action. An effect that comes about in several ways has a rule for each.
 struct Rule {
   static constexpr std::size_t kMaxAmounts = 8;

@@ -83,13 +83,25 @@ bool is_filler(const std::string& word) {
              "when while after before if than then instead any all each every some one more less "
              "only also can cannot could will would may do does has have had take took taken make "
              "made give gave get got use used using put need require you your s t new old add "
-             "remove fix change item recipe mob block dish thing piece kind player game action "
+             "remove fix change item thing piece kind player game action "
              "command ability option self init")) {
       keys.insert(key_of(filler));
     }
     return keys;
   }();
   return kFillers.contains(key_of({&word, 1}));
+}
+
+bool has_words(std::string_view text, std::string_view phrase) {
+  const auto keys_of_words = [](std::string_view some) {
+    std::set<std::string> keys;
+    for (const std::string& word : words_of(some)) {
+      if (!is_filler(word)) keys.insert(key_of(word));
+    }
+    return keys;
+  };
+  const std::set<std::string> wanted = keys_of_words(phrase);
+  return !wanted.empty() && std::ranges::includes(keys_of_words(text), wanted);
 }
 
 Wording wording_of(std::string_view line) {

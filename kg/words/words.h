@@ -15,8 +15,11 @@ std::vector<std::string> words_of(std::string_view text);
 std::string key_of(std::span<const std::string> words);
 std::string key_of(std::string_view text);
 
-// Whether a word says nothing of what a sentence is about: "the", "now", "takes", "recipe".
+// Whether a word says nothing of what a sentence is about: "the", "now", "takes".
 bool is_filler(const std::string& word);
+
+// Whether the text has every word of the phrase that is no filler, and there is one.
+bool has_words(std::string_view text, std::string_view phrase);
 
 // A line of a game's log, split into its numbers and the rest: "Hit for #" and {6}.
 struct Wording {

@@ -143,11 +143,11 @@ class Search : public Driver::Listener {
 // In how many of five runs the agent gets to the goal.
 template <class Rules>
 int successes(std::string_view agent, std::uint64_t steps, const DriverOptions& options = {},
-              const Favourites& favourites = {}) {
+              const SearchHints& hints = {}) {
   int count = 0;
   for (std::uint64_t seed = 0; seed < 5; ++seed) {
     Search<Rules> search(agent, seed, options);
-    search.agent->favour(favourites);
+    search.agent->take_hints(hints);
     search.run(steps);
     count += search.goal ? 1 : 0;
   }

@@ -21,6 +21,12 @@ namespace {
 constexpr double kSoftlocks = 0.04;
 constexpr double kVerdicts = 0.08;
 constexpr double kLastReplays = 0.05;
+// If search ran late, each phase gets at most this share of what is left, so that the next has
+// some.
+constexpr double kRestForLastPhase = 0.8;
+constexpr double kRestForSoftlocks = 0.3;
+constexpr double kRestForVerdicts = 0.6;
+constexpr double kLeastPhaseSeconds = 0.2;  // Enough to replay a few short scripts.
 // Faults and further effects are judged from here on, when their simplest ways have been seen.
 constexpr double kFirstReview = 0.55;
 constexpr double kBetweenReviews = 0.15;
@@ -266,7 +272,7 @@ void CheckJob::pass_on(const SearchTurn& turn) {
 // A share of the budget, or of what is left of it if that is less.
 double CheckJob::time_for(double of_budget, double of_rest) const {
   const double rest = options_.seconds - budget_.seconds();
-  return std::max(std::min(of_budget * options_.seconds, of_rest * rest), 0.2);
+  return std::max(std::min(of_budget * options_.seconds, of_rest * rest), kLeastPhaseSeconds);
 }
 
 bool CheckJob::judge_creation(const CreationError& error) {
@@ -299,7 +305,8 @@ void CheckJob::interpret() {
   if (control_.stop) return;
 
   enter("looking for soft-locks");
-  const double seconds = time_for(kSoftlocks, options_.notes.empty() ? 0.8 : 0.3);
+  const double seconds =
+      time_for(kSoftlocks, options_.notes.empty() ? kRestForLastPhase : kRestForSoftlocks);
   Prover searchers(pool_, knowledge, seconds * 1.5);
   const std::uint64_t effort = std::clamp<std::uint64_t>(steps_spent() / 200, 500, 10'000);
   for (Finding& lock : find_softlocks(findings, pool_, searchers, effort, seconds)) {
@@ -311,7 +318,7 @@ void CheckJob::interpret() {
   }
 
   enter("judging the notes");
-  Prover prover(pool_, knowledge, time_for(kVerdicts, 0.6));
+  Prover prover(pool_, knowledge, time_for(kVerdicts, kRestForVerdicts));
   std::set<EditSet> measured;
   for (Finding& finding : findings) {
     // An edit's first effect is its simplest, and the others get no more play once time is up.

@@ -12,6 +12,8 @@
 namespace playprobe {
 namespace {
 
+constexpr double kLeastShrinkSeconds = 0.5;  // Even past the budget, a way is made short.
+
 constexpr double kSearchShare = 0.75;  // Of a budget of seconds. The rest is for shrinking.
 constexpr std::uint64_t kReachShrinkSteps = 30'000;
 
@@ -210,7 +212,7 @@ class ReachJob {
     std::set<Target> covered;
     for (const auto& [place, script] : ways) {
       if (covered.contains(place)) continue;
-      const double left = std::max(options_.seconds - stopwatch_.seconds(), 0.5);
+      const double left = std::max(options_.seconds - stopwatch_.seconds(), kLeastShrinkSeconds);
       const Script shortest = shorten(place, script, left / (ways.size() > 1 ? 6 : 1.5));
       const Episode episode =
           pool_.play_fresh(kNew, {.script = shortest, .detailed = true}).episode;

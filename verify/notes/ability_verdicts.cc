@@ -150,13 +150,13 @@ class AbilityJudge {
       return can ? !is_subject(key) && is_rival(key) : about_.object().contains(key);
     };
     for (const Rule* rule : rules) {
-      if (!makes(*rule) || rule->chance() < 0.8) continue;
+      if (!makes(*rule) || rule->chance() < kReliableChance) continue;
       // If some way to it works without the obstacle, the refusal had another cause.
       const bool other_way = std::ranges::any_of(rules, [&](const Rule* way) {
         return way->action == rule->action && way->effect.like(rule->effect) &&
-               way->chance() >= 0.3 && std::ranges::none_of(way->needs, [&](const Condition& c) {
-                 return needs(c, is_obstacle);
-               });
+               way->chance() >= kPossibleChance &&
+               std::ranges::none_of(way->needs,
+                                    [&](const Condition& c) { return needs(c, is_obstacle); });
       });
       for (const Condition& need : rule->needs) {
         if (other_way || !needs(need, is_obstacle)) continue;

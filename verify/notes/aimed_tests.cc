@@ -44,7 +44,7 @@ std::vector<const Rule*> deeds_on(const Keys& elements, const Knowledge& knowled
   };
   std::vector<std::tuple<bool, bool, std::size_t, const Rule*>> ranked;
   for (const Rule& rule : knowledge.mined(kNew).rules) {
-    if (!is_purpose(rule, knowledge.restless(kNew)) || rule.chance() < 0.8) continue;
+    if (!is_purpose(rule, knowledge.restless(kNew)) || rule.chance() < kReliableChance) continue;
     const bool named = !among(knowledge.words().shown_by(rule.action)).empty();
     const bool gives = !given_by(rule).empty();
     if (gives || (named && !knowledge.restless(kNew).contains(rule.effect.fact))) {

@@ -7,6 +7,9 @@
 namespace playprobe {
 namespace {
 
+// People round a percentage to a multiple of five or ten.
+constexpr double kFivePercent = 0.05;
+constexpr double kTenPercent = 0.1;
 constexpr double kHalfAPercent = 0.005;  // "By 33%" is how people say a third.
 
 double implied_value(const Claim& claim, double was) {
@@ -24,8 +27,8 @@ Fit fit_of_size(const Claim& claim, double was, double is) {
     return std::abs(is / was - times) < step / 2 - 1e-9 &&
            about_equal(std::round(times / step) * step, times);
   };
-  const bool rounded =
-      is_nearest(0.05) || is_nearest(0.1) || is == std::floor(implied) || is == std::round(implied);
+  const bool rounded = is_nearest(kFivePercent) || is_nearest(kTenPercent) ||
+                       is == std::floor(implied) || is == std::round(implied);
   return rounded ? Fit::kUnknown : Fit::kWrong;
 }
 

@@ -9,6 +9,9 @@
 
 namespace playprobe {
 
+// A rate this far from a chance is another one. Luck goes so far once in 16,000 runs.
+inline constexpr double kStandardErrorsApart = 4;
+
 enum class Fit : std::uint8_t {
   kUnknown,  // It needs the old value, or is as near as people round.
   kRight,

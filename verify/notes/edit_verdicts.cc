@@ -11,18 +11,6 @@
 namespace playprobe {
 namespace {
 
-// Word by word, as the code may name what the game's own text does not.
-bool has_words(std::string_view text, std::string_view phrase) {
-  const auto keys_of_words = [](std::string_view some) {
-    Keys keys;
-    for (const std::string& word : words_of(some)) {
-      if (!is_filler(word)) keys.insert(key_of(word));
-    }
-    return keys;
-  };
-  return all_in(keys_of_words(phrase), keys_of_words(text));
-}
-
 class EditJudge {
   using enum Verdict::Kind;
   using Quantity = Measurement::Kind;

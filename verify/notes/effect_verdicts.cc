@@ -16,7 +16,7 @@ bool acts_in(const Relevance& about, const Contrast& step, const std::string& fa
   const Moment& is = step.moments[kNew];
   const bool is_acted_on = std::ranges::any_of(is.after, [&](const auto& entry) {
     const bool meant = entry.first == fact;
-    return all_in(about.subject(), words.shown_by(entry.first)) &&
+    return has_words(entry.first, about.claim().subject) &&
            (meant ? is.delta(fact) < 0 : is.delta(entry.first) > 0);
   });
   return !is_acted_on && all_in(about.subject(), words.shown_by(is.action + ' ' + step.odd_lines));

@@ -9,6 +9,9 @@
 namespace playprobe {
 namespace {
 
+// Below this a rule's conditions are too rough to say where it cannot apply.
+constexpr double kExactChance = 0.9;
+
 // An effect with so many amounts has no amount to speak of.
 constexpr std::size_t kManyAmounts = 5;
 constexpr std::uint32_t kFewestToRuleOut = 6;
@@ -166,7 +169,7 @@ bool Knowledge::surprises(Side side, const Moment& moment, const std::string& fa
     const bool applies = rule.applies(moment.before);
     if (!moment.moves(fact) || !rule.effect.like(change)) {
       ruled_out |= applies && rule.sure() && rule.hits >= kFewestToRuleOut;
-    } else if (applies || rule.chance() < 0.9) {
+    } else if (applies || rule.chance() < kExactChance) {
       foreseen |= rule.gives(change.amount()) || rule.amounts.size() >= kManyAmounts ||
                   (restless && !rule.sure()) ||
                   (capped(side, moment, fact) &&
@@ -179,7 +182,8 @@ bool Knowledge::surprises(Side side, const Moment& moment, const std::string& fa
 bool Knowledge::is_usual(Side side, const Moment& moment, const std::string& fact) const {
   bool expected = false;
   for (const Rule& rule : mined_[side].rules_of(moment.action)) {
-    if (rule.effect.fact != fact || !rule.applies(moment.before) || rule.chance() < 0.8) continue;
+    if (rule.effect.fact != fact || !rule.applies(moment.before) || rule.chance() < kReliableChance)
+      continue;
     expected = true;
     const bool done = rule.effect.is_text()
                           ? value_in(moment.after, fact) == rule_value(rule.effect.value)

@@ -14,6 +14,9 @@
 namespace playprobe {
 namespace {
 
+constexpr double kRarestChance = 0.05;  // Rarer effects are mostly coincidence.
+constexpr double kFitsWithin = 2;       // Standard errors: a 95% interval.
+
 using Measure = Claim::Measure;
 
 // How much a step added to a fact in each version.
@@ -148,7 +151,7 @@ class NumberJudge {
 
   // What wolves lose is not what they deal.
   bool is_taken(const std::string& fact) const {
-    return claim_.measure == Measure::kDamage && all_in(about_.subject(), words_.shown_by(fact));
+    return claim_.measure == Measure::kDamage && has_words(fact, claim_.subject);
   }
 
   // For a step in which the note's numbers are those of a blow that its subject takes: the blow
@@ -219,7 +222,7 @@ class NumberJudge {
       drop_unless_all(
           [&](const Rule* rule) { return !all_in(*wanted, words_.shown_by(rule->action)); });
     }
-    const double steady = claim_.measure == Measure::kChance ? 0.05 : 0.8;
+    const double steady = claim_.measure == Measure::kChance ? kRarestChance : kReliableChance;
     std::erase_if(rules, [&](const Rule* rule) {
       return !measured(rule->effect) || rule->chance() < steady;
     });
@@ -314,8 +317,11 @@ class NumberJudge {
       if (old == nullptr || !about_.names_unit_of(rule->effect.fact)) continue;
       constexpr std::uint32_t kEnough = 100;
       if (std::min(rule->tries, old->tries) < kEnough) continue;
-      if (std::max(deviations(*rule, *claim_.is), deviations(*old, *claim_.was)) > 2) continue;
-      if (std::min(deviations(*rule, *claim_.was), deviations(*old, *claim_.is)) < 4) continue;
+      if (std::max(deviations(*rule, *claim_.is), deviations(*old, *claim_.was)) > kFitsWithin)
+        continue;
+      if (std::min(deviations(*rule, *claim_.was), deviations(*old, *claim_.is)) <
+          kStandardErrorsApart)
+        continue;
       const auto episode = prover_.shorten(kNew, *rule, rule->amounts.front());
       if (!episode) continue;
       return Verdict{kConfirmed,

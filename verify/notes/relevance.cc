@@ -219,7 +219,7 @@ bool Relevance::covers(const Contrast& step, const std::string& fact) const {
     case Claim::Kind::kNoLonger: {
       // What an action no longer needs is missing from the step, but is in the old rules.
       for (const Rule& rule : knowledge_.mined(kOld).rules_of(step.moments[kOld].action)) {
-        if (rule.chance() >= 0.8 && rule.effect.fact == fact)
+        if (rule.chance() >= kReliableChance && rule.effect.fact == fact)
           held += knowledge_.keys_of(rule, true);
       }
       const Keys& topic = object_.empty() ? subject_ : object_;

@@ -104,7 +104,7 @@ class UnchangedJudge {
     switch (claim_.measure) {
       case Claim::Measure::kDamage:
         return about_.measures(rule.effect.fact, amount) && rule.gives(-value) &&
-               !all_in(about_.subject(), knowledge_.words().shown_by(rule.effect.fact)) &&
+               !has_words(rule.effect.fact, claim_.subject) &&
                (value == claim_.is || about_equal(amount, -value));
       case Claim::Measure::kChance:
         return amount > 0 && has_chance(rule, value);
@@ -116,9 +116,9 @@ class UnchangedJudge {
     }
   }
 
-  // Within four standard errors, which chance exceeds once in 16,000 runs.
   static bool has_chance(const Rule& rule, double chance) {
-    return std::abs(rule.chance() - chance) <= 4 * std::sqrt(chance * (1 - chance) / rule.tries);
+    return std::abs(rule.chance() - chance) <=
+           kStandardErrorsApart * std::sqrt(chance * (1 - chance) / rule.tries);
   }
 
   // Whether the action, done over and over, works every so many steps. Code may count up to its

@@ -145,7 +145,7 @@ class ClaimJudge {
       return std::nullopt;
     }
     for (const Rule* rule : rules_about(knowledge_, kNew, {source, thing})) {
-      if (rule->effect.amount() <= 0 || rule->chance() < 0.7 ||
+      if (rule->effect.amount() <= 0 || rule->chance() < kLikelyChance ||
           !words_.shown_by(rule->effect.fact).contains(thing)) {
         continue;
       }

@@ -10,6 +10,9 @@
 namespace playprobe {
 namespace {
 
+// Of the allowance. The rest is for a scenario that also plays on the old version.
+constexpr double kShareOfFirstShrink = 0.7;
+
 using Kind = Symptom::Kind;
 
 constexpr std::size_t kMaxListedApart = 12;
@@ -48,7 +51,7 @@ class ChangeJudge {
     }
     // A step from a snapshot may have differed only by what had gone unseen since then.
     if (!best) return effect_.symptom.restored ? Judgement() : doubt(effect_.scripts.front());
-    best = shrunk(*best, std::nullopt, 0.7);
+    best = shrunk(*best, std::nullopt, kShareOfFirstShrink);
 
     std::vector<Script> ways{best->script};
     for (std::size_t times = 2; times <= kMostRepeats; ++times) {

@@ -48,10 +48,10 @@ void Hybrids::restart(std::vector<std::string> new_actions, bool slow_resets) {
   options_.aims.reset();
   options_.guide.reset();
   options_.recorded_actions = std::move(new_actions);
-  regime_ = pool_.run_mode(kNew);
+  run_mode_ = pool_.run_mode(kNew);
   if (!comparing()) return;
-  regime_.isolation = std::max(regime_.isolation, pool_.run_mode(kOld).isolation);
-  regime_.snapshots &= pool_.run_mode(kOld).snapshots;
+  run_mode_.isolation = std::max(run_mode_.isolation, pool_.run_mode(kOld).isolation);
+  run_mode_.snapshots &= pool_.run_mode(kOld).snapshots;
 }
 
 void Hybrids::expect(const Fault& fault, const Script& script) {
@@ -96,7 +96,7 @@ std::unique_ptr<WorkerPool> Hybrids::take(const EditSet& undone) {
     if (undone.empty() && comparing()) options.renames.clear();
     if (!undone.empty()) options.edits.clear();  // Their lines are the new version's.
     hybrid = std::make_unique<WorkerPool>(std::vector{*version}, std::move(options));
-    hybrid->run_mode(kNew) = regime_;
+    hybrid->run_mode(kNew) = run_mode_;
   }
   if (hanging) hybrid->shelter(kNew, *hanging);
   return hybrid;
@@ -162,7 +162,7 @@ std::optional<std::string> Hybrids::find_reset(const EditSet& undone, Seed seed)
 
 Played Hybrids::play(const EditSet& undone, PlayRequest request) {
   // A traced play has to run the reset's code, unless that is too dear.
-  request.reuse_reset = regime_.snapshots && (slow_resets_ || !request.detailed);
+  request.reuse_reset = run_mode_.snapshots && (slow_resets_ || !request.detailed);
   request.reuse_reset &= request.unmasked.empty();  // A snapshot holds the state of all chance.
   if (slow_resets_ && request.reuse_reset && !request.snapshot) {
     request.snapshot = find_reset(undone, request.script.seed);

@@ -26,7 +26,7 @@ class Hybrids {
   void restart(std::vector<std::string> new_actions, bool slow_resets);
   // Then a fresh process, or another seed, costs as much as thousands of steps.
   bool slow_resets() const { return slow_resets_; }
-  bool snapshots() const { return regime_.snapshots; }
+  bool snapshots() const { return run_mode_.snapshots; }
   const std::vector<std::string>& new_actions() const { return options_.recorded_actions; }
   const std::set<std::string>& lone_actions() const { return options_.lone_actions; }
   // Says that these edits ran in a reset of the new version.
@@ -64,7 +64,7 @@ class Hybrids {
   WorkerPool& pool_;
   const Update& update_;
   JobOptions options_;
-  RunMode regime_;
+  RunMode run_mode_;
   bool slow_resets_ = false;
 
   mutable std::mutex mutex_;  // For the rest.

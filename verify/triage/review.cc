@@ -231,7 +231,7 @@ Task Review::judge_fault_group(FaultGroup group) {
 Task Review::judge_effect(Case& entry, DistinctEffect effect) {
   return [this, &entry, effect = std::move(effect), allowances = allowances()]() -> Merge {
     Judgement judgement =
-        judge_change(hybrids_, entry.cause, effect, {}, allowances.to_shrink(0.3));
+        judge_change(hybrids_, entry.cause, effect, {}, allowances.to_shrink(kWeightOfEffect));
     if (judgement.finding) add_odds(*judgement.finding, *entry.study.chance);
     return [this, &entry, effect, judgement = std::move(judgement)] {
       spdlog::debug("{:.2f} s: judged {}: {}", budget_.seconds(), describe(effect.symptom),

@@ -89,7 +89,7 @@ Study study_first_effect(const TriageContext& context, const Cause& found,
   }
   const DistinctEffect effect{
       difference->symptom, {cause.script, found.script}, {difference->symptom.action}};
-  take(judge_change(hybrids, cause, effect, spares, allowances.to_shrink(0.3)));
+  take(judge_change(hybrids, cause, effect, spares, allowances.to_shrink(kWeightOfEffect)));
   if (study.findings.empty()) return study;
   study.effects = {effect};
   if (study.chance) add_odds(study.findings.front(), *study.chance);

@@ -11,6 +11,9 @@
 
 namespace playprobe {
 
+// An edit may have many effects and a fault few ways, so each effect is shrunk for less long.
+inline constexpr double kWeightOfEffect = 0.3;
+
 // How long each experiment may take. It is asked as the experiment begins.
 struct Allowances {
   const Budget& budget;

@@ -45,7 +45,7 @@ def show_report(report: Report, build: str | None = None, *, written: bool = Tru
         if finding.declared:
             finding_row("declared", finding, edits)
     _show_other_edits(report)
-    if not findings and not notes["contradicted"]:
+    if not findings and all(note["verdict"] != "contradicted" for note in report.notes):
         declares = report.notes or report.findings
         change = "undeclared change" if declares else "change"
         sought = f"{change} or new fault" if report.command == "check" else "fault"

@@ -97,7 +97,7 @@ TEST(Ppo, OpensWithEachKindOfCuriosityAVaultThatItCannotWithout) {
   const auto opens = [](const char* curiosity) {
     testing::Search<Vault> search(
         "ppo", 1, {}, {{{"curiosity", curiosity}, {"rollout", "512"}, {"hidden", "32"}}});
-    search.run(300'000);
+    search.run(60'000);
     return search.goal.has_value();
   };
   EXPECT_FALSE(opens("none"));

@@ -128,7 +128,7 @@ def test_it_learns_from_frames_and_from_a_persons_recording(project):
 def test_it_learns_from_sampled_traces(project):
     first = train("kitchen", None, 5000)
     sampled = train("kitchen", None, 128 * 160, {"improve": 0}, data=first.folder, trace="sample")
-    assert sampled.evaluation["success_rate"] > 2 * sampled.evaluation["random_rate"]
+    assert marks(sampled, ":finish_chopping")["success"] > 0.5
 
 
 def test_a_run_of_ppo_is_data(project):

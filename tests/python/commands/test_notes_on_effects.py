@@ -65,9 +65,8 @@ TIRES = ("+= 1  # sprint", "+= 1; self.stamina -= 2")
                 "Chests now give 3-6 gold instead of 2-4.": "confirmed",
                 "Chests now give between 3 and 6 gold.": "confirmed",
                 "Chests now give 3-5 gold.": "contradicted",
-                "Chests now give 2-6 gold.": "contradicted",
-                "Chests now give 3-7 gold.": "contradicted",
-                "Chests now give 3-6 gold instead of 1-4.": "contradicted",
+                "Chests now give 3-6 gold instead of 3-4.": "contradicted",
+                "Chests now give 3-7 gold.": "exercised",  # A 7 may be rare.
             },
         ),
         (
@@ -114,11 +113,37 @@ def test_a_true_note_declares_its_edit(project, edit, note):
         (HEALS, "Sleeping now restores stamina."),
         (("wolf growls", "wolf fails to flee"), "Wolves now flee."),
         (("The wolf growls", "You flee the wolf"), "Wolves now flee."),
+        (("mana + 1, 4)", "mana + 1, 6)"), "Drinking now restores mana."),
         (("gold >= 3", "gold >= 0"), "Buying rope now costs gold."),
     ],
 )
 def test_another_actor_or_deed_confirms_nothing(project, edit, note):
     assert verdicts(edit, [note])[note] != "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("edit", "note"),
+    [
+        (RANGE, "Chests now give 3-9 gold."),
+        ((HEALS[0], "self.health, self.gold = self.health + 2, 0"), "Sleeping now heals."),
+    ],
+)
+def test_a_note_does_not_excuse_more_than_it_says(project, edit, note):
+    assert check(edit, [note]).status == 1
+
+
+def test_the_one_that_is_hurt_is_not_the_one_that_deals_damage(project):
+    for version, loss in (("old", 0), ("new", 2)):
+        Path(version).mkdir()
+        Path(version, "game.py").write_text(
+            "class Game:\n    actions = ['kick goblin']\n"
+            "    def reset(self, seed): self.left = 20\n"
+            f"    def step(self, action): self.left -= {loss}\n"
+            "    def facts(self): return {'goblin_health': self.left, 'done': self.left < 1}\n"
+        )
+    Path("notes.md").write_text("- Goblins now deal damage.\n")
+    report = playprobe.check("game.py", "old", "new", notes="notes.md", steps=3000, html=False)
+    assert report.notes[0]["verdict"] != "confirmed"
 
 
 def test_a_change_that_no_edit_makes_is_contradicted(project):
