@@ -10,6 +10,9 @@ constexpr std::uint32_t kHidden = 64;
 constexpr std::uint32_t kCuriosityChannels = 16;
 constexpr float kMaxNorm = 1;
 constexpr float kSlotDeviation = 0.25F;  // Large enough that an input never seen moves the code.
+// An encoder that learns as fast as the rest soon gives one code to all states that lead to the
+// same action, and a new one among them is then no surprise.
+constexpr float kEncoderPace = 0.1F;
 
 NetworkShape encoder_shape(NetworkShape shape, std::vector<std::uint32_t> hidden) {
   shape.channels = {kCuriosityChannels};
@@ -114,7 +117,9 @@ class Icm final : public Predictor {
     compute_.rows(count,
                   UnpairGradients{count, both_gradients_.data(), encoder_.output_gradients()});
     encoder_.backward();
-    for (Network* network : networks()) network->step(learning_rate, kMaxNorm);
+    encoder_.step(kEncoderPace * learning_rate, kMaxNorm);
+    inverse_.step(learning_rate, kMaxNorm);
+    forward_.step(learning_rate, kMaxNorm);
   }
 
   std::vector<Network*> networks() override { return {&encoder_, &inverse_, &forward_}; }

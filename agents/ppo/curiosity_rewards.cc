@@ -10,45 +10,46 @@ constexpr float kPredictorRate = 1e-3F;
 }  // namespace
 
 CuriosityRewards::CuriosityRewards(Compute& compute, const Options& options, const BatchShape& game,
-                                   const PredictorOptions& predictors, const MotiveStates& states)
+                                   const PredictorOptions& predictors,
+                                   const CuriosityStates& states)
     : compute_(compute), discount_(options.discount) {
   for (const std::string& name : options.curiosity) {
     // A picture has no values to count, and the nearest thing to that is RND.
     const bool counts = name == "code" || (name == "count" && !predictors.sees.reads_frames());
     if (name == "count" && !counts && options.curious_by("rnd")) continue;
-    RewardStream& motive = curiosity_rewards_.emplace_back(RewardStream{
+    RewardStream& stream = streams_.emplace_back(RewardStream{
         name, DeviceArray<float>(compute, std::size_t{options.rollout + 1} * game.size),
         RewardScale(compute, game.size, kScaleMemory)});
     CuriosityState stored = states.contains(name) ? states.at(name) : CuriosityState{};
-    motive.scale.moments = stored.moments;
+    stream.scale.moments = stored.moments;
     if (counts) {
       const bool code = name == "code";
       stored.episodes.resize(code ? kCodeCells : predictors.sees.slots);
-      motive.firsts = std::make_unique<CountBonus>(compute, game.size, code ? game.max_calls : 0,
-                                                   std::move(stored.episodes));
+      stream.bonus = std::make_unique<CountBonus>(compute, game.size, code ? game.max_calls : 0,
+                                                  std::move(stored.episodes));
       continue;
     }
-    motive.predictor = (name == "icm" ? make_icm : make_rnd)(compute, predictors);
+    stream.predictor = (name == "icm" ? make_icm : make_rnd)(compute, predictors);
     for (std::size_t i = 0; i < stored.networks.size(); ++i) {
-      motive.predictor->networks().at(i)->restore(stored.networks[i]);
+      stream.predictor->networks().at(i)->restore(stored.networks[i]);
     }
   }
 }
 
 bool CuriosityRewards::predicts() const {
-  return std::ranges::any_of(curiosity_rewards_,
+  return std::ranges::any_of(streams_,
                              [](const RewardStream& each) { return each.predictor != nullptr; });
 }
 
 void CuriosityRewards::arrive(const BatchBuffers& buffers, const Inputs& inputs) {
-  for (const RewardStream& motive : curiosity_rewards_) {
-    if (motive.firsts) motive.firsts->arrive(buffers, inputs, motive.paid.data() + inputs.first);
+  for (const RewardStream& stream : streams_) {
+    if (stream.bonus) stream.bonus->arrive(buffers, inputs, stream.paid.data() + inputs.first);
   }
 }
 
 void CuriosityRewards::study(const Transitions& steps) {
-  for (const RewardStream& motive : curiosity_rewards_) {
-    if (motive.predictor) motive.predictor->learn(steps, kPredictorRate, motive.paid.data());
+  for (const RewardStream& stream : streams_) {
+    if (stream.predictor) stream.predictor->learn(steps, kPredictorRate, stream.paid.data());
   }
 }
 
@@ -56,29 +57,28 @@ std::map<std::string, double> CuriosityRewards::pay(const Rollout& rollout) {
   const std::size_t steps = std::size_t{rollout.steps} * rollout.size;
   compute_.zero(rollout.curiosity, (steps + rollout.size) * sizeof(float));
   std::map<std::string, double> means;
-  for (RewardStream& motive : curiosity_rewards_) {
-    TallyReturns tally{.rollout = rollout, .rewards = motive.paid.data(), .discount = discount_};
+  for (RewardStream& stream : streams_) {
+    TallyReturns tally{.rollout = rollout, .rewards = stream.paid.data(), .discount = discount_};
     const auto sums = compute_.total(rollout.size, tally);
-    means[motive.name] = sums[TallyReturns::kRewards] / std::max(sums[TallyReturns::kCount], 1.0);
-    tally.centre = static_cast<float>(means[motive.name]);
-    const float scale =
-        motive.scale.follow(tally) / std::sqrt(static_cast<float>(curiosity_rewards_.size()));
-    compute_.each(steps, AddCuriosity{rollout, motive.paid.data(), tally.centre, scale});
-    if (motive.firsts) motive.firsts->revalue();
+    means[stream.name] = sums[TallyReturns::kRewards] / std::max(sums[TallyReturns::kCount], 1.0);
+    tally.centre = static_cast<float>(means[stream.name]);
+    const float scale = stream.scale.follow(tally) / std::sqrt(static_cast<float>(streams_.size()));
+    compute_.each(steps, AddCuriosity{rollout, stream.paid.data(), tally.centre, scale});
+    if (stream.bonus) stream.bonus->revalue();
   }
   return means;
 }
 
-MotiveStates CuriosityRewards::states() const {
-  MotiveStates states;
-  for (const RewardStream& motive : curiosity_rewards_) {
-    CuriosityState& state = states[motive.name];
-    state.moments = motive.scale.moments;
-    if (motive.firsts) {
-      state.episodes = motive.firsts->episodes();
+CuriosityStates CuriosityRewards::states() const {
+  CuriosityStates states;
+  for (const RewardStream& stream : streams_) {
+    CuriosityState& state = states[stream.name];
+    state.moments = stream.scale.moments;
+    if (stream.bonus) {
+      state.episodes = stream.bonus->episodes();
       continue;
     }
-    for (const Network* network : motive.predictor->networks()) {
+    for (const Network* network : stream.predictor->networks()) {
       state.networks.push_back(network->state());
     }
   }

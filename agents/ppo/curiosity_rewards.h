@@ -14,7 +14,7 @@
 
 namespace playprobe::ppo {
 
-// For each step: adds one motive's pay to the rollout's curiosity. It is centred, so that staying
+// For each step: adds one stream's pay to the rollout's curiosity. It is centred, so that staying
 // alive or starting again earns nothing by itself.
 struct AddCuriosity {
   static constexpr std::size_t kGrain = 16384;
@@ -38,22 +38,22 @@ struct CuriosityState {
 
   void serialize(auto& archive) { archive(networks, episodes, moments); }
 };
-using MotiveStates = std::map<std::string, CuriosityState>;
+using CuriosityStates = std::map<std::string, CuriosityState>;
 
 class CuriosityRewards {
  public:
-  // A motive that `states` lacks starts anew.
+  // A stream that `states` lacks starts anew.
   CuriosityRewards(Compute& compute, const Options& options, const BatchShape& game,
-                   const PredictorOptions& predictors, const MotiveStates& states);
+                   const PredictorOptions& predictors, const CuriosityStates& states);
 
   void arrive(const BatchBuffers& buffers, const Inputs& inputs);
   // Lets the predictors see, and learn from, some of the rollout's steps. Each step needs it once.
   void study(const Transitions& steps);
-  // Fills `rollout.curiosity`, and returns the mean that each motive paid before scaling.
+  // Fills `rollout.curiosity`, and returns the mean that each stream paid before scaling.
   std::map<std::string, double> pay(const Rollout& rollout);
 
   bool predicts() const;
-  MotiveStates states() const;
+  CuriosityStates states() const;
 
  private:
   struct RewardStream {
@@ -62,12 +62,12 @@ class CuriosityRewards {
     RewardScale scale;
     // It has one of these.
     std::unique_ptr<Predictor> predictor;
-    std::unique_ptr<CountBonus> firsts;
+    std::unique_ptr<CountBonus> bonus;
   };
 
   Compute& compute_;
   const float discount_;
-  std::vector<RewardStream> curiosity_rewards_;
+  std::vector<RewardStream> streams_;
 };
 
 }  // namespace playprobe::ppo

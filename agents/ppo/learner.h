@@ -15,7 +15,7 @@ namespace playprobe::ppo {
 struct LearnerState {
   Policy policy;
   ReturnMoments returns;
-  MotiveStates curiosity;
+  CuriosityStates curiosity;
   float longest_episode = 0;
 
   void serialize(auto& archive) { archive(policy, returns, curiosity, longest_episode); }

@@ -28,7 +28,10 @@ int main() { sqlite3* opened; return sqlite3_open(":memory:", &opened); }
 
 def test_nothing_tells_pip_to_find_playprobe_by_name():
     files = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("python/playprobe/**/*.py")]
-    files += [*ROOT.glob("python/playprobe/starters/*.yml"), *ROOT.glob("examples/*.*")]
+    files += [
+        *ROOT.glob("python/playprobe/commands/init/starters/*.yml"),
+        *ROOT.glob("examples/*.*"),
+    ]
     by_name = re.compile(r"""pip[ _]install[ (]['"]?playprobe\b|playprobe\[""")
     assert [file for file in files if by_name.search(file.read_text())] == []
 

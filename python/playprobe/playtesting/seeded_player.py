@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, deque
+from itertools import takewhile
 from random import Random
 
 from playprobe.formats.scene import Scene
@@ -28,6 +29,17 @@ _RECENT_WORDS = 60
 _OFTEN, _REFUSAL_WORDS = 2, 14  # A short answer that keeps coming is a refusal, and names nothing.
 _STEERING_SHARE = 0.6
 _THINGS_SHARE = 0.25  # Of commands, for a verb and something that the game has named.
+# A thing that is named for the first time is likely a place or an item, and soon out of reach.
+_FIRST_VERBS = ("take", "enter")
+_UNTRIED_SHARE = 0.8
+_NOUN_PHRASE = re.compile(r"\b(?:the|an?|some)(?=((?: +[a-z]+){1,3}))")
+
+
+def _things_in(text: str) -> list[str]:
+    """The last word of each noun phrase: "building", of "a small brick building"."""
+    phrases = (found.split() for found in _NOUN_PHRASE.findall(" ".join(text.lower().split())))
+    nouns = ([*takewhile(content_words, words)] for words in phrases)
+    return [words[-1] for words in nouns if words]
 
 
 class SeededPlayer:
@@ -38,6 +50,8 @@ class SeededPlayer:
         self._people: dict[str, None] = {}
         self._recent: deque[str] = deque(maxlen=_RECENT_WORDS)
         self._things: deque[str] = deque(maxlen=_RECENT_WORDS // 4)
+        self._met: set[str] = set()
+        self._untried: deque[str] = deque(maxlen=_RECENT_WORDS // 4)
         self._known: dict[str, None] = dict.fromkeys(_VERBS)
         self._verbs: dict[str, None] = dict.fromkeys(_VERBS)
         self._answers: Counter[str] = Counter()
@@ -66,9 +80,11 @@ class SeededPlayer:
         fresh = [word for word in content_words(scene.text) if word not in typed]
         self._recent += fresh
         self._known |= dict.fromkeys(fresh)
-        self._things += re.findall(
-            r"\b(?:the|an?|some) (?:\w+(?:y|ed|ing) )?(\w{3,})", scene.text.lower()
-        )
+        things = _things_in(scene.text)
+        self._things += things
+        for thing in things:
+            self._untried += [] if thing in self._met else [f"{x} {thing}" for x in _FIRST_VERBS]
+            self._met.add(thing)
 
     def _learn_actions(self) -> None:
         for action in self._stage.actions:
@@ -114,6 +130,10 @@ class SeededPlayer:
 
     def _command(self) -> str:
         random = self._random
+        if self._untried and random.random() < _UNTRIED_SHARE:
+            command = self._untried.pop()
+            if not _AVOIDED.search(command):
+                return command
         if self._things and random.random() < _THINGS_SHARE:
             some = (f"{random.choice(_VERBS)} {random.choice(self._things)}" for _ in range(3))
             return min(some, key=self._tries.__getitem__)

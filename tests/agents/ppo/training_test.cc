@@ -56,7 +56,7 @@ struct Cards {
 };
 
 template <class Rules>
-TrainingGame arena_of() {
+TrainingGame training_game_of() {
   return {[](Vocabulary& names) { return std::make_unique<testing::SmallGame<Rules>>(names); }};
 }
 
@@ -88,7 +88,8 @@ struct Course {
 };
 
 TEST(Ppo, LearnsFromTextFactsWithinTheLegalActions) {
-  const TrainingProgress progress = Course({{"curiosity", "none"}}, 30'000).on(arena_of<Cards>());
+  const TrainingProgress progress =
+      Course({{"curiosity", "none"}}, 30'000).on(training_game_of<Cards>());
   EXPECT_GT(progress.result.at("mean_return"), 0.9);
 }
 
@@ -106,7 +107,7 @@ TEST(Ppo, OpensWithEachKindOfCuriosityAVaultThatItCannotWithout) {
 
 TEST(Ppo, StopsAfterSevenEvaluationsWithoutProgress) {
   const Course run({{"learning_rate", "0"}, {"curiosity", "none"}, {"hidden", "8"}}, 20 * 4096);
-  const TrainingProgress progress = run.on(arena_of<Cards>());
+  const TrainingProgress progress = run.on(training_game_of<Cards>());
   EXPECT_EQ(progress.ending, TrainingProgress::Ending::kNoProgress);
   EXPECT_NEAR(static_cast<double>(progress.steps), 8 * 4096, 8 * 2048);
 }
@@ -134,11 +135,11 @@ TEST(Ppo, RepeatsExactlyFromTheSameSeedAndNotFromAnother) {
 
 TEST(Ppo, ResumesWithWhatItHadLearned) {
   Course run({{"hidden", "16"}}, 30'000);
-  const double before = run.on(arena_of<Cards>()).result.at("mean_return");
+  const double before = run.on(training_game_of<Cards>()).result.at("mean_return");
   const std::uint64_t updates = run.checkpoint().latest.policy.network.steps;
   run.options.setup.settings = {};
   run.options.steps = 2048;
-  const TrainingProgress progress = run.on(arena_of<Cards>());
+  const TrainingProgress progress = run.on(training_game_of<Cards>());
   EXPECT_EQ(progress.steps, 32'048);
   EXPECT_GE(progress.result.at("mean_return"), before - 0.1);
   EXPECT_EQ(run.checkpoint().latest.policy.network.steps, updates + 32);
@@ -147,25 +148,25 @@ TEST(Ppo, ResumesWithWhatItHadLearned) {
 TEST(Ppo, StopsAtNaNAndKeepsTheLastGoodCheckpoint) {
   Cards::poisoned = true;
   const Course run({}, 30'000);
-  EXPECT_THAT([&] { run.on(arena_of<Cards>()); }, ThrowsMessage<Error>(HasSubstr("NaN")));
+  EXPECT_THAT([&] { run.on(training_game_of<Cards>()); }, ThrowsMessage<Error>(HasSubstr("NaN")));
   Cards::poisoned = false;
   EXPECT_EQ(run.checkpoint().steps, 4096);
-  EXPECT_GT(run.on(arena_of<Cards>()).result.at("mean_return"), 0.8);
+  EXPECT_GT(run.on(training_game_of<Cards>()).result.at("mean_return"), 0.8);
 }
 
 TEST(Ppo, RefusesAModelOfAnotherGameOrShape) {
   Course run({}, 100);
-  run.on(arena_of<Cards>());
+  run.on(training_game_of<Cards>());
   const auto refused = [&](const TrainingGame& training_game, const char* reason) {
     EXPECT_THAT([&] { run.on(training_game); }, ThrowsMessage<Error>(HasSubstr(reason)));
   };
-  refused(arena_of<Vault>(), "it has 'card0', and this version of the game has 'key0'");
+  refused(training_game_of<Vault>(), "it has 'card0', and this version of the game has 'key0'");
   run.options.setup.settings = {{"hidden", "7"}};
-  refused(arena_of<Cards>(), "another shape than hidden=7");
+  refused(training_game_of<Cards>(), "another shape than hidden=7");
   run.options.setup.game = "chess";
-  refused(arena_of<Cards>(), "trained on game, not on chess");
+  refused(training_game_of<Cards>(), "trained on game, not on chess");
   std::filesystem::resize_file(run.options.setup.model, 900);
-  refused(arena_of<Cards>(), "cut short");
+  refused(training_game_of<Cards>(), "cut short");
 }
 
 class Training : public testing::OnEachDevice {};
