@@ -4,16 +4,15 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from playprobe import _core
-from playprobe.agents.learning import LEARNERS, load_learning
+from playprobe.agents.learning import LEARNERS, agent_names, load_learning
 from playprobe.agents.models import latest_model, learner_of, model_file
 from playprobe.engines.python.pickling import Pickled
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.formats.state import GameState, game_name
-from playprobe.options.settings import Settings
+from playprobe.options.groups import DEFAULT_AGENT, AgentOptions
 
 POLICY = "policy"  # The name under which a worker registers the user's own.
 
@@ -48,13 +47,9 @@ class AgentChoice:
             _core.check_agent(self.name, self.setup(game))
 
 
-def agent_names() -> list[str]:
-    return sorted({*_core.agent_names(), *LEARNERS})
-
-
 @contextmanager
 def choose_agent(
-    settings: Settings, game: str | None = None, *, training: bool = False, guided: bool = False
+    settings: AgentOptions, game: str | None = None, *, training: bool = False, guided: bool = False
 ) -> Iterator[AgentChoice]:
     """A policy that is an object lies in a file for as long as the context lasts. With
     `game`, ca2 may play by its latest model. If `guided`, a model of ca2 is left for
@@ -72,7 +67,7 @@ def choose_agent(
             learner = learner_of(settings.model) or "ppo"
             if (
                 not guided
-                or choice.name != Settings.agent
+                or choice.name != DEFAULT_AGENT
                 or (settings.model.exists() and learner != "ca2")
             ):
                 raise PlayprobeError(f"{choice.label} plays by no model: add --agent {learner}")
@@ -112,9 +107,8 @@ def _parse(text: str, settings: dict[str, str]) -> AgentChoice:
             "ppo:hidden=64+64:curiosity=rnd+code"
         )
     if name not in agent_names():
-        near = get_close_matches(name.lower(), agent_names(), n=1)
         raise PlayprobeError(
-            f"there is no agent {name!r}{f' (did you mean {near[0]}?)' if near else ''}; choose "
+            f"there is no agent {name!r}{did_you_mean(name.lower(), agent_names())}; choose "
             f"one of: {', '.join(agent_names())}, or a .py file that defines `policy`"
         )
     return AgentChoice(name, settings, label=text.strip())

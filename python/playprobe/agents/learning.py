@@ -15,6 +15,10 @@ LEARNERS = ("ppo", "ca2")
 _NEEDS = ("tensorboard>=2.16", "torch>=2.11")
 
 
+def agent_names() -> list[str]:
+    return sorted({*_core.agent_names(), *LEARNERS})
+
+
 def _rebuild() -> str:
     """Says how to install this same playprobe again, compiled against this Python's torch."""
     source = installed_from()

@@ -1,4 +1,4 @@
-"""The command line's grammar. Values are checked by `settings`, like those from Python."""
+"""The command line's grammar. Values are checked by `options`, like those from Python."""
 
 import sys
 from argparse import SUPPRESS, Action, ArgumentParser, RawDescriptionHelpFormatter
@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
-from playprobe.agents.choice import agent_names
-from playprobe.agents.learning import LEARNERS
+from playprobe.agents.learning import LEARNERS, agent_names
 from playprobe.cli import kg, playtest
 from playprobe.installation.kit_files import COMPILERS
 from playprobe.options.builtin import DEVICES
-from playprobe.options.values import FAIL_ON_CHOICES, STARTERS, TRACES
+from playprobe.options.limits import FAIL_ON_CHOICES, STARTERS, TRACES
 
 _EPILOG = """\
 GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID, gym:MODULE:ID,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from playprobe.cli.search_report import finding_row, shown_file
 from playprobe.cli.terminal import count, say
-from playprobe.options.values import PLAYERS
+from playprobe.options.limits import PLAYERS
 
 if TYPE_CHECKING:
     from playprobe.commands.playtest.result import Playtest

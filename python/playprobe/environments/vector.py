@@ -12,7 +12,7 @@ from gymnasium.vector.utils import batch_space
 from playprobe import _core
 from playprobe.environments.batched import METADATA, Batched
 from playprobe.errors import PlayprobeError
-from playprobe.options.settings import usable_cores
+from playprobe.options.limits import usable_cores
 
 _DLPACK_CUDA = 2
 _DLPACK_DEFAULT_STREAM = 1

@@ -9,14 +9,13 @@ import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from numbers import Integral, Real
 from pathlib import Path
 
 from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.files.yaml_size import Size, measure
 
 MAX_BYTES = 8 << 20
@@ -178,8 +177,7 @@ class Node:
         given = self._entries(f"a mapping with the keys {listed}", merges=0)
         for key, value in given.items():
             if key not in keys:
-                near = get_close_matches(key.lower(), keys, n=1)
-                hint = f"Did you mean `{near[0]}`? " if near else ""
+                hint = did_you_mean(key.lower(), keys, "Did you mean `{}`? ")
                 if key in homes:
                     hint = f"It belongs {homes[key]}. "
                 raise value.error(f"unknown key {value.key}. {hint}The keys here are {listed}")

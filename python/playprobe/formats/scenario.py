@@ -11,8 +11,8 @@ from playprobe.errors import PlayprobeError
 from playprobe.files.writing import write_whole
 from playprobe.files.yaml_file import Inline, Node, as_yaml, read_yaml
 from playprobe.formats.story_assertions import ASSERTIONS, Wanted, read_assertions
-from playprobe.options.settings import TEXT
-from playprobe.options.values import MAX_EPISODE_STEPS, MAX_SECONDS, MAX_SEED, MEGABYTES
+from playprobe.options.limits import MAX_EPISODE_STEPS, MAX_SECONDS, MAX_SEED, MEGABYTES
+from playprobe.options.masks import TEXT
 
 FORMAT = 1
 SUFFIXES = (".yaml", ".yml")

@@ -10,7 +10,7 @@ from playprobe.agents.demonstrations import data_folder, read_index
 from playprobe.agents.models import latest_model, model_file
 from playprobe.errors import PlayprobeError
 from playprobe.formats.state import GameState
-from playprobe.options.settings import Settings
+from playprobe.options.groups import DEFAULT_AGENT, FolderOptions
 
 _ATTEMPTS = 12  # At each function, after which a guide leaves it to search.
 
@@ -18,7 +18,7 @@ _ATTEMPTS = 12  # At each function, after which a guide leaves it to search.
 def aim_models(
     options: _core.JobOptions,
     agent: AgentChoice,
-    settings: Settings,
+    settings: FolderOptions,
     game: str,
     goals: Sequence[_core.Function],
     *,
@@ -30,7 +30,7 @@ def aim_models(
     if agent.name == "ca2":
         options.setup = replace(agent, goals=goals).setup(game)
         return _strangers(agent.file, named) if agent.file else []
-    if agent.name != Settings.agent:  # Any other is chosen for its own play.
+    if agent.name != DEFAULT_AGENT:  # Any other is chosen for its own play.
         return []
     if settings.model:
         file = model_file(settings.model, "ca2")

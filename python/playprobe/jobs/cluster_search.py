@@ -13,7 +13,8 @@ from playprobe.cluster.parcel import pack, unpacked
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.opening import job_options
 from playprobe.jobs.running import log
-from playprobe.options.settings import Settings, usable_cores
+from playprobe.options.groups import AgentRunOptions
+from playprobe.options.limits import usable_cores
 from playprobe.versions.workspace.subject import Subject
 
 _MOST_LEGS = 4
@@ -25,7 +26,7 @@ _PATIENCE = 30.0  # Seconds that a leg may take beyond twice its length.
 @dataclass(frozen=True)
 class ClusterResult:
     earlier: list[_core.SearchResult]
-    rest: Settings  # With what is left of the budget, for searching and judging here.
+    rest: AgentRunOptions  # With what is left of the budget, for searching and judging here.
     notices: list[str]
     seconds: float
 
@@ -34,7 +35,7 @@ class ClusterResult:
 class _Order:
     """What JobOptions and Aims hold, in a form that can be sent."""
 
-    settings: Settings
+    settings: AgentRunOptions
     agent: AgentChoice
     aims: dict[str, Any] | None
     openings: list[tuple[int, list[str]]]
@@ -42,7 +43,7 @@ class _Order:
 
 
 def search_in_legs(
-    settings: Settings,
+    settings: AgentRunOptions,
     subjects: Sequence[Subject],
     agent: AgentChoice,
     aims: _core.Aims | None,

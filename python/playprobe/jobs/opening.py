@@ -11,7 +11,7 @@ from playprobe.engines.opening import open_subjects
 from playprobe.errors import PlayprobeError
 from playprobe.files.manifest import written_files
 from playprobe.jobs.running import log
-from playprobe.options.settings import Settings
+from playprobe.options.groups import FolderOptions, RunOptions
 from playprobe.versions.workspace.setup import Setup
 from playprobe.versions.workspace.subject import Subject
 
@@ -35,7 +35,7 @@ def required(value: Value | None, name: str, example: str) -> Value:
 def open_versions(
     game: Game,
     versions: Sequence[Version | None],
-    settings: Settings,
+    settings: RunOptions,
     search: Sequence[Path] = (),
     *,
     staged: bool = False,
@@ -63,7 +63,7 @@ def open_versions(
             yield told
 
 
-def job_options(settings: Settings, *subjects: Subject) -> _core.JobOptions:
+def job_options(settings: RunOptions, *subjects: Subject) -> _core.JobOptions:
     options = _core.JobOptions()
     options.seconds = settings.budget or 0.0
     options.steps = settings.steps
@@ -82,7 +82,7 @@ def job_options(settings: Settings, *subjects: Subject) -> _core.JobOptions:
     return options
 
 
-def check_folders(settings: Settings) -> None:
+def check_folders(settings: FolderOptions) -> None:
     """Before the search, so that a minute's work is not lost at its end."""
     for option, folder in (("--out", settings.out), ("--state", settings.state)):
         nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())

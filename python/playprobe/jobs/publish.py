@@ -9,7 +9,7 @@ from playprobe.files.manifest import read_manifest
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE, Report
 from playprobe.formats.scenario import Scenario, load_scenario
-from playprobe.options.settings import Settings
+from playprobe.options.groups import SearchOptions
 from playprobe.reports.annotated_diff import annotated_diff
 from playprobe.reports.junit import as_junit
 from playprobe.reports.ledger import EditEntry, tally
@@ -52,7 +52,7 @@ def publishing_errors(out: OutFolder, title: str) -> Iterator[None]:
         raise
 
 
-def _search_page(report: Report, settings: Settings, subjects: Sequence[Subject]) -> str:
+def _search_page(report: Report, settings: SearchOptions, subjects: Sequence[Subject]) -> str:
     out, title, rows = settings.out, title_of(report), folded(rows_of(report, settings.fail_on))
     scenarios = scenarios_of(out, rows)
     faults = (*report.findings, *report.known_faults)
@@ -100,7 +100,7 @@ def inputs_of(scenarios: dict[str, Scenario]) -> dict[str, list[str]]:
 
 
 def conclude(
-    report: Report, settings: Settings, subjects: Sequence[Subject], out: OutFolder
+    report: Report, settings: SearchOptions, subjects: Sequence[Subject], out: OutFolder
 ) -> Report:
     report.add_to(out)
     rows = rows_of(report, settings.fail_on)

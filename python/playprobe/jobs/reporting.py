@@ -14,7 +14,8 @@ from playprobe.jobs.explaining import Explanation, ledger
 from playprobe.jobs.note_entries import note_entries
 from playprobe.jobs.scenario_writer import ScenarioWriter
 from playprobe.knowledge.store import Store
-from playprobe.options.settings import TEXT, Settings, is_masked
+from playprobe.options.groups import SearchOptions
+from playprobe.options.masks import TEXT, is_masked
 from playprobe.reports import lcov
 from playprobe.versions.workspace.subject import Subject
 
@@ -23,7 +24,7 @@ _SHAPE = re.compile(r"len\(.*\)|.* is None")
 
 def report_of(
     command: str,
-    settings: Settings,
+    settings: SearchOptions,
     subjects: dict[str, Subject],
     result: _core.JobResult,
     explanation: Explanation,
@@ -137,7 +138,7 @@ def _matches(names: set[str], masks: Sequence[str]) -> set[str]:
     return {n for n in names if is_masked(n, masks)}
 
 
-def _shortfall(settings: Settings, result: _core.JobResult, *, comparing: bool) -> str | None:
+def _shortfall(settings: SearchOptions, result: _core.JobResult, *, comparing: bool) -> str | None:
     """Why this run cannot say that there is nothing to fix."""
     if result.interrupted:
         return None

@@ -13,7 +13,8 @@ from playprobe.formats.report import TESTS_FILE, Finding, as_json
 from playprobe.formats.scenario import Expect, OtherWay, Scenario, Turn, scenario_text
 from playprobe.jobs.explaining import Explained, edit_fields
 from playprobe.notes import Note
-from playprobe.options.settings import TEXT, Settings
+from playprobe.options.groups import RunOptions, WorkerOptions
+from playprobe.options.masks import TEXT
 from playprobe.versions.workspace.subject import Subject
 
 # All of `scenarios` passes on the old version, and all of `tests` on the new. The rest lies apart.
@@ -24,7 +25,7 @@ _KINDS_THAT_PRINT = ("file", "gym", "pickle", "library")  # Besides the text tha
 class ScenarioWriter:
     def __init__(
         self,
-        settings: Settings,
+        settings: RunOptions,
         subjects: dict[str, Subject],
         out: OutFolder,
         masks: Collection[str] = (),
@@ -157,12 +158,12 @@ def add_scenario(out: OutFolder, name: str, scenario: Scenario) -> str:
     return out.add(name, scenario_text(scenario), "nothing")
 
 
-def scenario_of(subject: Subject, settings: Settings, **fields: Any) -> Scenario:
+def scenario_of(subject: Subject, settings: RunOptions, **fields: Any) -> Scenario:
     """A limit that is not the default is part of what makes a scenario pass or fail."""
     limits = {
         option: getattr(settings, option)
         for option in ("step_timeout", "memory_limit")
-        if getattr(settings, option) != getattr(Settings, option)
+        if getattr(settings, option) != getattr(WorkerOptions, option)
     }
     game = _portable(subject.game, settings.out)
     return Scenario(game=game, build=subject.build, **limits | fields)

@@ -11,13 +11,13 @@ from playprobe.jobs.briefing import Briefing
 from playprobe.jobs.opening import check_folders, open_versions, required
 from playprobe.jobs.publish import publishing_errors
 from playprobe.jobs.stored_state import Memory
-from playprobe.options.settings import Settings
+from playprobe.options.groups import SearchOptions
 from playprobe.versions.workspace.subject import Subject
 
 
 @contextmanager
 def opened(
-    command: str, settings: Settings, versions: list[Any], owner: str = ""
+    command: str, settings: SearchOptions, versions: list[Any], owner: str = ""
 ) -> Iterator[tuple[list[Subject], OutFolder]]:
     """`owner` is who the files in `out` belong to, if that is not the command."""
     game = required(settings.game, "GAME", f"playprobe {command} game.py")
@@ -28,7 +28,7 @@ def opened(
 
 
 def search_on_cluster(
-    settings: Settings,
+    settings: SearchOptions,
     subjects: Sequence[Subject],
     agent: AgentChoice,
     options: _core.JobOptions,

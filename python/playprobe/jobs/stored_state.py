@@ -9,7 +9,7 @@ from playprobe.formats.state import GameState
 from playprobe.jobs.briefing import Briefing
 from playprobe.knowledge.extracting import load_extractor
 from playprobe.knowledge.store import Store
-from playprobe.options.settings import Settings
+from playprobe.options.groups import DEFAULT_AGENT, SearchOptions
 from playprobe.versions.workspace.subject import Subject
 
 
@@ -17,7 +17,7 @@ def aims_of(
     briefing: Briefing, store: Store | None, subjects: Sequence[Subject], agent: AgentChoice
 ) -> _core.Aims | None:
     """Any agent but the default is chosen for its own play, which plans would dilute."""
-    if store and agent.name == Settings.agent:
+    if store and agent.name == DEFAULT_AGENT:
         return briefing.aims(store, [subject.version for subject in reversed(subjects)])
     if not briefing.proposals:
         return None
@@ -29,7 +29,7 @@ def aims_of(
 class Memory:
     """What a run leaves in `--state`. It is opened first, so that a fault in it costs no play."""
 
-    def __init__(self, settings: Settings, subjects: Sequence[Subject]) -> None:
+    def __init__(self, settings: SearchOptions, subjects: Sequence[Subject]) -> None:
         if settings.extractor and not settings.graph:
             raise PlayprobeError("an extractor adds to the graph: leave out it or --no-graph")
         self._extractors = [load_extractor(path) for path in settings.extractor]

@@ -6,13 +6,13 @@ from contextlib import ExitStack, contextmanager
 from playprobe.llm.address import Address
 from playprobe.llm.local import DEFAULT_MODEL, local_server
 from playprobe.llm.opening import server_log
-from playprobe.options.settings import Settings
+from playprobe.options.groups import RunOptions
 from playprobe.playtesting.staging import story_of
 from playprobe.versions.workspace.subject import Subject
 
 
 @contextmanager
-def with_model(subjects: Sequence[Subject], settings: Settings) -> Iterator[list[Subject]]:
+def with_model(subjects: Sequence[Subject], settings: RunOptions) -> Iterator[list[Subject]]:
     """Workers share one model and one cache, so what has been told once is told the same again."""
     for subject in subjects:
         story_of(subject)

@@ -3,17 +3,17 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.files.toml_file import read_toml
 from playprobe.installation import kit_files
+from playprobe.options.declaring import LONGEST_QUOTE, BadOption, Options, every_option, flag_of
 from playprobe.options.game_kinds import is_game_file
-from playprobe.options.settings import Settings, flag_of, read_option
+from playprobe.options.groups import DEFAULT_AGENT
 from playprobe.options.story_folders import GAME_FILE
-from playprobe.options.values import READERS
 
 FILE_NAME = "playprobe.toml"
 NO_FILE = Path(os.devnull)  # A `config` that holds nothing.
@@ -32,13 +32,16 @@ COMMANDS = (
     "playtest",
 )
 
+Own = TypeVar("Own", bound=Options)
+
 
 def resolve_settings(
+    kind: type[Own],
     command: str,
     given: Mapping[str, object],
     config: Path | None = None,
     defaults: Mapping[str, object] | None = None,
-) -> Settings:
+) -> Own:
     """Given values beat the file's table for the command, which beats the file's top level.
 
     A value of None counts as not given. `defaults` are the command's own, and the weakest.
@@ -55,7 +58,7 @@ def resolve_settings(
             values.pop("steps", None)
         own = values.get("agent_options", {}) | level.get("agent_options", {})
         values |= level | {"agent_options": own}
-    return Settings(**values)
+    return kind(**{name: values[name] for name in values.keys() & kind.__dataclass_fields__})
 
 
 def _drop_what_is_for_another_agent(
@@ -68,7 +71,7 @@ def _drop_what_is_for_another_agent(
         return agent.partition(":")[0] if isinstance(agent, str) else agent
 
     named = next((level["agent"] for level in levels[::-1] if "agent" in level), None)
-    playing = "ppo" if command == "bench" else typed.get("agent", named or Settings.agent)
+    playing = "ppo" if command == "bench" else typed.get("agent", named or DEFAULT_AGENT)
     owner = "ppo"
     for level in levels:
         owner = level.get("agent", owner)
@@ -76,7 +79,7 @@ def _drop_what_is_for_another_agent(
             for option in ("agent_options", "curiosity", "observe"):
                 level.pop(option, None)
             of_ca2 = "model" in level and (level["model"] / "model.ca2").is_file()
-            guidable = command in ("check", "reach") and playing == Settings.agent
+            guidable = command in ("check", "reach") and playing == DEFAULT_AGENT
             if not (of_ca2 and (guidable or (kind(playing) == "ca2" and command != "train"))):
                 level.pop("model", None)
         if kind(playing) != "ca2":
@@ -99,35 +102,30 @@ def _read_file(file: Path, command: str) -> list[dict[str, Any]]:
             table = document.pop(name)
             if not isinstance(table, dict):
                 raise PlayprobeError(f"{file}: {name} must be a table, written [{name}]")
-            tables[name] = _read_level(table, f"{_literal(file)}: [{name}] {{}}".format)
-    top = _read_level(document, f"{_literal(file)}: {{}}".format, also_known=COMMANDS)
+            tables[name] = _read_level(table, partial("{}: [{}] {}".format, file, name))
+    top = _read_level(document, partial("{}: {}".format, file), also_known=COMMANDS)
     return [top, tables.get(command, {})]
-
-
-def _literal(file: Path) -> str:
-    return str(file).replace("{", "{{").replace("}", "}}")
 
 
 def _read_level(
     values: Mapping[str, object], label: Callable[[str], str], also_known: Iterable[str] = ()
 ) -> dict[str, Any]:
-    level = {}
+    level, owners = {}, every_option()
     for key, value in values.items():
         option = key.replace("-", "_")
-        if option not in READERS:
-            near = get_close_matches(option.lower(), [*READERS, *also_known], n=1)
-            hint = f"Did you mean {near[0]}?" if near else _known_options()
-            raise PlayprobeError(f"{label(key[:80])} is not an option. {hint}")
+        if option not in owners:
+            hint = did_you_mean(option.lower(), [*owners, *also_known], "Did you mean {}?")
+            hint = hint or f"The options: {', '.join(owners)}. An agent's own go in agent_options"
+            raise PlayprobeError(f"{label(key[:LONGEST_QUOTE])} is not an option. {hint}")
         if option in level:
             raise PlayprobeError(f"{label(key)} is given twice, with - and with _: keep one")
-        level[option] = read_option(option, value, label(key))
+        try:
+            level[option] = getattr(owners[option](**{option: value}), option)
+        except BadOption as error:
+            raise PlayprobeError(f"{label(key)} {error.problem}") from None
     if "budget" in level and "steps" in level:
         raise PlayprobeError(f"{label('budget')} and steps exclude each other: give one of them")
     return level
-
-
-def _known_options() -> str:
-    return f"The options: {', '.join(READERS)}. An agent's own go in agent_options"
 
 
 def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]:
@@ -149,7 +147,7 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
     for option, value in level.items():
         if isinstance(value, Path):
             anchored[option] = folder / value
-        elif option in ("extractor", "data", "scenarios"):
+        elif isinstance(value, tuple) and all(isinstance(each, Path) for each in value):
             anchored[option] = tuple(folder / path for path in value)
         elif option == "agents":
             anchored[option] = {

@@ -4,7 +4,7 @@ import string
 from random import Random
 
 from playprobe.errors import PlayprobeError
-from playprobe.options.settings import Settings
+from playprobe.playtesting.options import TurnOptions
 
 _DIRECT = (
     *("ok", "yes", "no", "?", "...", "hm", "help", "1", "why"),
@@ -15,7 +15,7 @@ _NOISE = string.ascii_letters + string.digits + "{}[]<>:\"'\\%&*#  é語🙂"
 
 
 class EdgeCases:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: TurnOptions) -> None:
         self._random = Random(f"edge cases {settings.seed}")
         self._rates = {
             "direct": settings.direct_rate,

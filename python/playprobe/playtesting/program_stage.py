@@ -13,7 +13,7 @@ from typing import Any
 
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scene import Error, Scene
-from playprobe.options.settings import Settings
+from playprobe.options.groups import WorkerOptions
 from playprobe.playtesting.reading import read_scene
 from playprobe.versions.workspace.child import MAX_TURN_BYTES, Child
 from playprobe.versions.workspace.subject import Subject
@@ -31,7 +31,7 @@ _READING_INPUT = "0 0x0 "  # How /proc shows read(0, ...).
 class ProgramStage:
     free_text = True
 
-    def __init__(self, subject: Subject, settings: Settings) -> None:
+    def __init__(self, subject: Subject, settings: WorkerOptions) -> None:
         self.actions: list[str] = []
         self.speaks_protocol = False  # Known after a start.
         self._subject, self._settings = subject, settings

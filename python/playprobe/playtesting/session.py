@@ -8,10 +8,10 @@ from playprobe.formats.scene import CallCounts, Error, Scene
 from playprobe.llm.call_log import CallLog, counts_of
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError, NotRecorded
-from playprobe.options.settings import Settings
-from playprobe.options.values import MAX_SEED
+from playprobe.options.limits import MAX_SEED
 from playprobe.playtesting.edge_cases import EdgeCases
 from playprobe.playtesting.llm_player import LlmPlayer
+from playprobe.playtesting.options import TurnOptions
 from playprobe.playtesting.seeded_player import SeededPlayer
 from playprobe.playtesting.stage import Stage, allows
 from playprobe.playtesting.transcript import PlayedTurn, Transcript, is_idle
@@ -23,7 +23,7 @@ class Session:
     def __init__(
         self,
         stage: Stage,
-        settings: Settings,
+        settings: TurnOptions,
         transcript: Transcript,
         log: CallLog,
         player_client: Client | None,

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 
 from playprobe.errors import PlayprobeError
 from playprobe.llm.client import Client
-from playprobe.options.settings import Settings
+from playprobe.options.groups import RunOptions
 from playprobe.playtesting.program_stage import ProgramStage
 from playprobe.playtesting.stage import Stage
 from playprobe.playtesting.worker_stage import WorkerStage
@@ -43,14 +43,14 @@ def story_of(subject: Subject) -> Story | None:
 
 
 @contextmanager
-def open_stage(subject: Subject, settings: Settings) -> Iterator[Stage]:
+def open_stage(subject: Subject, settings: RunOptions) -> Iterator[Stage]:
     plain = subject.command and _is_plain(subject, settings)
     stage = ProgramStage(subject, settings) if plain else WorkerStage(subject, settings)
     with closing(stage):
         yield stage
 
 
-def _is_plain(subject: Subject, settings: Settings) -> bool:
+def _is_plain(subject: Subject, settings: RunOptions) -> bool:
     """Whether a program starts as a text game would, and not with the protocol's greeting."""
     with closing(ProgramStage(subject, settings)) as stage:
         stage.start(settings.seed)

@@ -10,7 +10,7 @@ from typing import Any
 
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scene import Error, Scene
-from playprobe.options.settings import Settings
+from playprobe.options.groups import WorkerOptions
 from playprobe.versions.workspace.child import MAX_TURN_BYTES, Child
 from playprobe.versions.workspace.subject import Subject
 
@@ -18,7 +18,7 @@ _LOAD_SECONDS = 120
 
 
 class WorkerStage:
-    def __init__(self, subject: Subject, settings: Settings) -> None:
+    def __init__(self, subject: Subject, settings: WorkerOptions) -> None:
         self.actions: list[str] = []
         self.free_text = False
         self._subject, self._settings = subject, settings

@@ -11,7 +11,7 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.formats.scenario import Scenario
-from playprobe.options.settings import is_masked
+from playprobe.options.masks import is_masked
 from playprobe.versions.workspace.child import Child
 from playprobe.versions.workspace.plan import Workspace
 from playprobe.versions.workspace.subject import Subject

@@ -1,10 +1,9 @@
 """Reads a story's folder. Whatever is amiss is an error that names the file, line and key."""
 
 from collections.abc import Collection, Mapping
-from difflib import get_close_matches
 from pathlib import Path
 
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.files.yaml_file import Node, read_yaml
 from playprobe.formats.scenario import SUFFIXES
 from playprobe.options.story_folders import GAME_FILE
@@ -162,8 +161,7 @@ def _ids(node: Node) -> dict[str, Node]:
 
 def _require(name: str, node: Node, known: Collection[str], problem: str) -> None:
     if name not in known:
-        near = get_close_matches(name.lower(), list(known), n=1)
-        raise node.error(problem + (f". Did you mean `{near[0]}`?" if near else ""))
+        raise node.error(problem + did_you_mean(name.lower(), known, ". Did you mean `{}`?"))
 
 
 def _prose(node: Node, *, needed: bool = False) -> str:

@@ -18,7 +18,7 @@ from playprobe import PlayprobeError
 from playprobe.cluster import connection, parcel
 from playprobe.jobs import cluster_search as scouting
 from playprobe.jobs.opening import open_versions
-from playprobe.options.settings import Settings
+from playprobe.options.groups import RunOptions
 
 QUIET = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 PRICE = {"SWORD_PRICE = 20": "SWORD_PRICE = 25"}
@@ -121,7 +121,7 @@ def test_a_parcel_needs_none_of_the_senders_files(project):
     Path("adapter").mkdir()
     Path("adapter/extra.py").write_text("GOLD = 3")
     Path("adapter/outer.py").write_text("from extra import GOLD\nfrom game import Game")
-    with open_versions("adapter/outer.py", ["new"], Settings()) as subjects:
+    with open_versions("adapter/outer.py", ["new"], RunOptions()) as subjects:
         content = parcel.pack(subjects)
     subprocess.run(["rm", "-r", "adapter", "new"], check=True)
     with parcel.unpacked(content) as sent:

@@ -245,12 +245,12 @@ def test_an_export_or_a_gif_replaces_only_its_own_earlier_file(project):
 
 def test_training_does_not_write_over_the_users_files(project):
     from playprobe.commands.train.run_folder import open_run
-    from playprobe.options.settings import Settings
+    from playprobe.options.groups import FolderOptions
 
     Path("curve.png").write_text("Mine")
     with (
         pytest.raises(PlayprobeError, match=r"would write over .*curve\.png"),
-        open_run(Settings(model=Path()), "kitchen", "ppo"),
+        open_run(FolderOptions(model=Path()), "kitchen", "ppo"),
     ):
         pass
 

@@ -14,7 +14,7 @@ from playprobe.formats.accepted import read_accepted, stale_entries
 from playprobe.formats.report import Finding, Report
 from playprobe.formats.scenario import Scenario, Turn, write_scenario
 from playprobe.jobs.publish import conclude
-from playprobe.options.settings import Settings
+from playprobe.options.groups import SearchOptions
 
 OUT = Path("playprobe-out")
 MARKUP = "<img src=x onerror=alert(1)> | **b** `t` ]]> [l](x) @all \x1b[2J"
@@ -84,7 +84,9 @@ def show(project, capsys):
             edits=edits,
         )
         with open_subjects("kitchen", ["3", "4"]) as subjects:
-            show_report(conclude(report, Settings(**options), subjects, OutFolder(OUT, "check")))
+            show_report(
+                conclude(report, SearchOptions(**options), subjects, OutFolder(OUT, "check"))
+            )
         return Shown(capsys.readouterr().out)
 
     return publish

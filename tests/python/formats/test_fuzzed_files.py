@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 import playprobe
+from playprobe.commands.check.options import CheckOptions
 from playprobe.formats.accepted import read_accepted
 from playprobe.formats.scenario import load_scenario
 from playprobe.knowledge.extracting import load_extractor
@@ -45,7 +46,7 @@ READERS = {
         next((BUILT_IN / "night-ferry/chapters").iterdir()),
         lambda file: load_story(file.parents[1]),
     ),
-    "settings.toml": (SETTINGS, lambda file: resolve_settings("check", {}, file)),
+    "settings.toml": (SETTINGS, lambda file: resolve_settings(CheckOptions, "check", {}, file)),
     "patterns.json": (PATTERNS, load_extractor),
     **{each.stem: (each, lambda file: read_notes(file, "1.0", "2.0")) for each in NOTES},
 }

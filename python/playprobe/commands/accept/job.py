@@ -9,6 +9,7 @@ from playprobe.formats import accepted
 from playprobe.formats.report import FILE_NAME
 from playprobe.jobs.last_report import listed
 from playprobe.jobs.written_files import Edits
+from playprobe.options.groups import ReportOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.reports.ledger import location
 
@@ -21,7 +22,7 @@ def accept(
     **options: Any,
 ) -> Edits:
     """Adds findings of the report in `out` to the accepted ones."""
-    settings = resolve_settings("check", options, config)
+    settings = resolve_settings(ReportOptions, "check", options, config)
     found = {each["id"]: _described(each) for each in listed(settings.out, "findings")}
     wanted = [each.lower() for each in ([ids] if isinstance(ids, str) else ids)]
     for each in wanted:

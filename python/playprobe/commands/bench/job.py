@@ -16,13 +16,13 @@ from statistics import median
 from typing import Any
 
 from playprobe import _core
+from playprobe.commands.bench.options import SpeedOptions
 from playprobe.commands.bench.peers import PEERS, Crowd, Peer
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import as_json
 from playprobe.jobs.running import log
 from playprobe.options.builtin import choose_device, game_names, latest_clean
-from playprobe.options.settings import Settings
 from playprobe.options.settings_file import resolve_settings
 
 _ROUNDS = 11
@@ -59,7 +59,7 @@ class Bench:
 
 def bench(game: str | None = None, *, config: Path | None = None, **options: Any) -> Bench:
     """Measures one built-in game, or both. The options are in docs/reference/commands.md."""
-    settings = resolve_settings("bench", options, config, {"budget": 30})
+    settings = resolve_settings(SpeedOptions, "bench", options, config, {"budget": 30})
     games = game_names()
     if game is not None:
         _core.builtin_versions(game)  # Refuses an unknown one.
@@ -88,7 +88,7 @@ def bench(game: str | None = None, *, config: Path | None = None, **options: Any
 
 
 def _set_up(
-    game: str, cuda: bool, settings: Settings, stack: ExitStack
+    game: str, cuda: bool, settings: SpeedOptions, stack: ExitStack
 ) -> tuple[dict[str, Meter], list[tuple[str, str]]]:
     """The setups by name, and the pairs of them to compare."""
     cores = sorted(os.sched_getaffinity(0))[: settings.jobs]
@@ -128,7 +128,7 @@ def _set_up(
     return meters, pairs
 
 
-def _peers(game: str, cuda: bool, settings: Settings) -> Iterator[Peer]:
+def _peers(game: str, cuda: bool, settings: SpeedOptions) -> Iterator[Peer]:
     for peer in PEERS:
         wanted = settings.peers is None or peer.package in settings.peers
         if peer.game != game or not wanted or (cuda and not peer.sizes):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playprobe.cluster.connection import connect
+from playprobe.commands.bench.options import ProtocolOptions
 from playprobe.commands.bench.protocol_run import METHODS, ProtocolRun, Score
 from playprobe.commands.compare.measures import Estimate
 from playprobe.errors import PlayprobeError
@@ -16,7 +17,6 @@ from playprobe.formats.report import as_json
 from playprobe.jobs.opening import check_folders
 from playprobe.jobs.running import log
 from playprobe.options.builtin import game_names
-from playprobe.options.settings import Settings
 from playprobe.options.settings_file import resolve_settings
 
 FILE_NAME = "protocol.json"
@@ -40,7 +40,7 @@ def run_protocol(
     games: Sequence[str] | str | None = None, *, config: Path | None = None, **options: Any
 ) -> Protocol:
     """`agents` chooses among the methods. With `resume`, the runs finished there are kept."""
-    settings = resolve_settings("bench", options, config, defaults={"seeds": _RUNS})
+    settings = resolve_settings(ProtocolOptions, "bench", options, config, {"seeds": _RUNS})
     games = [games] if isinstance(games, str) else games or game_names()
     methods = list(settings.agents or METHODS)
     for names, known in ((games, game_names()), (methods, METHODS)):
@@ -96,7 +96,7 @@ def _add_scores(out: OutFolder, terms: dict[str, Any], scores: list[Score]) -> N
 
 
 def _scored(
-    runs: Mapping[_Key, tuple[str, str, Settings]], address: str | None
+    runs: Mapping[_Key, tuple[str, str, ProtocolOptions]], address: str | None
 ) -> Iterator[tuple[_Key, Score]]:
     if address:
         with connect(address) as cluster:
@@ -105,7 +105,7 @@ def _scored(
         yield from ((key, _score(*run)) for key, run in runs.items())
 
 
-def _score(game: str, method: str, settings: Settings) -> Score:
+def _score(game: str, method: str, settings: ProtocolOptions) -> Score:
     return ProtocolRun(game, method, settings).score()
 
 

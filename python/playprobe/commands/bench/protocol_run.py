@@ -10,13 +10,13 @@ from statistics import fmean
 
 from playprobe import _core
 from playprobe._scoring import KEYS
+from playprobe.commands.bench.options import ProtocolOptions
 from playprobe.commands.check.job import check_subjects, notes_of
 from playprobe.commands.explore.job import explore_subject
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import TESTS_FILE, Report
 from playprobe.formats.scenario import load_scenario
 from playprobe.jobs.briefing import builtin_notes
-from playprobe.options.settings import Settings
 from playprobe.options.settings_file import NO_FILE
 from playprobe.versions.workspace.plan import Plan
 from playprobe.versions.workspace.subject import Subject
@@ -60,7 +60,7 @@ def _cpu_seconds() -> float:
 
 
 class ProtocolRun:
-    def __init__(self, game: str, method: str, settings: Settings) -> None:
+    def __init__(self, game: str, method: str, settings: ProtocolOptions) -> None:
         self._game, self._name, self._method = game, method, METHODS[method]
         self._key, self._settings = KEYS[game], settings
         self._swaps = word_swaps(game, settings.seed) if settings.scramble else {}

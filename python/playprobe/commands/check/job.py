@@ -5,6 +5,7 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
+from playprobe.commands.check.options import CheckOptions
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.accepted import accepted_file, read_accepted
@@ -20,7 +21,6 @@ from playprobe.jobs.scenarios.stored import StoredScenarios
 from playprobe.jobs.search import opened, search_on_cluster
 from playprobe.jobs.stored_state import Memory, aims_of
 from playprobe.notes import Notes, notes_from_git, read_notes
-from playprobe.options.settings import Settings
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.provenance.checking import check_provenance, guarding_originals
 from playprobe.versions.workspace.subject import Subject
@@ -35,19 +35,20 @@ def check(
     **options: Any,
 ) -> Report:
     """Finds what changed, and what broke, between two versions. See docs/reference/settings.md."""
-    settings = resolve_settings("check", {"game": game, "old": old, "new": new, **options}, config)
+    given = {"game": game, "old": old, "new": new, **options}
+    settings = resolve_settings(CheckOptions, "check", given, config)
     with opened("check", settings, old_and_new(settings, "check")) as (both, out):
         return check_subjects(settings, both, notes_of(settings, both), out)
 
 
-def old_and_new(settings: Settings, command: str) -> list[Any]:
+def old_and_new(settings: CheckOptions, command: str) -> list[Any]:
     """The two versions to compare. An error for a missing argument shows how to call `command`."""
     example = f"playprobe {command} game.py --old git:v1.4 --new ."
     required(settings.game, "GAME", example)
     return [required(settings.old, "--old", example), required(settings.new, "--new", example)]
 
 
-def notes_of(settings: Settings, subjects: list[Subject]) -> Notes | None:
+def notes_of(settings: CheckOptions, subjects: list[Subject]) -> Notes | None:
     old, new = subjects
     if settings.notes:
         return read_notes(settings.notes, old.version, new.version)
@@ -55,7 +56,7 @@ def notes_of(settings: Settings, subjects: list[Subject]) -> Notes | None:
 
 
 def check_subjects(
-    settings: Settings, subjects: list[Subject], notes: Notes | None, out: OutFolder
+    settings: CheckOptions, subjects: list[Subject], notes: Notes | None, out: OutFolder
 ) -> Report:
     old, new = subjects
     with choose_agent(settings, new.game, guided=True) as agent:
@@ -63,7 +64,7 @@ def check_subjects(
         agent.apply(options, new.game)
         briefing = brief(old, new, notes)
         briefing.accepted = read_accepted(accepted_file(settings.accepted))
-        stored = StoredScenarios(settings, out, old, new)
+        stored = StoredScenarios(settings.scenarios, settings, out, old, new)
         memory = Memory(settings, subjects)
         if settings.llm and not options.live_model:
             from playprobe.commands.check.llm_advice import consult  # Slow to import.

@@ -12,13 +12,13 @@ from playprobe.knowledge.llm_tools import LlmTools
 from playprobe.knowledge.store import Store
 from playprobe.llm.advice import advise
 from playprobe.llm.opening import open_llm
-from playprobe.options.settings import Settings
+from playprobe.options.groups import RunOptions
 from playprobe.versions.workspace.subject import Subject
 
 
 def consult(
     briefing: Briefing,
-    settings: Settings,
+    settings: RunOptions,
     store: Store | None,
     out: OutFolder,
     old: Subject,

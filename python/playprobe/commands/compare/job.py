@@ -17,14 +17,15 @@ from playprobe.cluster.connection import connect
 from playprobe.cluster.parcel import pack, unpacked
 from playprobe.commands.compare import plots, tables
 from playprobe.commands.compare.measures import Run, Standing, measure, standings
+from playprobe.commands.compare.options import ComparisonOptions
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import SCHEMA, as_json
 from playprobe.formats.state import game_name
 from playprobe.jobs.opening import Game, check_folders, job_options, open_versions, required
 from playprobe.jobs.running import log
-from playprobe.options.settings import Agent, Settings
 from playprobe.options.settings_file import resolve_settings
+from playprobe.options.values import Agent
 from playprobe.versions.workspace.subject import Subject
 
 FILE_NAME = "comparison.json"
@@ -34,7 +35,7 @@ _Key = tuple[str, str, int]  # Game, agent and seed.
 
 class _Job(NamedTuple):
     subject: Subject
-    settings: Settings
+    settings: ComparisonOptions
     agent: AgentChoice
 
     def options(self) -> _core.JobOptions:
@@ -74,7 +75,7 @@ def compare_agents(
     **options: Any,
 ) -> Comparison:
     """Gives each agent `steps`, or `budget` seconds, on one core, for each game and seed."""
-    settings = resolve_settings("bench", {"agents": agents, **options}, config)
+    settings = resolve_settings(ComparisonOptions, "bench", {"agents": agents, **options}, config)
     if settings.resume and options.get("out") is None:
         in_place = settings.resume if settings.resume.is_dir() else settings.resume.parent
         settings = replace(settings, out=in_place)
@@ -124,7 +125,7 @@ def _conclude(out: OutFolder, terms: dict[str, Any], runs: list[Run]) -> Compari
     return comparison
 
 
-def _terms(settings: Settings) -> dict[str, Any]:
+def _terms(settings: ComparisonOptions) -> dict[str, Any]:
     """What runs must share to stand in one table."""
     names = ("at", "steps", "budget", "max_episode_steps", "curiosity", "observe")
     return {name: getattr(settings, name) for name in names} | {
@@ -135,7 +136,10 @@ def _terms(settings: Settings) -> dict[str, Any]:
 
 
 def _plan(
-    settings: Settings, agents: Mapping[str, Agent], games: Sequence[Game], stack: ExitStack
+    settings: ComparisonOptions,
+    agents: Mapping[str, Agent],
+    games: Sequence[Game],
+    stack: ExitStack,
 ) -> dict[_Key, _Job]:
     """Everything that can be refused is refused here, before the first run."""
     alone = replace(settings, model=None, jobs=1)
@@ -153,14 +157,16 @@ def _plan(
     return jobs
 
 
-def _settings_of(agent: Agent, settings: Settings) -> Settings:
+def _settings_of(agent: Agent, settings: ComparisonOptions) -> ComparisonOptions:
     """Settings that are given for the whole comparison are for the agents that learn."""
     if isinstance(agent, str) and agent.partition(":")[0] in LEARNERS:
         return replace(settings, agent=agent)
     return replace(settings, agent=agent, agent_options={}, curiosity=None, observe=None)
 
 
-def _play(jobs: Mapping[_Key, _Job], settings: Settings) -> Generator[tuple[_Key, Run], None, None]:
+def _play(
+    jobs: Mapping[_Key, _Job], settings: ComparisonOptions
+) -> Generator[tuple[_Key, Run], None, None]:
     """Seed by seed, so that a change in the machine's load falls on all agents alike."""
     controls = {key: _core.Control() for key in jobs}
     threads = ThreadPoolExecutor(settings.jobs)
@@ -177,7 +183,7 @@ def _play(jobs: Mapping[_Key, _Job], settings: Settings) -> Generator[tuple[_Key
 
 
 def _play_on_cluster(
-    jobs: Mapping[_Key, _Job], settings: Settings
+    jobs: Mapping[_Key, _Job], settings: ComparisonOptions
 ) -> Generator[tuple[_Key, Run], None, None]:
     with connect(settings.cluster or "") as cluster:
         parcels: dict[tuple[str, str], object] = {}
@@ -191,7 +197,7 @@ def _play_on_cluster(
         yield from cluster.run_all(_play_parcel, tasks)
 
 
-def _play_parcel(content: bytes, key: _Key, settings: Settings, agent: AgentChoice) -> Run:
+def _play_parcel(content: bytes, key: _Key, settings: ComparisonOptions, agent: AgentChoice) -> Run:
     with unpacked(content) as parcel:
         agent = replace(agent, file=parcel.place_file(agent.file))
         return _Job(parcel.subjects[0], settings, agent).play(key, _core.Control())

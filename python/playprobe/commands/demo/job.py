@@ -8,6 +8,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.agents.learning import load_learning
 from playprobe.commands.check.job import check_subjects, notes_of
+from playprobe.commands.check.options import CheckOptions
 from playprobe.commands.explore.job import explore_subject
 from playprobe.commands.reach.job import Reached, reach
 from playprobe.commands.replay.job import replay
@@ -20,8 +21,8 @@ from playprobe.jobs.running import log
 from playprobe.jobs.scenarios.scenario_run import ScenarioResult
 from playprobe.jobs.search import opened
 from playprobe.knowledge.store import Store
-from playprobe.options.settings import Settings
-from playprobe.options.settings_file import NO_FILE
+from playprobe.options.groups import SearchOptions
+from playprobe.options.settings_file import NO_FILE, resolve_settings
 
 SHOP = Path(_core.__file__).with_name("examples") / "shop"
 _SHOP_STEPS = 5000  # Whatever the budget: all that it has to show is a few steps from the start.
@@ -52,10 +53,10 @@ def demo(**options: Any) -> Demo:
     """Explains an update to a small Python game, edit by edit. Then, on a built-in game, explores
     a version, checks its update, and plays to a function that the update added. It reads no
     settings file."""
-    given = {name: value for name, value in options.items() if value is not None}
-    if "budget" not in given:
-        given.setdefault("steps", _STEPS)
-    settings = Settings(game=GAME, notes=builtin_notes(GAME), accepted=NO_FILE, **given)
+    given = options | {"game": GAME, "notes": builtin_notes(GAME), "accepted": NO_FILE}
+    if given.get("steps") is not None:
+        given["budget"] = None
+    settings = resolve_settings(CheckOptions, "demo", given, NO_FILE, {"steps": _STEPS})
     shop = _check_shop(settings)
     notices = []
     try:
@@ -67,7 +68,9 @@ def demo(**options: Any) -> Demo:
     edges = [len(graph.edges(None, None))]
     explorer = "archive" if notices else "ppo"
     log.info("Exploring version %s with %s", OLD, explorer)
-    exploring = Settings(GAME, agent=explorer, **_share(settings, "explore", _EXPLORING_SHARE))
+    exploring = SearchOptions(
+        game=GAME, agent=explorer, **_share(settings, "explore", _EXPLORING_SHARE)
+    )
     with opened("explore", exploring, [OLD]) as ([subject], out):
         explored = explore_subject(exploring, subject, out)
     edges.append(len(graph.edges(None, None)))
@@ -87,11 +90,11 @@ def demo(**options: Any) -> Demo:
     return shown
 
 
-def _check_shop(settings: Settings) -> Report:
+def _check_shop(settings: CheckOptions) -> Report:
     log.info("Checking the update to shop")
     old, new = SHOP / "v1", SHOP / "v2"
-    own = Settings(
-        str(new / "game.py"),
+    own = CheckOptions(
+        game=str(new / "game.py"),
         notes=SHOP / "CHANGELOG.md",
         accepted=NO_FILE,
         steps=_SHOP_STEPS,
@@ -104,12 +107,12 @@ def _check_shop(settings: Settings) -> Report:
         return _check(replace(own, state=Path(state)), [str(old), str(new)], "demo")
 
 
-def _check(settings: Settings, versions: list[str], owner: str) -> Report:
+def _check(settings: CheckOptions, versions: list[str], owner: str) -> Report:
     with opened("check", settings, versions, owner) as (both, out):
         return check_subjects(settings, both, notes_of(settings, both), out)
 
 
-def _play_to_new_function(shown: Demo, old: set[str], settings: Settings) -> None:
+def _play_to_new_function(shown: Demo, old: set[str], settings: CheckOptions) -> None:
     options = _share(settings, "train", _TRAINING_SHARE)
     shown.training = training = train("ca2", GAME, NEW, config=NO_FILE, device="cpu", **options)
     old = old.union(*shown.explored.coverage["functions"].values())
@@ -122,7 +125,7 @@ def _play_to_new_function(shown: Demo, old: set[str], settings: Settings) -> Non
         shown.notices.append("CA2 met no function that the update added. Raise the budget.")
 
 
-def _share(settings: Settings, stage: str, share: float) -> dict[str, Any]:
+def _share(settings: CheckOptions, stage: str, share: float) -> dict[str, Any]:
     amount = (
         {"steps": int(share * settings.steps) + 1}
         if settings.steps

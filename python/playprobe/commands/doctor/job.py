@@ -12,7 +12,7 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import add_report
 from playprobe.jobs.opening import Game, Version, job_options, open_versions, required
 from playprobe.jobs.running import run_job
-from playprobe.options.settings import Settings
+from playprobe.options.groups import AgentRunOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject
 
@@ -42,7 +42,9 @@ def doctor(
 ) -> Diagnosis:
     """Tries repeatability, snapshots, speed and actions. Writes a report if `out` is given."""
     given = {"game": game, "at": at, **options}
-    settings = resolve_settings("doctor", given, config, defaults={"budget": _BUDGET_SECONDS})
+    settings = resolve_settings(
+        AgentRunOptions, "doctor", given, config, {"budget": _BUDGET_SECONDS}
+    )
     target = required(settings.game, "GAME", "playprobe doctor game.py")
     with (
         open_versions(target, [settings.at], settings, staged=True) as [subject],
@@ -86,7 +88,7 @@ def _of_story(subject: Subject) -> Diagnosis:
     return Diagnosis(subject.game, "", checks, [], ["`playtest` plays it."], {"steps": 0})
 
 
-def _written(diagnosis: Diagnosis, settings: Settings, options: dict[str, Any]) -> Diagnosis:
+def _written(diagnosis: Diagnosis, settings: AgentRunOptions, options: dict[str, Any]) -> Diagnosis:
     if options.get("out") is not None:
         fields = {"command": "doctor", "status": diagnosis.status}
         out = OutFolder(settings.out, "doctor")

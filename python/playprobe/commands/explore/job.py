@@ -16,7 +16,7 @@ from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import run_job
 from playprobe.jobs.search import opened, search_on_cluster
 from playprobe.jobs.stored_state import Memory, aims_of
-from playprobe.options.settings import Settings
+from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.provenance.checking import check_provenance, guarding_originals
 from playprobe.versions.workspace.subject import Subject
@@ -30,12 +30,13 @@ def explore(
     **options: Any,
 ) -> Report:
     """Plays one version for coverage, faults and episodes. See docs/reference/settings.md."""
-    settings = resolve_settings("explore", {"game": game, "at": at, **options}, config)
+    given = {"game": game, "at": at, **options}
+    settings = resolve_settings(SearchOptions, "explore", given, config)
     with opened("explore", settings, [settings.at]) as ([subject], out):
         return explore_subject(settings, subject, out)
 
 
-def explore_subject(settings: Settings, subject: Subject, out: OutFolder) -> Report:
+def explore_subject(settings: SearchOptions, subject: Subject, out: OutFolder) -> Report:
     subjects = [subject]
     with choose_agent(settings, subject.game, guided=False) as agent:
         options = job_options(settings, subject)

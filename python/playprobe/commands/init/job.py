@@ -7,8 +7,8 @@ from playprobe.commands.init.workflow import starter_workflow
 from playprobe.errors import PlayprobeError
 from playprobe.files.writing import write_whole
 from playprobe.jobs.written_files import Edits
+from playprobe.options.limits import STARTERS
 from playprobe.options.settings_file import FILE_NAME
-from playprobe.options.values import STARTERS
 
 _FOLDER = Path(__file__).with_name("starters")
 _GAMES = {

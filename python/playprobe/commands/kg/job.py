@@ -17,7 +17,7 @@ from playprobe.knowledge.extracting import load_extractor
 from playprobe.knowledge.extracting.extractor import as_triple
 from playprobe.knowledge.impact import HOPS, Impact, impact_of
 from playprobe.knowledge.store import EVERY_VERSION, FILE_NAME, Store
-from playprobe.options.settings import Settings
+from playprobe.options.groups import GraphOptions, VersionOptions
 from playprobe.options.settings_file import resolve_settings
 
 _MAX_HOPS = 20
@@ -32,9 +32,13 @@ class Difference:
     changed: list[tuple[_core.Rule, _core.Rule]]  # One effect with two amounts, the old first.
 
 
+class KgOptions(VersionOptions, GraphOptions):
+    """Which game's graph, and where it is kept."""
+
+
 def kg(game: Game | None = None, *, config: Path | None = None, **options: Any) -> "Knowledge":
     """The graph that play has built in `state`. See docs/explanation/graph.md."""
-    settings = resolve_settings("kg", {"game": game, **options}, config)
+    settings = resolve_settings(KgOptions, "kg", {"game": game, **options}, config)
     game = required(settings.game, "GAME", "playprobe kg blockworld how 'stone sword'")
     return Knowledge(Pickled(game).name if callable(game) else game, settings)
 
@@ -42,7 +46,7 @@ def kg(game: Game | None = None, *, config: Path | None = None, **options: Any) 
 class Knowledge:
     """Where a method takes `at`, the default is the version that was played last."""
 
-    def __init__(self, game: str, settings: Settings) -> None:
+    def __init__(self, game: str, settings: KgOptions) -> None:
         self._game, self._settings = game, settings
         self._state = GameState(settings.state, game)
         self.path = self._state.folder / FILE_NAME

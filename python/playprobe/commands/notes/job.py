@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from playprobe.commands.check.job import check_subjects, old_and_new
+from playprobe.commands.check.options import CheckOptions
 from playprobe.formats.report import Report
 from playprobe.jobs.opening import Game, Version
 from playprobe.jobs.search import opened
@@ -32,7 +33,7 @@ def draft_notes(
 ) -> DraftNotes:
     """Takes the options of `check`, and reads no notes. Faults are left to the report."""
     given = {"game": game, "old": old, "new": new, **options, "fail_on": "none"}
-    settings = resolve_settings("check", given, config)
+    settings = resolve_settings(CheckOptions, "check", given, config)
     with opened("check", settings, old_and_new(settings, "notes"), owner="notes") as (both, out):
         report = check_subjects(settings, both, None, out)
     return DraftNotes(_entry(report), report)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
+from playprobe.commands.play.options import PlayOptions
 from playprobe.commands.play.saving import check_destinations, write_gif
 from playprobe.commands.play.session import Session
 from playprobe.commands.play.terminal import open_terminal
@@ -28,7 +29,7 @@ from playprobe.formats.scenario import (
 )
 from playprobe.jobs.opening import Version, job_options, required
 from playprobe.options.builtin import latest_clean
-from playprobe.options.settings import Settings
+from playprobe.options.groups import RunOptions
 from playprobe.options.settings_file import resolve_settings
 
 
@@ -57,7 +58,7 @@ def play(
     Without `actions`, it reads the keyboard, or off a terminal one action from each line of
     standard input. The options are `seed`, `record` and `gif`.
     """
-    settings = resolve_settings("play", {"game": game, "at": at, **options}, config)
+    settings = resolve_settings(PlayOptions, "play", {"game": game, "at": at, **options}, config)
     name, seed = str(required(settings.game, "GAME", "playprobe play kitchen:keys")), settings.seed
     on_screen = actions is None and sys.stdin.isatty() and sys.stdout.isatty()
     if name.lower().endswith(SUFFIXES):
@@ -95,7 +96,7 @@ def play(
     return Played(session, refusal, written, on_screen)
 
 
-def _keep(session: Session, settings: Settings) -> list[Path]:
+def _keep(session: Session, settings: PlayOptions) -> list[Path]:
     written = []
     as_gif = partial(write_gif, state=settings.state)
     for write, path in ((write_recording, settings.record), (as_gif, settings.gif)):
@@ -118,6 +119,6 @@ def write_recording(session: Session, path: Path) -> None:
         return
     script = _core.Script(session.seed, [move.action for move in session.moves])
     with open_subjects(session.game, [session.version]) as [subject]:
-        options = job_options(Settings(), subject)
+        options = job_options(RunOptions(), subject)
         episode, _ = _core.play_fresh(subject, script, options, _core.Control())
     _core.save_episodes(_core.EpisodeFile(session.game, session.version, "player", [episode]), path)

@@ -11,7 +11,7 @@ from playprobe.formats.scene import FAULTS, Error
 from playprobe.jobs.running import log
 from playprobe.jobs.scenario_writer import add_scenario, scenario_of
 from playprobe.llm.parsing import excerpt
-from playprobe.options.settings import Settings
+from playprobe.options.groups import RunOptions, WorkerOptions
 from playprobe.playtesting.shrinking import shortest_way
 from playprobe.playtesting.stage import Stage
 from playprobe.playtesting.transcript import Transcript
@@ -26,7 +26,7 @@ class FailingTurns:
     def __init__(
         self,
         subject: Subject,
-        settings: Settings,
+        settings: RunOptions,
         record: Transcript,
         accepted: dict[str, str],
         out: OutFolder,
@@ -81,7 +81,7 @@ class FailingTurns:
             description="Fails until that is fixed.",
             seed=seed,
             player_name=None
-            if settings.player_name == Settings.player_name
+            if settings.player_name == WorkerOptions.player_name
             else settings.player_name,
             step_timeout=settings.step_timeout if error.kind == "hang" else None,
             ignore_invariants=tuple(sorted({e.invariant for e in passed if e != error})),

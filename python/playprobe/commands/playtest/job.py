@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from playprobe.commands.playtest.failing_turns import FailingTurns
+from playprobe.commands.playtest.options import PlaytestOptions
 from playprobe.commands.playtest.publish import publish_playtest
 from playprobe.commands.playtest.result import Playtest
 from playprobe.errors import Interrupted, PlayprobeError
@@ -22,7 +23,6 @@ from playprobe.llm.call_log import CallLog
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
 from playprobe.llm.parsing import excerpt
-from playprobe.options.settings import Settings
 from playprobe.options.settings_file import resolve_settings
 from playprobe.playtesting import totals, transcript
 from playprobe.playtesting.session import Session
@@ -42,7 +42,8 @@ def playtest(
     **options: Any,
 ) -> Playtest:
     """Plays `turns` turns of a story or any other text game. See docs/how-to/playtest.md."""
-    settings = resolve_settings("playtest", {"game": game, "at": at, **options}, config, PATIENCE)
+    given = {"game": game, "at": at, **options}
+    settings = resolve_settings(PlaytestOptions, "playtest", given, config, PATIENCE)
     game = required(settings.game, "--game", "playprobe playtest --game night-ferry")
     check_folders(settings)
     start, accepted = time.monotonic(), read_accepted(accepted_file(settings.accepted))
@@ -96,7 +97,7 @@ def playtest(
 
 
 def _open_client(
-    stack: ExitStack, settings: Settings, out: OutFolder, calls: Path
+    stack: ExitStack, settings: PlaytestOptions, out: OutFolder, calls: Path
 ) -> Client | None:
     if not settings.llm:
         return None
@@ -116,7 +117,7 @@ def _open_client(
     )
 
 
-def _show(turn: PlayedTurn, settings: Settings) -> None:
+def _show(turn: PlayedTurn, settings: PlaytestOptions) -> None:
     if turn.number % max(settings.turns // _MOST_TURNS_SHOWN, 1) == 0:
         said = "" if turn.input is None else f"> {excerpt(turn.input, 50)}  "
         log.info("%4d  %s%s", turn.number, said, excerpt(turn.scene.text, 100 - len(said)))
@@ -124,7 +125,7 @@ def _show(turn: PlayedTurn, settings: Settings) -> None:
 
 def _result(
     subject: Subject,
-    settings: Settings,
+    settings: PlaytestOptions,
     record: Transcript,
     failures: FailingTurns,
     player_calls: list[CallCounts],

@@ -9,7 +9,7 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import PAGE_FILE
 from playprobe.formats.scene import FAULTS
 from playprobe.jobs.publish import add_rows, inputs_of, scenarios_of
-from playprobe.options.settings import Settings
+from playprobe.options.groups import ReportOptions
 from playprobe.playtesting.transcript import PlayedTurn
 from playprobe.reports.page import as_page
 from playprobe.reports.rows import Row, finding_row
@@ -18,7 +18,7 @@ _MOST_TURNS = 2000
 
 
 def publish_playtest(
-    result: Playtest, turns: Sequence[PlayedTurn], settings: Settings, out: OutFolder
+    result: Playtest, turns: Sequence[PlayedTurn], settings: ReportOptions, out: OutFolder
 ) -> None:
     title = f"playtest {result.game.rpartition('/')[2]}"
     rows = [finding_row(finding, settings.fail_on) for finding in result.findings]

@@ -9,6 +9,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
 from playprobe.commands.profile.flame_graph import flame_graph
+from playprobe.commands.profile.options import ProfileOptions
 from playprobe.commands.profile.stacks import Stacks, folded, speedscope
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
@@ -22,7 +23,6 @@ from playprobe.jobs.opening import (
     required,
 )
 from playprobe.jobs.running import run_job
-from playprobe.options.settings import Settings
 from playprobe.options.settings_file import resolve_settings
 from playprobe.reports import lcov
 from playprobe.versions.workspace.subject import Subject
@@ -65,7 +65,9 @@ def profile(
 ) -> Profile:
     """Writes a flame graph, stacks and line coverage into `out`."""
     given = {"game": game, "at": at, **options}
-    settings = resolve_settings("profile", given, config, defaults={"budget": _BUDGET_SECONDS})
+    settings = resolve_settings(
+        ProfileOptions, "profile", given, config, {"budget": _BUDGET_SECONDS}
+    )
     target = required(settings.game, "GAME", "playprobe profile libgame.so")
     check_folders(settings)
     with open_versions(target, [settings.at], settings) as [subject]:
@@ -109,7 +111,7 @@ def profile(
     return result
 
 
-def _play(subject: Subject, settings: Settings, share: float) -> _core.JobResult:
+def _play(subject: Subject, settings: ProfileOptions, share: float) -> _core.JobResult:
     with choose_agent(settings, subject.game) as agent:
         job = job_options(settings, subject)
         agent.apply(job, subject.game)

@@ -26,7 +26,7 @@ from playprobe.jobs.opening import (
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenario_writer import add_scenario, scenario_of
 from playprobe.jobs.stored_state import Memory, aims_of
-from playprobe.options.settings import Settings
+from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject
 
@@ -62,7 +62,7 @@ def reach(
     **options: Any,
 ) -> Reached:
     """`target` is a function or FILE:LINE. With `all`, every function is one."""
-    settings = resolve_settings("reach", {"game": game, "at": at, **options}, config)
+    settings = resolve_settings(SearchOptions, "reach", {"game": game, "at": at, **options}, config)
     game = required(settings.game, "GAME", "playprobe reach kitchen accept_dish")
     if all == (target is not None):
         raise PlayprobeError("give either a TARGET, such as a function or game.py:88, or --all")
@@ -119,7 +119,7 @@ def reach(
 def play_toward(
     subject: Subject,
     targets: list[Target],
-    settings: Settings,
+    settings: SearchOptions,
     *,
     everything: bool,
     guided: bool = True,
@@ -147,7 +147,7 @@ def _write(
     arrival: _core.Arrival,
     targets: list[Target],
     subject: Subject,
-    settings: Settings,
+    settings: SearchOptions,
     out: OutFolder,
 ) -> ReachScenario:
     script = arrival.script

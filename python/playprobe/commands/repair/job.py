@@ -10,12 +10,13 @@ from playprobe.formats.report import FILE_NAME
 from playprobe.jobs.last_report import listed
 from playprobe.jobs.scenarios.stored import digest
 from playprobe.jobs.written_files import Edits
+from playprobe.options.groups import FolderOptions
 from playprobe.options.settings_file import resolve_settings
 
 
 def repair(names: Sequence[str] | str = (), *, config: Path | None = None, **options: Any) -> Edits:
     """Applies the repairs that the report in `out` proposes: all, or those of these scenarios."""
-    out = resolve_settings("check", options, config).out
+    out = resolve_settings(FolderOptions, "check", options, config).out
     stored = listed(out, "stored_scenarios")
     proposed = {(out / each["scenario"]).resolve(): each for each in stored if each["repair"]}
     chosen = {} if names else proposed

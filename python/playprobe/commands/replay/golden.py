@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from playprobe.commands.replay.options import ReplayOptions
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.scenario import Scenario
@@ -14,8 +15,7 @@ from playprobe.jobs.running import log
 from playprobe.jobs.scenarios.expectations import Expectations, never_shown
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
-from playprobe.options.settings import Settings
-from playprobe.options.values import MAX_SEED
+from playprobe.options.limits import MAX_SEED
 from playprobe.playtesting.performance import Performance
 from playprobe.playtesting.stage import Stage, perform
 from playprobe.playtesting.staging import RECORDING, StoryStage, open_stage, story_of
@@ -29,7 +29,7 @@ def is_staged(scenario: Scenario, subject: Subject) -> bool:
 class GoldenRunner:
     """Scenarios share a model, since a local one is slow to start."""
 
-    def __init__(self, stack: ExitStack, settings: Settings, out: OutFolder | None) -> None:
+    def __init__(self, stack: ExitStack, settings: ReplayOptions, out: OutFolder | None) -> None:
         self._stack, self._settings = stack, settings
         self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="playprobe-")))
         self._out = out or OutFolder(self._scratch, "replay")

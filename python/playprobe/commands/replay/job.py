@@ -12,6 +12,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.commands.replay.debugging import debug
 from playprobe.commands.replay.golden import GoldenRunner, is_staged
+from playprobe.commands.replay.options import ReplayOptions
 from playprobe.commands.replay.undoing import (
     edit_ids,
     last_check,
@@ -27,7 +28,7 @@ from playprobe.jobs.publish import add_rows
 from playprobe.jobs.running import log, run_job
 from playprobe.jobs.scenarios.expectations import Expectations
 from playprobe.jobs.scenarios.scenario_run import ScenarioResult, run_scenario
-from playprobe.options.settings import Settings
+from playprobe.options.groups import VersionOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.playtesting.staging import PATIENCE
 from playprobe.reports.rows import Outcome, Row
@@ -71,12 +72,12 @@ def replay(
 
     A scenario that cannot be played stops no other. `Unfinished` is then raised, with the results.
     """
-    settings = resolve_settings("replay", {"at": at, **options}, config)
+    settings = resolve_settings(ReplayOptions, "replay", {"at": at, **options}, config)
     undone = [] if undo is None else edit_ids(undo)
     if options.get("old") is not None and not undone:
         raise PlayprobeError("--old is for --undo. To play the old version, give it as --at")
     # The versions of an update are most often in the file's table for `check`.
-    checked = resolve_settings("check", {}, config) if undone else settings
+    checked = resolve_settings(VersionOptions, "check", {}, config) if undone else settings
     unread: dict[Path, str] = {}
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     scenarios = find_scenarios(given, scenario, unread)
@@ -112,7 +113,7 @@ def replay(
                 return dict(zip(plain, pool.map(run, plain), strict=True))
 
         results |= run_job(run_all, grace=0)
-        patient = resolve_settings("replay", {"at": at, **options}, config, PATIENCE)
+        patient = resolve_settings(ReplayOptions, "replay", {"at": at, **options}, config, PATIENCE)
         golden = GoldenRunner(stack, patient, out)
         for place in staged:
             runs = golden.run(scenarios[place], subjects[place])
@@ -135,8 +136,8 @@ class _Games:
     """Opens the game of each scenario. One that several share is opened, or fails, only once."""
 
     stack: ExitStack
-    settings: Settings
-    checked: Settings
+    settings: ReplayOptions
+    checked: VersionOptions
     game: Game | None
     undone: list[str]
     opened: dict[object, Subject | PlayprobeError] = field(default_factory=dict)
@@ -184,7 +185,9 @@ def _unplayed(name: str, file: Path | None, error: str) -> ScenarioResult:
     return ScenarioResult(name, file, 0, [why], played=False)
 
 
-def _summed(scenario: Scenario, repeats: Iterable[list[str]], settings: Settings) -> ScenarioResult:
+def _summed(
+    scenario: Scenario, repeats: Iterable[list[str]], settings: ReplayOptions
+) -> ScenarioResult:
     steps, runs = len(scenario.inputs), list(repeats)
     failures, passes = next(filter(None, runs), []), runs.count([])
     path = scenario.path or Path()

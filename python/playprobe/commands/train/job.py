@@ -13,6 +13,7 @@ from playprobe.commands.reach.job import play_toward
 from playprobe.commands.reach.targets import Code
 from playprobe.commands.train.courses import BY_FUNCTION, COURSES, Course, function_marks
 from playprobe.commands.train.logbook import CURVE_FILE, Logbook
+from playprobe.commands.train.options import TrainOptions
 from playprobe.commands.train.run_folder import EPISODES_FILE, SEARCH_FILE, open_run
 from playprobe.commands.train.sources import find_sources
 from playprobe.errors import PlayprobeError
@@ -35,7 +36,7 @@ from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import log, run_job
 from playprobe.jobs.stored_state import Memory
 from playprobe.options.builtin import choose_device, latest_clean
-from playprobe.options.settings import Settings
+from playprobe.options.groups import DEFAULT_AGENT
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject
 
@@ -74,9 +75,8 @@ def train(
         raise PlayprobeError(
             f"{agent!r} is no agent that can be trained: name one first, as in `train ppo GAME`"
         )
-    settings = resolve_settings(
-        "train", {"agent": agent, "game": game, "at": at, **options}, config
-    )
+    given = {"agent": agent, "game": game, "at": at, **options}
+    settings = resolve_settings(TrainOptions, "train", given, config)
     target = required(settings.game, "GAME", "playprobe train ppo kitchen")
     version = settings.at
     if version is None and target in _core.builtin_names():
@@ -145,7 +145,7 @@ def train(
     return training
 
 
-def _share(settings: Settings, course: Course, *, playing: bool) -> Settings:
+def _share(settings: TrainOptions, course: Course, *, playing: bool) -> TrainOptions:
     """Seconds are split between training and playing. Steps are all for training."""
     if settings.steps:
         few = min(int(_PLAY_SHARE * settings.steps) + 1, course.most_play_steps)
@@ -155,12 +155,14 @@ def _share(settings: Settings, course: Course, *, playing: bool) -> Settings:
     return replace(settings, budget=seconds if playing else settings.budget - seconds)
 
 
-def _search_first(settings: Settings, subject: Subject, file: Path) -> tuple[Settings, list[Path]]:
+def _search_first(
+    settings: TrainOptions, subject: Subject, file: Path
+) -> tuple[TrainOptions, list[Path]]:
     """Planned play gets to functions that the trainer's own search would take long to find. Returns
     what is left of the budget, and where the episodes are."""
     start = time.monotonic()
     log.info("Searching for a way to each function")
-    searching = replace(settings, agent=Settings.agent, agent_options={}, observe=None, model=None)
+    searching = replace(settings, agent=DEFAULT_AGENT, agent_options={}, observe=None, model=None)
     if settings.steps:
         searching = replace(searching, steps=int(_SEARCH_SHARE * settings.steps) + 1)
     else:
@@ -175,7 +177,7 @@ def _search_first(settings: Settings, subject: Subject, file: Path) -> tuple[Set
     return settings, [file]
 
 
-def _uses_gpu(settings: Settings, course: Course, game: str, choice: AgentChoice) -> bool:
+def _uses_gpu(settings: TrainOptions, course: Course, game: str, choice: AgentChoice) -> bool:
     obstacle = course.why_not_gpu(game, choice)
     if (obstacle and settings.device == "auto") or choose_device(settings.device) == "cpu":
         return False
@@ -191,7 +193,11 @@ def _uses_gpu(settings: Settings, course: Course, game: str, choice: AgentChoice
 
 
 def _learn(
-    settings: Settings, subject: Subject, choice: AgentChoice, data: list[Path], logbook: Logbook
+    settings: TrainOptions,
+    subject: Subject,
+    choice: AgentChoice,
+    data: list[Path],
+    logbook: Logbook,
 ) -> tuple[_core.TrainingProgress, list[_core.Suspect]]:
     course: Course = COURSES[choice.name]()
     file = choice.file

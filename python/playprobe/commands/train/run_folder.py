@@ -12,14 +12,14 @@ from playprobe.agents.models import learner_of, model_file, model_name
 from playprobe.commands.train.logbook import CURVE_FILE, LOG_FILE
 from playprobe.errors import PlayprobeError
 from playprobe.formats.state import GameState
-from playprobe.options.settings import Settings
+from playprobe.options.groups import FolderOptions
 
 EPISODES_FILE = "play.episodes"
 SEARCH_FILE = "search.episodes"
 
 
 @contextmanager
-def open_run(settings: Settings, game: str, agent: str) -> Iterator[Path]:
+def open_run(settings: FolderOptions, game: str, agent: str) -> Iterator[Path]:
     """Yields the model's file: that of `resume`, or a new one in `model` or under `state`."""
     name = model_name(agent)
     if settings.resume:

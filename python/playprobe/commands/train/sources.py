@@ -4,13 +4,13 @@ from pathlib import Path
 
 from playprobe import _core
 from playprobe.agents.demonstrations import data_folder, read_index
+from playprobe.commands.train.options import TrainOptions
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scenario import EPISODES_SUFFIX, SUFFIXES
 from playprobe.formats.state import GameState, game_name
-from playprobe.options.settings import Settings
 
 
-def find_sources(settings: Settings, game: str) -> list[Path]:
+def find_sources(settings: TrainOptions, game: str) -> list[Path]:
     """Without `data`, a new run takes the episodes that are stored for the game."""
     if settings.data:
         return [source for path in settings.data for source in _given(path.absolute(), game)]

@@ -11,7 +11,7 @@ from playprobe.formats.scenario import Scenario, Turn
 from playprobe.formats.state import GameState
 from playprobe.jobs.opening import job_options
 from playprobe.jobs.scenarios.expectations import Expectations, never_shown
-from playprobe.options.settings import Settings
+from playprobe.options.groups import RunOptions
 from playprobe.versions.workspace.subject import Subject
 
 # A game may leave out the facts that are zero. This long a search looks for a doubtful one.
@@ -38,7 +38,7 @@ class ScenarioResult:
         return self.pass_rate >= self.min_pass_rate and self.passes > 0
 
 
-def _options(scenario: Scenario, subject: Subject, settings: Settings) -> _core.JobOptions:
+def _options(scenario: Scenario, subject: Subject, settings: RunOptions) -> _core.JobOptions:
     limits = {"step_timeout": scenario.step_timeout, "memory_limit": scenario.memory_limit}
     own: dict[str, Any] = {name: value for name, value in limits.items() if value is not None}
     options = job_options(replace(settings, mask=scenario.mask, **own), subject)
@@ -48,7 +48,7 @@ def _options(scenario: Scenario, subject: Subject, settings: Settings) -> _core.
 
 
 def play_scenario(
-    scenario: Scenario, subject: Subject, settings: Settings, control: _core.Control
+    scenario: Scenario, subject: Subject, settings: RunOptions, control: _core.Control
 ) -> tuple[_core.Episode, _core.GameInfo]:
     options = _options(scenario, subject, settings)
     script = Expectations(scenario, options.renames).script()
@@ -58,7 +58,7 @@ def play_scenario(
 
 
 def run_scenario(
-    scenario: Scenario, subject: Subject, settings: Settings, control: _core.Control
+    scenario: Scenario, subject: Subject, settings: RunOptions, control: _core.Control
 ) -> ScenarioResult:
     options = _options(scenario, subject, settings)
     expectations = Expectations(scenario, options.renames)

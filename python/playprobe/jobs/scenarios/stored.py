@@ -21,7 +21,8 @@ from playprobe.jobs.running import run_job
 from playprobe.jobs.scenarios.expectations import Expectations
 from playprobe.jobs.scenarios.repairs import repaired
 from playprobe.jobs.scenarios.scenario_run import play_scenario, run_scenario
-from playprobe.options.settings import Settings, is_masked
+from playprobe.options.groups import RunOptions
+from playprobe.options.masks import is_masked
 from playprobe.versions.workspace.subject import Subject
 
 REPAIRS = "repairs"  # The folder.
@@ -32,11 +33,18 @@ def digest(file: Path) -> str:
 
 
 class StoredScenarios:
-    def __init__(self, settings: Settings, out: OutFolder, old: Subject, new: Subject) -> None:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        settings: RunOptions,
+        out: OutFolder,
+        old: Subject,
+        new: Subject,
+    ) -> None:
         self._settings, self._out, self._old, self._new = settings, out, old, new
         self._shown: set[str] = set()  # By either version, in the search.
         self.failures: list[str] = []  # Of those that could not be played.
-        found = find_scenarios(settings.scenarios) if settings.scenarios else []
+        found = find_scenarios(paths) if paths else []
         out.give_up(each.path for each in found if each.path)
         self._scenarios = [
             each

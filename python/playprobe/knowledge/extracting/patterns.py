@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import get_args
 
 import regex
 
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.knowledge.extracting.extractor import Extractor, Source, Triple, as_triple, brief
 
 MATCH_SECONDS = 1.0
@@ -137,8 +136,7 @@ def _record(value: object, keys: Sequence[str], place: str) -> dict[str, object]
         raise PlayprobeError(f"{place} is {brief(value)}. Make it an object with the keys {listed}")
     for key in value:
         if key not in keys:
-            near = get_close_matches(key.lower(), keys, n=1)
-            hint = f"Did you mean `{near[0]}`? " if near else ""
+            hint = did_you_mean(key.lower(), keys, "Did you mean `{}`? ")
             raise PlayprobeError(f"{place}: unknown key `{key}`. {hint}The keys here are {listed}")
     return value
 

@@ -1,0 +1,66 @@
+"""How an option is declared: as a field of an `Options` class, with `must_be` in its type."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from inspect import get_annotations
+from typing import Any, ClassVar, dataclass_transform
+
+from pydantic import ValidationInfo, WrapValidator
+from pydantic.dataclasses import dataclass
+
+from playprobe.errors import PlayprobeError
+from playprobe.installation import PACKAGE
+
+LONGEST_QUOTE = 80  # Letters of a wrong key or value that a message repeats.
+
+_OWNERS: dict[str, type["Options"]] = {}
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class Options:
+    """A subclass is a frozen dataclass that pydantic validates, in `replace` too."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, frozen=True, kw_only=True, config={"extra": "forbid", "defer_build": True})
+        _OWNERS.update(dict.fromkeys(get_annotations(cls), cls))
+
+
+@cache
+def every_option() -> dict[str, type[Options]]:
+    """With the class that declares it. Every command accepts, and checks, those of the others."""
+    for file in sorted(PACKAGE.glob("commands/*/options.py")):
+        import_module(f"playprobe.commands.{file.parent.name}.options")
+    return dict(sorted(_OWNERS.items()))
+
+
+class Unfit(Exception):
+    """Raised by a validator that has more to say than `must_be`. It completes "OPTION ..."."""
+
+
+class BadOption(PlayprobeError):
+    problem: str
+
+
+def must_be(wanted: str, prepare: Callable[[Any], object] = lambda value: value) -> WrapValidator:
+    """Words the error of the type before it, which is given the value after `prepare`."""
+
+    def validate(value: object, handler: Callable[[object], Any], info: ValidationInfo) -> Any:
+        try:
+            return handler(prepare(value))
+        except Unfit as unfit:
+            problem = str(unfit)
+        except (ValueError, TypeError):
+            found = f"the text {value!r}" if isinstance(value, str) else repr(value)
+            problem = f"must be {wanted}, not {found[:LONGEST_QUOTE]}"
+        error = BadOption(f"{flag_of(info.field_name or '')} {problem}")
+        error.problem = problem
+        raise error
+
+    return WrapValidator(validate)
+
+
+def flag_of(option: str) -> str:
+    return {"game": "GAME", "agent_options": "--set"}.get(option, f"--{option.replace('_', '-')}")
