@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import playprobe
 from playprobe import _core
+from playprobe.cli.adding import REPEATABLE, add
 from playprobe.cli.terminal import count, say
 
 if TYPE_CHECKING:
@@ -39,22 +40,14 @@ def add_options(parser: ArgumentParser) -> None:
         for argument in arguments:
             own[name].add_argument(argument, metavar=argument.upper())
         if name not in ("diff", "learn"):
-            own[name].add_argument("--at", metavar="V", help="a version that has been played")
-    for name in ("affects", "impact"):
-        own[name].add_argument("--hops", type=int, default=SUPPRESS, help="default: 3")
-    own["add"].add_argument("--type", default=SUPPRESS, help="default: interaction")
-    own["learn"].add_argument("files", nargs="+", metavar="FILE.episodes")
-    own["learn"].add_argument("--extractor", action="append", metavar="FILE", help="repeatable")
-    for each in (parser, *own.values()):
-        add = each.add_argument
-        add("--state", metavar="DIR", default=SUPPRESS, help="default: .playprobe")
-        add(
-            "--config",
-            type=Path,
-            metavar="FILE",
-            default=SUPPRESS,
-            help="instead of playprobe.toml",
-        )
+            add(own[name], "--at V", "a version that has been played")
+    add([own["affects"], own["impact"]], "--hops", "default: 3", type=int, default=SUPPRESS)
+    add(own["add"], "--type", "default: interaction", default=SUPPRESS)
+    add(own["learn"], "files FILE.episodes", None, nargs="+")
+    add(own["learn"], "--extractor FILE", "repeatable", **REPEATABLE)
+    every = [parser, *own.values()]
+    add(every, "--state DIR", "default: .playprobe", default=SUPPRESS)
+    add(every, "--config FILE", "instead of playprobe.toml", type=Path, default=SUPPRESS)
 
 
 def with_game(words: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from playprobe.cli.adding import ON, REPEATABLE, add
 from playprobe.cli.search_report import finding_row, shown_file
 from playprobe.cli.terminal import count, say
 from playprobe.options.limits import PLAYERS
@@ -21,29 +22,27 @@ _STOPS = {
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    switch = {"action": "store_true", "default": None}
-    add("game", nargs="?", metavar="GAME", help="the same as --game")
-    add("--game", dest="game_option", metavar="GAME", help="such as night-ferry or exec:advent")
-    add("--turns", type=int, metavar="N", help="at most (default: 20)")
-    add("--player-name", metavar="NAME", help="default: Alex")
-    add("--stop-on-error", help="at the first, with status 1", **switch)  # type: ignore[arg-type]
-    add("--player", choices=PLAYERS, help="default: llm if there is one")
-    add("--steer", help="aim at the beats not yet hit", **switch)  # type: ignore[arg-type]
-    add("--restart", help="begin a new game after an ending", **switch)  # type: ignore[arg-type]
-    add("--first-input", action="append", metavar="TEXT", help="sent first in a game; repeatable")
-    add("--seed", type=int, metavar="N", help="of the game and the player (default: 0)")
-    add("--budget", type=float, metavar="SECONDS", help="for shrinking failures (default: 60)")
-    add("--recording", metavar="DIR", help="of the LLM's replies (default: recording in --out)")
+    add(parser, "game GAME", "the same as --game", nargs="?")
+    add(parser, "--game GAME", "such as night-ferry or exec:advent", dest="game_option")
+    add(parser, "--turns N", "at most (default: 20)")
+    add(parser, "--player-name NAME", "default: Alex")
+    add(parser, "--stop-on-error", "at the first, with status 1", **ON)
+    add(parser, "--player", "default: llm if there is one", choices=PLAYERS)
+    add(parser, "--steer", "aim at the beats not yet hit", **ON)
+    add(parser, "--restart", "begin a new game after an ending", **ON)
+    add(parser, "--first-input TEXT", "sent first in a game; repeatable", **REPEATABLE)
+    add(parser, "--seed N", "of the game and the player (default: 0)")
+    add(parser, "--budget SECONDS", "for shrinking failures (default: 60)")
+    add(parser, "--recording DIR", "of the LLM's replies (default: recording in --out)")
     for kind, rate in (("direct", 0.05), ("nonsense", 0.03), ("repeat", 0.03)):
-        add(f"--{kind}-rate", type=float, metavar="SHARE", help=f"of edge cases (default: {rate})")
+        add(parser, f"--{kind}-rate SHARE", f"of edge cases (default: {rate})")
 
 
 def add_replay_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("text games").add_argument
-    add("--repeat", type=int, metavar="N", help="play each on N seeds, for a pass rate")
-    add("--min-pass-rate", type=float, metavar="SHARE", help="needed to pass (default: 1)")
-    add("--recording", metavar="DIR", help="the LLM's replies: played from, or with --llm added to")
+    group = parser.add_argument_group("text games")
+    add(group, "--repeat N", "play each on N seeds, for a pass rate")
+    add(group, "--min-pass-rate SHARE", "needed to pass (default: 1)")
+    add(group, "--recording DIR", "the LLM's replies: played from, or with --llm added to")
 
 
 def show_playtest(result: "Playtest") -> None:
