@@ -5,76 +5,44 @@ from typing import TYPE_CHECKING
 
 from playprobe.environments.registration import register_environments as _register_environments
 
-if TYPE_CHECKING:
-    from playprobe._core import load_episodes
-    from playprobe.agents.demonstrations import Demonstrations, load_demonstrations
-    from playprobe.agents.policy import Turn
-    from playprobe.commands.accept.job import accept
-    from playprobe.commands.bench.job import Bench, bench
-    from playprobe.commands.bench.protocol import run_protocol
-    from playprobe.commands.check.job import check
-    from playprobe.commands.compare.job import Comparison, compare_agents
-    from playprobe.commands.demo.job import demo
-    from playprobe.commands.doctor.job import Diagnosis, doctor
-    from playprobe.commands.explore.job import explore
-    from playprobe.commands.init.job import init
-    from playprobe.commands.kg.job import Knowledge, kg
-    from playprobe.commands.notes.job import DraftNotes, draft_notes
-    from playprobe.commands.play.job import Played, play
-    from playprobe.commands.playtest.job import playtest
-    from playprobe.commands.playtest.result import Playtest
-    from playprobe.commands.profile.job import Profile, profile
-    from playprobe.commands.reach.job import Reached, reach
-    from playprobe.commands.repair.job import repair
-    from playprobe.commands.replay.job import Replay, replay
-    from playprobe.commands.train.job import Training, train
-    from playprobe.engines.pygame import PygameGame
-    from playprobe.errors import Interrupted, PlayprobeError, Unfinished
-    from playprobe.formats.report import Finding, Report
-    from playprobe.jobs.written_files import Edits
-
-__all__ = [
-    "Bench",
-    "Comparison",
-    "Demonstrations",
-    "Diagnosis",
-    "DraftNotes",
-    "Edits",
-    "Finding",
-    "Interrupted",
-    "Knowledge",
-    "Played",
-    "PlayprobeError",
-    "Playtest",
-    "Profile",
-    "PygameGame",
-    "Reached",
-    "Replay",
-    "Report",
-    "Training",
-    "Turn",
-    "Unfinished",
-    "accept",
-    "bench",
-    "check",
-    "compare_agents",
-    "demo",
-    "doctor",
-    "draft_notes",
-    "explore",
-    "init",
-    "kg",
-    "load_demonstrations",
-    "load_episodes",
-    "play",
-    "playtest",
-    "profile",
-    "reach",
-    "repair",
-    "replay",
-    "run_protocol",
-    "train",
-]
+if TYPE_CHECKING:  # `as` marks a name as exported.
+    # isort: off
+    from playprobe._core import load_episodes as load_episodes
+    from playprobe.agents.demonstrations import (
+        Demonstrations as Demonstrations,
+        load_demonstrations as load_demonstrations,
+    )
+    from playprobe.agents.policy import Turn as Turn
+    from playprobe.commands.accept.job import accept as accept
+    from playprobe.commands.bench.job import Bench as Bench, bench as bench
+    from playprobe.commands.bench.protocol import run_protocol as run_protocol
+    from playprobe.commands.check.job import check as check
+    from playprobe.commands.compare.job import (
+        Comparison as Comparison,
+        compare_agents as compare_agents,
+    )
+    from playprobe.commands.demo.job import demo as demo
+    from playprobe.commands.doctor.job import Diagnosis as Diagnosis, doctor as doctor
+    from playprobe.commands.explore.job import explore as explore
+    from playprobe.commands.init.job import init as init
+    from playprobe.commands.kg.job import Knowledge as Knowledge, kg as kg
+    from playprobe.commands.notes.job import DraftNotes as DraftNotes, draft_notes as draft_notes
+    from playprobe.commands.play.job import Played as Played, play as play
+    from playprobe.commands.playtest.job import playtest as playtest
+    from playprobe.commands.playtest.result import Playtest as Playtest
+    from playprobe.commands.profile.job import Profile as Profile, profile as profile
+    from playprobe.commands.reach.job import Reached as Reached, reach as reach
+    from playprobe.commands.repair.job import repair as repair
+    from playprobe.commands.replay.job import Replay as Replay, replay as replay
+    from playprobe.commands.train.job import Training as Training, train as train
+    from playprobe.engines.pygame import PygameGame as PygameGame
+    from playprobe.errors import (
+        Interrupted as Interrupted,
+        PlayprobeError as PlayprobeError,
+        Unfinished as Unfinished,
+    )
+    from playprobe.formats.report import Finding as Finding, Report as Report
+    from playprobe.jobs.written_files import Edits as Edits
 
 _MODULES = {
     "_core": ("load_episodes",),
@@ -104,6 +72,7 @@ _MODULES = {
     "formats.report": ("Finding", "Report"),
     "jobs.written_files": ("Edits",),
 }
+__all__ = sorted(name for names in _MODULES.values() for name in names)
 
 
 def _load(name: str) -> object:
