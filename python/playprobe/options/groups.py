@@ -4,7 +4,8 @@ from dataclasses import field, replace
 from pathlib import Path
 from typing import Annotated, Self
 
-from playprobe.options import limits, values as v
+from playprobe.options import limits
+from playprobe.options import values as v
 from playprobe.options.declaring import Options, must_be
 
 DEFAULT_AGENT = "archive"

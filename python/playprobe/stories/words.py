@@ -1,6 +1,9 @@
 """The words of a text that carry its meaning."""
 
 import re
+from functools import lru_cache
+
+import snowballstemmer
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")  # noqa: RUF001
 _COMMON_TEXT = """
@@ -23,8 +26,9 @@ def content_words(text: str) -> list[str]:
     return [word for word in bare if word.isalpha() and len(word) > 1 and word not in COMMON]
 
 
+@lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(ing|ed|es|ly|s|e)$", "", word)
+    return str(snowballstemmer.stemmer("english").stemWord(word))  # Threads cannot share one.
 
 
 def stems(text: str) -> set[str]:

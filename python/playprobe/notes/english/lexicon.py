@@ -1,6 +1,9 @@
 """The English of patch notes: words of any game, and the names of none."""
 
 import re
+from functools import lru_cache
+
+import snowballstemmer
 
 from playprobe.notes.claim import Measure
 
@@ -140,16 +143,21 @@ _IRREGULAR = dict(
 )
 
 
+@lru_cache(maxsize=1 << 16)
+def _root(word: str) -> str:
+    return str(snowballstemmer.stemmer("english").stemWord(word))  # Threads cannot share one.
+
+
+_BY_ROOT = {_root(verb): verb for verb in (*VERBS, *DEEDS)}
+
+
 def stem(word: str) -> str:
     """The plain form of a verb that is listed here, and any other word in lower case."""
     word = word.lower()
-    if word in _IRREGULAR:
-        return _IRREGULAR[word]
-    forms = [word, re.sub("ie[sd]$", "y", word)]
-    for ending in ("s", "es", "ed", "ing"):
-        if word.endswith(ending) and len(base := word.removesuffix(ending)) > 1:
-            forms += [base, f"{base}e", base[:-1] if base[-1] == base[-2] else base]
-    return next((form for form in forms if form in VERBS or form in DEEDS), word)
+    verb = _BY_ROOT.get(_root(word), word)
+    # Snowball also takes nouns, such as "requirement" and "consumers", back to their verbs.
+    inflected = word.endswith(("ed", "ing", f"{verb}s", f"{verb}es", f"{verb[:-1]}ies"))
+    return _IRREGULAR.get(word, verb if inflected else word)
 
 
 def singular(word: str) -> str:
