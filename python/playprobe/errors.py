@@ -1,12 +1,19 @@
-"""The exceptions that callers need to catch, and the hint that their messages give for a typo."""
+"""The exceptions that callers need to catch, and the phrases that messages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
 from playprobe._core import CreationError, PlayprobeError
 
-__all__ = ["CreationError", "Interrupted", "PlayprobeError", "Unfinished", "did_you_mean"]
+__all__ = [
+    "CreationError",
+    "Interrupted",
+    "PlayprobeError",
+    "Unfinished",
+    "did_you_mean",
+    "some_of",
+]
 
 
 class Interrupted(KeyboardInterrupt):
@@ -28,3 +35,7 @@ class Unfinished(PlayprobeError):
 def did_you_mean(word: str, known: Iterable[str], form: str = " (did you mean {}?)") -> str:
     """Empty if no known word is near."""
     return "".join(map(form.format, get_close_matches(word, list(known), n=1)))
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

@@ -61,11 +61,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     try:
         if command == "kit":
-            print(
-                kit_files.flags(options["flags"], options["trace"])
-                if options["flags"]
-                else kit_files.FOLDER
-            )
+            compiler = options["flags"]
+            print(kit_files.flags(compiler, options["trace"]) if compiler else kit_files.FOLDER)
             return 0
         if command == "kg":
             return kg.run(**options)

@@ -8,30 +8,23 @@ from playprobe.cli.search_report import show_report
 from playprobe.cli.terminal import count, say
 
 if TYPE_CHECKING:
-    from playprobe.commands.bench.job import Bench
+    import playprobe
     from playprobe.commands.bench.protocol import Protocol
-    from playprobe.commands.compare.job import Comparison
     from playprobe.commands.demo.job import Demo
-    from playprobe.commands.doctor.job import Diagnosis
-    from playprobe.commands.play.job import Played
-    from playprobe.commands.profile.job import Profile
-    from playprobe.commands.reach.job import Reached
-    from playprobe.commands.replay.job import Replay
-    from playprobe.commands.train.job import Training
     from playprobe.jobs.scenarios.scenario_run import ScenarioResult
-    from playprobe.jobs.written_files import Edits
 
 _NAMES_SHOWN = 8
+_WEAK_SUCCESS = 0.5  # Below it, the policy misses a function more often than not.
 
 
-def show_edits(edits: "Edits") -> None:
+def show_edits(edits: "playprobe.Edits") -> None:
     for file in edits.files:
         say(f"Wrote {file}")
     for message in edits.messages:
         say(message)
 
 
-def show_training(training: "Training") -> None:
+def show_training(training: "playprobe.Training") -> None:
     show_report(training)
     marks = training.evaluation
     if training.functions:
@@ -45,7 +38,7 @@ def show_training(training: "Training") -> None:
     say(f"Model, TensorBoard logs and {training.curve.name}: {training.folder}")
 
 
-def _show_success(training: "Training") -> None:
+def _show_success(training: "playprobe.Training") -> None:
     marks = training.evaluation
     seeds, limit = (
         count(int(marks["seeds"]), "unseen seed"),
@@ -59,11 +52,12 @@ def _show_success(training: "Training") -> None:
                 f"  {label + ', ' + count(int(marks[number]), 'function'):<22} {rate:4.0%} "
                 f"({low:.0%} to {high:.0%}); random play {marks[f'random_rate{end}']:.0%}"
             )
-    if weak := [each for each in training.functions if each["success"] < 0.5][:_NAMES_SHOWN]:
-        say("Least reached: " + ", ".join(f"{f['function']} {f['success']:.0%}" for f in weak))
+    if weak := [each for each in training.functions if each["success"] < _WEAK_SUCCESS]:
+        shown = (f"{each['function']} {each['success']:.0%}" for each in weak[:_NAMES_SHOWN])
+        say(f"Least reached: {', '.join(shown)}")
 
 
-def show_comparison(comparison: "Comparison") -> None:
+def show_comparison(comparison: "playprobe.Comparison") -> None:
     for line in str(comparison).splitlines():
         say(line)
     seeds = count(comparison.standings[0].runs, "seed")
@@ -87,7 +81,7 @@ def _show_result(result: "ScenarioResult", title: str) -> None:
         say(f"          {failure}")
 
 
-def show_replay(replay: "Replay") -> None:
+def show_replay(replay: "playprobe.Replay") -> None:
     played = [result for result in replay.results if result.played]
     for result in played:
         _show_result(result, f"{result.name}  ({result.path})")
@@ -97,7 +91,7 @@ def show_replay(replay: "Replay") -> None:
         say(f"{passed} passed, {len(played) - passed} failed{rest}")
 
 
-def show_diagnosis(diagnosis: "Diagnosis") -> None:
+def show_diagnosis(diagnosis: "playprobe.Diagnosis") -> None:
     say(
         diagnosis.game + (f", loaded from {diagnosis.loaded_from}" if diagnosis.loaded_from else "")
     )
@@ -108,7 +102,7 @@ def show_diagnosis(diagnosis: "Diagnosis") -> None:
         say(f"Note: {notice}")
 
 
-def show_reached(reached: "Reached") -> None:
+def show_reached(reached: "playprobe.Reached") -> None:
     for route in reached.scenarios:
         more = f" and {len(route.reaches) - 1} more" * (len(route.reaches) > 1)
         what, file = route.reaches[-1] + more, reached.path.parent / route.scenario
@@ -126,7 +120,7 @@ def show_reached(reached: "Reached") -> None:
     )
 
 
-def show_profile(profile: "Profile") -> None:
+def show_profile(profile: "playprobe.Profile") -> None:
     whole = profile.metrics[profile.unit]
     for title, counts in (("action", profile.by_action()), ("function", profile.by_function())):
         say(f"Share of {profile.unit}, by {title}:")
@@ -177,7 +171,7 @@ def show_demo(demo: "Demo") -> None:
     say("For your own game, start with `playprobe init` in its folder.")
 
 
-def show_played(played: "Played") -> None:
+def show_played(played: "playprobe.Played") -> None:
     session = played.session
     for move in [] if played.on_screen or played.written else session.moves:
         say(f"> {move.action}")
@@ -193,7 +187,7 @@ def show_played(played: "Played") -> None:
         say(f"Wrote {path}")
 
 
-def show_bench(bench: "Bench") -> None:
+def show_bench(bench: "playprobe.Bench") -> None:
     for game in dict.fromkeys(speed.game for speed in bench.speeds):
         say(f"{f'{game} on {bench.device}':<72}{'steps/s':>15}")
         for speed in (each for each in bench.speeds if each.game == game):

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playprobe.cluster.withholding import adapter_modules, withheld
-from playprobe.errors import PlayprobeError
-from playprobe.versions.provenance.checking import listed, mentions
+from playprobe.errors import PlayprobeError, some_of
+from playprobe.versions.provenance.checking import mentions
 from playprobe.versions.workspace.journal import Journal
 from playprobe.versions.workspace.plan import Plan
 from playprobe.versions.workspace.setup import Setup
@@ -48,7 +48,7 @@ class Parcel:
             named = (each for each in files if mentions(failure, each))
             if needed := sorted({*Journal(subject.journal).sought(files), *named}):
                 raise PlayprobeError(
-                    f"version {subject.version} needs {listed(needed)}, which git ignores, so it "
+                    f"version {subject.version} needs {some_of(needed)}, which git ignores, so it "
                     "is not sent to a cluster. Have git track it, make it with --build, or leave "
                     f"out --cluster\n{failure}".rstrip()
                 )

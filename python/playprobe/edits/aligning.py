@@ -13,7 +13,7 @@ _MAX_COMPARISONS = 10_000
 _LONG = 1000
 
 
-class Step(NamedTuple):
+class Swap(NamedTuple):
     """Old units that became new ones. Either side may be empty."""
 
     old: Sequence[Unit]
@@ -25,7 +25,7 @@ def likeness(old: Unit, new: Unit) -> float:
     return 2 * shared / (len(old.vocabulary) + len(new.vocabulary) or 1)
 
 
-def align(old: Sequence[Unit], new: Sequence[Unit]) -> tuple[list[Step], dict[Unit, Unit]]:
+def align(old: Sequence[Unit], new: Sequence[Unit]) -> tuple[list[Swap], dict[Unit, Unit]]:
     """The steps in order, and for each unit that moved, itself in the other version.
 
     A unit that moved is in two steps, as a removal and as an addition.
@@ -35,7 +35,7 @@ def align(old: Sequence[Unit], new: Sequence[Unit]) -> tuple[list[Step], dict[Un
     before, after = (
         [u.name if u.name in unique else f"\0{u.key}" for u in us] for us in (old, new)
     )
-    in_place = [Step([a], [b]) for a, b in zip(old, new, strict=False)]
+    in_place = [Swap([a], [b]) for a, b in zip(old, new, strict=False)]
     differing = [at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b]
     is_even = len(old) == len(new) and all(
         old[at].name not in unique and new[at].name not in unique for at in differing
@@ -52,20 +52,20 @@ def align(old: Sequence[Unit], new: Sequence[Unit]) -> tuple[list[Step], dict[Un
     by_name = {unit.name: unit for unit in new}
     moved = {u: by_name[u.name] for u in old if u.name in unique and u not in matched}
     moved |= {there: here for here, there in moved.items()}
-    steps: list[Step] = []
+    steps: list[Swap] = []
     a = b = 0
     for run in runs:
         gone, come = old[a : run.a], new[b : run.b]
-        steps += (Step([unit], []) for unit in gone if unit in moved)
-        steps += (Step([], [unit]) for unit in come if unit in moved)
+        steps += (Swap([unit], []) for unit in gone if unit in moved)
+        steps += (Swap([], [unit]) for unit in come if unit in moved)
         stayed = [u for u in gone if u not in moved], [u for u in come if u not in moved]
         steps += _align_gap(*stayed)
         a, b = run.a + run.size, run.b + run.size
-        steps += (Step([x], [y]) for x, y in zip(old[run.a : a], new[run.b : b], strict=True))
+        steps += (Swap([x], [y]) for x, y in zip(old[run.a : a], new[run.b : b], strict=True))
     return _in_order(steps) if moved else steps, moved
 
 
-def _in_order(steps: list[Step]) -> list[Step]:
+def _in_order(steps: list[Swap]) -> list[Swap]:
     """Puts the halves of moves among the other steps, so that each side reads in its own order."""
     olds = sorted((step for step in steps if step.old), key=lambda step: step.old[0].index)
     news = sorted((step for step in steps if step.new), key=lambda step: step.new[0].index)
@@ -98,11 +98,11 @@ def _fit(old: Unit, new: Unit) -> float:
     return score if score >= (ALIKE if old.name == new.name else _ALIKE_UNDER_ANOTHER_NAME) else 0
 
 
-def _align_gap(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[Step]:
+def _align_gap(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[Swap]:
     a = b = 0
     for x, y in _best_pairs(old, new):
         yield from _leftovers(old[a:x], new[b:y])
-        yield Step([old[x]], [new[y]])
+        yield Swap([old[x]], [new[y]])
         a, b = x + 1, y + 1
     yield from _leftovers(old[a:], new[b:])
 
@@ -138,18 +138,18 @@ def _best_pairs(old: Sequence[Unit], new: Sequence[Unit]) -> list[tuple[int, int
     return pairs[::-1]
 
 
-def _leftovers(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[Step]:
+def _leftovers(old: Sequence[Unit], new: Sequence[Unit]) -> Iterator[Swap]:
     units = [*old, *new]
     stand_alone = any(unit.name or unit.role for unit in units)
     if old and new and not stand_alone:
         if len(old) == len(new) and (len(old) == 1 or units[0].is_entry):
-            yield from (Step([a], [b]) for a, b in zip(old, new, strict=True))
+            yield from (Swap([a], [b]) for a, b in zip(old, new, strict=True))
             return
         if not units[0].is_entry and units[0].kind != "branch":
-            yield Step(old, new)  # A rewrite, of which half would be neither version.
+            yield Swap(old, new)  # A rewrite, of which half would be neither version.
             return
     if units and all(unit.kind == "row" and not unit.name for unit in units):
-        yield Step(old, new)
+        yield Swap(old, new)
         return
-    yield from (Step([unit], []) for unit in old)
-    yield from (Step([], [unit]) for unit in new)
+    yield from (Swap([unit], []) for unit in old)
+    yield from (Swap([], [unit]) for unit in new)

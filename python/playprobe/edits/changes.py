@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
-from playprobe.edits.aligning import ALIKE, Step, align, likeness
+from playprobe.edits.aligning import ALIKE, Swap, align, likeness
 from playprobe.edits.tree import Group, Source, Span, Unit
 
 
@@ -146,7 +146,7 @@ def _trimmed(source: Source, span: Span) -> Span:
     return start, start + len(text.strip())
 
 
-def _can_mix(old: Group, new: Group, steps: Sequence[Step]) -> bool:
+def _can_mix(old: Group, new: Group, steps: Sequence[Swap]) -> bool:
     """Whether every mix of their units parses and makes sense."""
     kept = [step for step in steps if step.old and step.new]
     if new.style == "branches":
@@ -175,7 +175,7 @@ def _side(group: Group, units: Sequence[Unit], index: int) -> Side:
 
 
 def _slots(
-    old: Group, new: Group, steps: Sequence[Step], moved: dict[Unit, Unit], changes: list[Change]
+    old: Group, new: Group, steps: Sequence[Swap], moved: dict[Unit, Unit], changes: list[Change]
 ) -> list[Slot]:
     file = new.owner.source.file
     slots: list[Slot] = []

@@ -5,7 +5,6 @@ import re
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
 from pathlib import Path
 
 from playprobe import _core
@@ -15,7 +14,7 @@ from playprobe.engines.locating.source import module_in, outline
 from playprobe.engines.process.plans import plan_command
 from playprobe.engines.python.pickling import Pickled
 from playprobe.engines.story.plans import plan_story
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.options.game_kinds import is_library
 from playprobe.options.story_folders import GAME_FILE, builtin_stories, find_story
 from playprobe.versions.provenance.checking import check_provenance, explain_failure
@@ -105,12 +104,10 @@ def _plan(
             "a game's file"
         )
     builtins += builtin_stories()
-    near = get_close_matches(text, builtins, n=1) or [f"gym:{text}"] * bool(
-        re.search(r"-v\d+$", text)
-    )
+    of_gym = f" (did you mean gym:{text}?)" if re.search(r"-v\d+$", text) else ""
     raise PlayprobeError(
         f"{text!r} is not a game that playprobe can play"
-        f"{f' (did you mean {near[0]}?)' if near else ''}. GAME is a built-in "
+        f"{did_you_mean(text, builtins) or of_gym}. GAME is a built-in "
         f"({', '.join(builtins)}), a .py file that defines Game, gym:ID, gym:MODULE:ID, "
         "a .so library, exec:COMMAND or a story's folder"
     )

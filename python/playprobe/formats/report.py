@@ -2,11 +2,13 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from playprobe.errors import PlayprobeError
 from playprobe.files.manifest import read_manifest
 from playprobe.files.out_folder import OutFolder, tagged
 
@@ -97,6 +99,18 @@ def page_of(report: Path) -> Path | None:
 
 def as_json(fields: Mapping[str, Any]) -> str:
     return json.dumps({"schema": SCHEMA, **_finite(fields)}, indent=1) + "\n"
+
+
+@contextmanager
+def reading_result(path: Path, otherwise: str) -> Iterator[dict[str, Any]]:
+    """Undoes `as_json`. `otherwise` is the error if the file lacks what the block looks up."""
+    try:
+        stored = dict(json.loads(path.read_bytes()))
+        if stored["schema"] > SCHEMA:
+            raise PlayprobeError(f"{path} is from a later release: upgrade playprobe")
+        yield stored
+    except (OSError, ValueError, KeyError, TypeError):
+        raise PlayprobeError(otherwise) from None
 
 
 def _finite(value: Any) -> Any:

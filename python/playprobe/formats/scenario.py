@@ -19,6 +19,7 @@ SUFFIXES = (".yaml", ".yml")
 EPISODES_SUFFIX = ".episodes"
 
 FactValue = bool | int | float | str
+_INLINE_WIDTH = 80  # Leaves room on the line for an indent and a key.
 
 
 @dataclass(frozen=True)
@@ -289,7 +290,7 @@ def _inline(items: Mapping[str, object] | list[str]) -> object:
     """Puts a collection on one line if it fits there, and leaves out an empty one."""
     if not items:
         return None
-    return Inline(items) if len(repr(items)) <= 80 else items
+    return Inline(items) if len(repr(items)) <= _INLINE_WIDTH else items
 
 
 def _present(document: Mapping[str, object]) -> dict[str, object]:

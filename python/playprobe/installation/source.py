@@ -10,7 +10,7 @@ from importlib import metadata
 from typing import NamedTuple
 
 
-class Source(NamedTuple):
+class InstallOrigin(NamedTuple):
     url: str
     commit: str = ""  # If pip cloned it.
     editable: bool = False
@@ -20,13 +20,13 @@ class Source(NamedTuple):
         return f"git+{self.url}@{self.commit}" if self.commit else self.url
 
 
-def installed_from() -> Source | None:
+def installed_from() -> InstallOrigin | None:
     """What pip recorded. It records nothing for a package that it found by name."""
     record = json.loads(metadata.distribution("playprobe").read_text("direct_url.json") or "{}")
     if "url" not in record:
         return None
     commit = record.get("vcs_info", {}).get("commit_id", "")
-    return Source(record["url"], commit, record.get("dir_info", {}).get("editable", False))
+    return InstallOrigin(record["url"], commit, record.get("dir_info", {}).get("editable", False))
 
 
 def pip_install(*arguments: str) -> str:

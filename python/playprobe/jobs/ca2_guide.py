@@ -8,7 +8,7 @@ from playprobe import _core
 from playprobe.agents.choice import AgentChoice
 from playprobe.agents.demonstrations import data_folder, read_index
 from playprobe.agents.models import latest_model, model_file
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, some_of
 from playprobe.formats.state import GameState
 from playprobe.options.groups import DEFAULT_AGENT, FolderOptions
 
@@ -63,7 +63,5 @@ def _strangers(file: Path, goals: Sequence[_core.Function]) -> list[str]:
     names = sorted(
         {g.name for g in goals if not any(k.endswith((f":{g.name}", f".{g.name}")) for k in met)}
     )
-    shown = ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
-    return [
-        f"The model has never met {shown}, so it could not aim there. Train it on this version."
-    ] * bool(names)
+    fix = "so it could not aim there. Train it on this version."
+    return [f"The model has never met {some_of(names)}, {fix}"] * bool(names)

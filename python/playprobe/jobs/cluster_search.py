@@ -21,6 +21,7 @@ _MOST_LEGS = 4
 _SHORTEST_LEG = 15.0  # Seconds. Each starts and vets its workers anew.
 _LEGS_BY_STEPS = 2
 _PATIENCE = 30.0  # Seconds that a leg may take beyond twice its length.
+_JUDGING_SECONDS, _JUDGING_SHARE = 30.0, 0.2  # The larger is kept for this machine, up to half.
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def search_in_legs(
     if subjects[-1].story:
         raise PlayprobeError("a story is told by one model, so leave out --cluster")
     start, budget = time.monotonic(), settings.budget or 0
-    kept = min(budget / 2, max(30.0, budget / 5))
+    kept = min(budget / 2, max(_JUDGING_SECONDS, budget * _JUDGING_SHARE))
     legs = _LEGS_BY_STEPS if settings.steps else int((budget - kept) // _SHORTEST_LEG)
     legs = min(max(legs, 1), _MOST_LEGS)
     names = ("focus", "changed_lines", "changed_functions", "planning")

@@ -10,7 +10,7 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.jobs.briefing import Briefing
 from playprobe.jobs.opening import check_folders, open_versions, required
 from playprobe.jobs.publish import publishing_errors
-from playprobe.jobs.stored_state import Memory
+from playprobe.jobs.stored_state import StoredState
 from playprobe.options.groups import SearchOptions
 from playprobe.versions.workspace.subject import Subject
 
@@ -32,7 +32,7 @@ def search_on_cluster(
     subjects: Sequence[Subject],
     agent: AgentChoice,
     options: _core.JobOptions,
-    memory: Memory,
+    memory: StoredState,
     briefing: Briefing,
 ) -> list[_core.SearchResult]:
     """Nothing without `--cluster`. Otherwise `options` are left with the rest of the budget."""

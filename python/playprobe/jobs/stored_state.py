@@ -26,7 +26,7 @@ def aims_of(
     return aims
 
 
-class Memory:
+class StoredState:
     """What a run leaves in `--state`. It is opened first, so that a fault in it costs no play."""
 
     def __init__(self, settings: SearchOptions, subjects: Sequence[Subject]) -> None:

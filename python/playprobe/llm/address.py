@@ -13,6 +13,7 @@ from playprobe.errors import PlayprobeError
 KEY_VARIABLE = "PLAYPROBE_LLM_KEY"
 _SECRET_PARAMETER = re.compile("key|token|secret|sig|auth|pass|code", re.IGNORECASE)
 _KEY_LENGTH = 16  # A value this long is taken for a key, whatever it is called.
+_DISTINCT = 8  # Letters. A shorter secret may be part of another word, so is hidden only alone.
 
 
 class Address:
@@ -74,7 +75,7 @@ def _pattern(secrets: list[str]) -> re.Pattern[str]:
             forms |= {secret, escaped, escaped.replace("/", "\\/"), quoted}
             forms.add(quote_plus(secret, errors="replace"))
     patterns = [
-        re.escape(form) if len(form) >= 8 else rf"(?<!\w){re.escape(form)}(?!\w)"
+        re.escape(form) if len(form) >= _DISTINCT else rf"(?<!\w){re.escape(form)}(?!\w)"
         for form in sorted(forms, key=len, reverse=True)
     ]
     return re.compile("|".join(patterns) or "(?!)")

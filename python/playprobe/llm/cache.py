@@ -16,7 +16,7 @@ _ANY_NAME = f"{'[0-9a-f]' * 32}-{'[0-9a-f]' * 8}.json"
 
 
 @dataclass(frozen=True)
-class Entry:
+class RecordedCall:
     replies: list[Reply]  # To each attempt at the call.
     failure: LlmError | None = None  # What the server did in place of the next.
 
@@ -32,7 +32,7 @@ class Cache:
         """Whether this run saved it."""
         return self._name(request, model) in self._saved
 
-    def load(self, request: Request, model: str | None) -> Entry:
+    def load(self, request: Request, model: str | None) -> RecordedCall:
         """With no `model`, that of the only one recorded."""
         paths = [] if self._stale else list(self.folder.glob(self._name(request, model)))
         if not self.folder.is_dir():
@@ -56,12 +56,12 @@ class Cache:
             replies, failed = entry["replies"], entry.get("failure")
             if all(type(r[name]) is kind for r in replies for name, kind in _FIELD_TYPES.items()):
                 failure = _FAILURES[failed["kind"]](failed["message"]) if failed else None
-                return Entry([Reply(**reply) for reply in replies], failure)
+                return RecordedCall([Reply(**reply) for reply in replies], failure)
         except (OSError, ValueError, KeyError, TypeError):
             pass
         raise NotRecorded(f"{paths[0]} is damaged: record it again")
 
-    def save(self, request: Request, model: str, entry: Entry) -> None:
+    def save(self, request: Request, model: str, entry: RecordedCall) -> None:
         """In one move, so that neither a kill nor another run leaves half a file."""
         fields = {"format": FORMAT, "model": model, "replies": [asdict(r) for r in entry.replies]}
         if entry.failure:

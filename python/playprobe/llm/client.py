@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from playprobe.llm.cache import Cache, Entry
+from playprobe.llm.cache import Cache, RecordedCall
 from playprobe.llm.call_log import Call, CallLog, RoleStats
 from playprobe.llm.errors import (
     BadReply,
@@ -146,13 +146,13 @@ class Client:
         try:
             value = self._converse(call, request, check, partial(self._thinking.reply, send=send))
         except BadReply:
-            self._record(request, model, Entry(call.replies))
+            self._record(request, model, RecordedCall(call.replies))
             raise
         except LlmError as error:
             if self._steady and self._reached:
-                self._record(request, model, Entry(call.replies, error))
+                self._record(request, model, RecordedCall(call.replies, error))
             raise
-        self._record(request, model, Entry(call.replies))
+        self._record(request, model, RecordedCall(call.replies))
         return value
 
     def _replay(self, call: Call, request: Request, check: Check | None) -> Any:
@@ -258,7 +258,7 @@ class Client:
         ):
             self.stopped = str(error)
 
-    def _record(self, request: Request, model: str, entry: Entry) -> None:
+    def _record(self, request: Request, model: str, entry: RecordedCall) -> None:
         if self._cache is not None:
             try:
                 self._cache.save(request, model, entry)

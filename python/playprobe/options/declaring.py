@@ -13,7 +13,6 @@ from playprobe.errors import PlayprobeError
 from playprobe.installation import PACKAGE
 
 LONGEST_QUOTE = 80  # Letters of a wrong key or value that a message repeats.
-
 _OWNERS: dict[str, type["Options"]] = {}
 
 
@@ -40,10 +39,6 @@ class Unfit(Exception):
     """Raised by a validator that has more to say than `must_be`. It completes "OPTION ..."."""
 
 
-class BadOption(PlayprobeError):
-    problem: str
-
-
 def must_be(wanted: str, prepare: Callable[[Any], object] = lambda value: value) -> WrapValidator:
     """Words the error of the type before it, which is given the value after `prepare`."""
 
@@ -55,9 +50,7 @@ def must_be(wanted: str, prepare: Callable[[Any], object] = lambda value: value)
         except (ValueError, TypeError):
             found = f"the text {value!r}" if isinstance(value, str) else repr(value)
             problem = f"must be {wanted}, not {found[:LONGEST_QUOTE]}"
-        error = BadOption(f"{flag_of(info.field_name or '')} {problem}")
-        error.problem = problem
-        raise error
+        raise PlayprobeError(f"{flag_of(info.field_name or '')} {problem}")
 
     return WrapValidator(validate)
 

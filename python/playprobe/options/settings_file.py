@@ -10,27 +10,14 @@ from typing import Any, TypeVar
 from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.files.toml_file import read_toml
 from playprobe.installation import kit_files
-from playprobe.options.declaring import LONGEST_QUOTE, BadOption, Options, every_option, flag_of
+from playprobe.options.declaring import LONGEST_QUOTE, Options, every_option, flag_of
 from playprobe.options.game_kinds import is_game_file
 from playprobe.options.groups import DEFAULT_AGENT
 from playprobe.options.story_folders import GAME_FILE
 
 FILE_NAME = "playprobe.toml"
 NO_FILE = Path(os.devnull)  # A `config` that holds nothing.
-COMMANDS = (
-    "check",
-    "replay",
-    "explore",
-    "train",
-    "doctor",
-    "demo",
-    "play",
-    "bench",
-    "kg",
-    "profile",
-    "reach",
-    "playtest",
-)
+_TABLES = "check replay explore train doctor demo play bench kg profile reach playtest"
 
 Own = TypeVar("Own", bound=Options)
 
@@ -87,9 +74,8 @@ def _drop_what_is_for_another_agent(
 
 
 def _find_file(game: object) -> Path | None:
-    beside = (
-        [Path(game).expanduser().parent] if isinstance(game, str) and is_game_file(game) else []
-    )
+    is_file = isinstance(game, str) and is_game_file(game)
+    beside = [Path(str(game)).expanduser().parent] if is_file else []
     return next((f / FILE_NAME for f in (Path(), *beside) if (f / FILE_NAME).is_file()), None)
 
 
@@ -97,13 +83,13 @@ def _read_file(file: Path, command: str) -> list[dict[str, Any]]:
     """The file's top level, then its table for the command. Every other table is checked too."""
     document = read_toml(file)
     tables = {}
-    for name in (*COMMANDS, command):
+    for name in (*_TABLES.split(), command):
         if name in document:
             table = document.pop(name)
             if not isinstance(table, dict):
                 raise PlayprobeError(f"{file}: {name} must be a table, written [{name}]")
             tables[name] = _read_level(table, partial("{}: [{}] {}".format, file, name))
-    top = _read_level(document, partial("{}: {}".format, file), also_known=COMMANDS)
+    top = _read_level(document, partial("{}: {}".format, file), also_known=_TABLES.split())
     return [top, tables.get(command, {})]
 
 
@@ -121,8 +107,8 @@ def _read_level(
             raise PlayprobeError(f"{label(key)} is given twice, with - and with _: keep one")
         try:
             level[option] = getattr(owners[option](**{option: value}), option)
-        except BadOption as error:
-            raise PlayprobeError(f"{label(key)} {error.problem}") from None
+        except PlayprobeError as error:
+            raise PlayprobeError(label(key) + str(error).removeprefix(flag_of(option))) from None
     if "budget" in level and "steps" in level:
         raise PlayprobeError(f"{label('budget')} and steps exclude each other: give one of them")
     return level

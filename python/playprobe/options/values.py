@@ -106,11 +106,8 @@ Text = Annotated[str, BeforeValidator(as_text)]
 Switch = Annotated[StrictBool, must_be("true or false")]
 OnePath = Annotated[Path, must_be("a path", _path)]
 Paths = Annotated[tuple[Path, ...], must_be("a path", lambda value: [*map(_path, as_list(value))])]
-Seconds = Annotated[
-    float,
-    Field(gt=0, le=MAX_SECONDS),
-    must_be(f"a number of seconds above 0 and at most {MAX_SECONDS:,}", as_number),
-]
+_SECONDS = f"a number of seconds above 0 and at most {MAX_SECONDS:,}"
+Seconds = Annotated[float, Field(gt=0, le=MAX_SECONDS), must_be(_SECONDS, as_number)]
 Share = Annotated[
     float, Field(ge=0, le=1), must_be("a share from 0 to 1, such as 0.05 for 5%", as_number)
 ]

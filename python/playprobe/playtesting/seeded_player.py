@@ -28,6 +28,10 @@ _RECENT_WORDS = 60
 _OFTEN, _REFUSAL_WORDS = 2, 14  # A short answer that keeps coming is a refusal, and names nothing.
 _STEERING_SHARE = 0.6
 _THINGS_SHARE = 0.25  # Of commands, for a verb and something that the game has named.
+# Each choice is left to chance, so that no game's way of reading commands is shut out.
+_LISTED_SHARE, _LISTED_FOR_BEAT_SHARE, _FITTING_SHARE = 0.3, 0.5, 0.6
+_RECENT_SHARE, _VERB_SHARE = 0.75, 0.7  # The rest are any words that the game has used.
+_DIRECTION_BELOW, _ONE_WORD_BELOW, _VERB_FIRST_BELOW = 0.2, 0.4, 0.8  # Of one draw for a form.
 
 
 class SeededPlayer:
@@ -87,13 +91,14 @@ class SeededPlayer:
             return self._toward(beat, listed)
         if not self._prose and _YES_OR_NO.search(scene.text[-200:]):
             return random.choice(["yes", "yes", "no"])
-        if listed and random.random() < 0.3:
+        if listed and random.random() < _LISTED_SHARE:
             return self._listed(listed, None)
         return self._sentence() if self._prose else self._command()
 
     def _toward(self, beat: str, listed: list[str]) -> str:
         words = content_words(beat)
-        if any({*words} & {*words_of(each)} for each in listed) and self._random.random() < 0.5:
+        is_listed = any({*words} & {*words_of(each)} for each in listed)
+        if is_listed and self._random.random() < _LISTED_FOR_BEAT_SHARE:
             return self._listed(listed, beat)
         if self._prose:
             return f"I try to bring this about: {beat.replace('_', ' ').rstrip('.')}."
@@ -105,7 +110,8 @@ class SeededPlayer:
         near = {*content_words(beat)} if beat else {*self._recent}
         some = self._random.choices(actions, k=min(8 * len(actions), 200))
         fitting = [each for each in some if near & {*words_of(each)}]
-        return self._pick(fitting if fitting and (beat or self._random.random() < 0.6) else some)
+        fits = fitting and (beat or self._random.random() < _FITTING_SHARE)
+        return self._pick(fitting if fits else some)
 
     def _sentence(self) -> str:
         thing = self._pick([*self._things] or [*self._recent])
@@ -118,13 +124,13 @@ class SeededPlayer:
             some = (f"{random.choice(_VERBS)} {random.choice(self._things)}" for _ in range(3))
             return min(some, key=self._tries.__getitem__)
         draw = random.random()
-        if draw < 0.2:
+        if draw < _DIRECTION_BELOW:
             return self._pick(list(_DIRECTIONS))
-        word = self._pick([*self._recent] if random.random() < 0.75 else [*self._known])
-        if draw < 0.4:
+        word = self._pick([*self._recent] if random.random() < _RECENT_SHARE else [*self._known])
+        if draw < _ONE_WORD_BELOW:
             return word
-        verb = self._pick([*self._verbs] if random.random() < 0.7 else [*self._known])
-        return f"{verb} {word}" if draw < 0.8 else f"{word} {verb}"
+        verb = self._pick([*self._verbs] if random.random() < _VERB_SHARE else [*self._known])
+        return f"{verb} {word}" if draw < _VERB_FIRST_BELOW else f"{word} {verb}"
 
     def _pick(self, options: list[str]) -> str:
         """One that has often brought a new answer, or has seldom been tried."""

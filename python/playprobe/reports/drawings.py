@@ -32,18 +32,18 @@ def coverage_charts(timeline: Sequence[Mapping[str, int]], steps: int) -> list[C
 
 
 @dataclass(frozen=True)
-class Node:
+class DrawnNode:
     name: str
     kind: str
     path: str
     x: int
     y: int
-    parent: "Node | None"
+    parent: "DrawnNode | None"
 
 
 @dataclass(frozen=True)
 class Tree:
-    nodes: list[Node]
+    nodes: list[DrawnNode]
     width: int
     height: int
 
@@ -53,12 +53,12 @@ def impact_tree(impact: Sequence[Mapping[str, Any]]) -> Tree:
     children: dict[str, list[Mapping[str, Any]]] = {}
     for each in impact:
         children.setdefault(each["origin"], []).append(each)
-    nodes: list[Node] = []
+    nodes: list[DrawnNode] = []
     rows = 0
 
-    def place(name: str, kind: str, path: str, hops: int, parent: Node | None) -> None:
+    def place(name: str, kind: str, path: str, hops: int, parent: DrawnNode | None) -> None:
         nonlocal rows
-        nodes.append(node := Node(name, kind, path, hops * _COLUMN, rows * _ROW, parent))
+        nodes.append(node := DrawnNode(name, kind, path, hops * _COLUMN, rows * _ROW, parent))
         own = [each for each in children.get(name, ()) if each["hops"] == hops + 1]
         children[name] = [each for each in children.get(name, ()) if each not in own]
         for each in own:

@@ -20,7 +20,7 @@ Value = int | float | str | None
 
 
 @dataclass
-class Side:
+class StepView:
     """What one version showed after one step."""
 
     text: str
@@ -35,7 +35,7 @@ class Side:
 class Step:
     number: int
     action: str | None
-    sides: list[Side | None]  # None where that version did not get so far.
+    sides: list[StepView | None]  # None where that version did not get so far.
 
     @property
     def differs(self) -> bool:
@@ -68,7 +68,7 @@ def walk(
 
 def _play(
     scenarios: Mapping[str, Scenario], subject: Subject, renames: Mapping[str, str], terms: Terms
-) -> dict[str, list[Side]]:
+) -> dict[str, list[StepView]]:
     olds = {new: old for old, new in renames.items()}
     scripts = []
     for name, scenario in scenarios.items():
@@ -101,15 +101,15 @@ def _whole_lines(file: Path) -> list[dict[str, Any]]:
 
 def _sides(
     lines: list[dict[str, Any]], renames: Mapping[str, str], masks: Collection[str]
-) -> dict[str, list[Side]]:
+) -> dict[str, list[StepView]]:
     masked = cache(lambda fact: is_masked(fact, masks))
-    plain: dict[str, list[Side]] = {}
-    drawn: dict[str, list[Side]] = {}
+    plain: dict[str, list[StepView]] = {}
+    drawn: dict[str, list[StepView]] = {}
     for line in lines:
         named = ((renames.get(fact, fact), v) for fact, v in line.get("changes", {}).items())
         changes = {fact: value for fact, value in named if not masked(fact)}
         text = _core.masked_text(line.get("text", ""), list(masks))
-        side = Side(text, line["faults"], changes, line.get("picture", ""))
+        side = StepView(text, line["faults"], changes, line.get("picture", ""))
         (drawn if line["drawn"] else plain).setdefault(line["script"], []).append(side)
     for name, sides in drawn.items():
         for own, again in zip(plain.get(name, ()), sides, strict=False):
@@ -119,7 +119,7 @@ def _sides(
     return plain
 
 
-def _steps(actions: list[str], versions: list[list[Side]]) -> list[Step]:
+def _steps(actions: list[str], versions: list[list[StepView]]) -> list[Step]:
     facts: list[dict[str, Value]] = [{} for _ in versions]
     steps = []
     for number, action in enumerate([None, *actions]):

@@ -10,7 +10,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import playprobe
-from playprobe.installation.source import Source
+from playprobe.installation.source import InstallOrigin
 
 FOLDER = "games/the mine"
 FILE = Path(".github/workflows/playprobe-games-the mine.yml")
@@ -76,7 +76,7 @@ def kept_files(action):
 
 @pytest.fixture
 def repository(project, monkeypatch):
-    install_from(monkeypatch, Source("https://example.com/playprobe.git", "c0ffee"))
+    install_from(monkeypatch, InstallOrigin("https://example.com/playprobe.git", "c0ffee"))
     git("init", "-qb", "trunk")
     Path(".gitignore").write_text(".playprobe/\nplayprobe-out/\n")
 
@@ -146,7 +146,7 @@ def test_an_unknown_source_is_asked_for_by_init_and_by_the_job(
 def test_a_clone_is_installed_from_its_origin_if_that_has_the_commit(
     repository, monkeypatch, origin
 ):
-    install_from(monkeypatch, Source(Path.cwd().as_uri()))
+    install_from(monkeypatch, InstallOrigin(Path.cwd().as_uri()))
     pushed = commit("One")
     git("remote", "add", "origin", origin)
     git("update-ref", "refs/remotes/origin/trunk", pushed)

@@ -1,6 +1,5 @@
 """`bench --protocol`: the KLPEG paper's experiment, on the built-in games."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from playprobe.commands.compare.measures import Estimate
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.files.sheets import as_csv
-from playprobe.formats.report import as_json
+from playprobe.formats.report import as_json, reading_result
 from playprobe.jobs.opening import check_folders
 from playprobe.jobs.running import log
 from playprobe.options.builtin import game_names
@@ -114,12 +113,8 @@ def _means(scores: list[Score]) -> dict[str, Estimate]:
 
 
 def _finished(path: Path, terms: dict[str, Any]) -> list[Score]:
-    try:
-        stored = json.loads(path.read_bytes())
+    missing = f"{path} is missing or damaged: give --resume the --out of an earlier protocol"
+    with reading_result(path, missing) as stored:
         if stored["terms"] == terms:
             return [Score(**run) for run in stored["runs"]]
-    except (OSError, ValueError, KeyError, TypeError):
-        raise PlayprobeError(
-            f"{path} is missing or damaged: give --resume the --out of an earlier protocol"
-        ) from None
     raise PlayprobeError(f"{path} was run with {stored['terms']}: give the same, or no --resume")

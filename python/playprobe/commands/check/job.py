@@ -19,7 +19,7 @@ from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenarios.stored import StoredScenarios
 from playprobe.jobs.search import opened, search_on_cluster
-from playprobe.jobs.stored_state import Memory, aims_of
+from playprobe.jobs.stored_state import StoredState, aims_of
 from playprobe.notes import Notes, notes_from_git, read_notes
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.provenance.checking import check_provenance, guarding_originals
@@ -65,7 +65,7 @@ def check_subjects(
         briefing = brief(old, new, notes)
         briefing.accepted = read_accepted(accepted_file(settings.accepted))
         stored = StoredScenarios(settings.scenarios, settings, out, old, new)
-        memory = Memory(settings, subjects)
+        memory = StoredState(settings, subjects)
         if settings.llm and not options.live_model:
             from playprobe.commands.check.llm_advice import consult  # Slow to import.
 

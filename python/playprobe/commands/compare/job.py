@@ -1,7 +1,6 @@
 """`compare_agents`: lets agents explore the same games on the same seeds, each from nothing."""
 
 import io
-import json
 import os
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -20,7 +19,7 @@ from playprobe.commands.compare.measures import Run, Standing, measure, standing
 from playprobe.commands.compare.options import ComparisonOptions
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
-from playprobe.formats.report import SCHEMA, as_json
+from playprobe.formats.report import as_json, reading_result
 from playprobe.formats.state import game_name
 from playprobe.jobs.opening import Game, check_folders, job_options, open_versions, required
 from playprobe.jobs.running import log
@@ -210,16 +209,10 @@ def _add_runs(out: OutFolder, terms: dict[str, Any], runs: list[Run]) -> None:
 
 def _finished_runs(folder: Path, terms: dict[str, Any]) -> dict[_Key, Run]:
     path = folder / FILE_NAME if folder.is_dir() else folder
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["schema"] > SCHEMA:
-            raise PlayprobeError(f"{path} comes from a later release: upgrade playprobe")
+    missing = f"{path} is missing, or is no comparison: give --resume the --out of an earlier one"
+    with reading_result(path, missing) as stored:
         runs = [Run(**run) for run in stored["runs"]]
         other = [name for name, value in terms.items() if stored["terms"][name] != value]
-    except (OSError, ValueError, KeyError, TypeError):
-        raise PlayprobeError(
-            f"{path} is missing, or is no comparison: give --resume the --out of an earlier one"
-        ) from None
     if other:
         raise PlayprobeError(
             f"{path} was run with {other[0]} = {stored['terms'][other[0]]!r}: give the same, or "

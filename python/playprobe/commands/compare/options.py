@@ -46,11 +46,8 @@ def _patterns(value: Any) -> object:
     return value
 
 
-_Agents = Annotated[
-    dict[Text, Agent],
-    Field(min_length=1),
-    must_be("a list of agents, such as random,ga,ppo", _by_label),
-]
+_AGENTS = "a list of agents, such as random,ga,ppo"
+_Agents = Annotated[dict[Text, Agent], Field(min_length=1), must_be(_AGENTS, _by_label)]
 
 
 class ComparisonOptions(AgentRunOptions):

@@ -126,10 +126,8 @@ def _play_to_new_function(shown: Demo, old: set[str], settings: CheckOptions) ->
 
 
 def _share(settings: CheckOptions, stage: str, share: float) -> dict[str, Any]:
-    amount = (
-        {"steps": int(share * settings.steps) + 1}
-        if settings.steps
-        else {"budget": share * (settings.budget or 0)}
-    )
+    amount: dict[str, Any] = {"budget": share * (settings.budget or 0)}
+    if settings.steps:
+        amount = {"steps": int(share * settings.steps) + 1}
     common = {name: getattr(settings, name) for name in ("seed", "jobs", "state")}
     return common | amount | {"out": settings.out / stage, "html": False, "accepted": NO_FILE}

@@ -1,12 +1,14 @@
 """Puts into words what `doctor` has seen of a game."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from playprobe import _core
+from playprobe.errors import some_of
 
 _SLOW_STEPS_PER_SECOND = 200
-_NAMES_SHOWN = 8
+_some = partial(some_of, most=8)  # As many names as fit a line.
 
 
 @dataclass(frozen=True)
@@ -19,11 +21,6 @@ class Check:
 def checks_of(seen: _core.DoctorResult, idle: list[str]) -> list[Check]:
     checks = [_repeatable(seen), _resets(seen), _snapshots(seen), _speed(seen)]
     return [*checks, _actions(seen, idle), _facts(seen), _code(seen), _faults(seen)]
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def _repeatable(seen: _core.DoctorResult) -> Check:

@@ -15,7 +15,7 @@ from playprobe.jobs.publish import conclude
 from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import run_job
 from playprobe.jobs.search import opened, search_on_cluster
-from playprobe.jobs.stored_state import Memory, aims_of
+from playprobe.jobs.stored_state import StoredState, aims_of
 from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.provenance.checking import check_provenance, guarding_originals
@@ -42,7 +42,7 @@ def explore_subject(settings: SearchOptions, subject: Subject, out: OutFolder) -
         options = job_options(settings, subject)
         agent.apply(options, subject.game)
         briefing = Briefing(accepted=read_accepted(accepted_file(settings.accepted)))
-        memory = Memory(settings, subjects)
+        memory = StoredState(settings, subjects)
         options.keep_episodes = bool(settings.extractor)
         options.aims = aims_of(briefing, memory.store, subjects, agent)
         earlier = search_on_cluster(settings, subjects, agent, options, memory, briefing)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from playprobe.installation.source import Source, installed_from
+from playprobe.installation.source import InstallOrigin, installed_from
 from playprobe.options.settings_file import FILE_NAME
 from playprobe.versions.resolving import git
 
@@ -81,15 +81,15 @@ def _public_package() -> str:
     for pattern in _REMOTES:
         if source and (found := re.fullmatch(pattern, source.url)):
             scheme = "http" if source.url.startswith("http:") else "https"
-            return Source(f"{scheme}://{found[1]}/{found[2]}", source.commit).requirement
+            return InstallOrigin(f"{scheme}://{found[1]}/{found[2]}", source.commit).requirement
     return ""
 
 
-def _pushed(checkout: Path, revision: str) -> Source | None:
+def _pushed(checkout: Path, revision: str) -> InstallOrigin | None:
     """A commit of a local clone, if its origin has it."""
     if not (checkout / ".git").exists():  # Or git would answer for a repository around it.
         return None
     commit = git.answer(checkout, "rev-parse", "--verify", revision)
     if not git.answer(checkout, "for-each-ref", f"--contains={commit}", "refs/remotes/origin"):
         return None
-    return Source(git.answer(checkout, "config", "remote.origin.url"), commit)
+    return InstallOrigin(git.answer(checkout, "config", "remote.origin.url"), commit)

@@ -13,7 +13,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.commands.play.options import PlayOptions
 from playprobe.commands.play.saving import check_destinations, write_gif
-from playprobe.commands.play.session import Session
+from playprobe.commands.play.session import PlayedEpisode
 from playprobe.commands.play.terminal import open_terminal
 from playprobe.engines.opening import open_subjects
 from playprobe.errors import PlayprobeError
@@ -35,7 +35,7 @@ from playprobe.options.settings_file import resolve_settings
 
 @dataclass(frozen=True)
 class Played:
-    session: Session
+    session: PlayedEpisode
     refusal: str | None  # Why an action could not be played, which ended the play.
     written: list[Path]
     on_screen: bool
@@ -75,7 +75,7 @@ def play(
             f"`play` draws the built-in games ({', '.join(_core.builtin_names())}) and their "
             f"scenarios, and {name!r} is not one. `replay` runs the scenarios of any game"
         )
-    session = Session(name, settings.at or latest_clean(name), seed)
+    session = PlayedEpisode(name, settings.at or latest_clean(name), seed)
     check_destinations(settings.record, settings.gif)
 
     refusal = None
@@ -96,7 +96,7 @@ def play(
     return Played(session, refusal, written, on_screen)
 
 
-def _keep(session: Session, settings: PlayOptions) -> list[Path]:
+def _keep(session: PlayedEpisode, settings: PlayOptions) -> list[Path]:
     written = []
     as_gif = partial(write_gif, state=settings.state)
     for write, path in ((write_recording, settings.record), (as_gif, settings.gif)):
@@ -111,7 +111,7 @@ def _typed_lines() -> Iterable[str]:
     return filter(None, (" ".join(line.split()) for line in lines))
 
 
-def write_recording(session: Session, path: Path) -> None:
+def write_recording(session: PlayedEpisode, path: Path) -> None:
     if path.suffix.lower() != EPISODES_SUFFIX:
         turns = tuple(Turn(move.action, Expect(facts=move.changed)) for move in session.moves)
         description = f"Recorded on version {session.version}."

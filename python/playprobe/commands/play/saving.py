@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from playprobe.commands.play.session import Session
+from playprobe.commands.play.session import PlayedEpisode
 from playprobe.errors import PlayprobeError
 from playprobe.files.named_file import write_named
 from playprobe.formats.scenario import EPISODES_SUFFIX, SUFFIXES
@@ -36,7 +36,7 @@ def check_destinations(record: Path | None, gif: Path | None) -> None:
             ) from None
 
 
-def write_gif(session: Session, path: Path, state: Path) -> None:
+def write_gif(session: PlayedEpisode, path: Path, state: Path) -> None:
     height, width, _ = session.frames[0].shape
     size = (width * _GIF_SCALE, height * _GIF_SCALE)
     images = (

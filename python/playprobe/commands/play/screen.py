@@ -11,7 +11,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
-from playprobe.commands.play.session import Frame, Session
+from playprobe.commands.play.session import Frame, PlayedEpisode
 
 _LEAST_TEXT_WIDTH = 36
 _FOOTER_LINES = 3
@@ -38,14 +38,14 @@ def _fitted(frame: Frame, console: Console) -> Frame:
     return halved
 
 
-def _newest_lines(session: Session) -> Iterator[Text]:
+def _newest_lines(session: PlayedEpisode) -> Iterator[Text]:
     for move in reversed(session.moves):
         yield from (Text(line) for line in reversed(move.lines))
         if not session.by_keys:
             yield Text(f"> {move.action}", "bold")
 
 
-def _side(session: Session, console: Console, width: int) -> Text:
+def _side(session: PlayedEpisode, console: Console, width: int) -> Text:
     title = f"{session.game} {session.version}, seed {session.seed}, score {session.score:.1f}"
     facts = [f"{name}={value}" for name, value in session.facts.items() if value != "nothing"]
     room = console.height - _FOOTER_LINES
@@ -56,7 +56,7 @@ def _side(session: Session, console: Console, width: int) -> Text:
     return Text("\n").join([*top, *log[len(top) - room :]])
 
 
-def compose(session: Session, frame: Frame, footer: str, console: Console) -> Layout:
+def compose(session: PlayedEpisode, frame: Frame, footer: str, console: Console) -> Layout:
     frame = _fitted(frame, console)
     width = frame.shape[1] + 2
     top, whole = Layout(), Layout()

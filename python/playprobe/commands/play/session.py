@@ -19,7 +19,7 @@ class Move:
     changed: dict[str, FactValue]
 
 
-class Session:
+class PlayedEpisode:
     def __init__(self, game: str, version: str, seed: int) -> None:
         self.game, self.version, self.seed = game, version, seed
         self._live = _core.LiveGame(_core.builtin_game(game, version), seed)

@@ -9,7 +9,7 @@ from rich.live import Live
 
 from playprobe.commands.play.saving import FRAMES_PER_SECOND
 from playprobe.commands.play.screen import compose
-from playprobe.commands.play.session import Session
+from playprobe.commands.play.session import PlayedEpisode
 
 _ARROWS = {"KEY_UP": "up", "KEY_DOWN": "down", "KEY_LEFT": "left", "KEY_RIGHT": "right"}
 _LETTERS = {
@@ -20,14 +20,14 @@ _SPACE = ("hit", "cut")  # Whichever the game has.
 
 
 @contextmanager
-def open_terminal(session: Session) -> Iterator["Stage"]:
+def open_terminal(session: PlayedEpisode) -> Iterator["TerminalView"]:
     keyboard = Terminal()
     with keyboard.cbreak(), Live(screen=True, auto_refresh=False) as live:
-        yield Stage(session, keyboard, live)
+        yield TerminalView(session, keyboard, live)
 
 
-class Stage:
-    def __init__(self, session: Session, keyboard: Terminal, live: Live) -> None:
+class TerminalView:
+    def __init__(self, session: PlayedEpisode, keyboard: Terminal, live: Live) -> None:
         self._session, self._keyboard, self._live = session, keyboard, live
         self._shown = 0  # Frames.
         self._ahead: list[Keystroke] = []  # Typed while a command was being shown.

@@ -4,6 +4,7 @@ import hashlib
 import time
 from dataclasses import replace
 
+from playprobe.commands.playtest.shrinking import shortest_way
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import Finding
 from playprobe.formats.scenario import Expect, Turn
@@ -12,7 +13,6 @@ from playprobe.jobs.running import log
 from playprobe.jobs.scenario_writer import add_scenario, scenario_of
 from playprobe.llm.parsing import excerpt
 from playprobe.options.groups import RunOptions, WorkerOptions
-from playprobe.playtesting.shrinking import shortest_way
 from playprobe.playtesting.stage import Stage
 from playprobe.playtesting.transcript import Transcript
 from playprobe.versions.workspace.subject import Subject

@@ -11,6 +11,7 @@ from playprobe.commands.playtest.failing_turns import FailingTurns
 from playprobe.commands.playtest.options import PlaytestOptions
 from playprobe.commands.playtest.publish import publish_playtest
 from playprobe.commands.playtest.result import Playtest
+from playprobe.commands.playtest.turn_loop import TurnLoop
 from playprobe.errors import Interrupted, PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.accepted import accepted_file, read_accepted
@@ -25,7 +26,6 @@ from playprobe.llm.opening import open_llm
 from playprobe.llm.parsing import excerpt
 from playprobe.options.settings_file import resolve_settings
 from playprobe.playtesting import totals, transcript
-from playprobe.playtesting.session import Session
 from playprobe.playtesting.staging import PATIENCE, RECORDING, StoryStage, open_stage, story_of
 from playprobe.playtesting.symptoms import find_symptoms
 from playprobe.playtesting.transcript import PlayedTurn, Transcript
@@ -64,7 +64,7 @@ def playtest(
         )
         calls = client.log if client else CallLog(call_log, str)
         asking = None if settings.player == "seeded" else client
-        session = Session(
+        session = TurnLoop(
             stage, settings, record, calls, asking, lambda turn: _show(turn, settings)
         )
         failures = FailingTurns(subject, settings, record, accepted, out)

@@ -25,7 +25,7 @@ from playprobe.jobs.opening import (
 )
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenario_writer import add_scenario, scenario_of
-from playprobe.jobs.stored_state import Memory, aims_of
+from playprobe.jobs.stored_state import StoredState, aims_of
 from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject
@@ -133,7 +133,7 @@ def play_toward(
     with choose_agent(settings, subject.game, guided=True) as agent:
         job = job_options(settings, subject)
         agent.apply(job, subject.game)
-        job.aims = aims_of(briefing, Memory(settings, [subject]).store, [subject], agent)
+        job.aims = aims_of(briefing, StoredState(settings, [subject]).store, [subject], agent)
         wanted = [_core.Target(*each) for each in targets]
         goals = [_core.Function(each.function, each.file) for each in targets]
         notices = []

@@ -16,7 +16,7 @@ from playprobe.jobs.scenarios.expectations import Expectations, never_shown
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
 from playprobe.options.limits import MAX_SEED
-from playprobe.playtesting.performance import Performance
+from playprobe.playtesting.played_scenes import PlayedScenes
 from playprobe.playtesting.stage import Stage, perform
 from playprobe.playtesting.staging import RECORDING, StoryStage, open_stage, story_of
 from playprobe.versions.workspace.subject import Subject
@@ -46,7 +46,9 @@ class GoldenRunner:
             expectations = Expectations(own, {**self._settings.renames, **own.renames})
             try:
                 with self._stage(own, subject) as stage:
-                    played = Performance([*perform(stage, own.seed, expectations.script().actions)])
+                    played = PlayedScenes(
+                        [*perform(stage, own.seed, expectations.script().actions)]
+                    )
             except PlayprobeError as error:
                 raise PlayprobeError(f"{scenario.path}: {error}") from None
             _check_names(own, played, expectations.doubtful_facts())
@@ -96,7 +98,7 @@ class GoldenRunner:
         return self._clients[spec, folder]
 
 
-def _check_names(scenario: Scenario, played: Performance, facts: set[str]) -> None:
+def _check_names(scenario: Scenario, played: PlayedScenes, facts: set[str]) -> None:
     """A misspelt name must not make a scenario pass, or fail for the wrong reason."""
     if played.crash:
         return

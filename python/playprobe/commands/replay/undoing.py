@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, some_of
 from playprobe.formats.report import FILE_NAME, reports_in
 from playprobe.versions.workspace.subject import Subject
 
@@ -83,5 +83,4 @@ def without_edits(old: Subject, new: Subject, ids: Sequence[str], last: LastChec
 def _what_was_meant(of_finding: Sequence[str], ids: Sequence[str]) -> str:
     if of_finding:
         return f"It is a finding: give its edits, as in --undo {','.join(of_finding)}"
-    more = f" and {len(ids) - _IDS_SHOWN:,} more" * (len(ids) > _IDS_SHOWN)
-    return f"Its edits: {', '.join(ids[:_IDS_SHOWN]) or 'none'}{more}"
+    return f"Its edits: {some_of(ids, _IDS_SHOWN) or 'none'}"

@@ -34,9 +34,9 @@ from playprobe.jobs.opening import (
 from playprobe.jobs.publish import conclude
 from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import log, run_job
-from playprobe.jobs.stored_state import Memory
+from playprobe.jobs.stored_state import StoredState
 from playprobe.options.builtin import choose_device, latest_clean
-from playprobe.options.groups import DEFAULT_AGENT
+from playprobe.options.groups import DEFAULT_AGENT, BudgetOptions, RunOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject
 
@@ -93,7 +93,7 @@ def train(
     ):
         load_learning()  # Its advice covers all that training needs.
         subject = subject.writing_to(file.parent)
-        memory, logbook = Memory(settings, [subject]), Logbook(file.parent)
+        memory, logbook = StoredState(settings, [subject]), Logbook(file.parent)
         data = find_sources(settings, subject.game) if course.replays else []
         learning = _share(settings, course, playing=False)
         if course.replays and not settings.data and choice.settings.get("improve") != "0":
@@ -177,7 +177,7 @@ def _search_first(
     return settings, [file]
 
 
-def _uses_gpu(settings: TrainOptions, course: Course, game: str, choice: AgentChoice) -> bool:
+def _uses_gpu(settings: BudgetOptions, course: Course, game: str, choice: AgentChoice) -> bool:
     obstacle = course.why_not_gpu(game, choice)
     if (obstacle and settings.device == "auto") or choose_device(settings.device) == "cpu":
         return False
@@ -193,11 +193,7 @@ def _uses_gpu(settings: TrainOptions, course: Course, game: str, choice: AgentCh
 
 
 def _learn(
-    settings: TrainOptions,
-    subject: Subject,
-    choice: AgentChoice,
-    data: list[Path],
-    logbook: Logbook,
+    settings: RunOptions, subject: Subject, choice: AgentChoice, data: list[Path], logbook: Logbook
 ) -> tuple[_core.TrainingProgress, list[_core.Suspect]]:
     course: Course = COURSES[choice.name]()
     file = choice.file

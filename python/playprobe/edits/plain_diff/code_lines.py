@@ -17,7 +17,7 @@ _NOT_CODE = (tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE, tokenize.ENDMARKER
 _MAX_MATCHED_LINES = 3000
 
 
-class Source:
+class CodeText:
     def __init__(self, text: str) -> None:
         self.tree = ast.parse(text)
         # By line number: the code with its depth, and without comments or spacing.

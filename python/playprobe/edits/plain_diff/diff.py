@@ -14,7 +14,7 @@ from pathlib import Path
 import charset_normalizer
 
 from playprobe.edits.plain_diff import script_lines
-from playprobe.edits.plain_diff.code_lines import Source, changed_lines
+from playprobe.edits.plain_diff.code_lines import CodeText, changed_lines
 from playprobe.edits.plain_diff.leaves import Leaf, data_leaves, python_leaves
 
 MAX_FILES = 50_000
@@ -129,13 +129,13 @@ def _text(content: bytes) -> str:
     return str(charset_normalizer.from_bytes(content).best() or "")
 
 
-def _source(content: bytes) -> Source:
+def _source(content: bytes) -> CodeText:
     """A file that does not parse holds no code that could run."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return Source(decode_source(content))
+            return CodeText(decode_source(content))
     except (SyntaxError, ValueError, RecursionError, MemoryError, tokenize.TokenError):
-        return Source("")
+        return CodeText("")
 
 
 def _add_python(diff: SourceDiff, name: str, old_content: bytes, new_content: bytes) -> None:

@@ -1,12 +1,11 @@
 """Reads the names that an adapter gives for keys and the mouse."""
 
 import re
-from difflib import get_close_matches
 from typing import NamedTuple
 
 import pygame
 
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, did_you_mean
 
 _BUTTONS = {"click": 1, "left click": 1, "middle click": 2, "right click": 3}
 _WHEEL = {"wheel up": 1, "wheel down": -1}
@@ -67,9 +66,8 @@ class KeyNames:
             return controls._replace(wheel=_WHEEL[name])
         if place:
             return controls
-        near = get_close_matches(name, [*self._codes, *_BUTTONS, *_WHEEL], n=1)
+        near = did_you_mean(name, [*self._codes, *_BUTTONS, *_WHEEL], " (did you mean {!r}?)")
         raise PlayprobeError(
-            f"there is no key {given!r}{f' (did you mean {near[0]!r}?)' if near else ''}: use "
-            'pygame\'s names, such as "a", "space" or "left shift", or "click X,Y" for the mouse, '
-            "and a list to hold several"
+            f'there is no key {given!r}{near}: use pygame\'s names, such as "a", "space" or '
+            '"left shift", or "click X,Y" for the mouse, and a list to hold several'
         )

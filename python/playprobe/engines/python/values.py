@@ -17,6 +17,7 @@ MAX_ARRAY_FACTS = 1024
 
 returned: collections.deque[object] = collections.deque(maxlen=0)
 """What `reset` and `step` return, strings aside. A playtest's worker gives it room for one."""
+_MOST_BYTES_SHOWN = 32  # More cannot be read in a report, so a digest stands for them.
 
 
 def plain(value: Any) -> object:
@@ -32,7 +33,7 @@ def plain(value: Any) -> object:
     if isinstance(value, Set):
         return dict.fromkeys(sorted(value, key=lambda member: key_name(member) or ""), True)
     if isinstance(value, bytes | bytearray):
-        return value.hex() if len(value) <= 32 else _digest(value)
+        return value.hex() if len(value) <= _MOST_BYTES_SHOWN else _digest(value)
     if isinstance(value, collections.deque | array.array | ValuesView | Sequence):
         return list(value)
     if type(value).__module__.startswith("pygame") and hasattr(value, "__getitem__"):

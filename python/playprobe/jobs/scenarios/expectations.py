@@ -7,10 +7,10 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scenario import Expect, FactValue, Scenario
 from playprobe.formats.story_assertions import unmet
-from playprobe.playtesting.performance import Performance
+from playprobe.playtesting.played_scenes import PlayedScenes
 from playprobe.playtesting.stage import Stage
 
-Played = _core.Episode | Performance
+Played = _core.Episode | PlayedScenes
 Offer = _core.GameInfo | Stage
 
 
@@ -77,7 +77,7 @@ class Expectations:
         if expect.fault is not None and not faults:
             yield f"no fault, expected {expect.fault!r}"
 
-        if isinstance(episode, Performance):
+        if isinstance(episode, PlayedScenes):
             scene = episode.scenes[step]
             causes = "".join(f" ({error.message})" for error in scene.errors[:1])
             # A turn that the model did not answer has shown nothing, whatever holds of it.

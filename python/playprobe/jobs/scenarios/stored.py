@@ -23,6 +23,7 @@ from playprobe.jobs.scenarios.repairs import repaired
 from playprobe.jobs.scenarios.scenario_run import play_scenario, run_scenario
 from playprobe.options.groups import RunOptions
 from playprobe.options.masks import is_masked
+from playprobe.options.values import Paths
 from playprobe.versions.workspace.subject import Subject
 
 REPAIRS = "repairs"  # The folder.
@@ -34,12 +35,7 @@ def digest(file: Path) -> str:
 
 class StoredScenarios:
     def __init__(
-        self,
-        paths: Sequence[Path],
-        settings: RunOptions,
-        out: OutFolder,
-        old: Subject,
-        new: Subject,
+        self, paths: Paths, settings: RunOptions, out: OutFolder, old: Subject, new: Subject
     ) -> None:
         self._settings, self._out, self._old, self._new = settings, out, old, new
         self._shown: set[str] = set()  # By either version, in the search.

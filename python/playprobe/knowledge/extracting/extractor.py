@@ -16,7 +16,7 @@ TYPES = (
     "event_element",
     "action_element",
 )
-Source = Literal["logs", "tasks", "actions", "facts"]
+TextKind = Literal["logs", "tasks", "actions", "facts"]
 Facts = Mapping[str, int | float | str]
 
 _PARTS = ("head", "relation", "tail", "type")
@@ -50,10 +50,10 @@ class Extracted:
 class Extractor:
     name: str
     # What it reads, so that nothing else is prepared for it.
-    sources: frozenset[Source]
+    sources: frozenset[TextKind]
     reads_changes = False
 
-    def from_text(self, source: Source, text: str) -> list[Triple]:
+    def from_text(self, source: TextKind, text: str) -> list[Triple]:
         raise NotImplementedError
 
     def from_change(self, before: Facts, after: Facts) -> list[Triple]:

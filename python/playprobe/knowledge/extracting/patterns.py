@@ -9,15 +9,15 @@ from typing import get_args
 import regex
 
 from playprobe.errors import PlayprobeError, did_you_mean
-from playprobe.knowledge.extracting.extractor import Extractor, Source, Triple, as_triple, brief
+from playprobe.knowledge.extracting.extractor import Extractor, TextKind, Triple, as_triple, brief
 
 MATCH_SECONDS = 1.0
 MAX_LETTERS = 100_000  # Of all patterns together, which then take a few seconds to compile.
 
-_SOURCES: tuple[Source, ...] = get_args(Source)
+_SOURCES: tuple[TextKind, ...] = get_args(TextKind)
 _FIELD = re.compile(r"\{(\w+)\}")
 # A bare pattern links the whole match to each group.
-_BARE: dict[Source, tuple[str, str]] = {
+_BARE: dict[TextKind, tuple[str, str]] = {
     "logs": ("associated_with", "event_element"),
     "tasks": ("depends_on", "task_dependency"),
     "actions": ("associated_with", "action_element"),
@@ -28,7 +28,7 @@ _BARE: dict[Source, tuple[str, str]] = {
 class PatternExtractor(Extractor):
     def __init__(self, path: Path, content: bytes) -> None:
         self.name = path.name
-        self._rules: dict[Source, list[_Rule]] = {}
+        self._rules: dict[TextKind, list[_Rule]] = {}
         document = _record(_parse(path, content), (*_SOURCES, "description"), str(path))
         lists = (each for each in document.values() if isinstance(each, list))
         patterns = (e.get("pattern") if isinstance(e, dict) else e for each in lists for e in each)
@@ -46,12 +46,12 @@ class PatternExtractor(Extractor):
         if not self.sources:
             raise PlayprobeError(f"{path} has no pattern. Put some under {', '.join(_SOURCES)}")
 
-    def from_text(self, source: Source, text: str) -> list[Triple]:
+    def from_text(self, source: TextKind, text: str) -> list[Triple]:
         return [triple for rule in self._rules[source] for triple in rule.apply(text)]
 
 
 class _Rule:
-    def __init__(self, entry: object, source: Source, place: str) -> None:
+    def __init__(self, entry: object, source: TextKind, place: str) -> None:
         self._place = place
         keys = ("pattern", "triples", "description")
         given = {"pattern": entry} if isinstance(entry, str) else _record(entry, keys, place)

@@ -7,7 +7,7 @@ from playprobe.knowledge.extracting.extractor import (
     Extracted,
     Extractor,
     Facts,
-    Source,
+    TextKind,
     Triple,
     changes,
     describe_change,
@@ -22,9 +22,9 @@ class _Tally:
     def __init__(self, extractor: Extractor) -> None:
         self.extractor = extractor
         self.found: dict[Triple, Extracted] = {}
-        self.texts: dict[tuple[Source, str], list[Triple]] = {}
+        self.texts: dict[tuple[TextKind, str], list[Triple]] = {}
 
-    def read(self, source: Source, text: str, step: _Step | None) -> None:
+    def read(self, source: TextKind, text: str, step: _Step | None) -> None:
         if source not in self.extractor.sources:
             return
         if (source, text) not in self.texts:
@@ -80,7 +80,7 @@ def extract(
     return [extracted for tally in tallies for extracted in tally.found.values()]
 
 
-def _texts(episode: _core.Episode, step: int) -> Iterator[tuple[Source, str]]:
+def _texts(episode: _core.Episode, step: int) -> Iterator[tuple[TextKind, str]]:
     if step:
         yield "actions", episode.action(step)
     for line in map(str.strip, episode.text(step).splitlines()):

@@ -12,7 +12,7 @@ from playprobe.errors import PlayprobeError
 from playprobe.knowledge.extracting.extractor import (
     Extractor,
     Facts,
-    Source,
+    TextKind,
     Triple,
     as_triple,
     brief,
@@ -47,7 +47,7 @@ class ScriptExtractor(Extractor):
         self.sources = frozenset({"logs"} if "on_event" in self._hooks else ())
         self.reads_changes = "on_state_change" in self._hooks
 
-    def from_text(self, source: Source, text: str) -> list[Triple]:
+    def from_text(self, source: TextKind, text: str) -> list[Triple]:
         return self._call("on_event", (text,), lambda: f"the line {brief(text)}")
 
     def from_change(self, before: Facts, after: Facts) -> list[Triple]:

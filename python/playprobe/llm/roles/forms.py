@@ -11,6 +11,7 @@ from playprobe.llm.parsing import excerpt
 TEXT = {"type": "string"}
 TEXTS = {"type": "array", "items": TEXT}
 TRIPLES = {"type": "array", "items": {**TEXTS, "minItems": 3, "maxItems": 3}}
+_LONGEST_RELATION = 40  # Letters. More is a sentence.
 
 
 def record(required: dict[str, Any], optional: dict[str, Any] | None = None) -> Schema:
@@ -30,4 +31,4 @@ def edge_list(edges: Iterable[Triple]) -> str:
 def relation_name(text: str) -> str:
     """In the graph's spelling, or empty if the text is no short phrase."""
     name = "_".join(words(text))
-    return name if len(name) <= 40 else ""
+    return name if len(name) <= _LONGEST_RELATION else ""

@@ -43,7 +43,7 @@ def notes_from_git(folder: Path, old: str, new: str) -> Notes | None:
     return notes
 
 
-def _entries(messages: list[git.Message]) -> Iterator[Entry]:
+def _entries(messages: list[git.Commit]) -> Iterator[Entry]:
     for commit, subject, body in messages:
         bullets = _BODY_BULLET.findall(body)
         # A marker in the body's prose, which is no note, ties the subject.

@@ -36,6 +36,8 @@ _TELLS = lex.pattern(
 _UNFINISHED = lex.ARTICLES | lex.PREPOSITIONS | lex.CONJUNCTIONS | lex.words("now instead longer")
 _TYPED_LEVEL = 7  # Below every marked heading.
 _MAX_DEPTH = 8
+_NAME_WORDS = 5  # More make a note, and not the name of a group of notes.
+_WRAPPED = 60  # Letters. A longer line was probably broken at the margin.
 
 
 @dataclass
@@ -54,7 +56,7 @@ class _Item:
     def is_label(self) -> bool:
         """Whether it only names what its children are about."""
         text = self.lines[0]
-        is_name = len(text.split()) <= 5 and not text.endswith(".") and not _NEWS.search(text)
+        is_name = _may_be_name(text) and not text.endswith(".")
         return self.has_children and len(self.lines) == 1 and (is_name or text.endswith(":"))
 
 
@@ -194,7 +196,7 @@ def _take_heading(outline: _Outline, content: str, below: list[str], stands_apar
         elif mood_of(title) == "fixed" and title.lower().startswith("fix"):
             outline.start_section(_TYPED_LEVEL, title)
         return True
-    is_name = len(title.split()) <= 5 and not _NEWS.search(title) and not _COMMIT.match(title)
+    is_name = _may_be_name(title) and not _COMMIT.match(title)
     opens_list = _BULLET.match(below[0] or below[1]) and not title.endswith((".", "!"))
     is_known = mood_of(title) and not title.endswith(".") and (below[0] or below[1])
     if is_marked or release or title.endswith(":") or (is_name and (opens_list or is_known)):
@@ -214,7 +216,7 @@ def _continues(item: _Item, indent: int, content: str, below: list[str]) -> bool
         return bool(_REFERS_BACK.match(content))
     if last.endswith(",") or last.rpartition(" ")[2] in _UNFINISHED:
         return True
-    is_wrapped = item.lines[0][:1].isupper() or len(last) > 60
+    is_wrapped = item.lines[0][:1].isupper() or len(last) > _WRAPPED
     starts_small = content[0].islower() or content[0].isdigit() or content[0] == "("
     return is_wrapped and starts_small and not release_of(content, False)
 
@@ -231,3 +233,7 @@ def _prose_notes(paragraph: str) -> list[str]:
         else:
             notes.append([sentence])
     return [" ".join(note) for note in notes]
+
+
+def _may_be_name(text: str) -> bool:
+    return len(text.split()) <= _NAME_WORDS and not _NEWS.search(text)

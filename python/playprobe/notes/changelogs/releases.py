@@ -31,6 +31,7 @@ _PENDING = re.compile(
 )
 _EARLY = re.compile(r"alpha|beta|rc|pre|dev|\d[ab]\d")  # It comes before its number's release.
 _TYPED = re.compile(rf"(?:^|[-_ @]|(?<![a-z])v|(?<=[a-z])(?=\d+\.\d))({_VERSION})(?:[-_+].*)?$")
+_LONGEST_HEADING, _MOST_TITLE_WORDS = 150, 6  # More letters, or words, make a sentence.
 
 
 class Entry(NamedTuple):
@@ -52,7 +53,7 @@ class Release:
 
 def release_of(line: str, is_marked: bool) -> Release | None:
     """`is_marked` says that markup makes the line a heading, so that less else is asked of it."""
-    if len(line) > 150:
+    if len(line) > _LONGEST_HEADING:
         return None
     if debian := _DEBIAN.match(line):
         return Release(debian[1])
@@ -69,7 +70,9 @@ def release_of(line: str, is_marked: bool) -> Release | None:
     if (match := _TITLED.search(title)) and not re.search(r"(?i)\bsince\b", title):
         # Unmarked, "My Game 1.2" is a heading and "Speed is now 1.2" is a note.
         words = (title[: match.start(1)] + title[match.end() :]).split()
-        is_title = len(words) <= 6 and all(not word[0].islower() or word == "v" for word in words)
+        is_title = len(words) <= _MOST_TITLE_WORDS and all(
+            not word[0].islower() or word == "v" for word in words
+        )
         is_sure = match.start() != match.start(1) or match[1].count(".") > 1
         if is_marked or (is_title and is_sure):
             return Release(match[1].lower(), owner=_owner(title[: match.start()]))

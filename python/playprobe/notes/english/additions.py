@@ -40,6 +40,7 @@ _IS_NO_NAME = lex.pattern(r"^\d+ (?:more|extra)\b|\b(?:has|have) been\b|\b(?:is|
 # "3 new swords" join swords that were there before.
 _MORE_OF_A_KIND = lex.pattern(r"(?:(?:\d+|two|three|four|five|several|some) )?(?:new|more) (\w+s)")
 _YIELDS = lex.pattern(r".+ now (?:drops|gives|yields|catches) ([a-z]+(?: [a-z]+)?)")
+_MOST_NAME_WORDS = 6  # More are a description, and not a thing's name.
 
 
 def presence_claims(clause: str, section_kind: Kind | None) -> list[Claim]:
@@ -55,7 +56,7 @@ def presence_claims(clause: str, section_kind: Kind | None) -> list[Claim]:
     is_sentence = re.search(rf"(?i)\b(?:now|no|is|are|can|has|have|will|{lex.CHANGED})\b|\d", name)
     has_verb = split_predicate(name).rest or leading_deed(clause)[0]
     is_sentence = is_sentence or re.search(r"(?i)\b(?:now|no longer)\b", clause)
-    if section_kind and not is_sentence and not has_verb and len(name.split()) <= 6:
+    if section_kind and not is_sentence and not has_verb and len(name.split()) <= _MOST_NAME_WORDS:
         return _read(section_kind, clause, clause)
     return []
 

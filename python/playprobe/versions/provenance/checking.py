@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, some_of
 from playprobe.installation import PACKAGE, kit_files
 from playprobe.versions.provenance.node_packages import check_borrowed
 from playprobe.versions.provenance.opened_files import changed_files, noting_opened, refuse_opened
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from playprobe.versions.workspace.subject import Subject
 
 _MAX_COMPARED_BYTES = 4 << 20
-_NAMES_SHOWN = 5
 
 
 @contextmanager
@@ -52,7 +51,7 @@ def check_provenance(subjects: Sequence["Subject"]) -> list[str]:
             if sought := journal.sought(subject.plan.ignored):
                 _check_products(subject, sought, changed, journals.values())
                 notices.append(
-                    f"The game looked for {listed(sought)}, which git ignores. Both versions were "
+                    f"The game looked for {some_of(sought)}, which git ignores. Both versions were "
                     "played without, as a commit has no such files."
                 )
     if any(journal.escaped for journal in journals.values()):
@@ -72,7 +71,7 @@ def explain_failure(message: str, subjects: Sequence["Subject"]) -> str:
         if ignored := sorted({*journal.sought(plan.ignored), *named}):
             return (
                 f"{message}\nBeside a commit, version {plan.version} is played without what git "
-                f"ignores, such as {listed(ignored)}. Commit that, say how to make it with "
+                f"ignores, such as {some_of(ignored)}. Commit that, say how to make it with "
                 "--build, or give both versions as folders"
             )
         for path in (Path(folder, each) for folder in plan.originals for each in journal.missed):
@@ -100,11 +99,6 @@ def mentions(message: str, path: str) -> bool:
     name, module = Path(path).name, Path(path).name.partition(".")[0] or Path(path).name
     forms = rf"[/'\".]({re.escape(name)}|{re.escape(module)})[/'\"]"
     return bool(re.search(forms, message)) or ("." in name and name in message)
-
-
-def listed(names: Sequence[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + f" and {more:,} more" * (more > 0)
 
 
 def _starts_alike(program: Path, own: Path) -> bool:

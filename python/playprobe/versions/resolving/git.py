@@ -24,7 +24,7 @@ _ATTRIBUTES = ".gitattributes"
 _MESSAGE_FORMAT = "--format=%H%n%s%n%b"
 
 
-class Message(NamedTuple):
+class Commit(NamedTuple):
     commit: str
     subject: str
     body: str
@@ -179,11 +179,11 @@ def _resolve(repository: Path, name: str) -> str:
     return result.stdout.decode().strip() if result.returncode == 0 else ""
 
 
-def messages(repository: Path, commits: str, paths: list[str], limit: int) -> list[Message]:
+def messages(repository: Path, commits: str, paths: list[str], limit: int) -> list[Commit]:
     """Newest first, merges left out."""
     options = ("--no-merges", "--no-show-signature", "--encoding=UTF-8", "-z", _MESSAGE_FORMAT)
     log = _git(repository, "log", *options, f"--max-count={limit}", commits, "--", *paths)
-    return [Message(*each.split("\n", 2)) for each in log.decode(errors="replace").split("\0")[:-1]]
+    return [Commit(*each.split("\n", 2)) for each in log.decode(errors="replace").split("\0")[:-1]]
 
 
 def writers(repository: Path, since: str, until: str, file: Path) -> dict[int, str]:

@@ -24,12 +24,12 @@ _MAX_REQUIREMENT = 200
 _TIMEOUT_SECONDS = 1800
 
 
-class Release(NamedTuple):
+class PipRelease(NamedTuple):
     package: Path
     dependencies: Path
 
 
-def install(requirement: str, say: Callable[[str], None]) -> Release:
+def install(requirement: str, say: Callable[[str], None]) -> PipRelease:
     """Returns the cached release, installing it first if need be."""
     match = _REQUIREMENT.fullmatch(requirement.replace(" ", ""))
     if not match or len(requirement) > _MAX_REQUIREMENT:
@@ -55,8 +55,8 @@ def install(requirement: str, say: Callable[[str], None]) -> Release:
     return _release(folder)
 
 
-def _release(folder: Path) -> Release:
-    return Release(folder / "package", folder / "dependencies")
+def _release(folder: Path) -> PipRelease:
+    return PipRelease(folder / "package", folder / "dependencies")
 
 
 def _normal(name: str) -> str:

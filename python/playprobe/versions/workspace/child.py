@@ -95,7 +95,7 @@ class Child:
         """Once its output has closed. None if it exited with status 0."""
         if not (status := self.wait(2)):
             return None
-        how = signal.Signals(-status).name if -32 < status < 0 else f"status {status}"
+        how = signal.Signals(-status).name if -signal.SIGSYS <= status < 0 else f"status {status}"
         words = self._last_words()
         if status > 0 and (frames := _PYTHON_FRAME.findall(words)):
             (file, line, function), kind = frames[-1], words.splitlines()[-1].partition(":")[0]

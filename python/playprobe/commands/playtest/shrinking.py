@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 
 from playprobe import _core
+from playprobe.commands.playtest.turn_loop import errors_of
 from playprobe.formats.scene import Error
 from playprobe.llm.errors import NotRecorded
-from playprobe.playtesting.session import errors_of
 from playprobe.playtesting.stage import Stage, allows
 
 

@@ -3,8 +3,8 @@
 import string
 from random import Random
 
+from playprobe.commands.playtest.options import PlaytestOptions
 from playprobe.errors import PlayprobeError
-from playprobe.playtesting.options import TurnOptions
 
 _DIRECT = (
     *("ok", "yes", "no", "?", "...", "hm", "help", "1", "why"),
@@ -15,7 +15,7 @@ _NOISE = string.ascii_letters + string.digits + "{}[]<>:\"'\\%&*#  é語🙂"
 
 
 class EdgeCases:
-    def __init__(self, settings: TurnOptions) -> None:
+    def __init__(self, settings: PlaytestOptions) -> None:
         self._random = Random(f"edge cases {settings.seed}")
         self._rates = {
             "direct": settings.direct_rate,

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from dataclasses import asdict
 
+from playprobe.commands.playtest.edge_cases import EdgeCases
+from playprobe.commands.playtest.options import PlaytestOptions
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scene import CallCounts, Error, Scene
 from playprobe.llm.call_log import CallLog, counts_of
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError, NotRecorded
 from playprobe.options.limits import MAX_SEED
-from playprobe.playtesting.edge_cases import EdgeCases
 from playprobe.playtesting.llm_player import LlmPlayer
-from playprobe.playtesting.options import TurnOptions
 from playprobe.playtesting.seeded_player import SeededPlayer
 from playprobe.playtesting.stage import Stage, allows
 from playprobe.playtesting.transcript import PlayedTurn, Transcript, is_idle
@@ -19,11 +19,11 @@ from playprobe.playtesting.transcript import PlayedTurn, Transcript, is_idle
 EMPTY = Error("empty", "The turn has no narration")
 
 
-class Session:
+class TurnLoop:
     def __init__(
         self,
         stage: Stage,
-        settings: TurnOptions,
+        settings: PlaytestOptions,
         transcript: Transcript,
         log: CallLog,
         player_client: Client | None,

@@ -6,7 +6,7 @@ from playprobe import _core
 from playprobe.formats.scene import Scene
 
 
-class Performance:
+class PlayedScenes:
     def __init__(self, scenes: Sequence[Scene]) -> None:
         self.scenes = scenes
         self.length = len(scenes) - 1
