@@ -11,14 +11,15 @@ from playprobe.errors import PlayprobeError
 from playprobe.files.writing import write_whole
 from playprobe.files.yaml_file import Inline, Node, as_yaml, read_yaml
 from playprobe.formats.story_assertions import ASSERTIONS, Wanted, read_assertions
-from playprobe.options.settings import TEXT
-from playprobe.options.values import MAX_EPISODE_STEPS, MAX_SECONDS, MAX_SEED, MEGABYTES
+from playprobe.options.limits import MAX_EPISODE_STEPS, MAX_SECONDS, MAX_SEED, MEGABYTES
+from playprobe.options.masks import TEXT
 
 FORMAT = 1
 SUFFIXES = (".yaml", ".yml")
 EPISODES_SUFFIX = ".episodes"
 
 FactValue = bool | int | float | str
+_INLINE_WIDTH = 80  # Leaves room on the line for an indent and a key.
 
 
 @dataclass(frozen=True)
@@ -289,7 +290,7 @@ def _inline(items: Mapping[str, object] | list[str]) -> object:
     """Puts a collection on one line if it fits there, and leaves out an empty one."""
     if not items:
         return None
-    return Inline(items) if len(repr(items)) <= 80 else items
+    return Inline(items) if len(repr(items)) <= _INLINE_WIDTH else items
 
 
 def _present(document: Mapping[str, object]) -> dict[str, object]:

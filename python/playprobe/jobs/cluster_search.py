@@ -13,19 +13,21 @@ from playprobe.cluster.parcel import pack, unpacked
 from playprobe.errors import PlayprobeError
 from playprobe.jobs.opening import job_options
 from playprobe.jobs.running import log
-from playprobe.options.settings import Settings, usable_cores
+from playprobe.options.groups import AgentRunOptions
+from playprobe.options.limits import usable_cores
 from playprobe.versions.workspace.subject import Subject
 
 _MOST_LEGS = 4
 _SHORTEST_LEG = 15.0  # Seconds. Each starts and vets its workers anew.
 _LEGS_BY_STEPS = 2
 _PATIENCE = 30.0  # Seconds that a leg may take beyond twice its length.
+_JUDGING_SECONDS, _JUDGING_SHARE = 30.0, 0.2  # The larger is kept for this machine, up to half.
 
 
 @dataclass(frozen=True)
 class ClusterResult:
     earlier: list[_core.SearchResult]
-    rest: Settings  # With what is left of the budget, for searching and judging here.
+    rest: AgentRunOptions  # With what is left of the budget, for searching and judging here.
     notices: list[str]
     seconds: float
 
@@ -34,7 +36,7 @@ class ClusterResult:
 class _Order:
     """What JobOptions and Aims hold, in a form that can be sent."""
 
-    settings: Settings
+    settings: AgentRunOptions
     agent: AgentChoice
     aims: dict[str, Any] | None
     openings: list[tuple[int, list[str]]]
@@ -42,7 +44,7 @@ class _Order:
 
 
 def search_in_legs(
-    settings: Settings,
+    settings: AgentRunOptions,
     subjects: Sequence[Subject],
     agent: AgentChoice,
     aims: _core.Aims | None,
@@ -51,7 +53,7 @@ def search_in_legs(
     if subjects[-1].story:
         raise PlayprobeError("a story is told by one model, so leave out --cluster")
     start, budget = time.monotonic(), settings.budget or 0
-    kept = min(budget / 2, max(30.0, budget / 5))
+    kept = min(budget / 2, max(_JUDGING_SECONDS, budget * _JUDGING_SHARE))
     legs = _LEGS_BY_STEPS if settings.steps else int((budget - kept) // _SHORTEST_LEG)
     legs = min(max(legs, 1), _MOST_LEGS)
     names = ("focus", "changed_lines", "changed_functions", "planning")

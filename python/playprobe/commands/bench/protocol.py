@@ -1,22 +1,21 @@
 """`bench --protocol`: the KLPEG paper's experiment, on the built-in games."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from playprobe.cluster.connection import connect
+from playprobe.commands.bench.options import ProtocolOptions
 from playprobe.commands.bench.protocol_run import METHODS, ProtocolRun, Score
 from playprobe.commands.compare.measures import Estimate
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.files.sheets import as_csv
-from playprobe.formats.report import as_json
+from playprobe.formats.report import as_json, reading_result
 from playprobe.jobs.opening import check_folders
 from playprobe.jobs.running import log
 from playprobe.options.builtin import game_names
-from playprobe.options.settings import Settings
 from playprobe.options.settings_file import resolve_settings
 
 FILE_NAME = "protocol.json"
@@ -40,7 +39,7 @@ def run_protocol(
     games: Sequence[str] | str | None = None, *, config: Path | None = None, **options: Any
 ) -> Protocol:
     """`agents` chooses among the methods. With `resume`, the runs finished there are kept."""
-    settings = resolve_settings("bench", options, config, defaults={"seeds": _RUNS})
+    settings = resolve_settings(ProtocolOptions, "bench", options, config, {"seeds": _RUNS})
     games = [games] if isinstance(games, str) else games or game_names()
     methods = list(settings.agents or METHODS)
     for names, known in ((games, game_names()), (methods, METHODS)):
@@ -96,7 +95,7 @@ def _add_scores(out: OutFolder, terms: dict[str, Any], scores: list[Score]) -> N
 
 
 def _scored(
-    runs: Mapping[_Key, tuple[str, str, Settings]], address: str | None
+    runs: Mapping[_Key, tuple[str, str, ProtocolOptions]], address: str | None
 ) -> Iterator[tuple[_Key, Score]]:
     if address:
         with connect(address) as cluster:
@@ -105,7 +104,7 @@ def _scored(
         yield from ((key, _score(*run)) for key, run in runs.items())
 
 
-def _score(game: str, method: str, settings: Settings) -> Score:
+def _score(game: str, method: str, settings: ProtocolOptions) -> Score:
     return ProtocolRun(game, method, settings).score()
 
 
@@ -114,12 +113,8 @@ def _means(scores: list[Score]) -> dict[str, Estimate]:
 
 
 def _finished(path: Path, terms: dict[str, Any]) -> list[Score]:
-    try:
-        stored = json.loads(path.read_bytes())
+    missing = f"{path} is missing or damaged: give --resume the --out of an earlier protocol"
+    with reading_result(path, missing) as stored:
         if stored["terms"] == terms:
             return [Score(**run) for run in stored["runs"]]
-    except (OSError, ValueError, KeyError, TypeError):
-        raise PlayprobeError(
-            f"{path} is missing or damaged: give --resume the --out of an earlier protocol"
-        ) from None
     raise PlayprobeError(f"{path} was run with {stored['terms']}: give the same, or no --resume")

@@ -15,8 +15,8 @@ from playprobe.jobs.publish import conclude
 from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import run_job
 from playprobe.jobs.search import opened, search_on_cluster
-from playprobe.jobs.stored_state import Memory, aims_of
-from playprobe.options.settings import Settings
+from playprobe.jobs.stored_state import StoredState, aims_of
+from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.provenance.checking import check_provenance, guarding_originals
 from playprobe.versions.workspace.subject import Subject
@@ -30,18 +30,19 @@ def explore(
     **options: Any,
 ) -> Report:
     """Plays one version for coverage, faults and episodes. See docs/reference/settings.md."""
-    settings = resolve_settings("explore", {"game": game, "at": at, **options}, config)
+    given = {"game": game, "at": at, **options}
+    settings = resolve_settings(SearchOptions, "explore", given, config)
     with opened("explore", settings, [settings.at]) as ([subject], out):
         return explore_subject(settings, subject, out)
 
 
-def explore_subject(settings: Settings, subject: Subject, out: OutFolder) -> Report:
+def explore_subject(settings: SearchOptions, subject: Subject, out: OutFolder) -> Report:
     subjects = [subject]
     with choose_agent(settings, subject.game, guided=False) as agent:
         options = job_options(settings, subject)
         agent.apply(options, subject.game)
         briefing = Briefing(accepted=read_accepted(accepted_file(settings.accepted)))
-        memory = Memory(settings, subjects)
+        memory = StoredState(settings, subjects)
         options.keep_episodes = bool(settings.extractor)
         options.aims = aims_of(briefing, memory.store, subjects, agent)
         earlier = search_on_cluster(settings, subjects, agent, options, memory, briefing)

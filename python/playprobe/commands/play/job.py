@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
+from playprobe.commands.play.options import PlayOptions
 from playprobe.commands.play.saving import check_destinations, write_gif
-from playprobe.commands.play.session import Session
+from playprobe.commands.play.session import PlayedEpisode
 from playprobe.commands.play.terminal import open_terminal
 from playprobe.engines.opening import open_subjects
 from playprobe.errors import PlayprobeError
@@ -28,13 +29,13 @@ from playprobe.formats.scenario import (
 )
 from playprobe.jobs.opening import Version, job_options, required
 from playprobe.options.builtin import latest_clean
-from playprobe.options.settings import Settings
+from playprobe.options.groups import RunOptions
 from playprobe.options.settings_file import resolve_settings
 
 
 @dataclass(frozen=True)
 class Played:
-    session: Session
+    session: PlayedEpisode
     refusal: str | None  # Why an action could not be played, which ended the play.
     written: list[Path]
     on_screen: bool
@@ -57,7 +58,7 @@ def play(
     Without `actions`, it reads the keyboard, or off a terminal one action from each line of
     standard input. The options are `seed`, `record` and `gif`.
     """
-    settings = resolve_settings("play", {"game": game, "at": at, **options}, config)
+    settings = resolve_settings(PlayOptions, "play", {"game": game, "at": at, **options}, config)
     name, seed = str(required(settings.game, "GAME", "playprobe play kitchen:keys")), settings.seed
     on_screen = actions is None and sys.stdin.isatty() and sys.stdout.isatty()
     if name.lower().endswith(SUFFIXES):
@@ -74,7 +75,7 @@ def play(
             f"`play` draws the built-in games ({', '.join(_core.builtin_names())}) and their "
             f"scenarios, and {name!r} is not one. `replay` runs the scenarios of any game"
         )
-    session = Session(name, settings.at or latest_clean(name), seed)
+    session = PlayedEpisode(name, settings.at or latest_clean(name), seed)
     check_destinations(settings.record, settings.gif)
 
     refusal = None
@@ -95,7 +96,7 @@ def play(
     return Played(session, refusal, written, on_screen)
 
 
-def _keep(session: Session, settings: Settings) -> list[Path]:
+def _keep(session: PlayedEpisode, settings: PlayOptions) -> list[Path]:
     written = []
     as_gif = partial(write_gif, state=settings.state)
     for write, path in ((write_recording, settings.record), (as_gif, settings.gif)):
@@ -110,7 +111,7 @@ def _typed_lines() -> Iterable[str]:
     return filter(None, (" ".join(line.split()) for line in lines))
 
 
-def write_recording(session: Session, path: Path) -> None:
+def write_recording(session: PlayedEpisode, path: Path) -> None:
     if path.suffix.lower() != EPISODES_SUFFIX:
         turns = tuple(Turn(move.action, Expect(facts=move.changed)) for move in session.moves)
         description = f"Recorded on version {session.version}."
@@ -118,6 +119,6 @@ def write_recording(session: Session, path: Path) -> None:
         return
     script = _core.Script(session.seed, [move.action for move in session.moves])
     with open_subjects(session.game, [session.version]) as [subject]:
-        options = job_options(Settings(), subject)
+        options = job_options(RunOptions(), subject)
         episode, _ = _core.play_fresh(subject, script, options, _core.Control())
     _core.save_episodes(_core.EpisodeFile(session.game, session.version, "player", [episode]), path)

@@ -25,8 +25,8 @@ from playprobe.jobs.opening import (
 )
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenario_writer import add_scenario, scenario_of
-from playprobe.jobs.stored_state import Memory, aims_of
-from playprobe.options.settings import Settings
+from playprobe.jobs.stored_state import StoredState, aims_of
+from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject
 
@@ -62,7 +62,7 @@ def reach(
     **options: Any,
 ) -> Reached:
     """`target` is a function or FILE:LINE. With `all`, every function is one."""
-    settings = resolve_settings("reach", {"game": game, "at": at, **options}, config)
+    settings = resolve_settings(SearchOptions, "reach", {"game": game, "at": at, **options}, config)
     game = required(settings.game, "GAME", "playprobe reach kitchen accept_dish")
     if all == (target is not None):
         raise PlayprobeError("give either a TARGET, such as a function or game.py:88, or --all")
@@ -119,7 +119,7 @@ def reach(
 def play_toward(
     subject: Subject,
     targets: list[Target],
-    settings: Settings,
+    settings: SearchOptions,
     *,
     everything: bool,
     guided: bool = True,
@@ -133,7 +133,7 @@ def play_toward(
     with choose_agent(settings, subject.game, guided=True) as agent:
         job = job_options(settings, subject)
         agent.apply(job, subject.game)
-        job.aims = aims_of(briefing, Memory(settings, [subject]).store, [subject], agent)
+        job.aims = aims_of(briefing, StoredState(settings, [subject]).store, [subject], agent)
         wanted = [_core.Target(*each) for each in targets]
         goals = [_core.Function(each.function, each.file) for each in targets]
         notices = []
@@ -147,7 +147,7 @@ def _write(
     arrival: _core.Arrival,
     targets: list[Target],
     subject: Subject,
-    settings: Settings,
+    settings: SearchOptions,
     out: OutFolder,
 ) -> ReachScenario:
     script = arrival.script

@@ -3,22 +3,21 @@
 import json
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import get_args
 
 import regex
 
-from playprobe.errors import PlayprobeError
-from playprobe.knowledge.extracting.extractor import Extractor, Source, Triple, as_triple, brief
+from playprobe.errors import PlayprobeError, did_you_mean
+from playprobe.knowledge.extracting.extractor import Extractor, TextKind, Triple, as_triple, brief
 
 MATCH_SECONDS = 1.0
 MAX_LETTERS = 100_000  # Of all patterns together, which then take a few seconds to compile.
 
-_SOURCES: tuple[Source, ...] = get_args(Source)
+_SOURCES: tuple[TextKind, ...] = get_args(TextKind)
 _FIELD = re.compile(r"\{(\w+)\}")
 # A bare pattern links the whole match to each group.
-_BARE: dict[Source, tuple[str, str]] = {
+_BARE: dict[TextKind, tuple[str, str]] = {
     "logs": ("associated_with", "event_element"),
     "tasks": ("depends_on", "task_dependency"),
     "actions": ("associated_with", "action_element"),
@@ -29,7 +28,7 @@ _BARE: dict[Source, tuple[str, str]] = {
 class PatternExtractor(Extractor):
     def __init__(self, path: Path, content: bytes) -> None:
         self.name = path.name
-        self._rules: dict[Source, list[_Rule]] = {}
+        self._rules: dict[TextKind, list[_Rule]] = {}
         document = _record(_parse(path, content), (*_SOURCES, "description"), str(path))
         lists = (each for each in document.values() if isinstance(each, list))
         patterns = (e.get("pattern") if isinstance(e, dict) else e for each in lists for e in each)
@@ -47,12 +46,12 @@ class PatternExtractor(Extractor):
         if not self.sources:
             raise PlayprobeError(f"{path} has no pattern. Put some under {', '.join(_SOURCES)}")
 
-    def from_text(self, source: Source, text: str) -> list[Triple]:
+    def from_text(self, source: TextKind, text: str) -> list[Triple]:
         return [triple for rule in self._rules[source] for triple in rule.apply(text)]
 
 
 class _Rule:
-    def __init__(self, entry: object, source: Source, place: str) -> None:
+    def __init__(self, entry: object, source: TextKind, place: str) -> None:
         self._place = place
         keys = ("pattern", "triples", "description")
         given = {"pattern": entry} if isinstance(entry, str) else _record(entry, keys, place)
@@ -137,8 +136,7 @@ def _record(value: object, keys: Sequence[str], place: str) -> dict[str, object]
         raise PlayprobeError(f"{place} is {brief(value)}. Make it an object with the keys {listed}")
     for key in value:
         if key not in keys:
-            near = get_close_matches(key.lower(), keys, n=1)
-            hint = f"Did you mean `{near[0]}`? " if near else ""
+            hint = did_you_mean(key.lower(), keys, "Did you mean `{}`? ")
             raise PlayprobeError(f"{place}: unknown key `{key}`. {hint}The keys here are {listed}")
     return value
 
