@@ -1,8 +1,6 @@
 """How an option is declared: as a field of an `Options` class, with `must_be` in its type."""
 
 from collections.abc import Callable
-from functools import cache
-from importlib import import_module
 from inspect import get_annotations
 from typing import Any, ClassVar, dataclass_transform
 
@@ -10,10 +8,9 @@ from pydantic import ValidationInfo, WrapValidator
 from pydantic.dataclasses import dataclass
 
 from playprobe.errors import PlayprobeError
-from playprobe.installation import PACKAGE
 
 LONGEST_QUOTE = 80  # Letters of a wrong key or value that a message repeats.
-_OWNERS: dict[str, type["Options"]] = {}
+OWNERS: dict[str, type["Options"]] = {}  # The class that declares each option.
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
@@ -24,15 +21,7 @@ class Options:
 
     def __init_subclass__(cls) -> None:
         dataclass(cls, frozen=True, kw_only=True, config={"extra": "forbid", "defer_build": True})
-        _OWNERS.update(dict.fromkeys(get_annotations(cls), cls))
-
-
-@cache
-def every_option() -> dict[str, type[Options]]:
-    """With the class that declares it. Every command accepts, and checks, those of the others."""
-    for file in sorted(PACKAGE.glob("commands/*/options.py")):
-        import_module(f"playprobe.commands.{file.parent.name}.options")
-    return dict(sorted(_OWNERS.items()))
+        OWNERS.update(dict.fromkeys(get_annotations(cls), cls))
 
 
 class Unfit(Exception):

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.files.toml_file import read_toml
 from playprobe.installation import kit_files
-from playprobe.options.declaring import LONGEST_QUOTE, Options, every_option, flag_of
+from playprobe.options import commands  # noqa: F401  Declares their options.
+from playprobe.options.declaring import LONGEST_QUOTE, OWNERS, Options, flag_of
 from playprobe.options.game_kinds import is_game_file
 from playprobe.options.groups import DEFAULT_AGENT
 from playprobe.options.story_folders import GAME_FILE
@@ -96,7 +97,7 @@ def _read_file(file: Path, command: str) -> list[dict[str, Any]]:
 def _read_level(
     values: Mapping[str, object], label: Callable[[str], str], also_known: Iterable[str] = ()
 ) -> dict[str, Any]:
-    level, owners = {}, every_option()
+    level, owners = {}, dict(sorted(OWNERS.items()))
     for key, value in values.items():
         option = key.replace("-", "_")
         if option not in owners:

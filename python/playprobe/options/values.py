@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
 from playprobe.errors import did_you_mean
-from playprobe.options.declaring import Unfit, every_option, must_be
+from playprobe.options.declaring import OWNERS, Unfit, must_be
 from playprobe.options.limits import FAIL_ON_CHOICES, MAX_SECONDS
 
 
@@ -83,7 +83,7 @@ def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]
         elif isinstance(value, str) and value:
             yield old, value
         else:
-            is_option = old.replace("-", "_") in every_option()
+            is_option = old.replace("-", "_") in OWNERS
             hint = ". An option goes above the [renames] line" * is_option
             raise Unfit(f"must give {old!r} a new name in quotes, not {value!r}{hint}")
 

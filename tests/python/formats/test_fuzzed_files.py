@@ -9,11 +9,11 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 import playprobe
-from playprobe.commands.check.options import CheckOptions
 from playprobe.formats.accepted import read_accepted
 from playprobe.formats.scenario import load_scenario
 from playprobe.knowledge.extracting import load_extractor
 from playprobe.notes import read_notes
+from playprobe.options.commands.check import CheckOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.options.story_folders import BUILT_IN
 from playprobe.stories.loading import load_story

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from playprobe.commands.check.options import CheckOptions
-from playprobe.commands.compare.options import ComparisonOptions
 from playprobe.errors import PlayprobeError
+from playprobe.options.commands.check import CheckOptions
+from playprobe.options.commands.compare import ComparisonOptions
 from playprobe.options.limits import FAILURES
 from playprobe.options.settings_file import resolve_settings
 

@@ -16,13 +16,13 @@ from statistics import median
 from typing import Any
 
 from playprobe import _core
-from playprobe.commands.bench.options import SpeedOptions
 from playprobe.commands.bench.peers import PEERS, Crowd, Peer
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import as_json
 from playprobe.jobs.running import log
 from playprobe.options.builtin import choose_device, game_names, latest_clean
+from playprobe.options.commands.bench import SpeedOptions
 from playprobe.options.settings_file import resolve_settings
 
 _ROUNDS = 11

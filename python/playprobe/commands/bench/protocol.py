@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from playprobe.cluster.connection import connect
-from playprobe.commands.bench.options import ProtocolOptions
 from playprobe.commands.bench.protocol_run import METHODS, ProtocolRun, Score
 from playprobe.commands.compare.measures import Estimate
 from playprobe.errors import PlayprobeError
@@ -16,6 +15,7 @@ from playprobe.formats.report import as_json, reading_result
 from playprobe.jobs.opening import check_folders
 from playprobe.jobs.running import log
 from playprobe.options.builtin import game_names
+from playprobe.options.commands.bench import ProtocolOptions
 from playprobe.options.settings_file import resolve_settings
 
 FILE_NAME = "protocol.json"

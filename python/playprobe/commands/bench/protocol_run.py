@@ -10,13 +10,13 @@ from statistics import fmean
 
 from playprobe import _core
 from playprobe._scoring import KEYS
-from playprobe.commands.bench.options import ProtocolOptions
 from playprobe.commands.check.job import check_subjects, notes_of
 from playprobe.commands.explore.job import explore_subject
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import TESTS_FILE, Report
 from playprobe.formats.scenario import load_scenario
 from playprobe.jobs.briefing import builtin_notes
+from playprobe.options.commands.bench import ProtocolOptions
 from playprobe.options.settings_file import NO_FILE
 from playprobe.versions.workspace.plan import Plan
 from playprobe.versions.workspace.subject import Subject

@@ -5,7 +5,6 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
-from playprobe.commands.check.options import CheckOptions
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.accepted import accepted_file, read_accepted
@@ -21,6 +20,7 @@ from playprobe.jobs.scenarios.stored import StoredScenarios
 from playprobe.jobs.search import opened, search_on_cluster
 from playprobe.jobs.stored_state import StoredState, aims_of
 from playprobe.notes import Notes, notes_from_git, read_notes
+from playprobe.options.commands.check import CheckOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.provenance.checking import check_provenance, guarding_originals
 from playprobe.versions.workspace.subject import Subject

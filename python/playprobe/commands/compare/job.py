@@ -16,13 +16,13 @@ from playprobe.cluster.connection import connect
 from playprobe.cluster.parcel import pack, unpacked
 from playprobe.commands.compare import plots, tables
 from playprobe.commands.compare.measures import Run, Standing, measure, standings
-from playprobe.commands.compare.options import ComparisonOptions
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import as_json, reading_result
 from playprobe.formats.state import game_name
 from playprobe.jobs.opening import Game, check_folders, job_options, open_versions, required
 from playprobe.jobs.running import log
+from playprobe.options.commands.compare import ComparisonOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.options.values import Agent
 from playprobe.versions.workspace.subject import Subject

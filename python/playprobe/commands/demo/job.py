@@ -8,7 +8,6 @@ from typing import Any
 from playprobe import _core
 from playprobe.agents.learning import load_learning
 from playprobe.commands.check.job import check_subjects, notes_of
-from playprobe.commands.check.options import CheckOptions
 from playprobe.commands.explore.job import explore_subject
 from playprobe.commands.reach.job import Reached, reach
 from playprobe.commands.replay.job import replay
@@ -21,6 +20,7 @@ from playprobe.jobs.running import log
 from playprobe.jobs.scenarios.scenario_run import ScenarioResult
 from playprobe.jobs.search import opened
 from playprobe.knowledge.store import Store
+from playprobe.options.commands.check import CheckOptions
 from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import NO_FILE, resolve_settings
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
-from playprobe.commands.play.options import PlayOptions
 from playprobe.commands.play.saving import check_destinations, write_gif
 from playprobe.commands.play.session import PlayedEpisode
 from playprobe.commands.play.terminal import open_terminal
@@ -29,6 +28,7 @@ from playprobe.formats.scenario import (
 )
 from playprobe.jobs.opening import Version, job_options, required
 from playprobe.options.builtin import latest_clean
+from playprobe.options.commands.play import PlayOptions
 from playprobe.options.groups import RunOptions
 from playprobe.options.settings_file import resolve_settings
 

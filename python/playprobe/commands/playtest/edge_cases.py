@@ -3,8 +3,8 @@
 import string
 from random import Random
 
-from playprobe.commands.playtest.options import PlaytestOptions
 from playprobe.errors import PlayprobeError
+from playprobe.options.commands.playtest import PlaytestOptions
 
 _DIRECT = (
     *("ok", "yes", "no", "?", "...", "hm", "help", "1", "why"),

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from playprobe.commands.playtest.failing_turns import FailingTurns
-from playprobe.commands.playtest.options import PlaytestOptions
 from playprobe.commands.playtest.publish import publish_playtest
 from playprobe.commands.playtest.result import Playtest
 from playprobe.commands.playtest.turn_loop import TurnLoop
@@ -24,6 +23,7 @@ from playprobe.llm.call_log import CallLog
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
 from playprobe.llm.parsing import excerpt
+from playprobe.options.commands.playtest import PlaytestOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.playtesting import totals, transcript
 from playprobe.playtesting.staging import PATIENCE, RECORDING, StoryStage, open_stage, story_of

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import asdict
 
 from playprobe.commands.playtest.edge_cases import EdgeCases
-from playprobe.commands.playtest.options import PlaytestOptions
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scene import CallCounts, Error, Scene
 from playprobe.llm.call_log import CallLog, counts_of
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError, NotRecorded
+from playprobe.options.commands.playtest import PlaytestOptions
 from playprobe.options.limits import MAX_SEED
 from playprobe.playtesting.llm_player import LlmPlayer
 from playprobe.playtesting.seeded_player import SeededPlayer

@@ -9,7 +9,6 @@ from typing import Any
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
 from playprobe.commands.profile.flame_graph import flame_graph
-from playprobe.commands.profile.options import ProfileOptions
 from playprobe.commands.profile.stacks import Stacks, folded, speedscope
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
@@ -23,6 +22,7 @@ from playprobe.jobs.opening import (
     required,
 )
 from playprobe.jobs.running import run_job
+from playprobe.options.commands.profile import ProfileOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.reports import lcov
 from playprobe.versions.workspace.subject import Subject

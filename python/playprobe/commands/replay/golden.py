@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from playprobe.commands.replay.options import ReplayOptions
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.scenario import Scenario
@@ -15,6 +14,7 @@ from playprobe.jobs.running import log
 from playprobe.jobs.scenarios.expectations import Expectations, never_shown
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
+from playprobe.options.commands.replay import ReplayOptions
 from playprobe.options.limits import MAX_SEED
 from playprobe.playtesting.played_scenes import PlayedScenes
 from playprobe.playtesting.stage import Stage, perform

@@ -12,7 +12,6 @@ from typing import Any
 from playprobe import _core
 from playprobe.commands.replay.debugging import debug
 from playprobe.commands.replay.golden import GoldenRunner, is_staged
-from playprobe.commands.replay.options import ReplayOptions
 from playprobe.commands.replay.undoing import (
     edit_ids,
     last_check,
@@ -28,6 +27,7 @@ from playprobe.jobs.publish import add_rows
 from playprobe.jobs.running import log, run_job
 from playprobe.jobs.scenarios.expectations import Expectations
 from playprobe.jobs.scenarios.scenario_run import ScenarioResult, run_scenario
+from playprobe.options.commands.replay import ReplayOptions
 from playprobe.options.groups import VersionOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.playtesting.staging import PATIENCE

@@ -13,7 +13,6 @@ from playprobe.commands.reach.job import play_toward
 from playprobe.commands.reach.targets import Code
 from playprobe.commands.train.courses import BY_FUNCTION, COURSES, Course, function_marks
 from playprobe.commands.train.logbook import CURVE_FILE, Logbook
-from playprobe.commands.train.options import TrainOptions
 from playprobe.commands.train.run_folder import EPISODES_FILE, SEARCH_FILE, open_run
 from playprobe.commands.train.sources import find_sources
 from playprobe.errors import PlayprobeError
@@ -36,6 +35,7 @@ from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import log, run_job
 from playprobe.jobs.stored_state import StoredState
 from playprobe.options.builtin import choose_device, latest_clean
+from playprobe.options.commands.train import TrainOptions
 from playprobe.options.groups import DEFAULT_AGENT, BudgetOptions, RunOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject

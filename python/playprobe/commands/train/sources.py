@@ -4,10 +4,10 @@ from pathlib import Path
 
 from playprobe import _core
 from playprobe.agents.demonstrations import data_folder, read_index
-from playprobe.commands.train.options import TrainOptions
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scenario import EPISODES_SUFFIX, SUFFIXES
 from playprobe.formats.state import GameState, game_name
+from playprobe.options.commands.train import TrainOptions
 
 
 def find_sources(settings: TrainOptions, game: str) -> list[Path]:

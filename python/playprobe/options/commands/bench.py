@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from playprobe.commands.check.options import CheckOptions
-from playprobe.commands.compare.options import ComparisonOptions
+from playprobe.options.commands.check import CheckOptions
+from playprobe.options.commands.compare import ComparisonOptions
 from playprobe.options.declaring import must_be
 from playprobe.options.groups import BudgetOptions, FolderOptions
 from playprobe.options.values import Switch, Text, split_commas
