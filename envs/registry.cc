@@ -4,7 +4,6 @@
 #include <spdlog/fmt/ranges.h>
 
 #include <array>
-#include <memory>
 
 #include "playprobe/envs/batch/flat_batch.h"
 #include "playprobe/envs/builtin/blockworld/commands.h"

@@ -1,8 +1,6 @@
 #include "playprobe/agents/archive/fact_profiles.h"
 
-#include <algorithm>
 #include <bit>
-#include <cmath>
 #include <utility>
 
 namespace playprobe {

@@ -1,7 +1,6 @@
 #include "playprobe/envs/core/driver.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace playprobe {
 

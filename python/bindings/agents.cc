@@ -19,13 +19,7 @@ void bind_agents(py::module_& module) {
   });
 
   using Ending = TrainingProgress::Ending;
-  py::class_<TrainingProgress>(module, "TrainingProgress")
-      .def_readonly("steps", &TrainingProgress::steps)
-      .def_readonly("new_steps", &TrainingProgress::new_steps)
-      .def_readonly("seconds", &TrainingProgress::seconds)
-      .def_readonly("metrics", &TrainingProgress::metrics)
-      .def_readonly("notices", &TrainingProgress::notices)
-      .def_readonly("result", &TrainingProgress::result)
+  READABLE(TrainingProgress, steps, new_steps, seconds, metrics, notices, result)
       .def_property_readonly(
           "stalled", [](const TrainingProgress& p) { return p.ending == Ending::kNoProgress; })
       .def_property_readonly(

@@ -6,6 +6,7 @@
 
 #include "playprobe/verify/workers/host.h"
 #include "playprobe/verify/workers/job_options.h"
+#include "python/bindings/fields.h"
 
 namespace playprobe {
 

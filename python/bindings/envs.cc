@@ -11,14 +11,9 @@ namespace playprobe {
 namespace {
 
 void bind_episodes(py::module_& module) {
-  py::class_<Function>(module, "Function")
-      .def(py::init<std::string, std::string>())
-      .def_readonly("name", &Function::name)
-      .def_readonly("file", &Function::file);
+  READABLE(Function, name, file).def(py::init<std::string, std::string>());
 
-  py::class_<Episode>(module, "Episode")
-      .def_readonly("seed", &Episode::seed)
-      .def_readonly("fact_names", &Episode::fact_names)
+  READABLE(Episode, seed, fact_names)
       .def_property_readonly("length", &Episode::length)
       .def_property_readonly("crash",
                              [](const Episode& e) -> py::object {
@@ -44,12 +39,8 @@ void bind_episodes(py::module_& module) {
         return lines;
       });
 
-  py::class_<EpisodeFile>(module, "EpisodeFile")
-      .def(py::init<std::string, std::string, std::string, std::vector<Episode>>())
-      .def_readonly("game", &EpisodeFile::game)
-      .def_readonly("version", &EpisodeFile::version)
-      .def_readonly("agent", &EpisodeFile::agent)
-      .def_readonly("episodes", &EpisodeFile::episodes);
+  READABLE(EpisodeFile, game, version, agent, episodes)
+      .def(py::init<std::string, std::string, std::string, std::vector<Episode>>());
   module.def("save_episodes", &save_episodes);
   module.def("load_episodes", &load_episodes, py::arg("path"));
 }

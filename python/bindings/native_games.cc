@@ -15,12 +15,7 @@ namespace fs = std::filesystem;
 namespace playprobe {
 
 void bind_native_games(py::module_& module) {
-  py::class_<Sampling>(module, "Sampling")
-      .def(py::init())
-      .def_readwrite("per_second", &Sampling::per_second)
-      .def_readwrite("replay", &Sampling::replay)
-      .def_readwrite("most_seconds", &Sampling::most_seconds)
-      .def_readwrite("free_seconds", &Sampling::free_seconds);
+  WRITABLE(Sampling, per_second, replay, most_seconds, free_seconds).def(py::init());
 
   module.def("sampled_builtin", [](const GameSource& source, const Sampling& sampling) {
     return GameSource{sampled_builtin(source.make, sampling), /*built_in=*/true};

@@ -31,23 +31,9 @@ Script shrink_way(Seed seed, const Way::first_type& actions, const Way::second_t
 
 void bind_reaching(py::module_& module) {
   module.def("shrink", shrink_way);
-  py::class_<Target>(module, "Target")
-      .def(py::init<std::string, std::string, std::uint32_t>())
-      .def_readonly("file", &Target::file)
-      .def_readonly("function", &Target::function)
-      .def_readonly("line", &Target::line);
-  py::class_<Arrival>(module, "Arrival")
-      .def_readonly("script", &Arrival::script)
-      .def_readonly("episode", &Arrival::episode)
-      .def_readonly("reached", &Arrival::reached)
-      .def_readonly("broken", &Arrival::broken);
-  py::class_<ReachResult>(module, "ReachResult")
-      .def_readonly("arrivals", &ReachResult::arrivals)
-      .def_readonly("coverage", &ReachResult::coverage)
-      .def_readonly("notices", &ReachResult::notices)
-      .def_readonly("steps", &ReachResult::steps)
-      .def_readonly("search_seconds", &ReachResult::search_seconds)
-      .def_readonly("seconds", &ReachResult::seconds);
+  READABLE(Target, file, function, line).def(py::init<std::string, std::string, std::uint32_t>());
+  READABLE(Arrival, script, episode, reached, broken);
+  READABLE(ReachResult, arrivals, coverage, notices, steps, search_seconds, seconds);
 
   module.def("scoped_functions", &scoped_functions);
   module.def("reach", [](py::handle subject, const std::vector<Target>& targets, bool everything,

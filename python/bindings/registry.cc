@@ -29,9 +29,8 @@ struct LiveGame {
 };
 
 void bind_live_game(py::module_& module) {
-  py::class_<LiveGame>(module, "LiveGame")
+  READABLE(LiveGame, crash)
       .def(py::init<const GameSource&, Seed>())
-      .def_readonly("crash", &LiveGame::crash)
       .def_property_readonly("actions",
                              [](const LiveGame& g) { return g.vocabulary.actions.all(); })
       .def_property_readonly("text",

@@ -74,10 +74,7 @@ void serve_python(const py::function& load) {
 
 void bind_options(py::module_& module) {
   const py::class_<Suspect> suspect(module, "Suspect");
-  py::class_<Limits>(module, "Limits")
-      .def_readwrite("step_seconds", &Limits::step_seconds)
-      .def_readwrite("other_seconds", &Limits::other_seconds)
-      .def_readwrite("memory_mb", &Limits::memory_mb);
+  WRITABLE(Limits, step_seconds, other_seconds, memory_mb);
   py::class_<AgentSetup>(module, "AgentSetup")
       .def(py::init<AgentSettings, std::string, std::string, std::vector<Function>>());
   py::class_<Guide>(module, "Guide").def(py::init<std::string, AgentSetup>());
@@ -96,27 +93,10 @@ void bind_options(py::module_& module) {
            py::kw_only(), py::arg("runs"), py::arg("near"), py::arg("words"), py::arg("is_play"),
            py::arg("numbers"), py::arg("may_move_chance"), py::arg("opaque"),
            py::arg("always_runs"));
-  py::class_<JobOptions>(module, "JobOptions")
-      .def(py::init())
-      .def_readwrite("agent", &JobOptions::agent)
-      .def_readwrite("setup", &JobOptions::setup)
-      .def_readwrite("suspects", &JobOptions::suspects)
-      .def_readwrite("measuring", &JobOptions::measuring)
-      .def_readwrite("live_model", &JobOptions::live_model)
-      .def_readwrite("profiling", &JobOptions::profiling)
-      .def_readwrite("keep_episodes", &JobOptions::keep_episodes)
-      .def_readwrite("guide", &JobOptions::guide)
-      .def_readwrite("aims", &JobOptions::aims)
-      .def_readwrite("notes", &JobOptions::notes)
-      .def_readwrite("seconds", &JobOptions::seconds)
-      .def_readwrite("steps", &JobOptions::steps)
-      .def_readwrite("seed", &JobOptions::seed)
-      .def_readwrite("jobs", &JobOptions::jobs)
-      .def_readwrite("max_episode_steps", &JobOptions::max_episode_steps)
-      .def_readwrite("limits", &JobOptions::limits)
-      .def_readwrite("renames", &JobOptions::renames)
-      .def_readwrite("shapes", &JobOptions::shapes)
-      .def_readwrite("masks", &JobOptions::masks);
+  WRITABLE(JobOptions, agent, setup, suspects, measuring, live_model, profiling, keep_episodes,
+           guide, aims, notes, seconds, steps, seed, jobs, max_episode_steps, limits, renames,
+           shapes, masks)
+      .def(py::init());
   py::class_<Control>(module, "Control")
       .def(py::init())
       .def("stop", [](Control& control) { control.stop = true; })
@@ -128,19 +108,12 @@ void bind_options(py::module_& module) {
 }
 
 void bind_findings(py::module_& module) {
-  py::class_<Difference>(module, "Difference")
-      .def_readonly("fact", &Difference::fact)
+  READABLE(Difference, fact)
       .def_readonly("old", &Difference::first)
       .def_readonly("new", &Difference::second);
-  py::class_<Rates>(module, "Rates")
-      .def_property_readonly("event", [](const Rates& r) { return lenient(r.event); })
-      .def_readonly("rate", &Rates::rate)
-      .def_readonly("tries", &Rates::tries)
-      .def_readonly("first_seed", &Rates::first_seed)
-      .def_readonly("trials", &Rates::trials)
-      .def_readonly("log_e_value", &Rates::log_e_value);
-  py::class_<StepEffect>(module, "StepEffect")
-      .def_readonly("action", &StepEffect::action)
+  READABLE(Rates, rate, tries, first_seed, trials, log_e_value)
+      .def_property_readonly("event", [](const Rates& r) { return lenient(r.event); });
+  READABLE(StepEffect, action, moved, lone_actions, any_action)
       .def_property_readonly(
           "facts",
           [](const StepEffect& effect) {
@@ -149,89 +122,46 @@ void bind_findings(py::module_& module) {
               facts.append(py::make_tuple(fact, before, after[kOld], after[kNew]));
             return facts;
           })
-      .def_readonly("moved", &StepEffect::moved)
       .def_property_readonly("text",
                              [](const StepEffect& e) {
                                return py::make_tuple(lenient(e.text[kOld]), lenient(e.text[kNew]));
                              })
-      .def_readonly("lone_actions", &StepEffect::lone_actions)
       .def_property_readonly("fixed_fault",
-                             [](const StepEffect& e) { return lenient(e.fixed_fault); })
-      .def_readonly("any_action", &StepEffect::any_action);
+                             [](const StepEffect& e) { return lenient(e.fixed_fault); });
   py::enum_<Measurement::Kind>(module, "MeasurementKind")
       .value("amount", Measurement::Kind::kAmount)
       .value("start", Measurement::Kind::kStart)
       .value("limit", Measurement::Kind::kLimit)
       .value("steps", Measurement::Kind::kSteps)
       .value("rate", Measurement::Kind::kRate);
-  py::class_<Measurement>(module, "Measurement")
-      .def_readonly("kind", &Measurement::kind)
-      .def_readonly("action", &Measurement::action)
+  READABLE(Measurement, kind, action, value, written)
       .def_property_readonly("fact", [](const Measurement& m) { return lenient(m.fact); })
-      .def_readonly("value", &Measurement::value)
       .def_property_readonly(
-          "is_whole", [](const Measurement& m) { return m.known == Measurement::Known::kBoth; })
-      .def_readonly("written", &Measurement::written);
-  py::class_<Finding>(module, "Finding")
-      .def_readonly("measurements", &Finding::measurements)
-      .def_readonly("edits", &Finding::edits)
-      .def_readonly("needs_undo", &Finding::needs_undo)
-      .def_readonly("effect", &Finding::effect)
-      .def_readonly("rates", &Finding::rates)
-      .def_readonly("id", &Finding::id)
-      .def_readonly("kind", &Finding::kind)
+          "is_whole", [](const Measurement& m) { return m.known == Measurement::Known::kBoth; });
+  READABLE(Finding, measurements, edits, needs_undo, effect, rates, id, kind, notes, in_both,
+           after_other_change, script, old_script, facts, nones, unmasked, text, actions, legal,
+           fault, unavailable_step, other_invariants, unshown_facts)
       .def_property_readonly("summary", [](const Finding& f) { return lenient(f.summary); })
-      .def_property_readonly("detail", [](const Finding& f) { return lenient(f.detail); })
-      .def_readonly("notes", &Finding::notes)
-      .def_readonly("in_both", &Finding::in_both)
-      .def_readonly("after_other_change", &Finding::after_other_change)
-      .def_readonly("script", &Finding::script)
-      .def_readonly("old_script", &Finding::old_script)
-      .def_readonly("facts", &Finding::facts)
-      .def_readonly("nones", &Finding::nones)
-      .def_readonly("unmasked", &Finding::unmasked)
-      .def_readonly("text", &Finding::text)
-      .def_readonly("actions", &Finding::actions)
-      .def_readonly("legal", &Finding::legal)
-      .def_readonly("fault", &Finding::fault)
-      .def_readonly("unavailable_step", &Finding::unavailable_step)
-      .def_readonly("other_invariants", &Finding::other_invariants)
-      .def_readonly("unshown_facts", &Finding::unshown_facts);
-  py::class_<Proof>(module, "Proof")
-      .def_readonly("script", &Proof::script)
-      .def_readonly("facts", &Proof::facts)
-      .def_readonly("text", &Proof::text)
-      .def_readonly("actions", &Proof::actions)
-      .def_readonly("other_invariants", &Proof::other_invariants);
+      .def_property_readonly("detail", [](const Finding& f) { return lenient(f.detail); });
+  READABLE(Proof, script, facts, text, actions, other_invariants);
   py::enum_<Verdict::Kind>(module, "VerdictKind")
       .value("not_testable", Verdict::Kind::kNotTestable)
       .value("not_reached", Verdict::Kind::kNotReached)
       .value("exercised", Verdict::Kind::kExercised)
       .value("confirmed", Verdict::Kind::kConfirmed)
       .value("contradicted", Verdict::Kind::kContradicted);
-  py::class_<Verdict>(module, "Verdict")
-      .def_readonly("kind", &Verdict::kind)
-      .def_property_readonly("reason", [](const Verdict& v) { return lenient(v.reason); })
-      .def_readonly("edits", &Verdict::edits)
-      .def_readonly("proofs", &Verdict::proofs);
-  py::class_<AimedTest>(module, "AimedTest")
-      .def_readonly("objective", &AimedTest::objective)
-      .def_readonly("proof", &AimedTest::proof);
-  py::class_<Reach>(module, "Reach")
-      .def_readonly("elements", &Reach::elements)
-      .def_readonly("tests", &Reach::tests);
-  py::class_<Unconfirmed>(module, "Unconfirmed")
-      .def_property_readonly("summary", [](const Unconfirmed& u) { return lenient(u.summary); })
-      .def_readonly("reason", &Unconfirmed::reason)
-      .def_readonly("script", &Unconfirmed::script);
+  READABLE(Verdict, kind, edits, proofs).def_property_readonly("reason", [](const Verdict& v) {
+    return lenient(v.reason);
+  });
+  READABLE(AimedTest, objective, proof);
+  READABLE(Reach, elements, tests);
+  READABLE(Unconfirmed, reason, script).def_property_readonly("summary", [](const Unconfirmed& u) {
+    return lenient(u.summary);
+  });
 }
 
 void bind_results(py::module_& module) {
-  py::class_<Coverage>(module, "Coverage")
-      .def_readonly("functions", &Coverage::functions)
-      .def_readonly("lines", &Coverage::lines)
-      .def_readonly("facts", &Coverage::facts)
-      .def_readonly("changed", &Coverage::changed)
+  READABLE(Coverage, functions, lines, facts, changed, tasks, actions)
       .def_property_readonly("log",
                              [](const Coverage& coverage) {
                                py::list lines;
@@ -239,76 +169,27 @@ void bind_results(py::module_& module) {
                                  lines.append(lenient(line));
                                return lines;
                              })
-      .def_property_readonly(
-          "stacks", [](const Coverage& c) { return std::vector(c.stacks.begin(), c.stacks.end()); })
-      .def_readonly("tasks", &Coverage::tasks)
-      .def_readonly("actions", &Coverage::actions);
-  py::class_<Gain>(module, "Gain")
-      .def_readonly("steps", &Gain::steps)
-      .def_readonly("coverage", &Gain::coverage);
-  py::class_<Milestone>(module, "Milestone")
-      .def_readonly("steps", &Milestone::steps)
-      .def_readonly("functions", &Milestone::functions)
-      .def_readonly("lines", &Milestone::lines);
-  py::class_<SearchResult>(module, "SearchResult")
+      .def_property_readonly("stacks", [](const Coverage& c) {
+        return std::vector(c.stacks.begin(), c.stacks.end());
+      });
+  READABLE(Gain, steps, coverage);
+  READABLE(Milestone, steps, functions, lines);
+  READABLE(SearchResult, mined, steps)
       .def(py::init(&unpack_search_result))
       .def(py::init([](const MinedRules& mined) {
         SearchResult found;
         found.mined[kNew] = mined;
         return found;
       }))
-      .def("pack", [](const SearchResult& found) { return py::bytes(pack(found)); })
-      .def_readonly("mined", &SearchResult::mined)
-      .def_readonly("steps", &SearchResult::steps);
-  py::class_<GameInfo>(module, "GameInfo")
-      .def_readonly("actions", &GameInfo::actions)
-      .def_readonly("free_text", &GameInfo::free_text)
-      .def_readonly("automatic_snapshots", &GameInfo::automatic_snapshots)
-      .def_readonly("origin", &GameInfo::origin)
-      .def_readonly("notices", &GameInfo::notices);
-  py::class_<JobResult>(module, "JobResult")
-      .def_readonly("findings", &JobResult::findings)
-      .def_readonly("edits", &JobResult::edits)
-      .def_readonly("actions", &JobResult::actions)
-      .def_readonly("new_steps", &JobResult::new_steps)
-      .def_readonly("hybrids", &JobResult::hybrids)
-      .def_readonly("last_cause_seconds", &JobResult::last_cause_seconds)
-      .def_readonly("verdicts", &JobResult::verdicts)
-      .def_readonly("reaches", &JobResult::reaches)
-      .def_readonly("mined", &JobResult::mined)
-      .def_readonly("unconfirmed", &JobResult::unconfirmed)
-      .def_readonly("masked", &JobResult::masked)
-      .def_readonly("notices", &JobResult::notices)
-      .def_readonly("origins", &JobResult::origins)
-      .def_readonly("coverage", &JobResult::coverage)
-      .def_readonly("search_seconds", &JobResult::search_seconds)
-      .def_readonly("history", &JobResult::history)
-      .def_readonly("timeline", &JobResult::timeline)
-      .def_readonly("episodes", &JobResult::episodes)
-      .def_readonly("steps", &JobResult::steps)
-      .def_readonly("sound_steps", &JobResult::sound_steps)
-      .def_readonly("steadied", &JobResult::steadied)
-      .def_readonly("unjudged", &JobResult::unjudged)
-      .def_readonly("compared_steps", &JobResult::compared_steps)
-      .def_readonly("worker_deaths", &JobResult::worker_deaths)
-      .def_readonly("seconds", &JobResult::seconds)
-      .def_readonly("interrupted", &JobResult::interrupted);
-  py::class_<DoctorResult>(module, "DoctorResult")
-      .def_readonly("info", &DoctorResult::info)
-      .def_readonly("unrepeatable", &DoctorResult::unrepeatable)
-      .def_readonly("varying", &DoctorResult::varying)
-      .def_readonly("leak", &DoctorResult::leak)
-      .def_readonly("inexact", &DoctorResult::inexact)
-      .def_readonly("has_snapshots", &DoctorResult::has_snapshots)
-      .def_readonly("snapshot_bytes", &DoctorResult::snapshot_bytes)
-      .def_readonly("episodes_vetted", &DoctorResult::episodes_vetted)
-      .def_readonly("steps_vetted", &DoctorResult::steps_vetted)
-      .def_readonly("resets_tried", &DoctorResult::resets_tried)
-      .def_readonly("reset_seconds", &DoctorResult::reset_seconds)
-      .def_readonly("steps_per_second", &DoctorResult::steps_per_second)
-      .def_readonly("steps", &DoctorResult::steps)
-      .def_readonly("coverage", &DoctorResult::coverage)
-      .def_readonly("faults", &DoctorResult::faults);
+      .def("pack", [](const SearchResult& found) { return py::bytes(pack(found)); });
+  READABLE(GameInfo, actions, free_text, automatic_snapshots, origin, notices);
+  READABLE(JobResult, findings, edits, actions, new_steps, hybrids, last_cause_seconds, verdicts,
+           reaches, mined, unconfirmed, masked, notices, origins, coverage, search_seconds, history,
+           timeline, episodes, steps, sound_steps, steadied, unjudged, compared_steps,
+           worker_deaths, seconds, interrupted);
+  READABLE(DoctorResult, info, unrepeatable, varying, leak, inexact, has_snapshots, snapshot_bytes,
+           episodes_vetted, steps_vetted, resets_tried, reset_seconds, steps_per_second, steps,
+           coverage, faults);
 }
 
 std::vector<Version> versions_of(const py::list& subjects, const Control& control) {

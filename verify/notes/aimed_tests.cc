@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "playprobe/kg/graph/graph.h"
 #include "playprobe/kg/graph/triples.h"
 #include "playprobe/verify/notes/relevance.h"
 

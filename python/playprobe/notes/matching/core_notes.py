@@ -28,8 +28,8 @@ def core_note(note: Note, meeting: Meeting, hints: list[str]) -> _core.Note:
 
 def _core_claim(claim: Claim) -> _core.Claim:
     fields = asdict(claim) | {
-        "kind": getattr(_core.Claim.Kind, claim.kind),
-        "measure": getattr(_core.Claim.Measure, claim.measure or "none"),
+        "kind": getattr(_core.ClaimKind, claim.kind),
+        "measure": getattr(_core.ClaimMeasure, claim.measure or "none"),
         "at_start": claim.kind == "number" and lex.stem(claim.verb) in ("start", "begin"),
         "condition": claim.condition.removeprefix("during "),
         "looks": " ".join(stance.LOOKS.findall(claim.text)),
