@@ -31,7 +31,7 @@ set(learning_folders models agents/ppo agents/ca2) # These need LibTorch, and ma
 playprobe_layer(runtime)
 playprobe_layer(instrumentation USES runtime)
 # Pairing the hooks' stores in vector registers only delays them.
-set_source_files_properties(instrumentation/hook_tracer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_source_files_properties(instrumentation/hooks/hook_tracer.cc PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 if(TARGET playprobe_elfutils)
   target_link_libraries(playprobe_instrumentation PRIVATE playprobe_elfutils)
   target_link_libraries(playprobe PRIVATE playprobe_elfutils)

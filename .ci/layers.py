@@ -12,10 +12,11 @@ from pathlib import Path
 # Each may include from those before it. Files beside a layer's folders come after them all.
 ORDER = [
     "runtime",
-    "instrumentation",
+    *("instrumentation/trace", "instrumentation/scopes", "instrumentation/symbols"),
+    *("instrumentation/hooks", "instrumentation/sampling"),
     *("envs/core", "envs/batch", "envs/external", "envs/builtin", "envs"),
     *("kg/words", "kg/rules", "kg/graph"),
-    "models",
+    *("models/compute", "models/networks", "models/curiosity", "models/goals", "models"),
     *("agents/core", "agents/baselines", "agents/archive", "agents/planning"),
     *("agents/ppo", "agents/ca2", "agents"),
     *("verify/oracles", "verify/workers", "verify/search", "verify/triage", "verify/notes"),

@@ -81,7 +81,7 @@ def chain(depth: int, calls: int = CALLS, scopes: bool = False) -> str:
     head = "static __attribute__((noipa)) void"
     text = "static volatile int sink;\n"
     if scopes:
-        text += '#include "playprobe/instrumentation/scope.h"\n'
+        text += '#include "playprobe/instrumentation/scopes/scope.h"\n'
         text += f"using Tracer = playprobe::Tracer<{calls + 300}>;\n"
     text += f"{head} f0({parameter}) {{ {scope} sink = 1; }}\n"
     body = f"for (int i = 0; i < {calls}; ++i) f0({argument});"

@@ -42,7 +42,7 @@ if(PLAYPROBE_CUDA)
   target_link_libraries(playprobe_models PRIVATE CUDA::cudart_static)
 endif()
 # The version is there so that another torch in the same folder causes a rebuild.
-file(GLOB torch_sources CONFIGURE_DEPENDS models/torch_*.cc)
+file(GLOB torch_sources CONFIGURE_DEPENDS models/*/torch_*.cc)
 set_source_files_properties(${torch_sources} PROPERTIES
   COMPILE_OPTIONS "-isystem;${torch_folder}/include"
   COMPILE_DEFINITIONS PLAYPROBE_TORCH="${torch_version}")

@@ -1,4 +1,4 @@
-// Launches the kernel bodies of batch_warp.h.
+// Launches the kernel bodies of batch/warp.h.
 #include <atomic>
 #include <utility>
 
@@ -6,7 +6,7 @@
 #include "playprobe/envs/batch/warp.h"
 #include "playprobe/envs/builtins.h"
 #include "playprobe/envs/cuda_batch.h"
-#include "playprobe/instrumentation/scope_decoder.h"
+#include "playprobe/instrumentation/scopes/scope_decoder.h"
 
 namespace playprobe {
 namespace {

@@ -1,4 +1,4 @@
-// What batch_cuda.h gives in a build without a CUDA compiler.
+// What cuda_batch.h gives in a build without a CUDA compiler.
 
 #include "playprobe/envs/cuda_batch.h"
 

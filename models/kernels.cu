@@ -1,6 +1,6 @@
-#include "playprobe/models/curiosity_kernels.h"
-#include "playprobe/models/launch.cuh"
-#include "playprobe/models/network_kernels.h"
+#include "playprobe/models/compute/launch.cuh"
+#include "playprobe/models/curiosity/curiosity_kernels.h"
+#include "playprobe/models/networks/network_kernels.h"
 
 namespace playprobe {
 

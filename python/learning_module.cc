@@ -4,7 +4,7 @@
 
 #include "playprobe/agents/ca2/ca2.h"
 #include "playprobe/agents/ppo/ppo.h"
-#include "playprobe/models/compute.h"
+#include "playprobe/models/compute/compute.h"
 
 PYBIND11_MODULE(_learning, module) {
   module.doc() = "The agents that need LibTorch";

@@ -9,7 +9,8 @@
 
 namespace playprobe::ca2 {
 
-// Nothing that it is given may change while it lives, but for `dice`, which it rolls in `next`.
+// Nothing that it is given may change while it lives, but for `random`, which it draws from in
+// `next`.
 class BatchQueue {
  public:
   // With no threads, a batch is drawn when it is asked for.

@@ -2,7 +2,7 @@
 #include "playprobe/agents/ca2/ca2.h"
 #include "playprobe/agents/ca2/policy.h"
 #include "playprobe/agents/core/bookmark.h"
-#include "playprobe/models/compute.h"
+#include "playprobe/models/compute/compute.h"
 
 namespace playprobe::ca2 {
 namespace {

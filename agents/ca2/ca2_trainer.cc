@@ -14,7 +14,7 @@
 #include "playprobe/agents/ca2/evaluation.h"
 #include "playprobe/agents/ca2/hindsight.h"
 #include "playprobe/agents/ca2/imports.h"
-#include "playprobe/models/compute.h"
+#include "playprobe/models/compute/compute.h"
 
 namespace playprobe::ca2 {
 namespace {
@@ -247,7 +247,7 @@ class Ca2Trainer final : public Trainer {
 
   void merge() {
     for (Collector& collector : collectors_) {
-      const Collected collected = collector.take_harvest();
+      const Collected collected = collector.take_collected();
       for (const Demonstration& demonstration : collected.demonstrations) data_.add(demonstration);
       for (const auto& [function, reached] : collected.attempts) {
         Standing& standing = model_.standings[function];

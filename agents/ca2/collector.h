@@ -35,7 +35,7 @@ class Collector {
   // Goes once through the loop. Without a policy it only searches.
   void improve(const Model& model, Policy* policy, const Test& out_of_time);
 
-  Collected take_harvest() { return std::exchange(collected_, {}); }
+  Collected take_collected() { return std::exchange(collected_, {}); }
   BatchPlayer& batch_player() { return batch_player_; }
   std::uint64_t steps() const {
     return route_finder_.steps() + batch_player_.steps() + maker_.steps();

@@ -7,7 +7,7 @@
 
 namespace playprobe::ca2 {
 
-// The attempts on the evaluation's so-manieth seed: one for each function, and some of random play.
+// The attempts on the evaluation's n-th seed: one for each function, and some of random play.
 std::vector<Attempt> set_paper(const Model& model, std::uint32_t number);
 
 // docs/how-to/ca2.md says what the marks are.

@@ -7,8 +7,8 @@
 
 #include "playprobe/agents/ca2/options.h"
 #include "playprobe/agents/core/agent.h"
-#include "playprobe/models/goal_network.h"
-#include "playprobe/models/lexicon.h"
+#include "playprobe/models/goals/goal_network.h"
+#include "playprobe/models/networks/lexicon.h"
 
 namespace playprobe::ca2 {
 

@@ -1,6 +1,6 @@
 #include "playprobe/agents/ca2/options.h"
 
-#include "playprobe/models/goal_network.h"
+#include "playprobe/models/goals/goal_network.h"
 
 namespace playprobe::ca2 {
 

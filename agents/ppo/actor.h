@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "playprobe/agents/ppo/observation_buffer.h"
-#include "playprobe/models/actor_critic.h"
+#include "playprobe/models/networks/actor_critic.h"
 
 namespace playprobe::ppo {
 

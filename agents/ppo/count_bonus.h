@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "playprobe/envs/batch/step.h"
-#include "playprobe/models/compute.h"
-#include "playprobe/models/inputs.h"
+#include "playprobe/models/compute/compute.h"
+#include "playprobe/models/networks/inputs.h"
 
 namespace playprobe::ppo {
 

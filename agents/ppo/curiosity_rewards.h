@@ -10,7 +10,7 @@
 #include "playprobe/agents/ppo/options.h"
 #include "playprobe/agents/ppo/reward_scale.h"
 #include "playprobe/agents/ppo/update.h"
-#include "playprobe/models/curiosity.h"
+#include "playprobe/models/curiosity/curiosity.h"
 
 namespace playprobe::ppo {
 

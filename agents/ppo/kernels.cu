@@ -1,6 +1,6 @@
 #include "playprobe/agents/ppo/curiosity_rewards.h"
 #include "playprobe/agents/ppo/observation_buffer.h"
-#include "playprobe/models/launch.cuh"
+#include "playprobe/models/compute/launch.cuh"
 
 namespace playprobe {
 

@@ -2,7 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "playprobe/models/actor_critic.h"
+#include "playprobe/models/networks/actor_critic.h"
 
 namespace playprobe::ppo {
 namespace {

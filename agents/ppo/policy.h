@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "playprobe/agents/ppo/options.h"
-#include "playprobe/models/lexicon.h"
-#include "playprobe/models/network.h"
+#include "playprobe/models/networks/lexicon.h"
+#include "playprobe/models/networks/network.h"
 
 namespace playprobe::ppo {
 

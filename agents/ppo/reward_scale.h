@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "playprobe/agents/ppo/rollout.h"
-#include "playprobe/models/compute.h"
+#include "playprobe/models/compute/compute.h"
 
 namespace playprobe::ppo {
 

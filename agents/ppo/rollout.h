@@ -5,7 +5,7 @@
 #pragma once
 
 #include "playprobe/envs/batch/step.h"
-#include "playprobe/models/actor_critic.h"
+#include "playprobe/models/networks/actor_critic.h"
 
 namespace playprobe::ppo {
 

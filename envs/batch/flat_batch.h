@@ -6,7 +6,7 @@
 
 #include "playprobe/envs/batch/cpu_batch.h"
 #include "playprobe/envs/batch/step.h"
-#include "playprobe/instrumentation/scope_decoder.h"
+#include "playprobe/instrumentation/scopes/scope_decoder.h"
 
 namespace playprobe {
 

@@ -26,7 +26,7 @@
 #include <cstdint>
 #include <iterator>
 
-#include "playprobe/instrumentation/scope.h"
+#include "playprobe/instrumentation/scopes/scope.h"
 
 namespace playprobe {
 

@@ -66,7 +66,7 @@ struct FlatInstance {
   typename Spec::State state;
   std::uint32_t episodes;  // Begun since the batch was reset.
   // Zero once the episode is over.
-  // A second word, where needed, makes the size an odd number of words: see batch_warp.h.
+  // A second word, where needed, makes the size an odd number of words: see batch/warp.h.
   std::uint32_t steps_left[sizeof(state) % 8 == 0 ? 2 : 1];
 };
 

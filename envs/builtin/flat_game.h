@@ -21,7 +21,7 @@
 #include "playprobe/envs/batch/canvas.h"
 #include "playprobe/envs/batch/flat_step.h"
 #include "playprobe/envs/core/game.h"
-#include "playprobe/instrumentation/scope_decoder.h"
+#include "playprobe/instrumentation/scopes/scope_decoder.h"
 
 namespace playprobe {
 

@@ -20,7 +20,7 @@
 #include "playprobe/envs/core/frame.h"
 #include "playprobe/envs/core/names.h"
 #include "playprobe/envs/core/observation.h"
-#include "playprobe/instrumentation/trace.h"
+#include "playprobe/instrumentation/trace/trace.h"
 
 namespace playprobe {
 

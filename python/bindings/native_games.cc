@@ -5,7 +5,7 @@
 #include "playprobe/envs/external/crash_report.h"
 #include "playprobe/envs/external/library_game.h"
 #include "playprobe/envs/external/process_game.h"
-#include "playprobe/instrumentation/blocks.h"
+#include "playprobe/instrumentation/hooks/blocks.h"
 #include "playprobe/runtime/memory.h"
 #include "python/bindings/bindings.h"
 

@@ -5,7 +5,7 @@
 #include <pybind11/stl.h>
 
 #include "playprobe/envs/core/shrinker.h"
-#include "playprobe/instrumentation/scope_decoder.h"
+#include "playprobe/instrumentation/scopes/scope_decoder.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;

@@ -6,7 +6,7 @@
 #include <map>
 #include <string_view>
 
-#include "playprobe/instrumentation/scope_decoder.h"
+#include "playprobe/instrumentation/scopes/scope_decoder.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;

@@ -154,7 +154,7 @@ void bind_findings(py::module_& module) {
     return lenient(v.reason);
   });
   READABLE(AimedTest, objective, proof);
-  READABLE(Reach, elements, tests);
+  READABLE(NoteTests, elements, tests);
   READABLE(Unconfirmed, reason, script).def_property_readonly("summary", [](const Unconfirmed& u) {
     return lenient(u.summary);
   });

@@ -13,8 +13,8 @@
 
 namespace playprobe {
 
-// Needs the GIL throughout. Built-in types are read here; playprobe.adapters.values reduces the
-// rarer ones to them.
+// Needs the GIL throughout. Built-in types are read here; playprobe.engines.python.values reduces
+// the rarer ones to them.
 class FactReader {
  public:
   explicit FactReader(Vocabulary& vocabulary);

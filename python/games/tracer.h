@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "playprobe/instrumentation/trace_writer.h"
+#include "playprobe/instrumentation/trace/trace_writer.h"
 #include "python/games/game_files.h"
 
 namespace playprobe {

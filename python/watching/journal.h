@@ -11,8 +11,8 @@
 
 namespace playprobe::watching {
 
-// An entry is one of these letters, a path and a zero byte. playprobe/subjects/journal.py reads
-// them.
+// An entry is one of these letters, a path and a zero byte. playprobe/versions/workspace/journal.py
+// reads them.
 enum class Deed : char {
   kRead = 'R',
   kWrote = 'W',

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "playprobe/instrumentation/binary.h"
+#include "playprobe/instrumentation/symbols/binary.h"
 
 namespace playprobe {
 namespace {

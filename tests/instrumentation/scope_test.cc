@@ -1,9 +1,9 @@
 // The scope macro and its decoder, on a few small functions.
-#include "playprobe/instrumentation/scope.h"
+#include "playprobe/instrumentation/scopes/scope.h"
 
 #include <gmock/gmock.h>
 
-#include "playprobe/instrumentation/scope_decoder.h"
+#include "playprobe/instrumentation/scopes/scope_decoder.h"
 
 namespace playprobe {
 namespace {
@@ -99,9 +99,10 @@ TEST(Scope, FunctionsAreKnownBeforeTheyRun) {
 }
 
 TEST(Scope, FileNamesDoNotDependOnTheBuildFolder) {
-  EXPECT_EQ(scope_detail::portable_path("/a/playprobe/build/playprobe/envs/x.h"), "envs/x.h");
-  EXPECT_EQ(scope_detail::portable_path("/a/game/x.h"), "x.h");
-  EXPECT_EQ(scope_detail::portable_path("x.h"), "x.h");
+  EXPECT_EQ(scope_detail::PortablePath("/a/playprobe/build/playprobe/envs/x.h").text(), "envs/x.h");
+  EXPECT_EQ(scope_detail::PortablePath("/a/game/x.h").text(), "x.h");
+  EXPECT_EQ(scope_detail::PortablePath("playprobe/envs/builtin/a/x.h").text(), "envs/a/x.h");
+  EXPECT_EQ(scope_detail::PortablePath("x.h").text(), "x.h");
 }
 
 }  // namespace

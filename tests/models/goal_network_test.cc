@@ -1,9 +1,9 @@
-#include "playprobe/models/goal_network.h"
+#include "playprobe/models/goals/goal_network.h"
 
 #include <algorithm>
 #include <random>
 
-#include "playprobe/models/compute.h"
+#include "playprobe/models/compute/compute.h"
 #include "tests/models/devices.h"
 
 namespace playprobe {

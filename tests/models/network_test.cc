@@ -1,11 +1,11 @@
 // Eigen against LibTorch, both against finite differences, and the models of curiosity.
-#include "playprobe/models/network.h"
+#include "playprobe/models/networks/network.h"
 
 #include <numeric>
 #include <random>
 
-#include "playprobe/models/curiosity.h"
-#include "playprobe/models/network_kernels.h"
+#include "playprobe/models/curiosity/curiosity.h"
+#include "playprobe/models/networks/network_kernels.h"
 #include "tests/models/devices.h"
 
 namespace playprobe {

@@ -26,7 +26,7 @@ struct JobResult {
   // By edit: "changes_play", "moves_chance", "no_effect", "not_reached", "undecided" or "not_play".
   std::vector<std::string> edits;
   std::vector<Verdict> verdicts;  // By note, as is `reaches`. Empty if the job was stopped.
-  std::vector<Reach> reaches;
+  std::vector<NoteTests> reaches;
   Both<MinedRules> mined;
   std::vector<Unconfirmed> unconfirmed;
   std::map<std::string, std::string> masked;  // Facts, and how each was seen to vary.

@@ -24,7 +24,7 @@ class SearchJob {
   SearchJob(std::vector<Version> versions, Update update, const JobOptions& options,
             Control& control);
 
-  // Searches until the budget is spent, and unless it is to `only_search`, judges what it finds.
+  // Searches until the budget is spent, and unless `only_search`, judges what it finds.
   virtual void work(bool only_search) = 0;
   virtual void introduce() {}
   virtual void take_in(const SearchResult& found);

@@ -74,15 +74,15 @@ const Rule* shortest_way(const std::string& task, const MinedRules& mined) {
 
 }  // namespace
 
-std::vector<Reach> aim_tests(const std::vector<Note>& notes, Prover& prover) {
+std::vector<NoteTests> aim_tests(const std::vector<Note>& notes, Prover& prover) {
   if (notes.empty()) return {};
   const Knowledge& knowledge = prover.knowledge();
   Graph graph(":memory:");
   graph.add("new", triples_of(knowledge.mined(kNew)));
-  std::vector<Reach> all;
+  std::vector<NoteTests> all;
   std::set<const Rule*> tested;
   for (const Note& note : notes) {
-    Reach& reach = all.emplace_back();
+    NoteTests& reach = all.emplace_back();
     const Keys elements = elements_of(note, knowledge);
     for (const std::string& key : elements)
       reach.elements.push_back(knowledge.words().spelling(key));

@@ -14,12 +14,12 @@ struct AimedTest {
   Proof proof;  // It passes on the new version.
 };
 
-struct Reach {
+struct NoteTests {
   std::vector<std::string> elements;  // Those that the note names, as the game spells them.
   std::vector<AimedTest> tests;
 };
 
 // One for each note.
-std::vector<Reach> aim_tests(const std::vector<Note>& notes, Prover& prover);
+std::vector<NoteTests> aim_tests(const std::vector<Note>& notes, Prover& prover);
 
 }  // namespace playprobe

@@ -20,7 +20,7 @@ struct Doubt {
 
 class Review {
  public:
-  // `faults` are those that search has met. `inquiry` gives what is known of the edits just now.
+  // `faults` are those that search has met. `context` gives what is known of the edits just now.
   Review(Hybrids& hybrids, const JobOptions& options, const Budget& budget, ReplayTotals& totals,
          Suspects& faults, std::function<TriageContext()> context);
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "playprobe/instrumentation/trace.h"
+#include "playprobe/instrumentation/trace/trace.h"
 
 namespace playprobe {
 

@@ -31,12 +31,12 @@ Process::~Process() {
 }
 
 std::string Process::ask(std::string_view message, const std::function<bool()>& overdue,
-                         MemoryLimits allowance) {
+                         MemoryLimits memory_limits) {
   channel_.send(message);
   pollfd watch{channel_.number(), POLLIN, 0};
   // A process that the game started may hold the channel open after the game has gone.
   while (poll(&watch, 1, kWatchMilliseconds) <= 0 && !exited()) {
-    weigh(allowance);
+    weigh(memory_limits);
     if (overdue()) {
       end(SIGABRT);
       throw GameCrash(fault_in_log(log_, Ending::kOverdue, "Hangs"));
@@ -44,7 +44,7 @@ std::string Process::ask(std::string_view message, const std::function<bool()>& 
   }
   if (poll(&watch, 1, 0) > 0) {
     if (auto answer = channel_.receive()) {
-      if (std::chrono::steady_clock::now() - weighed_ > kBetweenWeighings) weigh(allowance);
+      if (std::chrono::steady_clock::now() - weighed_ > kBetweenWeighings) weigh(memory_limits);
       return *std::move(answer);
     }
   }
@@ -58,15 +58,15 @@ bool Process::exited() const {
          info.si_pid != 0;
 }
 
-void Process::weigh(MemoryLimits allowance) {
+void Process::weigh(MemoryLimits memory_limits) {
   weighed_ = std::chrono::steady_clock::now();
   const auto others =
-      allowance.descendants_mb == MemoryLimits::kAny ? std::vector<pid_t>() : descendants(id_);
-  const bool itself = resident_mb(id_) > allowance.own_mb;
-  if (!itself && !outgrown(others, allowance.descendants_mb)) return;
+      memory_limits.descendants_mb == MemoryLimits::kAny ? std::vector<pid_t>() : descendants(id_);
+  const bool itself = resident_mb(id_) > memory_limits.own_mb;
+  if (!itself && !outgrown(others, memory_limits.descendants_mb)) return;
   end(SIGABRT);
   for (const pid_t other : others) kill(other, SIGKILL);  // Some may have left its group.
-  const std::uint64_t limit = itself ? allowance.own_mb : allowance.descendants_mb;
+  const std::uint64_t limit = itself ? memory_limits.own_mb : memory_limits.descendants_mb;
   throw GameCrash(
       fault_in_log(log_, Ending::kOutgrown, fmt::format("Used over {} MB of memory", limit)));
 }

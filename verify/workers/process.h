@@ -36,11 +36,11 @@ class Process {
   // Sends a message and waits for the answer, asking `overdue` now and then whether that is still
   // worth it. Throws a fatal GameCrash if the process ends, is overdue or outgrows its memory.
   std::string ask(std::string_view message, const std::function<bool()>& overdue,
-                  MemoryLimits allowance);
+                  MemoryLimits memory_limits);
 
  private:
   bool exited() const;
-  void weigh(MemoryLimits allowance);
+  void weigh(MemoryLimits memory_limits);
   int end(int signal);
 
   pid_t id_;

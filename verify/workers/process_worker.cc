@@ -101,9 +101,9 @@ class ProcessWorker final : public Worker {
 
   void start(const WorkerOptions& options) override {
     limits_ = options.limits;
-    allowance_.own_mb = limits_.memory_mb;
+    memory_limits_.own_mb = limits_.memory_mb;
     // A worker that keeps its game in a child weighs that child itself, and outlives it.
-    if (options.isolation == Isolation::kNone) allowance_.descendants_mb = limits_.memory_mb;
+    if (options.isolation == Isolation::kNone) memory_limits_.descendants_mb = limits_.memory_mb;
     try {
       ask(kStart, to_bytes(options));
     } catch (const WorkerDied& death) {
@@ -127,7 +127,7 @@ class ProcessWorker final : public Worker {
     return call<TaskSearch>(kSearchTasks, request);
   }
   TrainUpdate train(const TrainRequest& request) override {
-    allowance_.descendants_mb = MemoryLimits::kAny;  // From now on its children are many games.
+    memory_limits_.descendants_mb = MemoryLimits::kAny;  // From now on its children are many games.
     return call<TrainUpdate>(kTrain, request);
   }
 
@@ -155,12 +155,12 @@ class ProcessWorker final : public Worker {
     };
 
     // The limit is for games. In training, each of those has a process of its own.
-    const MemoryLimits allowance = kind == kTrain ? MemoryLimits() : allowance_;
+    const MemoryLimits memory_limits = kind == kTrain ? MemoryLimits() : memory_limits_;
     const std::uint64_t steps = journal_->steps;
     std::string answer;
     try {
       if (abort_) throw Aborted();
-      answer = process_->ask(static_cast<char>(kind) + request, overdue, allowance);
+      answer = process_->ask(static_cast<char>(kind) + request, overdue, memory_limits);
     } catch (const GameCrash& crash) {
       throw WorkerDied(crash.fault(), playing(), journal_->call == Journal::Call::kStep,
                        journal_->steps - steps);
@@ -184,7 +184,7 @@ class ProcessWorker final : public Worker {
   const std::atomic<bool>& abort_;
   std::function<void()> discard_;
   Limits limits_;
-  MemoryLimits allowance_;
+  MemoryLimits memory_limits_;
   SharedJournal journal_;
   Descriptor lifeline_;
   std::unique_ptr<Process> process_;

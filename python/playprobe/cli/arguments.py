@@ -55,7 +55,9 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     reach = command("reach", "write a short scenario that gets to a function or a line")
     train = command("train", "train an agent on one version")
     replay = command("replay", "run scenarios")
-    telling = command("playtest", "let an AI player loose on a story or any other text game")
+    playtest_parser = command(
+        "playtest", "let an AI player loose on a story or any other text game"
+    )
     doctor = command("doctor", "vet a game's adapter")
     play = command("play", "play a built-in game in the terminal, or watch a scenario")
     bench = command("bench", "compare agents or ways of testing, or measure the built-ins' speed")
@@ -66,8 +68,8 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     accept = command("accept", "let findings of the last report no longer fail a run")
     repair = command("repair", "apply the last report's repairs to outdated scenarios")
     searching = [check, notes, explore, train, doctor, profile, reach]
-    running = [*searching, replay, telling]
-    reporting = [check, explore, train, telling]
+    running = [*searching, replay, playtest_parser]
+    reporting = [check, explore, train, playtest_parser]
 
     add(kit, "--flags", "print a compiler's instead", nargs="?", const="gcc", choices=COMPILERS)
     add(kit, "--trace", "what those are for (default: exact)", choices=TRACES)
@@ -97,9 +99,9 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     add([*reporting, accept], "--accepted FILE", "default: playprobe-accepted.yaml")
     add(reporting, "--no-html", "write no page", dest="html", **OFF)
     add([check, explore, bench], "--cluster ADDRESS", "of a Dask scheduler to spread over")
-    playtest.add_options(telling)
+    playtest.add_options(playtest_parser)
     playtest.add_replay_options(replay)
-    _add_llm_options([check, explore, replay, telling])
+    _add_llm_options([check, explore, replay, playtest_parser])
     add(replay, "paths FILE_OR_FOLDER", None, nargs="+")
     add(replay, "--scenario NAME", "run only the one with this name or file name")
     add(replay, "--game GAME", "play this instead of the game that each names")
@@ -116,7 +118,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     unplanned = "neither plan with the knowledge graph nor add to it"
     add([check, notes, explore, train, reach], "--no-graph", unplanned, dest="graph", **OFF)
     for each in (*running, demo):
-        _add_run_options(each, step_timeout=60 if each is telling else 5)
+        _add_run_options(each, step_timeout=60 if each is playtest_parser else 5)
     add([*running, bench], "--build COMMAND", "builds a compiled game's version")
     add([*running, bench], "--trace SOURCE", "exact or sample (default: the best)")
     add(profile, "--sample-rate N", "a second (default: 4000)")
@@ -220,4 +222,4 @@ def _add_run_options(parser: ArgumentParser, step_timeout: int) -> None:
     add(parser, "--state DIR", "for what is kept between runs (default: .playprobe)")
     add(parser, "--step-timeout SECONDS", f"a longer step is a hang (default: {step_timeout})")
     add(parser, "--memory-limit MB", "a game that uses more has crashed (default: 2048)")
-    add(parser, "--verbose", "log each round and ruling", action="store_true")
+    add(parser, "--verbose", "log each round and judgement", action="store_true")

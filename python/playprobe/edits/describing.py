@@ -11,7 +11,7 @@ from playprobe.edits.changes import Change, Side
 from playprobe.edits.edit import Edit, Lines, Piece
 from playprobe.edits.files import WORD, Folder, is_code, is_play
 from playprobe.edits.joining import Bundle
-from playprobe.edits.reach import Line, Reach
+from playprobe.edits.run_lines import Line, RunLines
 from playprobe.edits.tree import Unit
 
 _SHOWN = 60
@@ -33,7 +33,7 @@ def by_file(lines: Iterable[Line]) -> Lines:
 class Describer:
     def __init__(self, old: Folder, new: Folder) -> None:
         self._old, self._new = old, new
-        self._reach = Reach(old), Reach(new)
+        self._reach = RunLines(old), RunLines(new)
         self._lines: dict[tuple[Folder, str], list[str]] = {}
         self._pieces: dict[Change, list[Piece]] = {}
 

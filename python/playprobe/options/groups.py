@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from playprobe.options import limits
 from playprobe.options import values as v
-from playprobe.options.declaring import Options, must_be
+from playprobe.options.fields import Options, must_be
 
 DEFAULT_AGENT = "archive"
 

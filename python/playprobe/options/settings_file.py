@@ -11,7 +11,7 @@ from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.files.toml_file import read_toml
 from playprobe.installation import kit_files
 from playprobe.options import commands  # noqa: F401  Declares their options.
-from playprobe.options.declaring import LONGEST_QUOTE, OWNERS, Options, flag_of
+from playprobe.options.fields import LONGEST_QUOTE, OWNERS, Options, flag_of
 from playprobe.options.game_kinds import is_game_file
 from playprobe.options.groups import DEFAULT_AGENT
 from playprobe.options.story_folders import GAME_FILE

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
 from playprobe.errors import did_you_mean
-from playprobe.options.declaring import OWNERS, Unfit, must_be
+from playprobe.options.fields import OWNERS, Unfit, must_be
 from playprobe.options.limits import FAIL_ON_CHOICES, MAX_SECONDS
 
 

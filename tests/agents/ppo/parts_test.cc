@@ -5,7 +5,7 @@
 
 #include "playprobe/agents/ppo/count_bonus.h"
 #include "playprobe/agents/ppo/update.h"
-#include "playprobe/models/lexicon.h"
+#include "playprobe/models/networks/lexicon.h"
 
 namespace playprobe::ppo {
 namespace {

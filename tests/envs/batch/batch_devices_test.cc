@@ -49,7 +49,7 @@ class HostKernels final : public Batch {
   }
   void step() override { launch(&Lane<Spec>::template step<Tracer<Spec::kMaxCalls>>); }
   void finish() override {}
-  void draw_actions(Seed) override { FAIL() << "not a kernel of batch_warp.h"; }
+  void draw_actions(Seed) override { FAIL() << "not a kernel of batch/warp.h"; }
   void set_actions(const ActionArray& actions) override {
     read(actions.data, batch_.buffers.actions, shape_.size * sizeof(ActionId));
   }

@@ -17,7 +17,7 @@ import playprobe
 from playprobe import PlayprobeError
 from playprobe.cluster import connection, parcel
 from playprobe.jobs import cluster_search as scouting
-from playprobe.jobs.opening import open_versions
+from playprobe.jobs.preparing.opening import open_versions
 from playprobe.options.groups import RunOptions
 
 QUIET = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

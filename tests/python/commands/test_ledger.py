@@ -13,7 +13,7 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.formats.accepted import read_accepted, stale_entries
 from playprobe.formats.report import Finding, Report
 from playprobe.formats.scenario import Scenario, Turn, write_scenario
-from playprobe.jobs.publish import conclude
+from playprobe.jobs.concluding.publish import conclude
 from playprobe.options.groups import SearchOptions
 
 OUT = Path("playprobe-out")

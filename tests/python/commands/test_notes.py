@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import playprobe
-from playprobe.jobs.briefing import builtin_notes
+from playprobe.jobs.preparing.briefing import builtin_notes
 
 DEARER = {"SWORD_ORE = 2": "SWORD_ORE = 3"}
 NO_PICK = {" and self.pick and": " and"}

@@ -12,7 +12,7 @@ from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.files.sheets import as_csv
 from playprobe.formats.report import as_json, reading_result
-from playprobe.jobs.opening import check_folders
+from playprobe.jobs.preparing.opening import check_folders
 from playprobe.jobs.running import log
 from playprobe.options.builtin import game_names
 from playprobe.options.commands.bench import ProtocolOptions

@@ -15,7 +15,7 @@ from playprobe.commands.explore.job import explore_subject
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import TESTS_FILE, Report
 from playprobe.formats.scenario import load_scenario
-from playprobe.jobs.briefing import builtin_notes
+from playprobe.jobs.preparing.briefing import builtin_notes
 from playprobe.options.commands.bench import ProtocolOptions
 from playprobe.options.settings_file import NO_FILE
 from playprobe.versions.workspace.plan import Plan

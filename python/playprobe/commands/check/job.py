@@ -9,16 +9,16 @@ from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.accepted import accepted_file, read_accepted
 from playprobe.formats.report import Report
-from playprobe.jobs.briefing import brief
-from playprobe.jobs.ca2_guide import aim_models
-from playprobe.jobs.explaining import explain
-from playprobe.jobs.opening import Game, Version, job_options, required
-from playprobe.jobs.publish import conclude
-from playprobe.jobs.reporting import report_of
+from playprobe.jobs.concluding.explaining import explain
+from playprobe.jobs.concluding.publish import conclude
+from playprobe.jobs.concluding.reporting import report_of
+from playprobe.jobs.preparing.briefing import brief
+from playprobe.jobs.preparing.ca2_guide import aim_models
+from playprobe.jobs.preparing.opening import Game, Version, job_options, required
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenarios.stored import StoredScenarios
-from playprobe.jobs.search import opened, search_on_cluster
-from playprobe.jobs.stored_state import StoredState, aims_of
+from playprobe.jobs.searching.search import opened, search_on_cluster
+from playprobe.jobs.searching.stored_state import StoredState, aims_of
 from playprobe.notes import Notes, notes_from_git, read_notes
 from playprobe.options.commands.check import CheckOptions
 from playprobe.options.settings_file import resolve_settings

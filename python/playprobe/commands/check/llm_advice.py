@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from playprobe import _core
 from playprobe.files.out_folder import OutFolder
-from playprobe.jobs.briefing import Briefing
-from playprobe.jobs.opening import job_options
+from playprobe.jobs.preparing.briefing import Briefing
+from playprobe.jobs.preparing.opening import job_options
 from playprobe.jobs.running import log, run_job
 from playprobe.knowledge.extracting import Triple
 from playprobe.knowledge.llm_tools import LlmTools

@@ -20,7 +20,13 @@ from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import as_json, reading_result
 from playprobe.formats.state import game_name
-from playprobe.jobs.opening import Game, check_folders, job_options, open_versions, required
+from playprobe.jobs.preparing.opening import (
+    Game,
+    check_folders,
+    job_options,
+    open_versions,
+    required,
+)
 from playprobe.jobs.running import log
 from playprobe.options.commands.compare import ComparisonOptions
 from playprobe.options.settings_file import resolve_settings

@@ -15,10 +15,10 @@ from playprobe.commands.train.job import Training, train
 from playprobe.errors import PlayprobeError
 from playprobe.formats.report import Report
 from playprobe.formats.state import GameState
-from playprobe.jobs.briefing import builtin_notes
+from playprobe.jobs.preparing.briefing import builtin_notes
 from playprobe.jobs.running import log
 from playprobe.jobs.scenarios.scenario_run import ScenarioResult
-from playprobe.jobs.search import opened
+from playprobe.jobs.searching.search import opened
 from playprobe.knowledge.store import Store
 from playprobe.options.commands.check import CheckOptions
 from playprobe.options.groups import SearchOptions

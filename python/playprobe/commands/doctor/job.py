@@ -10,7 +10,7 @@ from playprobe.commands.doctor.checks import Check, checks_of
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import add_report
-from playprobe.jobs.opening import Game, Version, job_options, open_versions, required
+from playprobe.jobs.preparing.opening import Game, Version, job_options, open_versions, required
 from playprobe.jobs.running import run_job
 from playprobe.options.groups import AgentRunOptions
 from playprobe.options.settings_file import resolve_settings

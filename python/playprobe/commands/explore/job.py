@@ -8,14 +8,14 @@ from playprobe.agents.choice import choose_agent
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.accepted import accepted_file, read_accepted
 from playprobe.formats.report import Report
-from playprobe.jobs.briefing import Briefing
-from playprobe.jobs.explaining import explain
-from playprobe.jobs.opening import Game, Version, job_options
-from playprobe.jobs.publish import conclude
-from playprobe.jobs.reporting import report_of
+from playprobe.jobs.concluding.explaining import explain
+from playprobe.jobs.concluding.publish import conclude
+from playprobe.jobs.concluding.reporting import report_of
+from playprobe.jobs.preparing.briefing import Briefing
+from playprobe.jobs.preparing.opening import Game, Version, job_options
 from playprobe.jobs.running import run_job
-from playprobe.jobs.search import opened, search_on_cluster
-from playprobe.jobs.stored_state import StoredState, aims_of
+from playprobe.jobs.searching.search import opened, search_on_cluster
+from playprobe.jobs.searching.stored_state import StoredState, aims_of
 from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.provenance.checking import check_provenance, guarding_originals

@@ -11,7 +11,7 @@ from playprobe import _core
 from playprobe.engines.python.pickling import Pickled
 from playprobe.errors import PlayprobeError
 from playprobe.formats.state import GameState, game_name
-from playprobe.jobs.opening import Game, Version, required
+from playprobe.jobs.preparing.opening import Game, Version, required
 from playprobe.knowledge.export import export
 from playprobe.knowledge.extracting import load_extractor
 from playprobe.knowledge.extracting.extractor import as_triple

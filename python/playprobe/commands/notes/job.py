@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 from playprobe.commands.check.job import check_subjects, old_and_new
 from playprobe.formats.report import Report
-from playprobe.jobs.opening import Game, Version
-from playprobe.jobs.search import opened
+from playprobe.jobs.preparing.opening import Game, Version
+from playprobe.jobs.searching.search import opened
 from playprobe.notes.matching.drafting import Heading
 from playprobe.options.commands.check import CheckOptions
 from playprobe.options.settings_file import resolve_settings

@@ -26,7 +26,7 @@ from playprobe.formats.scenario import (
     not_a_scenario,
     write_scenario,
 )
-from playprobe.jobs.opening import Version, job_options, required
+from playprobe.jobs.preparing.opening import Version, job_options, required
 from playprobe.options.builtin import latest_clean
 from playprobe.options.commands.play import PlayOptions
 from playprobe.options.groups import RunOptions

@@ -9,8 +9,8 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import Finding
 from playprobe.formats.scenario import Expect, Turn
 from playprobe.formats.scene import FAULTS, Error
+from playprobe.jobs.concluding.scenario_writer import add_scenario, scenario_of
 from playprobe.jobs.running import log
-from playprobe.jobs.scenario_writer import add_scenario, scenario_of
 from playprobe.llm.parsing import excerpt
 from playprobe.options.groups import RunOptions, WorkerOptions
 from playprobe.playtesting.stage import Stage

@@ -16,8 +16,8 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.formats.accepted import accepted_file, read_accepted
 from playprobe.formats.report import FILE_NAME, add_report
 from playprobe.formats.scene import CallCounts
-from playprobe.jobs.opening import Game, Version, check_folders, open_versions, required
-from playprobe.jobs.publish import publishing_errors
+from playprobe.jobs.concluding.publish import publishing_errors
+from playprobe.jobs.preparing.opening import Game, Version, check_folders, open_versions, required
 from playprobe.jobs.running import log
 from playprobe.llm.call_log import CallLog
 from playprobe.llm.client import Client

@@ -8,7 +8,7 @@ from playprobe.commands.playtest.result import Playtest
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import PAGE_FILE
 from playprobe.formats.scene import FAULTS
-from playprobe.jobs.publish import add_rows, inputs_of, scenarios_of
+from playprobe.jobs.concluding.publish import add_rows, inputs_of, scenarios_of
 from playprobe.options.groups import ReportOptions
 from playprobe.playtesting.transcript import PlayedTurn
 from playprobe.reports.page import as_page

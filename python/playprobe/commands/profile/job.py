@@ -13,7 +13,7 @@ from playprobe.commands.profile.stacks import Stacks, folded, speedscope
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import add_report
-from playprobe.jobs.opening import (
+from playprobe.jobs.preparing.opening import (
     Game,
     Version,
     check_folders,

@@ -13,9 +13,10 @@ from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import FILE_NAME, add_report
 from playprobe.formats.scenario import Expect, Turn
-from playprobe.jobs.briefing import Briefing
-from playprobe.jobs.ca2_guide import aim_models
-from playprobe.jobs.opening import (
+from playprobe.jobs.concluding.scenario_writer import add_scenario, scenario_of
+from playprobe.jobs.preparing.briefing import Briefing
+from playprobe.jobs.preparing.ca2_guide import aim_models
+from playprobe.jobs.preparing.opening import (
     Game,
     Version,
     check_folders,
@@ -24,8 +25,7 @@ from playprobe.jobs.opening import (
     required,
 )
 from playprobe.jobs.running import run_job
-from playprobe.jobs.scenario_writer import add_scenario, scenario_of
-from playprobe.jobs.stored_state import StoredState, aims_of
+from playprobe.jobs.searching.stored_state import StoredState, aims_of
 from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject

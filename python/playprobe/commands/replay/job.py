@@ -22,8 +22,8 @@ from playprobe.errors import PlayprobeError, Unfinished
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import add_report
 from playprobe.formats.scenario import Scenario, find_scenarios
-from playprobe.jobs.opening import Game, Version, open_versions
-from playprobe.jobs.publish import add_rows
+from playprobe.jobs.concluding.publish import add_rows
+from playprobe.jobs.preparing.opening import Game, Version, open_versions
 from playprobe.jobs.running import log, run_job
 from playprobe.jobs.scenarios.expectations import Expectations
 from playprobe.jobs.scenarios.scenario_run import ScenarioResult, run_scenario

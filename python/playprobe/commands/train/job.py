@@ -20,9 +20,11 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.formats.accepted import accepted_file, read_accepted
 from playprobe.formats.report import Report
 from playprobe.formats.state import game_name
-from playprobe.jobs.briefing import Briefing
-from playprobe.jobs.explaining import explain
-from playprobe.jobs.opening import (
+from playprobe.jobs.concluding.explaining import explain
+from playprobe.jobs.concluding.publish import conclude
+from playprobe.jobs.concluding.reporting import report_of
+from playprobe.jobs.preparing.briefing import Briefing
+from playprobe.jobs.preparing.opening import (
     Game,
     Version,
     check_folders,
@@ -30,10 +32,8 @@ from playprobe.jobs.opening import (
     open_versions,
     required,
 )
-from playprobe.jobs.publish import conclude
-from playprobe.jobs.reporting import report_of
 from playprobe.jobs.running import log, run_job
-from playprobe.jobs.stored_state import StoredState
+from playprobe.jobs.searching.stored_state import StoredState
 from playprobe.options.builtin import choose_device, latest_clean
 from playprobe.options.commands.train import TrainOptions
 from playprobe.options.groups import DEFAULT_AGENT, BudgetOptions, RunOptions

@@ -9,7 +9,7 @@ from playprobe import _core
 from playprobe.errors import CreationError, PlayprobeError
 from playprobe.formats.scenario import Scenario, Turn
 from playprobe.formats.state import GameState
-from playprobe.jobs.opening import job_options
+from playprobe.jobs.preparing.opening import job_options
 from playprobe.jobs.scenarios.expectations import Expectations, never_shown
 from playprobe.options.groups import RunOptions
 from playprobe.versions.workspace.subject import Subject

@@ -16,7 +16,7 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.files.writing import write_whole
 from playprobe.formats.scenario import Scenario, find_scenarios, load_scenario
 from playprobe.formats.state import game_name
-from playprobe.jobs.explaining import Explained
+from playprobe.jobs.concluding.explaining import Explained
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenarios.expectations import Expectations
 from playprobe.jobs.scenarios.repairs import repaired

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from playprobe.options.commands.check import CheckOptions
 from playprobe.options.commands.compare import ComparisonOptions
-from playprobe.options.declaring import must_be
+from playprobe.options.fields import must_be
 from playprobe.options.groups import BudgetOptions, FolderOptions
 from playprobe.options.values import Switch, Text, split_commas
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from playprobe.options.declaring import Unfit, must_be
+from playprobe.options.fields import Unfit, must_be
 from playprobe.options.groups import AgentRunOptions
 from playprobe.options.limits import MAX_SEED, MAX_SEEDS
 from playprobe.options.values import Agent, Text, as_number, as_text, split_commas, whole

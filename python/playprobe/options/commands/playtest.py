@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from playprobe.options.declaring import must_be
+from playprobe.options.fields import must_be
 from playprobe.options.groups import ReportOptions, RunOptions
 from playprobe.options.limits import PLAYERS, Player
 from playprobe.options.values import Share, Switch, Text, as_list, whole

@@ -89,14 +89,14 @@ class Child:
     def hang(self, seconds: float) -> Error:
         self._process.terminate()
         self.wait(2)
-        return Error("hang", f"A turn took more than {seconds:g} s", self._last_words(), "hang")
+        return Error("hang", f"A turn took more than {seconds:g} s", self._crash_report(), "hang")
 
     def death(self) -> Error | None:
         """Once its output has closed. None if it exited with status 0."""
         if not (status := self.wait(2)):
             return None
         how = signal.Signals(-status).name if -signal.SIGSYS <= status < 0 else f"status {status}"
-        words = self._last_words()
+        words = self._crash_report()
         if status > 0 and (frames := _PYTHON_FRAME.findall(words)):
             (file, line, function), kind = frames[-1], words.splitlines()[-1].partition(":")[0]
             return Error("crash", f"{kind} in {function}, {Path(file).name}:{line}", words)
@@ -115,7 +115,7 @@ class Child:
             return self._process.wait(seconds)
         return None
 
-    def _last_words(self) -> str:
+    def _crash_report(self) -> str:
         with self._launch.log.open("rb") as log:
             log.seek(max(self._launch.log.stat().st_size - _LOG_BYTES, 0))
             return log.read().decode(errors="replace").replace(f"{self._launch.cwd}/", "").strip()

@@ -65,10 +65,9 @@ TEST(BlockworldBugs, SmeltingSandCrashesVersionOneAlone) {
   for (const int version : {1, 2}) {
     EXPECT_TRUE(on_some_seed(version, kAllBugs, [&](Adventure& play) {
       play.follow("1 sand, 1 coal, 1 furnace", "smelt sand", [] { return true; });
-      EXPECT_EQ(play.crash.value_or(Fault{}).signature,
-                version == 1
-                    ? "index out of range in finish_smelting, envs/builtin/blockworld/furnace.h"
-                    : "");
+      EXPECT_EQ(
+          play.crash.value_or(Fault{}).signature,
+          version == 1 ? "index out of range in finish_smelting, envs/blockworld/furnace.h" : "");
     }));
   }
 }

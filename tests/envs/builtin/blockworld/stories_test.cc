@@ -4,7 +4,7 @@
 
 #include <regex>
 
-#include "playprobe/instrumentation/scope_decoder.h"
+#include "playprobe/instrumentation/scopes/scope_decoder.h"
 #include "tests/envs/builtin/blockworld/adventure.h"
 
 namespace playprobe::blockworld {
@@ -126,7 +126,7 @@ INSTANTIATE_TEST_SUITE_P(Version, BlockworldStories, ::testing::Range(1, kLastVe
 
 TEST(BlockworldFunctions, TheLastVersionCanReachAllThatAreTraced) {
   std::set<std::string> traced;
-  for (const Function& function : scoped_functions("envs/builtin/blockworld/"))
+  for (const Function& function : scoped_functions("envs/blockworld/"))
     traced.insert(function.name);
   EXPECT_THAT(traced, ::testing::ContainerEq(reachable_in(kLastVersion, kReachableFunctions)));
 }

@@ -81,8 +81,8 @@ TEST(KitchenBugs, ACrashReadsLikeARealOneAndLeavesItsTrace) {
   const Fault fault = shift.play("take fish, use bin").crash.value_or(Fault{});
   EXPECT_THAT(fault.summary,
               ::testing::MatchesRegex("Index 4 is out of range for 4 entries in "
-                                      "record_waste, envs/builtin/kitchen/serving.h:[0-9]+"));
-  EXPECT_EQ(fault.signature, "index out of range in record_waste, envs/builtin/kitchen/serving.h");
+                                      "record_waste, envs/kitchen/serving.h:[0-9]+"));
+  EXPECT_EQ(fault.signature, "index out of range in record_waste, envs/kitchen/serving.h");
   EXPECT_THAT(fault.detail, HasSubstr("use_bin\n  record_waste"));
   EXPECT_EQ(shift.vocabulary.code.stack(shift.outcome.trace.calls.back()).back(), "record_waste");
   shift.reset(0);

@@ -213,7 +213,7 @@ TEST(Kitchen, ATraceHasTheCallStacksOfAKeyPress) {
 
 TEST(Kitchen, EveryTracedFunctionCanBeReachedWithoutABug) {
   std::set<std::string> unreached;
-  for (const Function& function : scoped_functions("envs/builtin/kitchen/"))
+  for (const Function& function : scoped_functions("envs/kitchen/"))
     unreached.insert(function.name);
   EXPECT_GE(unreached.size(), 30);
   std::mt19937 random(2);

@@ -207,5 +207,7 @@ def test_game_code_that_imports_the_game_file_gets_the_same_module(tmp_path, wri
 
 
 def test_importing_the_adapters_imports_neither_numpy_nor_gymnasium():
-    check = "import sys, playprobe.adapters; assert not {'numpy', 'gymnasium'} & set(sys.modules)"
+    check = (
+        "import sys, playprobe.engines.python; assert not {'numpy', 'gymnasium'} & set(sys.modules)"
+    )
     subprocess.run([sys.executable, "-c", check], check=True)

@@ -1,0 +1,1 @@
+"""After play: findings, scenarios and the files of the report."""

@@ -1,0 +1,1 @@
+"""Before play: opens the versions, and gathers what is known of them."""
