@@ -26,7 +26,7 @@ ObservationBuffer::ObservationBuffer(Compute& compute, const BatchShape& game,
 }
 
 void ObservationBuffer::see(const BatchBuffers& buffers, std::uint32_t moment) {
-  if (learning_ && !std::exchange(stats_.formed, true)) form_habits(buffers);
+  if (learning_ && !std::exchange(stats_.formed, true)) form_stats(buffers);
   const std::size_t first = std::size_t{moment} * game_.size;
   if (reads_frames()) {
     return compute_.copy(frames_.data() + first * game_.frame_bytes(), buffers.frames,
@@ -58,7 +58,7 @@ void ObservationBuffer::admit_new_bytes() {
   if (stats_.lexicon.size() != before) table_.write(host_table_);
 }
 
-void ObservationBuffer::form_habits(const BatchBuffers& buffers) {
+void ObservationBuffer::form_stats(const BatchBuffers& buffers) {
   if (reads_frames()) {
     constexpr std::uint32_t kEnough = 256;
     const std::uint32_t count = std::min(game_.size, kEnough);

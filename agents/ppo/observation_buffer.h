@@ -47,8 +47,7 @@ struct EncodeBytes {
 
 class ObservationBuffer {
  public:
-  // The row of an instance is `moment * game.size + instance`. Only if `learning` do `stats`
-  // change.
+  // The row of an instance is `moment * game.size + instance`. Only if `learning` do stats change.
   ObservationBuffer(Compute& compute, const BatchShape& game, std::uint32_t moments,
                     ObservationStats stats, bool learning);
 
@@ -64,7 +63,7 @@ class ObservationBuffer {
   bool reads_bytes() const {
     return !reads_frames() && game_.observation_type == ObservationType::kByte;
   }
-  void form_`stats`(const BatchBuffers& buffers);
+  void form_stats(const BatchBuffers& buffers);
   void encode_bytes(const BatchBuffers& buffers, std::size_t first);
 
   Compute& compute_;
