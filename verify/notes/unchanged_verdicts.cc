@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "playprobe/kg/graph/triples.h"
+#include "playprobe/kg/words/words.h"
 #include "playprobe/verify/notes/claimed_number.h"
 #include "playprobe/verify/notes/verdicts.h"
 

@@ -16,8 +16,8 @@ import pytest
 import playprobe
 from playprobe import PlayprobeError
 from playprobe.cluster import connection, parcel
-from playprobe.jobs import cluster_search as scouting
 from playprobe.jobs.preparing.opening import open_versions
+from playprobe.jobs.searching import cluster_search as scouting
 from playprobe.options.groups import RunOptions
 
 QUIET = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")

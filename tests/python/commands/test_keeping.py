@@ -185,13 +185,13 @@ def test_a_log_and_a_recording_are_replaced_only_while_they_are_unchanged(projec
 WITH_NO_ROOM = """
 import resource, sys
 from playprobe.cli import main
-from playprobe.jobs import search
+from playprobe.commands.check import job
 
-def conclude(*arguments, real=search.conclude):
+def conclude(*arguments, real=job.conclude):
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
     return real(*arguments)
 
-search.conclude = conclude
+job.conclude = conclude
 sys.exit(main())
 """
 
