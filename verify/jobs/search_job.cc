@@ -143,6 +143,7 @@ bool SearchJob::searched(double share) const {
   if (control_.stop || idle_turns_ >= kMaxIdleRounds * static_cast<int>(pool_.sides().size()))
     return true;
   if (options_.steps) return steps_spent() >= *options_.steps;
+  if (evidence_.steps == 0) return false;  // Loading an agent may have used up a short budget.
   if (options_.measuring) return result_.search_seconds >= options_.seconds;
   const double latest = 2 * options_.seconds + kHangsAllowedFor * options_.limits.step_seconds;
   return budget_.seconds() >= latest ||

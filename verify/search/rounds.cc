@@ -49,7 +49,10 @@ SearchTurn Rounds::prepare(Side side, std::uint32_t lane, std::uint64_t most_ste
   request.steps = lane_state.turn_steps;
   request.most_steps = most_steps;
   if (!options.steps) {
-    request.seconds = std::min(kRoundSeconds, options.seconds / kRoundsPerStepBudget);
+    const bool was_too_short = lane_state.tenure != 0 && evidence_.steps == 0;
+    request.seconds = was_too_short
+                          ? kRoundSeconds
+                          : std::min(kRoundSeconds, options.seconds / kRoundsPerStepBudget);
   }
   request.snapshots = pool_.run_mode(side).snapshots;
   request.share = std::ranges::any_of(lane_states_[side], [&](const LaneState& other) {

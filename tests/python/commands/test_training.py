@@ -214,3 +214,9 @@ def test_the_files_settings_of_ppo_reach_it_and_no_other_agent(project):
     assert Path("run/model.ppo").exists()
     assert project.run("explore", "new/game.py", "--steps", "1e2").returncode == 0
     assert len(playprobe.compare_agents("random,ppo", "new/game.py", steps=9, seeds=1).runs) == 2
+
+
+def test_a_budget_that_loading_the_agent_uses_up_still_gets_some_play(project):
+    report = playprobe.explore("kitchen", "1-clean", agent="ppo", budget=0.01, jobs=1, html=False)
+    assert report.metrics["steps"] > 0
+    assert report.status == 0
