@@ -10,6 +10,7 @@
 #include "playprobe/verify/notes/claimed_number.h"
 #include "playprobe/verify/notes/declaring.h"
 #include "playprobe/verify/notes/verdicts.h"
+#include "playprobe/verify/triage/update.h"
 
 namespace playprobe {
 namespace {
@@ -128,7 +129,7 @@ class NumberJudge {
           if (about_.says(-was.delta(fact), -is.delta(fact))) add_dealt(*step, finding, readings);
           continue;
         }
-        if (is_anothers(fact)) continue;
+        if (is_anothers(fact) || is_bystander(finding, is)) continue;
         if (level && !(knowledge_.capped(kOld, was, fact) && knowledge_.capped(kNew, is, fact)))
           continue;
         // Who deals a blow may show only in the code that runs, but other subjects are named.
@@ -147,6 +148,14 @@ class NumberJudge {
       }
     }
     return readings;
+  }
+
+  // An edit that can be read and does not name the subject may be another's blow, which only fell
+  // while the subject was near.
+  bool is_bystander(const Finding& finding, const Moment& moment) const {
+    return claim_.measure == Measure::kDamage && !finding.measurements.empty() &&
+           without(finding.edits, claim_.edits) == finding.edits &&
+           !has_words(moment.action + ' ' + moment.text, claim_.subject);
   }
 
   // What wolves lose is not what they deal.

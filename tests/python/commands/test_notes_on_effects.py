@@ -186,3 +186,24 @@ def test_a_fixed_crash_is_tried_with_the_very_action_that_its_note_names(project
     Path("notes.md").write_text("".join(notes))
     report = playprobe.check("game.py", "old", "new", notes="notes.md", steps=3000, html=False)
     assert [note["verdict"] == "confirmed" for note in report.notes] == [True, True, False]
+
+
+BYSTANDER = """\
+class Game:
+    actions = ["wait"]
+    def reset(self, seed): self.health = 50
+    def step(self, action): self.zombie()
+    def zombie(self):
+        damage = {}
+        self.health -= damage
+    def facts(self): return {{"health": self.health, "ahead": "skeleton", "done": self.health < 20}}
+"""
+
+
+def test_a_blow_is_not_that_of_whoever_stands_near(project):
+    for version, damage in (("old", 2), ("new", 3)):
+        Path(version).mkdir()
+        Path(version, "game.py").write_text(BYSTANDER.format(damage))
+    Path("notes.md").write_text("- Skeleton damage increased by 1.\n- Zombie damage: 2 -> 3\n")
+    report = playprobe.check("game.py", "old", "new", notes="notes.md", steps=3000, html=False)
+    assert [note["verdict"] == "confirmed" for note in report.notes] == [False, True]
