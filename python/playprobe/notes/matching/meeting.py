@@ -57,16 +57,18 @@ class Meeting:
         self._edits = edits
         playable = (at for at, edit in enumerate(edits) if edit.is_play and not edit.opaque)
         self._code = {at: _Code.of(edits[at]) for at in playable}
+        played = [edit for edit in edits if edit.is_play]
+        self._new_numbers = {number for edit in played for number in edit.new_numbers}
+        self._is_only_numbers = all(map(_changes_only_numbers, played))
 
     def has_no_edit(self, claim: Claim) -> bool:
         """Whether the edits that can be read rule out that one of them is the claim's."""
-        edits = [edit for edit in self._edits if edit.is_play]
         if claim.kind == "number":
             forms = {claim.new, 100 * (claim.new or 0)}  # A chance may be a percentage.
-            return all(forms.isdisjoint(edit.new_numbers) for edit in edits)
+            return forms.isdisjoint(self._new_numbers)
         subject = terms_of(claim.subject)
         is_named = any(subject & code.terms for code in self._code.values())
-        return all(map(_changes_only_numbers, edits)) and not is_named
+        return self._is_only_numbers and not is_named
 
     def meant(self, note: Note) -> list[Meant]:
         """One for each of the note's claims."""
