@@ -1,0 +1,41 @@
+"""Minigrid's DoorKey (`pip install minigrid`), with its grid as facts and no time limit."""
+
+from typing import Any
+
+from minigrid.core.actions import Actions
+from minigrid.envs import DoorKeyEnv
+
+
+class Env(DoorKeyEnv):
+    def gen_obs(self) -> None:
+        """The agent's view takes most of a step's time, and is not shown."""
+
+
+class Game:
+    actions = ["left", "right", "forward", "pickup", "drop", "toggle"]
+
+    def reset(self, seed: int) -> None:
+        self.env, self.won = Env(size=6), False
+        self.env.reset(seed=seed)
+
+    def step(self, action: str) -> None:
+        self.won = self.env.step(Actions[action])[2]
+
+    def facts(self) -> dict[str, Any]:
+        env, held = self.env, self.env.carrying
+        facts = {"done": self.won, "x": env.agent_pos[0], "y": env.agent_pos[1]}
+        facts |= {"direction": env.agent_dir, "carrying": held and f"{held.color} {held.type}"}
+        for index, thing in enumerate(env.grid.grid):
+            y, x = divmod(index, env.width)
+            if thing and thing.type == "door":
+                state = "open" if thing.is_open else "locked" if thing.is_locked else "closed"
+                facts[f"door.{x}_{y}"] = f"{thing.color} {state}"
+            elif thing and thing.type != "wall":
+                facts[thing.type] = {"x": x, "y": y, "colour": thing.color}
+        return facts
+
+    def tasks(self) -> dict[str, bool]:
+        locked = any(
+            thing and thing.type == "door" and thing.is_locked for thing in self.env.grid.grid
+        )
+        return {"unlock_door": not locked, "reach_goal": self.won}
