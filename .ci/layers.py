@@ -17,8 +17,8 @@ ORDER = [
     *("envs/core", "envs/batch", "envs/external", "envs/builtin", "envs"),
     *("kg/words", "kg/rules", "kg/graph"),
     *("models/compute", "models/networks", "models/curiosity", "models/goals", "models"),
-    *("agents/core", "agents/baselines", "agents/archive", "agents/planning"),
-    *("agents/ppo", "agents/ca2", "agents"),
+    *("agents/core", "agents/baselines", "agents/archive", "agents/travel"),
+    *("agents/planning", "agents/conditions", "agents/ppo", "agents/ca2", "agents"),
     *("verify/oracles", "verify/workers", "verify/search", "verify/triage", "verify/notes"),
     *("verify/jobs", "verify"),
 ]

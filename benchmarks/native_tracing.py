@@ -149,7 +149,7 @@ def running(program: Path, signals_per_second: int) -> Callable[[], float]:
 
 def measure(folder: Path, depth: int) -> list[str]:
     exact, bare = kit_files.flags("gcc"), kit_files.flags("gcc", "sample")
-    calls_only = exact.replace("-fsanitize-coverage=trace-pc", "")
+    calls_only = exact.replace("-fsanitize-coverage=trace-pc,trace-cmp", "")
     core = kit_files.FOLDER.with_name("libplayprobe.so")
     headers = f"{bare} -I{ROOT}/build/run/include/instrumentation -Wl,--no-as-needed {core}"
     source = chain(depth) + GAME

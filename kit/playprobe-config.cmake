@@ -31,9 +31,9 @@ function(playprobe_instrument)
     if(trace STREQUAL exact)
       target_sources(${target} PRIVATE ${hooks})
       target_compile_options(${target} PRIVATE
-        "$<${gnu}:-finstrument-functions;-fsanitize-coverage=trace-pc>"
+        "$<${gnu}:-finstrument-functions;-fsanitize-coverage=trace-pc$<COMMA>trace-cmp>"
         "$<${gnu}:-finstrument-functions-exclude-file-list=/usr/include/$<COMMA>/usr/lib/>"
-        "$<${clang}:-finstrument-functions;-fsanitize-coverage=bb$<COMMA>trace-pc$<COMMA>no-prune>")
+        "$<${clang}:-finstrument-functions;-fsanitize-coverage=bb$<COMMA>trace-pc$<COMMA>trace-cmp$<COMMA>no-prune>")
     endif()
   endforeach()
 endfunction()

@@ -23,6 +23,8 @@ class LocalWorker final : public Worker {
     host_ = load_();
     vocabulary_.trace_queries = !options.edits.empty();
     vocabulary_.shapes = options.shapes;
+    vocabulary_.comparisons = options.aims && options.aims->planning;
+    if (options.aims) vocabulary_.watched = watched_lines(options.aims->targets);
     std::unique_ptr<Game> game;
     try {
       if (options.isolation == Isolation::kNone) {
@@ -63,6 +65,8 @@ class LocalWorker final : public Worker {
     return replayer_->replay(request);
   }
   MinedRules mined() override { return search_ ? search_->mined() : MinedRules(); }
+  Books books() override { return search_ ? search_->books() : Books(); }
+
   TaskSearch task_search(const TaskSearchRequest& request) override {
     return search(/*snapshots=*/false).task_search(request);
   }
@@ -109,7 +113,7 @@ class LocalWorker final : public Worker {
   Search& search(bool snapshots) {
     if (!search_) {
       host_.load_agent(options_.agent, options_.setup);
-      if (options_.guide) host_.load_agent(options_.guide->agent, options_.guide->setup);
+      for (const Guide& guide : options_.guides) host_.load_agent(guide.agent, guide.setup);
       search_ = std::make_unique<Search>(*game_, vocabulary_, options_, snapshots, journal_);
     }
     return *search_;

@@ -54,6 +54,14 @@ void ArchiveAgent::take_hints(const SearchHints& hints) {
   situation_.prize(hints.facts);
 }
 
+std::optional<Route> ArchiveAgent::promising(bool greedy) {
+  constexpr float kGreed = 4;
+  if (archive_.empty()) return std::nullopt;
+  KeptState& state = states_[archive_.pick(greedy ? kGreed : 0, random_)];
+  ++state.picks;
+  return state.route;
+}
+
 void ArchiveAgent::play(Driver& driver) {
   if (driver.exhausted()) return;
   const Pursuit turn = schedule_.next(states_.mean_length());

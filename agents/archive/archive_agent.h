@@ -23,6 +23,7 @@ class ArchiveAgent final : public Agent {
   void observe(Driver& driver) override;
   // Hoards the facts, and tries the actions wherever it comes.
   void take_hints(const SearchHints& hints) override;
+  std::optional<Route> promising(bool greedy) override;
 
  private:
   // One stretch of play.

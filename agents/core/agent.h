@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,10 @@ class Agent {
   // another process found.
   virtual void observe(Driver& /*driver*/) {}
 
+  // For an agent that takes turns with the main one: the share of the play that it deserves now.
+  virtual double share() const { return 0; }
+  // A state for another agent to set out from: one that has got far, or else any that is of note.
+  virtual std::optional<Route> promising(bool /*greedy*/) { return std::nullopt; }
   // A hint, which replaces the last one.
   virtual void take_hints(const SearchHints& /*hints*/) {}
 };

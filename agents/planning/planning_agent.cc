@@ -4,29 +4,41 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "playprobe/agents/core/playing.h"
+
 namespace playprobe {
 namespace {
 
 constexpr std::size_t kSeedsKept = 16;
-constexpr int kMaxPlanSteps = 150;
-constexpr int kMaxSetbacks = 16;  // In a row.
+constexpr int kMaxPlanSteps = 150;  // Since it last came nearer to its goal.
+constexpr int kMaxSetbacks = 16;    // In a row.
 constexpr int kMaxRemedies = 10;
 constexpr std::size_t kEarlySteps = 24;
 constexpr std::size_t kMaxProbes = 12;
 constexpr std::size_t kMaxPlayable = 200;
 constexpr double kFading = 0.999;
-constexpr float kPioneeringShare = 0.6F;
 constexpr float kAfreshShare = 0.4F;
 constexpr float kTaskShare = 0.05F;
 constexpr int kPioneeringGoals = 4;
 // These split its effort, and decide no result. Most goes to what the update is about, and the rest
 // keeps the rules that plans depend on up to date.
+constexpr double kFirstOpeningsShare = 0.9;
+constexpr std::size_t kStepsOfFirstOpenings = 2000;
+constexpr double kOpeningsShare = 0.35;
 constexpr float kAimedShare = 0.7F;
 constexpr float kAimedFollowUps = 0.6F;
 constexpr float kExperimentShare = 0.1F;  // Of a plan's early steps.
 
-bool can_play(const Driver& driver, ActionId action) {
-  return driver.can_step() && driver.now().allows(action) && !driver.risky(action);
+double shortfall(const std::vector<Need>& needs, const Facts& facts) {
+  double total = 0;
+  for (const Need& need : needs) {
+    const Value value = facts[need.fact];
+    if (need.met(facts)) continue;
+    total += value.is_text() || need.value.is_text()
+                 ? 1
+                 : std::abs(value.number() - need.value.number());
+  }
+  return total;
 }
 
 bool had(const Driver& driver, const Effect& effect) {
@@ -41,7 +53,8 @@ PlanningAgent::PlanningAgent(const Aims& aims, Experience& experience, const Nam
     : aims_(aims), experience_(experience), naming_(naming), random_(seed) {}
 
 double PlanningAgent::share() const {
-  if (opened_ < aims_.openings.size()) return 0.9;
+  if (opened_ < aims_.openings.size())
+    return opening_steps_ < kStepsOfFirstOpenings ? kFirstOpeningsShare : kOpeningsShare;
   if (!aims_.planning) return 0;
   const double success = as_foreseen_ / planned_;
   return std::clamp(0.9 * success * success, 0.05, 0.6);
@@ -53,7 +66,8 @@ void PlanningAgent::observe(Driver& driver) {
     seeds_.push_back(route.seed);
     if (seeds_.size() > kSeedsKept) seeds_.pop_front();
   }
-  if (aims_.pioneering) frontier_.observe(driver, random_);
+  frontier_.observe(driver, random_);
+  vitals_.observe(driver);
   if (aims_.changed_lines.empty() || !driver.stepped()) return;
   const CodeMap& code = driver.vocabulary().code;
   lines_seen_.resize(code.lines().size());
@@ -79,7 +93,7 @@ void PlanningAgent::play(Driver& driver) {
   if (opened_ < aims_.openings.size()) return open(aims_.openings[opened_++], driver);
   if (!aims_.planning) return;
   refresh(driver);
-  if (aims_.pioneering && random_.chance(kPioneeringShare)) return pioneer(driver);
+  if (random_.chance(aims_.pioneering)) return pioneer(driver);
   const bool aimed = random_.chance(kAimedShare);
   if (!begin(driver, aimed)) return;
   // A fault often takes two things at once, or one thing several times.
@@ -151,6 +165,7 @@ std::vector<Need> PlanningAgent::open_tasks(const Driver& driver) {
 }
 
 void PlanningAgent::open(const Script& script, Driver& driver) {
+  opening_steps_ += script.actions.size();
   if (!driver.go_to(Route(script.seed))) return;
   driver.keep();
   for (const std::string& name : script.actions) {
@@ -178,7 +193,24 @@ bool PlanningAgent::begin(Driver& driver, bool aimed) {
   return true;
 }
 
+std::vector<Need> PlanningAgent::needs_of(ActionId action, const Facts& facts) const {
+  std::vector<Need> needs;
+  const auto record = experience_.actions().find(action);
+  if (record == experience_.actions().end()) return needs;
+  const auto add = [&](const std::vector<Need>& more) {
+    if (all_met(more, facts)) needs.insert(needs.end(), more.begin(), more.end());
+  };
+  std::ranges::for_each(record->second.legality, add);
+  for (const EffectRecord& kept : record->second.effects) {
+    for (const Operator& step : kept.operators) {
+      if (step.chance >= kReliableChance) add(step.needs);
+    }
+  }
+  return needs;
+}
+
 bool PlanningAgent::pursue(const std::vector<Need>& needs, Driver& driver) {
+  double least = shortfall(needs, driver.now().facts);
   planner_.forgive();
   std::unordered_map<Hash, int> uses;
   int setbacks = 0;
@@ -188,7 +220,16 @@ bool PlanningAgent::pursue(const std::vector<Need>& needs, Driver& driver) {
     if (driver.route().actions.size() < kEarlySteps && random_.chance(kExperimentShare))
       probe(driver);
     if (!driver.can_step()) break;
-    const Operator* step = planner_.next(needs, driver.now().facts);
+    const Facts& facts = driver.now().facts;
+    if (all_met(needs, facts)) break;
+    if (const double left = shortfall(needs, facts); left < least) {
+      least = left;
+      steps = 0;
+      uses.clear();  // A loop that pays is no circle.
+    }
+    const std::optional<Need> vital = vitals_.urgent(facts);
+    const Operator* step = vital ? planner_.next({&*vital, 1}, facts) : nullptr;
+    if (step == nullptr) step = planner_.next(needs, facts);
     if (step == nullptr) break;
     bool worked = can_play(driver, step->action);
     bool refused = !worked;

@@ -7,6 +7,7 @@
 
 #include "playprobe/agents/planning/frontier.h"
 #include "playprobe/agents/planning/goals.h"
+#include "playprobe/agents/planning/vitals.h"
 
 namespace playprobe {
 
@@ -16,12 +17,14 @@ class PlanningAgent final : public Agent {
 
   void play(Driver& driver) override;
   void observe(Driver& driver) override;
-  // Plays from the present state until the needs are met. Says whether they are.
+  // What the rules say that an action needs, of that which holds in these facts.
+  std::vector<Need> needs_of(ActionId action, const Facts& facts) const;
+  // Plays from the present state until the needs are met, minding vitals. Says whether they are.
   bool pursue(const std::vector<Need>& needs, Driver& driver);
 
   // The share of the steps that it deserves. That is small where plans keep failing, as when most
   // actions are moves, and search does better.
-  double share() const;
+  double share() const override;
   // As of its last turn.
   const SearchHints& hints() const { return hints_; }
 
@@ -44,9 +47,11 @@ class PlanningAgent final : public Agent {
   Goals goals_{aims_, experience_, naming_, random_};
   Planner planner_;
   Frontier frontier_;
+  Vitals vitals_;
   SearchHints hints_;
 
   std::size_t opened_ = 0;
+  std::size_t opening_steps_ = 0;
   std::deque<Seed> seeds_;      // Lately played, so their resets are likely to be cached.
   std::vector<Route> changed_;  // Each ran a changed line for the first time, on its last step.
   std::vector<bool> lines_seen_;

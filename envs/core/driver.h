@@ -76,6 +76,7 @@ class Driver {
   std::optional<std::string> snapshot();
   // Says that a kept state is no longer wanted. Going there still works.
   void release(const Route& route);
+  bool has_snapshots() const { return options_.snapshots; }
   // A kept state's snapshot, for another process that runs the same version, and the reverse.
   const std::string* snapshot_of(const Route& route) { return cache_.find(route.key); }
   void adopt(const Route& route, std::string snapshot);

@@ -48,6 +48,9 @@ struct Vocabulary {
   CodeMap code;
   // Asks that traces also hold the lines which run as the game is made, or is asked what it shows.
   bool trace_queries = false;
+  // Asks that traces hold comparisons. Those on `watched` lines are wanted whatever they cost.
+  bool comparisons = false;
+  SourceLines watched;
   bool shapes = false;               // Asks for `Outcome::shapes`.
   std::vector<std::string> notices;  // What its user should be told about how it is played.
   std::string origin;                // Where its code was loaded from, known after the first reset.
@@ -78,7 +81,8 @@ struct Outcome {
   }
 
   void serialize(auto& archive) {
-    archive(facts, shapes, text, trace, all_legal, legal, broken, observation);
+    archive(facts, shapes, text, trace, trace.comparisons, trace.operand_texts, all_legal, legal,
+            broken, observation);
   }
 };
 

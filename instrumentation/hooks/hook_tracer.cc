@@ -21,7 +21,10 @@ CallPathId path_of(std::uint64_t context) {
 
 }  // namespace
 
-HookTracer::HookTracer(OwnCode& own, CodeMap& code) : own_(own), writer_(code) {
+HookTracer::HookTracer(OwnCode& own, CodeMap& code, bool comparisons) : own_(own), writer_(code) {
+  if (comparisons)
+    comparisons_ = std::make_unique<ComparisonHooks>(own, modules_, code,
+                                                     [this](void* thread) { listen(thread); });
   for (const Module& module : modules_.all()) {
     const auto binary = own.in(module.path) ? Binary::open(module.path) : nullptr;
     const auto table = binary ? binary->symbol("playprobe_hooks_1") : std::nullopt;
@@ -33,6 +36,7 @@ HookTracer::HookTracer(OwnCode& own, CodeMap& code) : own_(own), writer_(code) {
 
 void HookTracer::begin(Trace& trace) {
   writer_.begin(trace);
+  if (comparisons_) comparisons_->begin(trace);
   ++step_;
   top_ = frames_.get();
   last_ = top_ + kFrames - 1;
@@ -43,6 +47,7 @@ void HookTracer::begin(Trace& trace) {
 
 void HookTracer::listen(void* thread) {
   for (Table* table : tables_) table->thread = thread;
+  if (comparisons_) comparisons_->listen(thread);
 }
 
 [[gnu::aligned(64)]] void HookTracer::enter(Address function, Address stack_pointer,

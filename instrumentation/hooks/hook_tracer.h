@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "playprobe/instrumentation/hooks/blocks.h"
+#include "playprobe/instrumentation/hooks/comparison_hooks.h"
 #include "playprobe/instrumentation/symbols/modules.h"
 #include "playprobe/instrumentation/trace/trace_writer.h"
 
@@ -18,7 +19,7 @@ namespace playprobe {
 class HookTracer final : public StepTracer {
  public:
   // Takes the hooks of the game's libraries that are loaded now.
-  HookTracer(OwnCode& own, CodeMap& code);
+  HookTracer(OwnCode& own, CodeMap& code, bool comparisons = false);
 
   // Whether any of those libraries calls them.
   bool hooked() const { return !tables_.empty(); }
@@ -76,6 +77,7 @@ class HookTracer final : public StepTracer {
   OwnCode& own_;
   TraceWriter writer_;
   Modules modules_;
+  std::unique_ptr<ComparisonHooks> comparisons_;
   std::vector<Table*> tables_;
   std::map<std::string, Blocks> blocks_;
   std::unordered_map<Address, std::optional<FunctionId>> functions_;

@@ -38,6 +38,10 @@ LineId CodeMap::intern_line(FunctionId function, std::uint32_t number) {
   return intern(line_ids_, pair_key(function, number), lines_, {function, number});
 }
 
+SiteId CodeMap::intern_site(const Site& site) {
+  return intern(site_ids_, mix(mix(hash_text(site.file), site.line), site.number), sites_, site);
+}
+
 Hash CodeMap::digest(const Trace& trace) const {
   Hash digest = 0;
   if (trace.sampled) return digest;

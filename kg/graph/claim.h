@@ -61,6 +61,7 @@ struct Claim {
   bool of_wording = false;
   bool of_score = false;
   bool of_speed = false;
+  bool of_bound = false;  // Debt, a cap or a fee: that a number may now go where it never did.
 
   // The edits that it is about, rising, where its words or the user's marker leave no doubt.
   std::vector<std::uint32_t> edits;
@@ -77,6 +78,24 @@ struct Note {
   std::vector<std::string> hints;  // Elements that an LLM saw in it. They aim, and decide nothing.
 };
 
+// A condition that play has to get past.
+struct Guard {
+  SourceLines lines;
+  SourceLines called;  // Those of the functions that it calls.
+
+  void serialize(auto& archive) { archive(lines, called); }
+};
+
+// Code that play should run.
+struct CodeTarget {
+  SourceLines lines;  // Any one will do.
+  // For each way into it, the conditions on that way, the last first.
+  std::vector<std::vector<Guard>> guards;
+  bool edited = false;
+
+  void serialize(auto& archive) { archive(lines, guards, edited); }
+};
+
 // Where to look first.
 struct Aims {
   std::map<std::string, float> focus;  // Text, and how much the things that it names matter.
@@ -85,10 +104,16 @@ struct Aims {
   std::vector<Rule> known;       // From earlier runs. They may no longer hold.
   std::vector<Script> openings;  // Played first. Actions that are not legal are skipped.
   bool planning = true;          // Otherwise the openings are all that is played.
-  bool pioneering = false;       // Getting far matters more than testing what is near.
+  // Of planned play, the share for which getting far matters more than testing what is near.
+  float pioneering = 0.3F;
+  bool shortcuts = false;  // Much shorter ways to functions are wanted too.
+  std::vector<CodeTarget> targets;
+  std::vector<CodeTarget> old_targets;  // For the old version, in a comparison.
+  std::vector<std::string> constants;   // Of the source, which may be what has to be entered.
 
   void serialize(auto& archive) {
-    archive(focus, changed_lines, changed_functions, known, openings, planning, pioneering);
+    archive(focus, changed_lines, changed_functions, known, openings, planning, pioneering,
+            shortcuts, targets, old_targets, constants);
   }
 };
 

@@ -7,6 +7,7 @@
 #include "playprobe/kg/graph/triples.h"
 #include "playprobe/kg/rules/miner.h"
 #include "playprobe/kg/words/words.h"
+#include "playprobe/runtime/bytes.h"
 #include "python/bindings/bindings.h"
 
 namespace py = pybind11;
@@ -77,7 +78,7 @@ void bind_claims(py::module_& module) {
       .value("limit", Claim::Measure::kLimit)
       .value("reward", Claim::Measure::kPay);
   WRITABLE(Claim, kind, text, subject, verb, object, measure, direction, of_new_thing, by, times,
-           at_start, condition, looks, fact_names, of_wording, of_score, of_speed, edits,
+           at_start, condition, looks, fact_names, of_wording, of_score, of_speed, of_bound, edits,
            named_in_edits, has_no_edit)
       .def(py::init())
       .def_readwrite("old", &Claim::was)
@@ -85,7 +86,17 @@ void bind_claims(py::module_& module) {
       .def_readwrite("old_high", &Claim::was_high)
       .def_readwrite("new_high", &Claim::is_high);
   py::class_<Note>(module, "Note").def(py::init<Text, std::vector<Claim>, std::vector<Text>>());
-  WRITABLE(Aims, focus, changed_lines, changed_functions, openings, planning)
+  READABLE(Guard, lines, called).def(py::init<SourceLines, SourceLines>());
+  READABLE(CodeTarget, lines, guards, edited)
+      .def(py::init<SourceLines, std::vector<std::vector<Guard>>, bool>())
+      .def(py::pickle([](const CodeTarget& target) { return py::bytes(to_bytes(target)); },
+                      [](const py::bytes& bytes) {
+                        CodeTarget target;
+                        from_bytes(std::string(bytes), target);
+                        return target;
+                      }));
+  WRITABLE(Aims, focus, changed_lines, changed_functions, openings, planning, targets, old_targets,
+           constants)
       .def(py::init())
       .def("recall", &recall);
   module.def("elements_in", &elements_in);

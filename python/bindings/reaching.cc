@@ -33,7 +33,7 @@ void bind_reaching(py::module_& module) {
   module.def("shrink", shrink_way);
   READABLE(Target, file, function, line).def(py::init<std::string, std::string, std::uint32_t>());
   READABLE(Arrival, script, episode, reached, broken);
-  READABLE(ReachResult, arrivals, coverage, notices, steps, search_seconds, seconds);
+  READABLE(ReachResult, arrivals, coverage, deepest, notices, steps, search_seconds, seconds);
 
   module.def("scoped_functions", &scoped_functions);
   module.def("reach", [](py::handle subject, const std::vector<Target>& targets, bool everything,

@@ -6,6 +6,7 @@
 #include "playprobe/verify/jobs/doctor.h"
 #include "playprobe/verify/jobs/explore.h"
 #include "playprobe/verify/jobs/result.h"
+#include "playprobe/verify/jobs/softlocks.h"
 #include "playprobe/verify/local_worker.h"
 #include "playprobe/verify/oracles/text_masks.h"
 #include "playprobe/verify/workers/process_worker.h"
@@ -94,7 +95,7 @@ void bind_options(py::module_& module) {
            py::arg("numbers"), py::arg("may_move_chance"), py::arg("opaque"),
            py::arg("always_runs"));
   WRITABLE(JobOptions, agent, setup, suspects, measuring, live_model, profiling, keep_episodes,
-           guide, aims, notes, seconds, steps, seed, jobs, max_episode_steps, limits, renames,
+           guides, aims, notes, seconds, steps, seed, jobs, max_episode_steps, limits, renames,
            shapes, masks)
       .def(py::init());
   py::class_<Control>(module, "Control")
@@ -140,7 +141,7 @@ void bind_findings(py::module_& module) {
           "is_whole", [](const Measurement& m) { return m.known == Measurement::Known::kBoth; });
   READABLE(Finding, measurements, edits, needs_undo, effect, rates, id, kind, notes, in_both,
            after_other_change, script, old_script, facts, nones, unmasked, text, actions, legal,
-           fault, unavailable_step, other_invariants, unshown_facts)
+           fault, unavailable_step, other_invariants, unshown_facts, at_least, at_most, can_finish)
       .def_property_readonly("summary", [](const Finding& f) { return lenient(f.summary); })
       .def_property_readonly("detail", [](const Finding& f) { return lenient(f.detail); });
   READABLE(Proof, script, facts, text, actions, other_invariants);
@@ -161,7 +162,14 @@ void bind_findings(py::module_& module) {
 }
 
 void bind_results(py::module_& module) {
-  READABLE(Coverage, functions, lines, facts, changed, tasks, actions)
+  READABLE(Site, file, line, number, true_if, left, sign, right);
+  READABLE(NearMiss, site, seen, distance)
+      .def_property_readonly("is_settled",
+                             [](const NearMiss& miss) { return miss.site.is_settled(miss.seen); })
+      .def_property_readonly("operands", [](const NearMiss& miss) {
+        return py::make_tuple(lenient(to_string(miss.left)), lenient(to_string(miss.right)));
+      });
+  READABLE(Coverage, functions, lines, facts, changed, tasks, actions, near_misses)
       .def_property_readonly("log",
                              [](const Coverage& coverage) {
                                py::list lines;
@@ -185,7 +193,7 @@ void bind_results(py::module_& module) {
   READABLE(GameInfo, actions, free_text, automatic_snapshots, origin, notices);
   READABLE(JobResult, findings, edits, actions, new_steps, hybrids, last_cause_seconds, verdicts,
            reaches, mined, unconfirmed, masked, notices, origins, coverage, search_seconds, history,
-           timeline, episodes, steps, sound_steps, steadied, unjudged, compared_steps,
+           timeline, deepest, episodes, steps, sound_steps, steadied, unjudged, compared_steps,
            worker_deaths, seconds, interrupted);
   READABLE(DoctorResult, info, unrepeatable, varying, leak, inexact, has_snapshots, snapshot_bytes,
            episodes_vetted, steps_vetted, resets_tried, reset_seconds, steps_per_second, steps,
@@ -254,6 +262,13 @@ void bind_verify(py::module_& module) {
                Version version = version_of(subject, control);
                const py::gil_scoped_release released;
                return shown_facts(std::move(version), options);
+             });
+  module.def("why_unfinished",
+             [](py::handle subject, const Script& script, const std::set<std::string>& tasks,
+                const JobOptions& options, const Control& control) {
+               Version version = version_of(subject, control);
+               const py::gil_scoped_release released;
+               return why_unfinished(std::move(version), script, tasks, options);
              });
   module.def("play_fresh", [](py::handle subject, const Script& script, const JobOptions& options,
                               const Control& control) {

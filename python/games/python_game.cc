@@ -11,6 +11,7 @@
 
 #include "playprobe/envs/external/printed_text.h"
 #include "python/games/fact_reader.h"
+#include "python/games/taps.h"
 #include "python/games/tracer.h"
 #include "python/games/tracing.h"
 #include "python/games/utf8.h"
@@ -93,7 +94,7 @@ class Instance {
     }
   }
 
-  // Constructs the game and lists its actions, as far as that has not been done.
+  // Constructs the game, lists its actions and taps its code, as far as that has not been done.
   void prepare() {
     if (!game_) {
       doing_ = "Game";
@@ -108,8 +109,11 @@ class Instance {
       vocabulary_.automatic_snapshots = is_true(instance_.attr("automatic_snapshots"));
       reader_.skip_unreadable(is_true(instance_.attr("is_gymnasium")));
       element_reader_.skip_unreadable(is_true(instance_.attr("is_gymnasium")));
+      if (tracer_ && vocabulary_.comparisons && is_true(instance_.attr("keeps_its_code")))
+        taps_.emplace(vocabulary_.code, vocabulary_.watched);
       take_notices();
     }
+    if (taps_) taps_->refresh(*tracer_);
     if (!actions_listed_) list_actions();
   }
 
@@ -229,8 +233,11 @@ class Instance {
     printed_.begin();
     std::optional<Tracing> recording;
     if (traced()) recording.emplace(*tracer_, trace);
+    std::optional<Taps::Listening> listening;
+    if (taps_ && traced()) listening.emplace(*taps_, trace);
     py::object result =
         returned(PyObject_CallMethodOneArg(game_.ptr(), member.key.ptr(), argument.ptr()));
+    listening.reset();
     recording.reset();
     if (PyList_GET_SIZE(thread_news_.ptr()) > 0) threads_.attr("settle")();
     return result;
@@ -370,6 +377,7 @@ class Instance {
   FactReader element_reader_{element_names_};
   Facts elements_;
   std::optional<PythonTracer> tracer_;
+  std::optional<Taps> taps_;
   bool traces_read_ = true;
   Trace construction_;
   Trace queries_;
@@ -442,6 +450,7 @@ class PythonGame final : public Game {
 }  // namespace
 
 GameFactory python_game(py::object new_instance, std::shared_ptr<GameFiles> traced_files) {
+  Taps::install();
   const std::shared_ptr<py::object> shared(new py::object(std::move(new_instance)),
                                            DeleteWithGil());
   return [shared, files = std::move(traced_files)](Vocabulary& vocabulary) {

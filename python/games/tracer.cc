@@ -77,7 +77,15 @@ PythonTracer::~PythonTracer() { forget_code(); }
 void PythonTracer::forget_code() {
   for (const auto& entry : codes_) Py_DECREF(entry.first);
   codes_.clear();
+  new_code_.clear();
   recent_object_ = nullptr;
+}
+
+pybind11::list PythonTracer::take_new_code() {
+  pybind11::list codes;
+  for (PyCodeObject* object : std::exchange(new_code_, {}))
+    codes.append(pybind11::handle(reinterpret_cast<PyObject*>(object)));
+  return codes;
 }
 
 void PythonTracer::begin(Trace& trace) {
@@ -97,6 +105,7 @@ PythonTracer::Code& PythonTracer::look_up(PyCodeObject* object) {
     if (const auto& file = files_->name(file_of(object))) {
       std::string name = function_name(object);
       code.own = true;
+      new_code_.push_back(object);
       code.line_count = count_lines(object);
       code.inlined = drop_comprehensions(name);
       code.function = map_.intern_function(name, *file);

@@ -4,7 +4,7 @@
 // tracing.cc.
 #pragma once
 
-#include <Python.h>
+#include <pybind11/pybind11.h>
 
 #include <cstdint>
 #include <memory>
@@ -32,6 +32,9 @@ class PythonTracer {
     const Code& code = code_of(object);
     return code.trace == traces_ && code.lines_in_trace >= code.line_count;
   }
+
+  // The game's code objects that have begun to run since the last call.
+  pybind11::list take_new_code();
 
   // Events from here on make up `trace`, as if nothing were on the stack.
   void begin(Trace& trace);
@@ -76,6 +79,7 @@ class PythonTracer {
   CodeMap& map_;
   // Holds a reference to each key, so that its address is not reused.
   std::unordered_map<PyCodeObject*, Code> codes_;
+  std::vector<PyCodeObject*> new_code_;
   PyCodeObject* recent_object_ = nullptr;
   Code* recent_code_ = nullptr;
 

@@ -16,15 +16,14 @@
 namespace playprobe {
 namespace {
 
-// Shares of a budget of seconds. These are left for soft-locks, for verdicts on notes, and for
+// Shares of a budget of seconds. These are left for verdicts on notes, and for
 // replaying and judging the last of the search.
-constexpr double kSoftlocks = 0.04;
 constexpr double kVerdicts = 0.08;
 constexpr double kLastReplays = 0.05;
 // If search ran late, each phase gets at most this share of what is left, so that the next has
 // some.
 constexpr double kRestForLastPhase = 0.8;
-constexpr double kRestForSoftlocks = 0.3;
+constexpr double kRestForSoftlocks = 0.7;
 constexpr double kRestForVerdicts = 0.6;
 constexpr double kLeastPhaseSeconds = 0.2;  // Enough to replay a few short scripts.
 // Faults and further effects are judged from here on, when their simplest ways have been seen.
@@ -124,8 +123,7 @@ void CheckJob::work(bool only_search) {
 
 double CheckJob::search_share() const {
   if (only_search_) return 1 - kLastReplays;
-  return 1 - kLastReplays - (evidence_.coverage[kNew].tasks.empty() ? 0 : kSoftlocks) -
-         (options_.notes.empty() ? 0 : kVerdicts);
+  return 1 - kLastReplays - softlock_share(evidence_) - (options_.notes.empty() ? 0 : kVerdicts);
 }
 
 bool CheckJob::is_search_over() const {
@@ -304,18 +302,8 @@ void CheckJob::interpret() {
   }
   if (control_.stop) return;
 
-  enter("looking for soft-locks");
-  const double seconds =
-      time_for(kSoftlocks, options_.notes.empty() ? kRestForLastPhase : kRestForSoftlocks);
-  Prover searchers(pool_, knowledge, seconds * 1.5);
-  const std::uint64_t effort = std::clamp<std::uint64_t>(steps_spent() / 200, 500, 10'000);
-  for (Finding& lock : find_softlocks(findings, pool_, searchers, effort, seconds)) {
-    lock.edits = blame(context(), lock.script, [&](const Episode& episode) {
-      return static_cast<bool>(
-          value_in(named_facts(episode, episode.length()), lock.facts.front().fact));
-    });
-    findings.push_back(std::move(lock));
-  }
+  consult_oracles(time_for(softlock_share(evidence_),
+                           options_.notes.empty() ? kRestForLastPhase : kRestForSoftlocks));
 
   enter("judging the notes");
   Prover prover(pool_, knowledge, time_for(kVerdicts, kRestForVerdicts));

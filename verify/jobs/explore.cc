@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "playprobe/verify/jobs/softlocks.h"
+
 namespace playprobe {
 namespace {
 
@@ -22,7 +24,8 @@ void ExploreJob::work(bool only_search) {
 }
 
 void ExploreJob::search(double share) {
-  while (!searched(share) || (result_.timeline.empty() && !control_.stop)) {
+  while (!searched(share * (1 - softlock_share(evidence_))) ||
+         (result_.timeline.empty() && !control_.stop)) {
     control_.phase = "searching";
     const Stopwatch round;
     rounds_.play(options_.steps ? *options_.steps - evidence_.steps
@@ -30,6 +33,8 @@ void ExploreJob::search(double share) {
     note_progress(round.seconds());
   }
 }
+
+void ExploreJob::interpret() { consult_oracles(softlock_share(evidence_) * options_.seconds); }
 
 void ExploreJob::judge() {
   constexpr int kMaxPasses =

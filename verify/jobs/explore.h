@@ -12,6 +12,7 @@ class ExploreJob final : public SearchJob {
 
  private:
   void work(bool only_search) override;
+  void interpret() override;
   void search(double share);
   void judge();
 };

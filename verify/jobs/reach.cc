@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "playprobe/envs/core/shrinker.h"
+#include "playprobe/verify/notes/slicing.h"
 #include "playprobe/verify/search/rounds.h"
 #include "playprobe/verify/workers/determinism.h"
 
@@ -15,6 +16,7 @@ namespace {
 constexpr double kLeastShrinkSeconds = 0.5;  // Even past the budget, a way is made short.
 
 constexpr double kSearchShare = 0.75;  // Of a budget of seconds. The rest is for shrinking.
+constexpr float kPioneeringInReach = 0.6F;
 constexpr std::uint64_t kReachShrinkSteps = 30'000;
 
 bool is_named(const std::string& name, const std::string& wanted) {
@@ -79,6 +81,7 @@ class ReachJob {
     if (everything_) follow_shortcuts();
     result.arrivals = cover();
     result.coverage = evidence_.coverage[kNew];
+    result.deepest = deepest_play(evidence_);
     result.steps = evidence_.steps;
     result.seconds = stopwatch_.seconds();
     return result;
@@ -183,6 +186,16 @@ class ReachJob {
     return pool_.play(kNew, request).episode;
   }
 
+  const MinedRules& rules() {
+    if (rules_) return *rules_;
+    try {
+      pool_.use(kNew, 0, [&](Worker& worker) { rules_ = worker.mined(); });
+    } catch (const WorkerDied&) {
+      rules_.emplace();  // Shrinking can do without.
+    }
+    return *rules_;
+  }
+
   Script shorten(const Target& place, const Script& script, double seconds) {
     std::uint64_t steps = 0;
     const Stopwatch own;
@@ -200,7 +213,9 @@ class ReachJob {
       return Witness{prefix(script_of(episode), found->second), states_of(episode, found->second)};
     };
     auto start = options.test(script);
-    return start ? shrink(*std::move(start), options) : script;
+    if (!start) return script;
+    if (auto sliced = options.test(slice(play(start->script), rules()))) start = std::move(sliced);
+    return shrink(*std::move(start), options);
   }
 
   // The deepest places first, since the ways to them pass most of the others.
@@ -241,6 +256,7 @@ class ReachJob {
   WorkerPool pool_;
   Rounds rounds_{pool_};
   Evidence& evidence_ = rounds_.evidence();
+  std::optional<MinedRules> rules_;
   std::set<Script> met_;  // Landmarks.
   std::vector<Script> unfollowed_;
   std::map<Target, Script> ways_;  // The shortest seen to each place that is wanted.
@@ -251,7 +267,10 @@ class ReachJob {
 ReachResult reach(Version version, std::set<Target> targets, bool everything,
                   const JobOptions& options, Control& control) {
   JobOptions own = options;
-  if (own.aims) own.aims->pioneering = true;
+  if (own.aims) {
+    own.aims->pioneering = kPioneeringInReach;
+    own.aims->shortcuts = true;
+  }
   return ReachJob(std::move(version), std::move(targets), everything, own, control).run();
 }
 

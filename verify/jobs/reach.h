@@ -33,6 +33,7 @@ struct Arrival {
 struct ReachResult {
   std::vector<Arrival> arrivals;
   Coverage coverage;
+  std::vector<Script> deepest;  // For the next run to go on from.
   std::vector<std::string> notices;
   std::uint64_t steps = 0;
   double search_seconds = 0;

@@ -37,6 +37,7 @@ struct JobResult {
   Both<Coverage> coverage;
   std::vector<Gain> history;
   std::vector<Milestone> timeline;
+  std::vector<Script> deepest;    // For the next run to go on from.
   std::vector<Episode> episodes;  // Those that first reached some code or fact.
   std::uint64_t steps = 0;        // Searched and replayed; vetting and shrinking are on top.
   std::uint64_t sound_steps = 0;  // Those of the new version that did not crash.

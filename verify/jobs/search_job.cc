@@ -4,6 +4,10 @@
 
 #include <algorithm>
 
+#include "playprobe/verify/jobs/bounds.h"
+#include "playprobe/verify/jobs/exploits.h"
+#include "playprobe/verify/jobs/softlocks.h"
+
 namespace playprobe {
 namespace {
 
@@ -57,15 +61,11 @@ SearchResult SearchJob::search_only(const std::vector<SearchResult>& earlier) {
   begin(earlier);
   work(/*only_search=*/true);
   gather_rules();
-  SearchResult found{evidence_.faults.all(),
-                     {},
-                     evidence_.coverage,
-                     evidence_.landmarks,
-                     result_.mined,
-                     steps_spent(),
-                     replays_.compared,
-                     evidence_.sound_steps,
-                     evidence_.deaths + replays_.deaths};
+  SearchResult found{evidence_.faults.all(), {},
+                     evidence_.coverage,     evidence_.landmarks,
+                     result_.mined,          books_,
+                     steps_spent(),          replays_.compared,
+                     evidence_.sound_steps,  evidence_.deaths + replays_.deaths};
   add_to(found);
   return found;
 }
@@ -97,6 +97,7 @@ void SearchJob::take_in(const SearchResult& found) {
     evidence_.coverage[side].merge(found.coverage[side]);
     evidence_.sound_steps[side] += found.sound_steps[side];
     result_.mined[side].merge(found.mined[side]);
+    books_[side].merge(found.books[side]);
   }
   replays_.compared += found.compared_steps;
   evidence_.deaths += found.deaths;
@@ -178,12 +179,41 @@ void SearchJob::gather_rules() {
     for (std::uint32_t lane = 0; lane < pool_.lanes(); ++lane) {
       if (pool_.tenure(side, lane) == 0) continue;
       try {
-        pool_.use(side, lane, [&](Worker& worker) { result_.mined[side].merge(worker.mined()); });
+        pool_.use(side, lane, [&](Worker& worker) {
+          result_.mined[side].merge(worker.mined());
+          books_[side].merge(worker.books());
+        });
       } catch (const WorkerDied&) {
         continue;  // The others' rules will have to do.
       }
     }
   });
+}
+
+void SearchJob::consult_oracles(double seconds) {
+  constexpr double kShareOfShrinking = 0.03;
+  constexpr std::uint64_t kStepsOfShrinking = 6000;
+  constexpr std::uint64_t kLeastSoftlockSteps = 8000;
+  if (options_.measuring || options_.live_model || control_.stop) return;
+  std::vector<Finding>& findings = result_.findings;
+  const auto add = [&](std::vector<Finding> more) {
+    std::ranges::move(more, std::back_inserter(findings));
+  };
+  const auto allowance = [&] { return budget_.allowance(kShareOfShrinking, kStepsOfShrinking, 0); };
+  const Stopwatch stopwatch;
+  enter("looking for broken bounds and exploits");
+  if (pool_.comparing()) add(find_broken_bounds(context(), books_, options_.notes, allowance()));
+  add(find_exploits(context(), books_[kNew], allowance()));
+
+  enter("looking for soft-locks");
+  const auto steps =
+      static_cast<std::uint64_t>(softlock_share(evidence_) * static_cast<double>(steps_spent()));
+  Softlocks locks = find_softlocks(
+      {books_, evidence_, findings, std::max(seconds - stopwatch.seconds(), seconds / 2),
+       std::max(steps, kLeastSoftlockSteps)},
+      pool_, context());
+  add(std::move(locks.findings));
+  if (!locks.doubt.empty()) result_.notices.push_back(locks.doubt);
 }
 
 // The latest landmarks are the deepest, and pass through many of the earlier ones.
@@ -210,7 +240,9 @@ JobResult SearchJob::finish() {
   result.sound_steps = evidence_.sound_steps[kNew];
   result.unjudged += review_.unjudged();
   for (const auto& [name, mask] : determinism_.masked()) result.masked[name] = mask.how;
-  result.notices = determinism_.notices();
+  const std::vector<std::string> on_chance = determinism_.notices();
+  result.notices.insert(result.notices.begin(), on_chance.begin(), on_chance.end());
+  result.deepest = deepest_play(evidence_);
   for (const GameInfo& info : infos_) {
     for (const std::string& notice : info.notices) {
       if (std::ranges::find(result.notices, notice) == result.notices.end())

@@ -46,6 +46,8 @@ class SearchJob {
   // Only while no task runs. Says whether it had to `restart`.
   bool settle_doubts(const std::vector<Doubt>& doubts);
   void gather_rules();
+  // Adds the findings of the oracles that need play of their own, in so many seconds.
+  void consult_oracles(double seconds);
 
   const JobOptions& options_;
   Control& control_;
@@ -61,6 +63,7 @@ class SearchJob {
                  replays_, evidence_.faults, [this] { return context(); }};
   JobResult result_;
   Both<GameInfo> infos_;
+  Both<Books> books_;
 
  private:
   void begin(const std::vector<SearchResult>& earlier);

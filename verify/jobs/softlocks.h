@@ -1,17 +1,35 @@
-// Finds states from which the old version can finish a task and the new one cannot.
+// Finds states and seeds from which a task can no longer be done, though play goes on.
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
-#include "playprobe/verify/notes/declaring.h"
-#include "playprobe/verify/notes/prover.h"
+#include "playprobe/verify/oracles/books.h"
+#include "playprobe/verify/search/rounds.h"
+#include "playprobe/verify/triage/attribution.h"
+#include "playprobe/verify/triage/finding.h"
 
 namespace playprobe {
 
-// Looks where the versions were found to part, and at the start. Each search of the old version may
-// take `effort` steps. Under a budget of time, all of them together take about `seconds`.
-std::vector<Finding> find_softlocks(const std::vector<Finding>& known, WorkerPool& pool,
-                                    Prover& prover, std::uint64_t effort, double seconds);
+struct SoftlockQuestion {
+  const Both<Books>& books;
+  const Evidence& evidence;
+  const std::vector<Finding>& known;  // In a comparison, it looks where the versions part.
+  // For all of it. Under a budget of steps, `seconds` do not count.
+  double seconds = 0;
+  std::uint64_t steps = 0;
+};
+
+struct Softlocks {
+  std::vector<Finding> findings;
+  std::string doubt;  // What it gave up on, if anything.
+};
+
+// The share of a budget that the question deserves. That is more in a game of few states, where it
+// can be settled, and where search has little left to find.
+double softlock_share(const Evidence& evidence);
+Softlocks find_softlocks(const SoftlockQuestion& question, WorkerPool& pool,
+                         const TriageContext& context);
+
+// For a scenario: why these tasks were not finished from the end of the script. Empty if they were.
+std::string why_unfinished(Version version, const Script& script,
+                           const std::set<std::string>& tasks, const JobOptions& options);
 
 }  // namespace playprobe

@@ -30,12 +30,6 @@ std::optional<Fault> Prover::crash_of(Side side, const Script& script) {
   return episode.length() == script.actions.size() ? episode.crash : std::nullopt;
 }
 
-std::optional<Episode> Prover::play_fresh(Side side, const Script& script) {
-  Episode episode = pool_.play_fresh(side, {.script = script}).episode;
-  if (episode.crash || episode.length() < script.actions.size()) return std::nullopt;
-  return episode;
-}
-
 std::optional<Episode> Prover::shorten(Side side, const Script& script, const Shows& shows) {
   const std::optional<Episode> first = play(side, script);
   if (!first || !shows(*first)) return std::nullopt;
@@ -75,17 +69,6 @@ std::optional<Episode> Prover::shorten(Side side, const Rule& rule, const Amount
            (!rule.effect.is_text() ||
             value_in(moment.after, fact) == rule_value(rule.effect.value));
   });
-}
-
-bool replays(const Finding& finding, Prover& prover) {
-  const auto holds = [&](Side side) {
-    const auto episode = prover.play_fresh(side, finding.script);
-    return episode && std::ranges::all_of(finding.facts, [&](const Difference& expected) {
-             const NamedFacts last = named_facts(*episode, episode->length());
-             return same(value_in(last, expected.fact), rule_value(expected.first));
-           });
-  };
-  return holds(kOld) && !holds(kNew);
 }
 
 Proof proof_of(const Episode& episode, const std::vector<std::string>& facts) {

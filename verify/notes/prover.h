@@ -31,8 +31,6 @@ class Prover {
 
   // Nothing if the version does not play it to its end.
   std::optional<Episode> play(Side side, const Script& script);
-  // The same in a new process, for what is to be reported as a finding.
-  std::optional<Episode> play_fresh(Side side, const Script& script);
   // The fault on the script's last step, if the version gets that far and fails there.
   std::optional<Fault> crash_of(Side side, const Script& script);
   GameInfo info(Side side) { return pool_.info(side); }
@@ -53,9 +51,6 @@ class Prover {
   double seconds_;
   Stopwatch stopwatch_;
 };
-
-// Whether fresh processes agree that the finding's facts end so on the old version alone.
-bool replays(const Finding& finding, Prover& prover);
 
 // Expects these facts to be as they are at the episode's end.
 Proof proof_of(const Episode& episode, const std::vector<std::string>& facts);

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "playprobe/agents/core/playing.h"
+
 namespace playprobe {
 namespace {
 
+constexpr double kEditsShare = 0.15;
 constexpr std::size_t kRoutesPerEdit = 6;
 // An edit that has run this often runs in ordinary play, and needs no help.
 constexpr std::uint64_t kOftenRun = 2000;
@@ -18,14 +21,14 @@ constexpr float kRepeatShare = 0.35F;
 EditSearch::EditSearch(std::span<const EditLines> edits, std::uint64_t seed)
     : finder_(edits), random_(seed), sites_(edits.size()) {}
 
-std::span<const std::uint32_t> EditSearch::observe(const Driver& driver) {
+std::span<const std::uint32_t> EditSearch::note(const Driver& driver) {
   ran_.clear();
   if (sites_.empty()) return ran_;
   const CodeMap& code = driver.vocabulary().code;
   for (const LineId line : driver.now().trace.lines) {
     for (const auto& [edit, runs] : finder_.at(line, code.functions(), code.lines())) {
       if (runs) ran_.push_back(edit);
-      Site& site = sites_[edit];
+      Sightings& site = sites_[edit];
       if (!driver.stepped() || std::exchange(site.last_step, driver.steps()) == driver.steps() ||
           ++site.visits >= kOftenRun) {
         continue;
@@ -44,35 +47,27 @@ bool EditSearch::is_aim(std::uint32_t edit) const {
   return !sites_[edit].routes.empty() && sites_[edit].visits < kOftenRun;
 }
 
-bool EditSearch::has_aim() const {
-  return std::ranges::any_of(aimed_, [&](std::uint32_t edit) { return is_aim(edit); });
+double EditSearch::share() const {
+  return std::ranges::any_of(aimed_, [&](std::uint32_t edit) { return is_aim(edit); }) ? kEditsShare
+                                                                                       : 0;
 }
 
 void EditSearch::play(Driver& driver) {
   std::vector<std::uint32_t> aims;
   std::ranges::copy_if(aimed_, std::back_inserter(aims), [&](auto edit) { return is_aim(edit); });
-  const Site& one = sites_[random_.one_of(aims)];
-  const Site& another = sites_[random_.one_of(aims)];
+  const Sightings& one = sites_[random_.one_of(aims)];
+  const Sightings& another = sites_[random_.one_of(aims)];
   const Route way = random_.one_of((one.visits <= another.visits ? one : another).routes);
 
   const std::size_t back =
       std::min<std::size_t>(random_.below(kMostStepsBack + 1), way.actions.size());
-  Route start(way.seed);
-  for (std::size_t i = 0; i + back < way.actions.size(); ++i) {
-    start.append(way.actions[i], driver.vocabulary().actions);
-  }
+  const Route start = prefix(way, way.actions.size() - back, driver);
   if (!driver.go_to(start)) return;
   for (std::uint32_t step = 0; step < kStepsAroundEdit && driver.can_step(); ++step) {
     const bool repeat = random_.chance(kRepeatShare) && driver.now().allows(way.actions.back());
-    const auto action = repeat ? way.actions.back() : any_action(driver);
+    const auto action = repeat ? way.actions.back() : any_legal_action(driver, random_);
     if (action && !driver.risky(*action)) driver.step(*action);
   }
-}
-
-std::optional<ActionId> EditSearch::any_action(const Driver& driver) {
-  if (!driver.now().all_legal) return random_.one_of(driver.now().legal);
-  const std::uint32_t listed = driver.vocabulary().listed_actions;
-  return listed == 0 ? std::nullopt : std::optional<ActionId>(random_.below(listed));
 }
 
 }  // namespace playprobe

@@ -6,37 +6,35 @@
 #include <span>
 #include <vector>
 
-#include "playprobe/envs/core/driver.h"
+#include "playprobe/agents/core/agent.h"
 #include "playprobe/runtime/random.h"
 #include "playprobe/verify/workers/edit_lines.h"
 
 namespace playprobe {
 
-class EditSearch {
+class EditSearch final : public Agent {
  public:
   EditSearch(std::span<const EditLines> edits, std::uint64_t seed);
 
   // Shows it each state that any play reaches. Returns the edits that ran, until the next call.
-  std::span<const std::uint32_t> observe(const Driver& driver);
+  std::span<const std::uint32_t> note(const Driver& driver);
   void aim_at(std::vector<std::uint32_t> edits) { aimed_ = std::move(edits); }
 
-  bool has_aim() const;
-  // One short stretch. Only if it `has_aim()`.
-  void play(Driver& driver);
+  double share() const override;
+  void play(Driver& driver) override;
 
  private:
-  struct Site {
+  struct Sightings {
     std::uint64_t visits = 0;
     std::uint64_t last_step = 0;
     std::vector<Route> routes;  // A fair sample of those whose last step came here.
   };
 
   bool is_aim(std::uint32_t edit) const;
-  std::optional<ActionId> any_action(const Driver& driver);
 
   EditFinder finder_;
   Random random_;
-  std::vector<Site> sites_;  // By edit.
+  std::vector<Sightings> sites_;  // By edit.
   std::vector<std::uint32_t> aimed_;
   std::vector<std::uint32_t> ran_;
 };

@@ -20,6 +20,21 @@ constexpr int kMaxBlamelessDeaths = 5;
 
 }  // namespace
 
+std::vector<Script> deepest_play(const Evidence& evidence) {
+  std::vector<Script> all = evidence.landmarks[kNew];
+  for (const auto& [key, miss] : evidence.coverage[kNew].near_misses) all.push_back(miss.script);
+  const std::set<Script> sorted(all.begin(), all.end());
+  std::set<Script> taken;
+  std::vector<Script> deepest;
+  for (auto script = all.rbegin(); script != all.rend(); ++script) {
+    const auto next = sorted.upper_bound(*script);
+    const bool goes_on = next != sorted.end() && prefix(*next, script->actions.size()) == *script;
+    if (!goes_on && !script->actions.empty() && taken.insert(*script).second)
+      deepest.push_back(*script);
+  }
+  return deepest;
+}
+
 Rounds::Rounds(WorkerPool& pool) : pool_(pool) {
   for (const Side side : pool.sides()) lane_states_[side].resize(pool.lanes());
 }
@@ -58,6 +73,7 @@ SearchTurn Rounds::prepare(Side side, std::uint32_t lane, std::uint64_t most_ste
   request.share = std::ranges::any_of(lane_states_[side], [&](const LaneState& other) {
     return &other != &lane_state && other.tenure != 0;
   });
+  request.slow_resets = !beginnings_[side].empty();
   request.tally_log = options.measuring;
   request.tally_stacks = options.profiling;
   request.adopt = std::exchange(lane_state.offered, {});
@@ -114,6 +130,7 @@ void Rounds::merge(SearchTurn& turn) {
 
   evidence_.deaths += turn.died ? 1 : 0;
   evidence_.steps += round.steps;
+  evidence_.new_states += turn.side == kNew ? round.new_states : 0;
   evidence_.sound_steps[turn.side] += round.sound_steps;
   for (const Suspect& suspect : round.suspects) evidence_.faults.add(suspect);
   evidence_.coverage[turn.side].merge(round.coverage);

@@ -26,8 +26,13 @@ struct Evidence {
   Both<std::vector<Script>> landmarks;
   std::uint64_t steps = 0;
   Both<std::uint64_t> sound_steps{};  // Those that did not crash.
+  std::uint64_t new_states = 0;       // Of the new version, counted for each worker.
   std::uint64_t deaths = 0;
 };
+
+// The ways to what the new version's search got to last, or came nearest to, the deepest first.
+// None is the start of another.
+std::vector<Script> deepest_play(const Evidence& evidence);
 
 struct SearchTurn {
   Side side = kNew;

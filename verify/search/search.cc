@@ -1,11 +1,12 @@
 #include "playprobe/verify/search/search.h"
 
-#include <spdlog/spdlog.h>
-
+#include <algorithm>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "playprobe/verify/oracles/oracles.h"
+#include "playprobe/verify/search/guide_agent.h"
 
 namespace playprobe {
 namespace {
@@ -15,8 +16,7 @@ constexpr std::size_t kMaxSharedBytes = std::size_t{16} << 20U;
 constexpr std::size_t kMaxSharedStates = 512;
 // An agent that takes no step this many times running has nothing left to play.
 constexpr int kMaxIdleStretches = 100;
-constexpr double kGuideShare = 0.4;
-constexpr double kEditsShare = 0.15;
+constexpr double kMostForPartners = 0.8;  // The main agent keeps the rest.
 
 Driver::Clock::time_point deadline_in(double seconds) {
   if (seconds <= 0) return Driver::Clock::time_point::max();
@@ -33,13 +33,18 @@ Search::Search(MaskedGame& game, Vocabulary& vocabulary, const WorkerOptions& op
       driver_(game, vocabulary,
               {options.max_episode_steps, snapshots, options.snapshot_bytes, journal}),
       agent_(make_agent(options.agent, options.seed, options.setup)),
-      coverage_tracker_(game, options.aims && options.aims->pioneering),
+      coverage_tracker_(game, options.aims && options.aims->shortcuts),
       edit_search_(options.edits, ~options.seed),
       naming_{vocabulary, game.fact_names(),
               [&game](ActionId id) -> const std::string& { return game.action_name(id); },
               [&game](const std::string& name) { return game.find_action(name); }} {
-  if (options_.aims) planning_agent_.emplace(*options_.aims, experience_, naming_, options.seed);
-  if (options.guide) guide_ = make_agent(options.guide->agent, options.seed, options.guide->setup);
+  for (const Guide& guide : options.guides)
+    partners_.push_back({guides_.emplace_back(make_guide(guide, options.seed)).get()});
+  partners_.push_back({&edit_search_});
+  if (!options_.aims) return;
+  aimed_play_.emplace(*options_.aims, *agent_,
+                      AimedPlay::Knowledge{naming_, experience_, situation_, map_}, options.seed);
+  for (Agent* agent : aimed_play_->agents()) partners_.push_back({agent});
 }
 
 const std::string* Search::snapshot_of_reset(Seed seed) { return driver_.snapshot_of(Route(seed)); }
@@ -49,8 +54,12 @@ MinedRules Search::mined() { return mine_rules(experience_, naming_); }
 TaskSearch Search::task_search(const TaskSearchRequest& request) {
   driver_.set_limit(driver_.steps() + request.from.actions.size() + request.steps,
                     deadline_in(request.seconds));
-  return seek_tasks(request, game_, driver_, planning_agent_ ? &*planning_agent_ : nullptr,
-                    options_.seed);
+  driver_.watch({.details = false});
+  TaskSearch found = seek_tasks(request, game_, driver_, situation_.profiles(),
+                                aimed_play_ ? &aimed_play_->planning_agent() : nullptr,
+                                mix(options_.seed, driver_.steps()));
+  driver_.watch({});
+  return found;
 }
 
 Round Search::explore(const ExploreRequest& request) {
@@ -69,7 +78,9 @@ Round Search::explore(const ExploreRequest& request) {
   driver_.set_listener(this);
   for (const Script& script : request.follow) follow(script);
   // The old version's search stays broad.
-  if (planning_agent_ && options_.side == kNew) agent_->take_hints(planning_agent_->hints());
+  if (aimed_play_ && options_.side == kNew)
+    agent_->take_hints(aimed_play_->planning_agent().hints());
+  if (aimed_play_) aimed_play_->set_slow_resets(request.slow_resets);
   for (int idle = 0; idle < kMaxIdleStretches && !driver_.exhausted();) {
     const std::uint64_t before = driver_.steps();
     take_turn(request.seconds > 0);
@@ -79,6 +90,7 @@ Round Search::explore(const ExploreRequest& request) {
       break;
     }
   }
+  if (aimed_play_) aimed_play_->retracer().play(driver_);
   driver_.set_listener(nullptr);
 
   if (recorder_) round.recording = recorder_->take();
@@ -104,35 +116,20 @@ void Search::follow(const Script& script) {
 void Search::take_turn(bool timed) {
   const std::uint64_t before = driver_.steps();
   const auto began = Driver::Clock::now();
-  const bool guided = guide_ && owed_to_guide_ >= 0;
-  const bool has_aim = edit_search_.has_aim();
-  const bool at_edit = !guided && has_aim && owed_to_edits_ > 0;
-  const bool planned = !guided && !at_edit && planning_agent_ && owed_to_planning_ > 0;
-  if (guided) {
-    follow_guide();
-  } else if (at_edit) {
-    edit_search_.play(driver_);
-  } else {
-    planned ? planning_agent_->play(driver_) : agent_->play(driver_);
+  std::vector<double> shares;
+  Partner* turn = nullptr;
+  for (Partner& partner : partners_) {
+    const bool wants = shares.emplace_back(partner.agent->share()) > 0;
+    if (wants && partner.owed >= 0 && (turn == nullptr || partner.owed > turn->owed))
+      turn = &partner;
   }
+  (turn != nullptr ? *turn->agent : *agent_).play(driver_);
   const auto taken = timed ? std::chrono::duration<double>(Driver::Clock::now() - began).count()
                            : static_cast<double>(driver_.steps() - before + 1);
-  owed_to_guide_ += taken * (kGuideShare - (guided ? 1 : 0));
-  if (has_aim) owed_to_edits_ += taken * (kEditsShare - (at_edit ? 1 : 0));
-  if (planning_agent_ && !guided && !at_edit)
-    owed_to_planning_ += taken * (planning_agent_->share() - (planned ? 1 : 0));
-  if (guided && driver_.steps() == before && !driver_.exhausted()) guide_.reset();
-}
-
-// Search can do without a model that no longer fits the game.
-void Search::follow_guide() {
-  try {
-    guide_->play(driver_);
-  } catch (const Error& error) {
-    spdlog::warn("The model was left out: {}", error.what());
-    driver_.watch({});
-    guide_.reset();
-  }
+  const double scale =
+      kMostForPartners / std::max(std::reduce(shares.begin(), shares.end()), kMostForPartners);
+  for (std::size_t i = 0; i < partners_.size(); ++i)
+    partners_[i].owed += taken * (scale * shares[i] - (&partners_[i] == turn ? 1 : 0));
 }
 
 void Search::arrived(Driver& /*driver*/) { observe(); }
@@ -152,7 +149,12 @@ void Search::observe() {
     experience_.add(driver_.route(), driver_.before(), driver_.now(), driver_.changes(),
                     driver_.vocabulary().code);
   }
-  if (planning_agent_) planning_agent_->observe(driver_);
+  if (options_.mining || aimed_play_) {
+    situation_.update(driver_);
+    map_.observe(driver_);
+    bookkeeper_.observe(driver_);
+  }
+  if (aimed_play_) aimed_play_->observe(driver_);
   const std::vector<Fault> faults = faults_of(driver_);
   for (const Fault& fault : faults) {
     Symptom symptom{.kind = Symptom::Kind::kFault, .side = options_.side, .fault = fault};
@@ -167,8 +169,10 @@ void Search::observe() {
     }
     suspects_.add(symptom, driver_.route().actions.size(),
                   [&] { return game_.script(driver_.route()); });
+    if (aimed_play_ && !fault.fatal && faults_met_.insert(fault.signature).second)
+      aimed_play_->retracer().add(driver_.route());
   }
-  const auto edits = edit_search_.observe(driver_);
+  const auto edits = edit_search_.note(driver_);
   if (recorder_) recorder_->note(driver_, faults, edits);
   agent_->observe(driver_);
 }
@@ -203,7 +207,9 @@ void Search::share(Round& round) {
 void Search::finish(Round& round, std::uint64_t start) {
   round.steps = driver_.steps() - start;
   round.suspects = suspects_.take_news();
+  round.new_states = bookkeeper_.take_new_states();
   coverage_tracker_.report(round);
+  if (aimed_play_) aimed_play_->report(game_, round);
 }
 
 }  // namespace playprobe

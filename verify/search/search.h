@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "playprobe/agents/core/agent.h"
-#include "playprobe/agents/planning/planning_agent.h"
 #include "playprobe/verify/oracles/suspects.h"
+#include "playprobe/verify/search/aimed_play.h"
+#include "playprobe/verify/search/bookkeeper.h"
 #include "playprobe/verify/search/coverage_tracker.h"
 #include "playprobe/verify/search/edit_search.h"
 #include "playprobe/verify/search/recorder.h"
@@ -24,13 +25,19 @@ class Search final : Driver::Listener {
          Journal* journal);
   const std::string* snapshot_of_reset(Seed seed);
   MinedRules mined();
+  Books books() const { return bookkeeper_.books(); }
   TaskSearch task_search(const TaskSearchRequest& request);
   Round explore(const ExploreRequest& request);
 
  private:
+  // An agent that takes turns with the main one.
+  struct Partner {
+    Agent* agent = nullptr;
+    double owed = 0;  // In seconds, or under a budget of steps, in steps.
+  };
+
   void take_turn(bool timed);
   void follow(const Script& script);
-  void follow_guide();
   void arrived(Driver& driver) override;
   void stepped(Driver& driver) override;
   void kept(const Route& route) override;
@@ -46,15 +53,16 @@ class Search final : Driver::Listener {
   std::unique_ptr<Agent> agent_;
   CoverageTracker coverage_tracker_;
   Suspects suspects_;
+  std::set<std::string> faults_met_;
   EditSearch edit_search_;
   Naming naming_;
   Experience experience_;
-  std::optional<PlanningAgent> planning_agent_;
-  std::unique_ptr<Agent> guide_;
-  // In seconds, or under a budget of steps, in steps.
-  double owed_to_planning_ = 0;
-  double owed_to_guide_ = 0;
-  double owed_to_edits_ = 0;
+  Situation situation_;
+  PlayMap map_;
+  Bookkeeper bookkeeper_{game_, situation_, map_.geography()};
+  std::optional<AimedPlay> aimed_play_;
+  std::vector<std::unique_ptr<Agent>> guides_;
+  std::vector<Partner> partners_;
   std::optional<Recorder> recorder_;
   bool sharing_ = false;
   std::map<Hash, Route> unshared_;

@@ -16,14 +16,15 @@ struct SearchResult {
   Both<Coverage> coverage;
   Both<std::vector<Script>> landmarks;  // The ways to the archive's best states, deepest last.
   Both<MinedRules> mined;
+  Both<Books> books;
   std::uint64_t steps = 0;
   std::uint64_t compared_steps = 0;
   Both<std::uint64_t> sound_steps{};
   std::uint64_t deaths = 0;
 
   void serialize(auto& archive) {
-    archive(faults, differences, coverage, landmarks, mined, steps, compared_steps, sound_steps,
-            deaths);
+    archive(faults, differences, coverage, landmarks, mined, books, steps, compared_steps,
+            sound_steps, deaths);
   }
 };
 

@@ -220,10 +220,7 @@ Judgement judge_fault(const TriageContext& context, const FaultGroup& group,
 }
 
 EditSet blame(const TriageContext& context, const Script& script,
-              const std::function<bool(const Episode&)>& mended) {
-  const EditTest mends = [&](const EditSet& undone) {
-    return mended(context.hybrids.play(undone, {.script = script}).episode);
-  };
+              const std::function<bool(const EditSet&)>& mends) {
   const EditSet all = context.all_edits();
   if (all.empty() || !mends(all)) return {};
   const Episode is = context.hybrids.play({}, {.script = script, .detailed = true}).episode;

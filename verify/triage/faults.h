@@ -11,9 +11,8 @@ namespace playprobe {
 Judgement judge_fault(const TriageContext& context, const FaultGroup& group,
                       const Allowance& allowance);
 
-// The fewest edits without which the new version's play of a script is `mended`. None if all of
-// them together do not do that.
+// The fewest edits whose undoing `mends` what a script shows. None if all of them together do not.
 EditSet blame(const TriageContext& context, const Script& script,
-              const std::function<bool(const Episode&)>& mended);
+              const std::function<bool(const EditSet& undone)>& mends);
 
 }  // namespace playprobe

@@ -24,6 +24,26 @@ std::string list_names(const std::set<std::string>& names) {
   return list_few(std::move(quoted));
 }
 
+bool is_within_bounds(const Finding& finding, const Episode& episode) {
+  static constexpr std::string_view kPlus = " + ";
+  if (episode.crash) return false;
+  if (episode.length() < finding.script.actions.size()) return true;
+  const auto excess = [facts = named_facts(episode, episode.length())](const auto& bound) {
+    const std::string sum = fmt::format("{0}{1}{0}", kPlus, bound.first);
+    double total = 0;
+    for (const auto& [name, literal] : facts) {
+      const Value value = Value::of(literal);
+      if (!value.is_text() && sum.find(fmt::format("{0}{1}{0}", kPlus, name)) != std::string::npos)
+        total += value.number();
+    }
+    return same(Value::real(total), Value::real(bound.second)) ? 0 : total - bound.second;
+  };
+  return std::ranges::all_of(finding.at_least,
+                             [&](const auto& bound) { return excess(bound) >= 0; }) &&
+         std::ranges::all_of(finding.at_most,
+                             [&](const auto& bound) { return excess(bound) <= 0; });
+}
+
 std::vector<std::string> other_invariants(const Both<Episode>& episodes,
                                           const std::string& signature) {
   std::set<std::string> names;

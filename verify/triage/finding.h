@@ -47,7 +47,7 @@ struct StepEffect {
 // A fault, or one effect of an edit. The report makes one finding of an edit's effects.
 struct Finding {
   std::string id;    // From what it shows. The report names the findings of an edit by that edit.
-  std::string kind;  // "crash", "hang", "invariant", "softlock" or "change"
+  std::string kind;  // "crash", "hang", "invariant", "softlock", "exploit" or "change"
   std::string summary;
   std::string detail;
   EditSet edits;         // The fewest whose undoing removes it. None if that could not be tried.
@@ -77,6 +77,11 @@ struct Finding {
   std::map<std::string, bool> actions;
   std::map<std::string, bool> legal;
   std::optional<std::string> fault;
+  // What must hold after the script, if that can be played at all. Facts in a sum have " + "
+  // between.
+  std::map<std::string, double> at_least;
+  std::map<std::string, double> at_most;
+  std::set<std::string> can_finish;
 
   // What a scenario must be told so that it passes on the old version for no other reason.
   std::optional<std::uint32_t> unavailable_step;  // Counted from 0; the old one stops before it.
@@ -98,6 +103,8 @@ std::string short_id(Hash id);
 std::string list_few(std::vector<std::string> items, std::string_view separator = ", ");
 // "`a`, `b`, `c` and 4 more"
 std::string list_names(const std::set<std::string>& names);
+// Whether the finding's `at_least` and `at_most` let this play of its script pass.
+bool is_within_bounds(const Finding& finding, const Episode& episode);
 // The invariants that break in these episodes, but for the one that has this signature.
 std::vector<std::string> other_invariants(const Both<Episode>& episodes,
                                           const std::string& signature);

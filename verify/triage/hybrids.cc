@@ -46,7 +46,7 @@ void Hybrids::restart(std::vector<std::string> new_actions, bool slow_resets) {
   options_ = pool_.options();
   options_.jobs = 1;
   options_.aims.reset();
-  options_.guide.reset();
+  options_.guides.clear();
   options_.recorded_actions = std::move(new_actions);
   run_mode_ = pool_.run_mode(kNew);
   if (!comparing()) return;

@@ -24,6 +24,7 @@ struct Additions {
   std::vector<Function> functions;
   std::vector<CallPath> call_paths;
   std::vector<Line> lines;
+  std::vector<Site> sites;
   std::vector<std::string> notices;
   std::uint32_t listed_actions = 0;
   bool free_text = false;
@@ -31,8 +32,8 @@ struct Additions {
   std::string origin;
 
   void serialize(auto& archive) {
-    archive(actions, facts, tasks, functions, call_paths, lines, notices, listed_actions, free_text,
-            automatic_snapshots, origin);
+    archive(actions, facts, tasks, functions, call_paths, lines, sites, notices, listed_actions,
+            free_text, automatic_snapshots, origin);
   }
 };
 
@@ -49,7 +50,8 @@ class VocabularyReader {
             rest(v.code.functions(), 3),
             rest(v.code.call_paths(), 4),
             rest(v.code.lines(), 5),
-            rest(v.notices, 6),
+            rest(v.code.sites(), 6),
+            rest(v.notices, 7),
             v.listed_actions,
             v.free_text,
             v.automatic_snapshots,
@@ -64,7 +66,7 @@ class VocabularyReader {
   }
 
   const Vocabulary& vocabulary_;
-  std::array<std::ptrdiff_t, 7> seen_{};
+  std::array<std::ptrdiff_t, 8> seen_{};
 };
 
 void add(Vocabulary& vocabulary, const Additions& additions) {
@@ -77,6 +79,7 @@ void add(Vocabulary& vocabulary, const Additions& additions) {
   }
   for (const auto& [function, number] : additions.lines)
     vocabulary.code.intern_line(function, number);
+  for (const Site& site : additions.sites) vocabulary.code.intern_site(site);
   for (const auto& notice : additions.notices) vocabulary.add_notice(notice);
   vocabulary.listed_actions = additions.listed_actions;
   vocabulary.free_text = additions.free_text;

@@ -8,7 +8,21 @@
 #include <utility>
 #include <vector>
 
+#include "playprobe/envs/core/script.h"
+
 namespace playprobe {
+
+// How near a comparison that has only ever gone one way came to going another.
+struct NearMiss {
+  Site site;
+  Orders seen = 0;
+  double distance = 0;
+  Literal left;
+  Literal right;
+  Script script;
+
+  void serialize(auto& archive) { archive(site, seen, distance, left, right, script); }
+};
 
 struct Coverage {
   std::map<std::string, std::set<std::string>> functions;  // By file.
@@ -21,6 +35,7 @@ struct Coverage {
   std::map<std::string, bool> actions;
   // If asked for: how often traces held each call stack, with the action first. A reset's is "".
   std::map<std::vector<std::string>, std::uint64_t> stacks;
+  std::map<Hash, NearMiss> near_misses;  // On the way to the search's targets, by site.
 
   void merge(const Coverage& more) {
     for (const auto& [file, names] : more.functions)
@@ -33,6 +48,12 @@ struct Coverage {
     for (const auto& [task, done] : more.tasks) tasks[task] |= done;
     for (const auto& [action, effective] : more.actions) actions[action] |= effective;
     for (const auto& [stack, count] : more.stacks) stacks[stack] += count;
+    for (const auto& [site, miss] : more.near_misses) {
+      NearMiss& own = near_misses.try_emplace(site, miss).first->second;
+      const Orders seen = own.seen | miss.seen;
+      if (miss.distance < own.distance) own = miss;
+      own.seen = seen;
+    }
   }
 
   std::size_t function_count() const {
@@ -42,7 +63,7 @@ struct Coverage {
   }
 
   void serialize(auto& archive) {
-    archive(functions, lines, facts, changed, log, tasks, actions, stacks);
+    archive(functions, lines, facts, changed, log, tasks, actions, stacks, near_misses);
   }
 };
 

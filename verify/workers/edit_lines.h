@@ -12,8 +12,6 @@
 
 namespace playprobe {
 
-using SourceLines = std::map<std::string, std::set<std::uint32_t>>;  // By file.
-
 // Where an edit is in the new version.
 struct EditLines {
   SourceLines runs;  // Running one of these runs its code, or uses its value.

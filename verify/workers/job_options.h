@@ -33,7 +33,7 @@ struct JobOptions {
   bool profiling = false;      // Coverage has the stacks.
   bool keep_episodes = false;  // Of the new version. With one version they always are.
   std::optional<Aims> aims;    // With these, planned play takes turns with the agent's.
-  std::optional<Guide> guide;  // It plays the new version.
+  std::vector<Guide> guides;   // They play the new version.
   std::vector<Note> notes;
   bool live_model = false;  // The game asks one, so it is exempt from the determinism check.
   // `check` sets these itself; see WorkerOptions.

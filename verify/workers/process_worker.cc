@@ -24,7 +24,17 @@ constexpr int kLifeline = 5;
 
 // A request is its Call, then its bytes. An answer is kAnswered and bytes, or another Status and
 // a message.
-enum Call : char { kStart, kInfo, kPlay, kExplore, kReplay, kMinedRules, kSearchTasks, kTrain };
+enum Call : char {
+  kStart,
+  kInfo,
+  kPlay,
+  kExplore,
+  kReplay,
+  kMinedRules,
+  kBooks,
+  kSearchTasks,
+  kTrain
+};
 enum Status : char { kAnswered, kFailed, kNotCreated };
 
 // Importing a game may compile it, and an engine may take long to start.
@@ -123,6 +133,7 @@ class ProcessWorker final : public Worker {
     return call<Replayed>(kReplay, request);
   }
   MinedRules mined() override { return call<MinedRules>(kMinedRules, 0); }
+  Books books() override { return call<Books>(kBooks, 0); }
   TaskSearch task_search(const TaskSearchRequest& request) override {
     return call<TaskSearch>(kSearchTasks, request);
   }
@@ -213,6 +224,8 @@ std::string answer(Worker& worker, const std::string& message) {
       return to_bytes(worker.replay(parse<ReplayRequest>(message)));
     case kMinedRules:
       return to_bytes(worker.mined());
+    case kBooks:
+      return to_bytes(worker.books());
     case kSearchTasks:
       return to_bytes(worker.task_search(parse<TaskSearchRequest>(message)));
     case kTrain:

@@ -17,6 +17,7 @@
 #include "playprobe/envs/core/script.h"
 #include "playprobe/kg/graph/claim.h"
 #include "playprobe/kg/rules/mined_rules.h"
+#include "playprobe/verify/oracles/books.h"
 #include "playprobe/verify/oracles/symptom.h"
 #include "playprobe/verify/workers/coverage.h"
 #include "playprobe/verify/workers/edit_lines.h"
@@ -60,7 +61,7 @@ struct WorkerOptions {
   bool shapes = false;  // See Outcome.
   bool mining = false;
   std::optional<Aims> aims;  // With these, planned play takes turns with the agent's.
-  std::optional<Guide> guide;
+  std::vector<Guide> guides;
   // For a comparison:
   std::vector<EditLines> edits;
   std::set<std::string> lone_actions;         // Those that only one version lists.
@@ -68,7 +69,7 @@ struct WorkerOptions {
 
   void serialize(auto& archive) {
     archive(side, agent, setup, seed, max_episode_steps, snapshot_bytes, isolation, limits, renames,
-            masks, shapes, mining, aims, guide, edits, lone_actions, recorded_actions);
+            masks, shapes, mining, aims, guides, edits, lone_actions, recorded_actions);
   }
 };
 
@@ -133,13 +134,14 @@ struct ExploreRequest {
   bool record = false;            // For hybrids to replay.
   bool record_snapshots = false;  // From which they can take up play after a difference.
   bool share = false;             // With other workers of this version.
+  bool slow_resets = false;
   bool tally_actions = false;
   bool tally_log = false;
   bool tally_stacks = false;
 
   void serialize(auto& archive) {
     archive(steps, most_steps, seconds, adopt, follow, aimed_edits, snapshots, record,
-            record_snapshots, share, tally_actions, tally_log, tally_stacks);
+            record_snapshots, share, slow_resets, tally_actions, tally_log, tally_stacks);
   }
 };
 
@@ -175,6 +177,7 @@ struct Replayed {
 struct Round {
   std::uint64_t steps = 0;
   std::uint64_t sound_steps = 0;  // New ones that did not crash.
+  std::uint64_t new_states = 0;   // Steps that led to facts not seen before.
   std::vector<Suspect> suspects;
   Coverage coverage;              // What is new.
   std::vector<Script> landmarks;  // Each reached some code or fact for the first time.
@@ -182,7 +185,7 @@ struct Round {
   std::vector<SharedState> states;
 
   void serialize(auto& archive) {
-    archive(steps, sound_steps, suspects, coverage, landmarks, recording, states);
+    archive(steps, sound_steps, new_states, suspects, coverage, landmarks, recording, states);
   }
 };
 
@@ -201,11 +204,19 @@ struct TaskSearch {
   // For each task that was not done at the start and was finished: from a reset, and after how much
   // search.
   std::map<std::string, std::pair<Script, std::uint64_t>> finished;
+  std::set<std::string> open;  // The others that were not done at the start.
   std::uint64_t steps = 0;
   std::uint64_t last_news = 0;  // When some fact last took a new value, in steps.
-  std::uint64_t longest = 0;    // The most steps that any play went on from the state.
+  std::uint64_t states = 0;     // As far as facts tell them apart.
+  bool closed = false;          // Every action was played in each of those.
+  bool proved = false;          // And snapshots show that the facts hide nothing that matters.
+  // Play can go on for longer than it takes to get anywhere. Otherwise the game is lost, or its
+  // time is up, which is no soft-lock.
+  bool goes_on = false;
 
-  void serialize(auto& archive) { archive(playable, finished, steps, last_news, longest); }
+  void serialize(auto& archive) {
+    archive(playable, finished, open, steps, last_news, states, closed, proved, goes_on);
+  }
 };
 
 struct TrainRequest {
@@ -258,8 +269,9 @@ class Worker {
   virtual Played play(const PlayRequest& request) = 0;
   virtual Round explore(const ExploreRequest& request) = 0;
   virtual Replayed replay(const ReplayRequest& request) = 0;
-  // Both need a search to have begun.
+  // These need a search to have begun.
   virtual MinedRules mined() = 0;
+  virtual Books books() = 0;
   virtual TaskSearch task_search(const TaskSearchRequest& request) = 0;
   virtual TrainUpdate train(const TrainRequest& request) = 0;
 };

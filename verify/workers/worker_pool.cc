@@ -80,8 +80,11 @@ void WorkerPool::use(Side side, std::uint32_t lane, const std::function<void(Wor
         options.limits.hanging = slot.hanging;
         options.mining = !options_.measuring;
         options.aims = options_.aims;
-        if (options.aims && side == kOld) options.aims->changed_lines.clear();
-        if (side == kNew) options.guide = options_.guide;
+        if (options.aims && side == kOld) {
+          options.aims->changed_lines.clear();
+          options.aims->targets = options.aims->old_targets;
+        }
+        if (side == kNew) options.guides = options_.guides;
         std::unique_ptr<Worker> worker = versions_[side].make_worker();
         worker->start(options);
         slot.worker = std::move(worker);

@@ -52,7 +52,7 @@ def choose_agent(
     settings: AgentOptions, game: str | None = None, *, training: bool = False, guided: bool = False
 ) -> Iterator[AgentChoice]:
     """A policy that is an object lies in a file for as long as the context lasts. With
-    `game`, ca2 may play by its latest model. If `guided`, a model of ca2 is left for
+    `game`, ca2 may play by its latest model. If `guided`, a model is left for
     `aim_models`."""
     own = dict(settings.agent_options)
     own |= {name: value for name in ("curiosity", "observe") if (value := getattr(settings, name))}
@@ -65,11 +65,7 @@ def choose_agent(
             choice = replace(choice, file=model_file(settings.model, choice.name))
         elif settings.model:
             learner = learner_of(settings.model) or "ppo"
-            if (
-                not guided
-                or choice.name != DEFAULT_AGENT
-                or (settings.model.exists() and learner != "ca2")
-            ):
+            if not guided or choice.name != DEFAULT_AGENT:
                 raise PlayprobeError(f"{choice.label} plays by no model: add --agent {learner}")
         elif choice.name == "ca2" and not training:
             if not game or not (file := latest_model(GameState(settings.state, game), "ca2")):

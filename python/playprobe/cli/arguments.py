@@ -95,6 +95,12 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     add([check, notes], "--old V", "the version before the update")
     add([check, notes], "--new V", "the version after it")
     add(check, "--notes FILE", "its patch notes (default: git log)")
+    add(
+        [check, explore, reach],
+        "--start-from PATH",
+        "recorded play to go on from; repeatable",
+        **REPEATABLE,
+    )
     add(check, "--scenarios PATH", "stored ones to run too; repeatable", **REPEATABLE)
     add([*reporting, accept], "--accepted FILE", "default: playprobe-accepted.yaml")
     add(reporting, "--no-html", "write no page", dest="html", **OFF)

@@ -31,7 +31,7 @@ class Split:
 
     def __init__(self, old: Path, new: Path, skip: Callable[[str], bool] = lambda _: False) -> None:
         self.notices: list[str] = []
-        self._old, self._new = Folder(old), Folder(new)
+        self._old, self._new = self.folders = Folder(old), Folder(new)
         self._parsed = 0
         self._unsplit: list[str] = []
         names = sorted(self._old.files | self._new.files)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -62,6 +62,14 @@ class Source:
 
     def line(self, byte: int) -> int:
         return bisect_right(self._line_starts, byte)
+
+    def unit_at(self, line: int) -> Unit | None:
+        """That of the first word on a line."""
+        start = self._line_starts[min(line, len(self._line_starts)) - 1]
+        for token in range(bisect_left(self.starts, start), len(self.starts)):
+            if self.kinds[token] != "mark":
+                return self.owners[token] if self.line(self.starts[token]) == line else None
+        return None
 
     def lines(self, span: Span) -> range:
         return range(self.line(span[0]), self.line(max(span[0], span[1] - 1)) + 1)

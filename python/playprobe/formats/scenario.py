@@ -1,5 +1,6 @@
 """Scenarios: the one YAML format of generated tests, shrunk findings and hand-written tests."""
 
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -34,6 +35,9 @@ class Expect:
     fault: str | None = None
     story: Mapping[str, Wanted] = field(default_factory=dict)  # By the name of the assertion.
     tolerance: float | None = None
+    at_least: Mapping[str, float] = field(default_factory=dict)  # By fact, or by "a + b".
+    at_most: Mapping[str, float] = field(default_factory=dict)
+    can_finish: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,10 @@ _SCENARIO_KEYS = (
     *("other_way", "player_name", "prints", "mask"),
 )
 _TURN_KEYS = ("input", "skip_if_unavailable", "expect")
-_EXPECT_KEYS = ("facts", "tolerance", "calls", "text", "actions", "legal", "fault", *ASSERTIONS)
+_EXPECT_KEYS = (
+    *("facts", "tolerance", "at_least", "at_most", "can_finish"),
+    *("calls", "text", "actions", "legal", "fault", *ASSERTIONS),
+)
 _HOMES = {
     **dict.fromkeys(_SCENARIO_KEYS, "at the top level"),
     **dict.fromkeys(_TURN_KEYS, "in an item of `turns`"),
@@ -153,6 +160,13 @@ def _read_tolerance(node: Node) -> float:
     return float(tolerance)
 
 
+def _read_bound(node: Node) -> float:
+    bound = node.scalar()
+    if isinstance(bound, bool | str) or math.isnan(bound):
+        raise node.error(f"the bound of `{node.key}` must be a number")
+    return bound
+
+
 def _read_seconds(node: Node) -> float:
     seconds = node.scalar()
     if isinstance(seconds, bool | str) or not 0 < seconds <= MAX_SECONDS:
@@ -188,6 +202,9 @@ def _read_expect(node: Node) -> Expect:
         fault=keys["fault"].text() if keys["fault"].is_written else None,
         story=read_assertions(keys),
         tolerance=_read_tolerance(keys["tolerance"]) if keys["tolerance"] else None,
+        at_least={name: _read_bound(value) for name, value in keys["at_least"].mapping().items()},
+        at_most={name: _read_bound(value) for name, value in keys["at_most"].mapping().items()},
+        can_finish=tuple(item.name() for item in keys["can_finish"].sequence()),
     )
 
 
@@ -272,6 +289,9 @@ def _turn_document(turn: Turn) -> dict[str, object]:
     expect = {
         "facts": _inline(dict(turn.expect.facts)),
         "tolerance": turn.expect.tolerance,
+        "at_least": _inline(dict(turn.expect.at_least)),
+        "at_most": _inline(dict(turn.expect.at_most)),
+        "can_finish": _inline(list(turn.expect.can_finish)),
         "calls": _inline(list(turn.expect.calls)),
         "text": turn.expect.text,
         "actions": _inline(dict(turn.expect.actions)),

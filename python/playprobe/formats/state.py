@@ -13,6 +13,10 @@ from playprobe.formats.report import as_json
 from playprobe.options.game_kinds import is_game_file
 
 _MAX_FACTS = 100_000
+# Each run plays these again first, and a seed's reset may be slow.
+_DEEPEST_SCRIPTS = 64
+_DEEPEST_STEPS = 10_000
+_DEEPEST_SEEDS = 6
 
 
 def game_name(game: str) -> str:
@@ -35,6 +39,27 @@ class GameState:
         known = self.shown_facts()
         if not known.issuperset(names) and len(known) < _MAX_FACTS:
             write_whole(self.folder / "facts.json", as_json({"facts": sorted(known.union(names))}))
+
+    def deepest_play(self) -> list[_core.Script]:
+        """The ways to what earlier runs got to last, on whatever version. The latest come first."""
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            stored = json.loads((self.folder / "deepest.json").read_bytes())["scripts"]
+            return [_core.Script(each["seed"], each["actions"]) for each in stored]
+        return []
+
+    def add_deepest_play(self, scripts: list[_core.Script]) -> None:
+        kept: list[tuple[int, list[str]]] = []
+        for seed, actions in ((s.seed, s.actions) for s in (*scripts, *self.deepest_play())):
+            is_passed = any(seed == other and own[: len(actions)] == actions for other, own in kept)
+            fits = (
+                len(kept) < _DEEPEST_SCRIPTS
+                and len({seed, *(other for other, _ in kept)}) <= _DEEPEST_SEEDS
+                and sum(len(own) for _, own in kept) < _DEEPEST_STEPS
+            )
+            if fits and not is_passed:
+                kept.append((seed, actions))
+        stored = [{"seed": seed, "actions": actions} for seed, actions in kept]
+        write_whole(self.folder / "deepest.json", as_json({"scripts": stored}))
 
     def episode_files(self) -> list[Path]:
         return sorted(self.folder.glob("episodes/*.episodes"))

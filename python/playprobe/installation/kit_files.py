@@ -10,9 +10,9 @@ FOLDER = Path(_core.__file__).resolve().with_name("kit")
 
 # kit/playprobe-config.cmake gives the same.
 _HOOKS = {
-    "gcc": "-finstrument-functions -fsanitize-coverage=trace-pc "
+    "gcc": "-finstrument-functions -fsanitize-coverage=trace-pc,trace-cmp "
     "-finstrument-functions-exclude-file-list=/usr/include/,/usr/lib/",
-    "clang": "-finstrument-functions -fsanitize-coverage=bb,trace-pc,no-prune",
+    "clang": "-finstrument-functions -fsanitize-coverage=bb,trace-pc,trace-cmp,no-prune",
 }
 COMPILERS = tuple(_HOOKS)
 

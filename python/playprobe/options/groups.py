@@ -94,3 +94,5 @@ class AgentRunOptions(RunOptions, AgentOptions):
 
 class SearchOptions(AgentRunOptions, GraphOptions, ReportOptions):
     """Of a command that makes a graph and a report of an agent's play."""
+
+    start_from: v.Paths = ()

@@ -9,7 +9,16 @@ from typing import Literal, get_args
 Trace = Literal["exact", "sample"]
 Player = Literal["llm", "seeded"]
 TRACES, PLAYERS = get_args(Trace), get_args(Player)
-FAILURES = ("crash", "hang", "invariant", "softlock", "change", "contradicted", "scenario")
+FAILURES = (
+    "crash",
+    "hang",
+    "invariant",
+    "softlock",
+    "exploit",
+    "change",
+    "contradicted",
+    "scenario",
+)
 FAIL_ON_CHOICES = (*FAILURES, "not_reached")  # The last, of edits, counts only on request.
 STARTERS = ("python", "pygame", "c", "godot")
 MAX_EPISODE_STEPS = 100_000

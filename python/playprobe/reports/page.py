@@ -7,6 +7,7 @@ from typing import Any
 from playprobe.files.writing import printable
 from playprobe.reports import drawings
 from playprobe.reports.ledger import EditEntry
+from playprobe.reports.repeats import runs_of
 from playprobe.reports.rows import Row, headline
 
 
@@ -27,7 +28,7 @@ def as_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters["value"] = _value
+    pages.filters.update(value=_value, runs=runs_of)
     shared = {"title": title, "rows": rows, "status": status}
     shared["headline"] = headline(status, rows, edits)
     return printable(pages.get_template(template).render(shared, drawings=drawings, **parts))

@@ -68,6 +68,7 @@ class Update:
         elif old.plan != new.plan:
             text = f"version {old.version} became {new.version}"
             found = [(_opaque(short_id(new.game, text), "version", text), [])]
+        self.folders = self._split.folders if self._split else (None, None)
         self.edits = [edit for edit, _ in found]
         self._parts = [parts for _, parts in found]
 

@@ -13,12 +13,12 @@ from playprobe.jobs.concluding.explaining import explain
 from playprobe.jobs.concluding.publish import conclude
 from playprobe.jobs.concluding.reporting import report_of
 from playprobe.jobs.preparing.briefing import brief
-from playprobe.jobs.preparing.ca2_guide import aim_models
+from playprobe.jobs.preparing.guides import aim_models
 from playprobe.jobs.preparing.opening import Game, Version, job_options, required
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenarios.stored import StoredScenarios
 from playprobe.jobs.searching.search import opened, search_on_cluster
-from playprobe.jobs.searching.stored_state import StoredState, aims_of
+from playprobe.jobs.searching.stored_state import StoredState
 from playprobe.notes import Notes, notes_from_git, read_notes
 from playprobe.options.commands.check import CheckOptions
 from playprobe.options.settings_file import resolve_settings
@@ -75,7 +75,7 @@ def check_subjects(
         briefing.notices += stored.notices
         options.notes = briefing.core_notes()
         options.keep_episodes = bool(settings.extractor)
-        options.aims = aims_of(briefing, memory.store, subjects, agent)
+        options.aims = memory.aims(briefing, agent)
         goals = briefing.changed_functions(memory.store, [old.version, new.version])
         briefing.notices += aim_models(options, agent, settings, new.game, goals)
         earlier = search_on_cluster(settings, subjects, agent, options, memory, briefing)

@@ -15,7 +15,7 @@ from playprobe.jobs.preparing.briefing import Briefing
 from playprobe.jobs.preparing.opening import Game, Version, job_options
 from playprobe.jobs.running import run_job
 from playprobe.jobs.searching.search import opened, search_on_cluster
-from playprobe.jobs.searching.stored_state import StoredState, aims_of
+from playprobe.jobs.searching.stored_state import StoredState
 from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.provenance.checking import check_provenance, guarding_originals
@@ -44,7 +44,7 @@ def explore_subject(settings: SearchOptions, subject: Subject, out: OutFolder) -
         briefing = Briefing(accepted=read_accepted(accepted_file(settings.accepted)))
         memory = StoredState(settings, subjects)
         options.keep_episodes = bool(settings.extractor)
-        options.aims = aims_of(briefing, memory.store, subjects, agent)
+        options.aims = memory.aims(briefing, agent)
         earlier = search_on_cluster(settings, subjects, agent, options, memory, briefing)
         with guarding_originals(subjects):
             result = run_job(lambda control: _core.explore(subject, options, control, earlier))

@@ -15,7 +15,7 @@ from playprobe.formats.report import FILE_NAME, add_report
 from playprobe.formats.scenario import Expect, Turn
 from playprobe.jobs.concluding.scenario_writer import add_scenario, scenario_of
 from playprobe.jobs.preparing.briefing import Briefing
-from playprobe.jobs.preparing.ca2_guide import aim_models
+from playprobe.jobs.preparing.guides import aim_models
 from playprobe.jobs.preparing.opening import (
     Game,
     Version,
@@ -24,11 +24,14 @@ from playprobe.jobs.preparing.opening import (
     open_versions,
     required,
 )
+from playprobe.jobs.preparing.targets import Targets
 from playprobe.jobs.running import run_job
-from playprobe.jobs.searching.stored_state import StoredState, aims_of
+from playprobe.jobs.searching.stored_state import StoredState
 from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject
+
+_MOST_AIMED = 300  # Of `--all`. Finding what guards each takes a moment.
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,10 @@ def reach(
     with open_versions(game, [settings.at], settings) as [subject]:
         code = Code(subject)
         targets = sorted(code.functions) if target is None else [code.find(target)]
-        result, notices = play_toward(subject, targets, settings, everything=all)
+        aimed = Targets.under(subject.files)
+        for each in targets[:_MOST_AIMED]:
+            aimed.add({each.file: code.first_lines(each)})
+        result, notices = play_toward(subject, targets, settings, aimed, everything=all)
         coverage = result.coverage
         entered = {
             Target(file, name) for file, names in coverage.functions.items() for name in names
@@ -90,8 +96,12 @@ def reach(
             missed = [] if reached else targets
         if missed and not missed[0].file:
             raise unknown_function(missed[0].function, code.functions | entered)
+        needs = {each: aimed.why_not(at, coverage) for at, each in enumerate(targets[:_MOST_AIMED])}
         not_reached = [
-            {"target": str(each), "nearest": nearness(each, code, coverage, subject.files)}
+            {
+                "target": str(each),
+                "nearest": nearness(each, code, coverage, subject.files, needs.get(each, "")),
+            }
             for each in missed
         ]
 
@@ -120,12 +130,13 @@ def play_toward(
     subject: Subject,
     targets: list[Target],
     settings: SearchOptions,
+    aimed: Targets | None = None,
     *,
     everything: bool,
     guided: bool = True,
 ) -> tuple[_core.ReachResult, list[str]]:
     # Planned play is aimed at a target as it would be at a change there.
-    briefing = Briefing()
+    briefing = Briefing(targets=aimed or Targets())
     for each in [] if everything else targets:
         briefing.diff.functions[each.file] = {each.function}
         briefing.diff.playable[each.file] = {each.line} - {0}
@@ -133,13 +144,15 @@ def play_toward(
     with choose_agent(settings, subject.game, guided=True) as agent:
         job = job_options(settings, subject)
         agent.apply(job, subject.game)
-        job.aims = aims_of(briefing, StoredState(settings, [subject]).store, [subject], agent)
+        memory = StoredState(settings, [subject])
+        job.aims = memory.aims(briefing, agent)
         wanted = [_core.Target(*each) for each in targets]
         goals = [_core.Function(each.function, each.file) for each in targets]
         notices = []
         if guided:
             notices = aim_models(job, agent, settings, subject.game, goals, singly=not everything)
         result = run_job(lambda control: _core.reach(subject, wanted, everything, job, control))
+    memory.keep_deepest(result.deepest)
     return result, [*notices, *result.notices]
 
 

@@ -9,12 +9,17 @@ from playprobe.commands.reach.targets import Code, Target
 _CALLS_SHOWN = 3
 
 
-def nearness(target: Target, code: Code, coverage: _core.Coverage, files: Path | None) -> str:
+def nearness(
+    target: Target, code: Code, coverage: _core.Coverage, files: Path | None, need: str
+) -> str:
+    """`need` is the condition that stood in the way, if that is known."""
     entered = coverage.functions.get(target.file, set())
     if target.line in coverage.lines.get(target.file, ()) or (
         not target.line and target.function in entered
     ):
         return "play got there, but only in a step that crashes or does not replay"
+    if need:
+        return f"it {need}"
     if target.line and target.function in entered:
         return _within(target, code, coverage)
     calls = _calls_of(target, code, files) if files else []

@@ -59,6 +59,13 @@ class Code:
             raise unknown_function(name, within)
         return Target("", name)
 
+    def first_lines(self, target: Target) -> frozenset[int]:
+        """Its line, or those with which its function begins."""
+        own = sorted(
+            n for n, name in self.lines.get(target.file, {}).items() if name == target.function
+        )
+        return frozenset([target.line] if target.line else own[:2])
+
     def _find_file(self, typed: str) -> str:
         files = {each.file for each in self.functions}
         found = files & {typed} or {file for file in files if file.endswith(f"/{typed}")}

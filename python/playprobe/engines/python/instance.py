@@ -38,6 +38,7 @@ class Instance:
         self.free_text = free_text  # Unless the game says otherwise.
         self.automatic_snapshots = True
         self.is_gymnasium = False
+        self.keeps_its_code = True  # From one episode to the next, so that it can be tapped.
         self.notices: list[str] = []
         self._has_observation = False
         self._make = make
@@ -55,6 +56,7 @@ class Instance:
             self.notices += game.notices
         if isinstance(game, SelfLoading):
             game.own_code = self._own_code
+            self.keeps_its_code = False
         _check_members(game)
         self._has_observation = _has(game, "observation")
         self.free_text = bool(getattr(game, "free_text", self.free_text and not self.is_gymnasium))

@@ -9,6 +9,7 @@ from typing import Any, cast
 from playprobe import _core
 from playprobe.edits.describing import short_id
 from playprobe.edits.edit import Edit
+from playprobe.jobs.preparing.targets import Targets
 from playprobe.notes import Note
 from playprobe.notes.matching.declaring import Change, Effect, declare, says_play_changed
 from playprobe.notes.matching.drafting import Draft, Measurement, Quantity, draft
@@ -178,20 +179,29 @@ def edit_fields(finding: Explained, notes: Sequence[Note]) -> dict[str, Any]:
 
 
 def ledger(
-    edits: Sequence[Edit], statuses: Sequence[str], findings: Sequence[Explained]
+    edits: Sequence[Edit], result: _core.JobResult, findings: Sequence[Explained], targets: Targets
 ) -> list[dict[str, Any]]:
     found: Mapping[str, list[str]] = defaultdict(list)
     for finding in findings:
         for edit in finding.edits:
             found[edit.id].append(finding.id)
+    coverage = result.coverage[-1]
+
+    def detail(place: int, status: str) -> str:
+        if status == "not_reached" and (need := targets.why_not(place, coverage)):
+            return f"It {need}."
+        return (
+            targets.untested(place, coverage) if status == "no_effect" else _DETAILS.get(status, "")
+        )
+
     return [
         {
             **{key: getattr(edit, key) for key in ("id", "file", "line")},
             "status": status,
             **{key: getattr(edit, key) for key in ("place", "text", "commit")},
-            "detail": _DETAILS.get(status, ""),
+            "detail": detail(place, status),
             "findings": found[edit.id],
             "pieces": [asdict(piece) for piece in edit.pieces],
         }
-        for edit, status in zip(edits, statuses, strict=True)
+        for place, (edit, status) in enumerate(zip(edits, result.edits, strict=True))
     ]

@@ -40,7 +40,7 @@ def report_of(
         if not each.shown.in_both
     ]
     known_faults = [writer.write(each, ()) for each in explanation.findings if each.shown.in_both]
-    edits = ledger(briefing.edits, result.edits, explanation.findings)
+    edits = ledger(briefing.edits, result, explanation.findings, briefing.targets)
     notes = note_entries(briefing, result, explanation, findings, writer, store, played.version)
     if notes:
         writer.list_tests()

@@ -137,9 +137,15 @@ def _tolerance(differences: Sequence[_core.Difference]) -> float | None:
     return float(f"{min(gaps) / 2:.2g}") if gaps else None
 
 
+def _plain(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
 def _turns(found: _core.Finding) -> tuple[Turn, ...]:
+    # To refuse a step is one way to mend these.
+    any_step = bool(found.at_least or found.at_most or found.can_finish)
     turns = [
-        Turn(action, skip_if_unavailable=step == found.unavailable_step)
+        Turn(action, skip_if_unavailable=any_step or step == found.unavailable_step)
         for step, action in enumerate(found.script.actions)
     ] or [Turn(None)]
     expect = Expect(
@@ -149,6 +155,9 @@ def _turns(found: _core.Finding) -> tuple[Turn, ...]:
         actions=found.actions,
         legal=found.legal,
         fault=found.fault,
+        at_least={name: _plain(bound) for name, bound in found.at_least.items()},
+        at_most={name: _plain(bound) for name, bound in found.at_most.items()},
+        can_finish=tuple(sorted(found.can_finish)),
     )
     return (*turns[:-1], replace(turns[-1], expect=expect))
 

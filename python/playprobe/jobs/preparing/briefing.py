@@ -9,6 +9,7 @@ from playprobe.edits.chance import may_move_chance
 from playprobe.edits.edit import Edit
 from playprobe.edits.plain_diff.diff import SourceDiff, diff_versions
 from playprobe.errors import PlayprobeError
+from playprobe.jobs.preparing.targets import Targets
 from playprobe.knowledge.impact import impact_of
 from playprobe.knowledge.store import Store
 from playprobe.notes import Note, Notes
@@ -30,14 +31,16 @@ class Briefing:
     source: str = ""  # Of the notes.
     update: Update | None = None
     diff: SourceDiff = field(default_factory=SourceDiff)
+    targets: Targets = field(default_factory=Targets)  # In a comparison, one for each edit.
+    old_targets: Targets = field(default_factory=Targets)
     notices: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # Notices that make the status 2.
     accepted: dict[str, str] = field(default_factory=dict)  # Reasons, by a finding's id.
     stored: list[dict[str, Any]] = field(default_factory=list)  # Scenarios, once they are judged.
     cluster_seconds: float = 0
+    proposals: list[_core.Script] = field(default_factory=list)  # To be played first.
     # From an LLM.
     hints: dict[int, list[str]] = field(default_factory=dict)  # Elements, by the note's place.
-    proposals: list[_core.Script] = field(default_factory=list)
     edges: list[_core.Edge] = field(default_factory=list)
     llm: dict[str, Any] = field(default_factory=dict)
 
@@ -75,7 +78,9 @@ class Briefing:
         aims.focus = dict.fromkeys(self.diff.surroundings, _NEAR_CHANGED_CODE) | focus
         aims.changed_lines = self.diff.playable
         aims.changed_functions = functions
-        aims.openings = self.proposals
+        aims.targets = [each.for_core() for each in self.targets.all]
+        aims.old_targets = [each.for_core() for each in self.old_targets.all]
+        aims.constants = self.targets.constants()
         aims.recall(mined)
         return aims
 
@@ -96,6 +101,10 @@ def brief(old: Subject, new: Subject, notes: Notes | None) -> Briefing:
         briefing = Briefing(notes.entries, notes.source, notices=notes.notices)
     briefing.update = Update(old, new)
     briefing.notices += briefing.update.notices
+    briefing.old_targets, briefing.targets = map(Targets, briefing.update.folders)
+    for edit in briefing.edits:
+        briefing.targets.add(edit.runs, edit.near, edited=True)
+        briefing.old_targets.add(edit.old_runs, edited=True)
     if old.files and new.files:
         briefing.diff = diff_versions(old.files, new.files, new.library_lines)
         briefing.notices += briefing.diff.notices

@@ -12,6 +12,7 @@ from playprobe.playtesting.stage import Stage
 
 Played = _core.Episode | PlayedScenes
 Offer = _core.GameInfo | Stage
+_PLUS = " + "
 
 
 class Expectations:
@@ -26,7 +27,10 @@ class Expectations:
 
     def doubtful_facts(self) -> set[str]:
         """The expected facts that the game has to have shown."""
-        expected = {name for turn in self._scenario.turns for name in turn.expect.facts}
+        expects = [turn.expect for turn in self._scenario.turns]
+        expected = {name for each in expects for name in (*each.facts, *each.can_finish)}
+        sums = (name for each in expects for name in (*each.at_least, *each.at_most))
+        expected |= {name for each in sums for name in each.split(_PLUS)}
         doubtful = expected - set(self._scenario.known_facts)
         return {self._name(name.removesuffix(" is None")) for name in doubtful}
 
@@ -46,6 +50,14 @@ class Expectations:
                 where = "at the start" if turn.input is None else f"step {step} (`{turn.input}`)"
                 return [f"{where}: {problem}" for problem in problems]
         return []
+
+    def open_tasks(self, steps: int) -> Iterator[tuple[_core.Script, set[str]]]:
+        """The tasks that must still be possible, each with the play before, of at most `steps`."""
+        script, turns = self.script(), self._scenario.turns
+        for step, turn in enumerate(turns, start=0 if turns[0].input is None else 1):
+            if turn.expect.can_finish and step <= steps:
+                tasks = set(map(self._name, turn.expect.can_finish))
+                yield _core.Script(script.seed, script.actions[:step]), tasks
 
     def _name(self, name: str) -> str:
         return self._renames.get(name, name)
@@ -90,6 +102,14 @@ class Expectations:
             if not is_met(expected, value, expect.tolerance):
                 shown = "None" if facts.get(f"{self._name(name)} is None") else _show(value)
                 yield f"{name} is {shown}, expected {_show(expected)}"
+        for bounds, way, word in ((expect.at_least, -1, "least"), (expect.at_most, 1, "most")):
+            for name, bound in bounds.items():
+                parts = [facts.get(self._name(each), 0) for each in name.split(_PLUS)]
+                total = sum(each for each in parts if not isinstance(each, str))
+                if any(isinstance(each, str) for each in parts):
+                    yield f"{name} is text, expected a number of at {word} {_show(bound)}"
+                elif not (way * total <= way * bound or is_met(bound, total, expect.tolerance)):
+                    yield f"{name} is {_show(total)}, expected at {word} {_show(bound)}"
         masks = self._scenario.mask
         if expect.text is not None and episode.text(step) != _core.masked_text(expect.text, masks):
             yield f"printed {episode.text(step)!r}, expected {expect.text!r}"

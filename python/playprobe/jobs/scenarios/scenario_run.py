@@ -83,6 +83,10 @@ def run_scenario(
         with suppress(PlayprobeError):
             state.add_shown_facts(shown)
     failures = expectations.failures(episode, info)
+    for script, tasks in [] if failures else expectations.open_tasks(episode.length):
+        if why := _core.why_unfinished(subject, script, tasks, options, control):
+            failures = [f"after {len(script.actions)} steps: {why}"]
+            break
     if not failures and (way := scenario.other_way):
         turns = [Turn(None), *(Turn(action, skip_if_unavailable=True) for action in way.inputs)]
         second = replace(scenario, seed=way.seed, turns=tuple(turns), other_way=None)

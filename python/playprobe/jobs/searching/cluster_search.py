@@ -56,7 +56,8 @@ def search_in_legs(
     kept = min(budget / 2, max(_JUDGING_SECONDS, budget * _JUDGING_SHARE))
     legs = _LEGS_BY_STEPS if settings.steps else int((budget - kept) // _SHORTEST_LEG)
     legs = min(max(legs, 1), _MOST_LEGS)
-    names = ("focus", "changed_lines", "changed_functions", "planning")
+    names: tuple[str, ...] = ("focus", "changed_lines", "changed_functions", "planning")
+    names += ("targets", "old_targets", "constants")
     order = _Order(
         settings.without_objects(),
         replace(agent, goals=(), file=agent.file.absolute() if agent.file else None),

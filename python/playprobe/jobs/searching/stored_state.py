@@ -7,23 +7,11 @@ from playprobe.agents.choice import AgentChoice
 from playprobe.errors import PlayprobeError
 from playprobe.formats.state import GameState
 from playprobe.jobs.preparing.briefing import Briefing
+from playprobe.jobs.preparing.recorded_play import recorded_play
 from playprobe.knowledge.extracting import load_extractor
 from playprobe.knowledge.store import Store
 from playprobe.options.groups import DEFAULT_AGENT, SearchOptions
 from playprobe.versions.workspace.subject import Subject
-
-
-def aims_of(
-    briefing: Briefing, store: Store | None, subjects: Sequence[Subject], agent: AgentChoice
-) -> _core.Aims | None:
-    """Any agent but the default is chosen for its own play, which plans would dilute."""
-    if store and agent.name == DEFAULT_AGENT:
-        return briefing.aims(store, [subject.version for subject in reversed(subjects)])
-    if not briefing.proposals:
-        return None
-    aims = _core.Aims()
-    aims.openings, aims.planning = briefing.proposals, False
-    return aims
 
 
 class StoredState:
@@ -35,7 +23,25 @@ class StoredState:
         self._extractors = [load_extractor(path) for path in settings.extractor]
         self._seed, self._subjects = settings.seed, subjects
         self._state = GameState(settings.state, subjects[-1].game)
+        self._recorded = recorded_play(settings, subjects[-1].game)
         self.store = Store(self._state) if settings.graph else None
+
+    def aims(self, briefing: Briefing, agent: AgentChoice) -> _core.Aims | None:
+        """Any agent but the default is chosen for its own play, which plans would dilute."""
+        openings = [*briefing.proposals, *self._recorded]
+        if self.store and agent.name == DEFAULT_AGENT:
+            aims = briefing.aims(self.store, [each.version for each in reversed(self._subjects)])
+            aims.openings = [*openings, *self._state.deepest_play()]
+            return aims
+        if not openings:
+            return None
+        aims = _core.Aims()
+        aims.openings, aims.planning = openings, False
+        return aims
+
+    def keep_deepest(self, scripts: list[_core.Script]) -> None:
+        if self.store:
+            self._state.add_deepest_play(scripts)
 
     def mined(self) -> _core.MinedRules:
         versions = [subject.version for subject in reversed(self._subjects)]
@@ -47,6 +53,7 @@ class StoredState:
             self._state.add_shown_facts({fact for each in result.coverage for fact in each.facts})
             if episodes and len(self._subjects) == 1:
                 self._state.save_episodes(version, agent.label, self._seed, episodes)
+            self.keep_deepest(result.deepest)
             if self.store:
                 self._learn(self.store, result, briefing)
         except (PlayprobeError, OSError) as error:  # What play found must not be lost with it.

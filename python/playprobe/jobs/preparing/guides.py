@@ -1,4 +1,4 @@
-"""Lets a trained CA2 model lead a job's play to the functions that the job is about."""
+"""Lets trained models take turns with search: CA2 toward the job's functions, PPO as it likes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.agents.choice import AgentChoice
 from playprobe.agents.demonstrations import data_folder, read_index
-from playprobe.agents.models import latest_model, model_file
+from playprobe.agents.models import latest_model, learner_of, model_file
 from playprobe.errors import PlayprobeError, some_of
 from playprobe.formats.state import GameState
 from playprobe.options.groups import DEFAULT_AGENT, FolderOptions
@@ -32,23 +32,36 @@ def aim_models(
         return _strangers(agent.file, named) if agent.file else []
     if agent.name != DEFAULT_AGENT:  # Any other is chosen for its own play.
         return []
-    if settings.model:
-        file = model_file(settings.model, "ca2")
-    elif not goals or not (found := latest_model(GameState(settings.state, game), "ca2")):
-        return []
-    else:
-        file = found
-    guide = AgentChoice("ca2", {"attempts": str(_ATTEMPTS)}, file, goals=goals)
-    try:
-        guide.admit(options, game)
-    except PlayprobeError as error:
-        if settings.model:
-            raise
-        return [f"A stored model was left out: {error}."]
-    if not goals:
+    notices = []
+    for learner in ("ca2", "ppo"):
+        is_named = settings.model is not None and (learner_of(settings.model) or "ca2") == learner
+        if settings.model and is_named:
+            file: Path | None = model_file(settings.model, learner)
+        else:
+            useful = not settings.model and (goals or learner == "ppo")
+            file = latest_model(GameState(settings.state, game), learner) if useful else None
+        try:
+            notices += _add_guide(options, learner, file, game, goals) if file else []
+        except PlayprobeError as error:
+            if is_named:
+                raise
+            notices.append(f"A stored model was left out: {error}.")
+        else:
+            notices += _strangers(file, named) if file and learner == "ca2" else []
+    return notices
+
+
+def _add_guide(
+    options: _core.JobOptions, learner: str, file: Path, game: str, goals: Sequence[_core.Function]
+) -> list[str]:
+    guide = AgentChoice("ppo", {}, file)
+    if learner == "ca2":
+        guide = AgentChoice("ca2", {"attempts": str(_ATTEMPTS)}, file, goals=goals)
+    guide.admit(options, game)
+    if learner == "ca2" and not goals:
         return ["The model had no function to aim at: neither the diff nor the notes lead to one."]
-    options.guide = _core.Guide(guide.name, guide.setup(game))
-    return [f"The model in {file.parent.name} took turns with search.", *_strangers(file, named)]
+    options.guides = [*options.guides, _core.Guide(guide.name, guide.setup(game))]
+    return [f"The model in {file.parent.name} took turns with search."]
 
 
 def _strangers(file: Path, goals: Sequence[_core.Function]) -> list[str]:

@@ -1,0 +1,198 @@
+#include "playprobe/agents/conditions/approaches.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace playprobe {
+namespace {
+
+constexpr std::size_t kMostApproaches = 4000;
+constexpr std::size_t kLevelKept = 4;
+// Facts often share a value by chance, but seldom three in a row.
+constexpr std::uint32_t kValuesToLink = 3;
+// The distance of a loop that has run once. Each further round takes one off.
+constexpr double kMostRounds = 1000;
+
+void keep_if_better(Closest& record, double distance, const Route& route, std::uint64_t& gains) {
+  const bool nearer = distance < record.distance;
+  if (!nearer &&
+      (distance > record.distance || route.actions.size() >= record.route.actions.size()))
+    return;
+  gains += nearer && record.exists() ? 1 : 0;
+  record = {distance, route};
+}
+
+}  // namespace
+
+bool Approaches::observe(const Driver& driver) {
+  const std::vector<Site>& sites = driver.vocabulary().code.sites();
+  const bool moved_on = std::exchange(guards_revision_, guards_.revision()) != guards_.revision();
+  const std::size_t known = sites_.size();
+  sites_.resize(sites.size());
+  for (std::size_t id = moved_on ? 0 : known; id < sites.size(); ++id) {
+    sites_[id].edited = guards_.is_edited(sites[id]);
+    sites_[id].blocks = guards_.blocks(sites[id]);
+    review(sites_[id], sites[id]);
+  }
+
+  bool at_boundary = false;
+  for (const Comparison& comparison : driver.now().trace.comparisons) {
+    const SiteState& state = sites_[comparison.site];
+    if (state.any_open || (comparison.seen & ~state.seen) != 0)
+      at_boundary |= take(comparison, driver);
+  }
+  std::erase_if(linked_, [](const Approach* each) { return !each->open || !each->link; });
+  for (Approach* approach : linked_) follow_link(*approach, driver);
+  return at_boundary;
+}
+
+bool Approaches::take(const Comparison& comparison, const Driver& driver) {
+  SiteState& state = sites_[comparison.site];
+  const Site& site = driver.vocabulary().code.sites()[comparison.site];
+  bool news = (comparison.seen & ~state.seen) != 0;
+  state.seen |= comparison.seen;
+  state.most_count = std::max(state.most_count, comparison.count);
+  const auto approach_of = [&](Approach::Kind kind) {
+    Approach*& approach = state.approaches[kind];
+    if (approach == nullptr && all_.size() < kMostApproaches) {
+      approach = &all_.emplace_back(Approach{.site = comparison.site, .kind = kind});
+      review(state, site);
+    }
+    return approach != nullptr && approach->open ? approach : nullptr;
+  };
+
+  for (const Order order : kOrders) {
+    if ((comparison.seen & bit_of(order)) == 0) continue;
+    if (Approach* approach = approach_of(static_cast<Approach::Kind>(order))) {
+      const double distance = std::abs(comparison.nearest[order].gap);
+      news |= distance <= 1 && approach->best.distance > 1;
+      measure(*approach, distance, comparison.nearest[order], driver);
+    }
+  }
+  if (state.blocks && state.most_count > 1) {
+    if (Approach* approach = approach_of(Approach::kFurther)) {
+      const double gap = std::abs(comparison.last.gap);
+      measure(*approach, kMostRounds - comparison.count + gap / (gap + 1), comparison.last, driver);
+    }
+  }
+  if (comparison.count == 1 && comparison.last.numbers) find_link(state, comparison.last, driver);
+  if (news) review(state, site);
+  return news && state.edited;
+}
+
+// Old and new differ on one side of a moved threshold or on the threshold itself. So an edited
+// comparison is followed until it has been equal, and within one of that from both sides.
+void Approaches::review(SiteState& state, const Site& site) {
+  const bool settled = site.is_settled(state.seen);
+  state.any_open = state.seen == 0 || state.blocks;
+  for (Approach* approach : state.approaches) {
+    if (approach == nullptr) continue;
+    const bool has_order = approach->operands.numbers && !(site.true_if != 0 && site.sign.empty());
+    const bool short_of_boundary =
+        (approach->best.distance > 1 || (has_order && (state.seen & bit_of(kEqual)) == 0)) &&
+        approach->kind != Approach::kFromEqual && (has_order || !approach->best.exists());
+    approach->open = approach->kind == Approach::kFurther
+                         ? state.blocks
+                         : !settled || (state.edited && short_of_boundary);
+    approach->aimed = state.blocks || state.edited;
+    state.any_open |= approach->open;
+    if (!approach->open) approach->level = {};
+  }
+}
+
+void Approaches::measure(Approach& approach, double distance, const Operands& operands,
+                         const Driver& driver) {
+  const Trace& trace = driver.now().trace;
+  approach.measured_at = driver.steps();
+  approach.latest = distance;
+  if (approach.aimed) {
+    approach.latest_operands =
+        mix(Value::real(operands.gap).hash(),
+            hash_text(trace.left_of(operands)) + hash_text(trace.right_of(operands)));
+  }
+  if (distance > approach.best.distance) return;
+  if (distance < approach.best.distance) {
+    approach.level.clear();
+    approach.level_count = 0;
+  } else if (approach.level.size() < kLevelKept) {
+    approach.level.push_back(driver.route());
+  } else if (random_.below(++approach.level_count) < kLevelKept * kLevelKept) {
+    approach.level[random_.below(kLevelKept)] = driver.route();
+  }
+  keep_if_better(approach.best, distance, driver.route(), approach.gains);
+  if (approach.best.route.key != driver.route().key) return;
+  approach.operands = operands;
+  approach.texts = {std::string(trace.left_of(operands)), std::string(trace.right_of(operands))};
+}
+
+void Approaches::find_link(SiteState& state, const Operands& operands, const Driver& driver) {
+  if (!driver.stepped()) return;
+  const std::array values{operands.left, operands.right};
+  for (std::size_t side = 0; side < values.size(); ++side) {
+    const double value = values[side];
+    std::vector<FactId>& matching = state.matching[side];
+    const auto is_it = [&](FactId fact) {
+      const auto in = [&](const Outcome& outcome) {
+        return !outcome.facts[fact].is_text() && outcome.facts[fact].number() == value;
+      };
+      return fact > kTruncated && (in(driver.before()) || in(driver.now()));
+    };
+    if (state.values[side] == 0) {
+      if (value == 0) continue;  // As is every fact that is absent.
+      for (const Fact& fact : driver.now().facts.all()) {
+        if (is_it(fact.id)) matching.push_back(fact.id);
+      }
+    } else if (value == state.last_value[side] || matching.empty()) {
+      continue;
+    }
+    std::erase_if(matching, [&](FactId fact) { return !is_it(fact); });
+    state.last_value[side] = value;
+    if (++state.values[side] < kValuesToLink) continue;
+
+    for (Approach* approach : state.approaches) {
+      if (approach == nullptr || !approach->open || approach->kind == Approach::kFurther) continue;
+      if (approach->link && approach->link->is_left != (side == 0)) continue;
+      if (matching.empty()) {
+        approach->link.reset();
+        continue;
+      }
+      if (!approach->link) linked_.push_back(approach);
+      approach->link = {matching.front(), side == 0,
+                        side == 0 ? approach->operands.right : approach->operands.left};
+    }
+  }
+}
+
+void Approaches::follow_link(Approach& approach, const Driver& driver) {
+  const Approach::Link& link = *approach.link;
+  const auto is_linked = [&](const FactChange& change) { return change.id == link.fact; };
+  const Value value = driver.now().facts[link.fact];
+  if (!driver.alive() || value.is_text() || std::ranges::none_of(driver.changes(), is_linked))
+    return;
+  const double gap = (value.number() - link.other) * (link.is_left ? 1 : -1);
+  const Site& site = driver.vocabulary().code.sites()[approach.site];
+  const Orders seen = sites_[approach.site].seen;
+  const Orders with = seen | bit_of(order_of(gap));
+  if (with != seen && (site.true_if == 0 || site.is_settled(with))) {
+    if (!approach.ready) ++approach.gains;
+    if (!approach.ready || driver.route().actions.size() < approach.ready->actions.size() ||
+        random_.chance(0.1F))
+      approach.ready = driver.route();
+  }
+  if (static_cast<Approach::Kind>(order_of(gap)) == approach.kind || gap == 0)
+    keep_if_better(approach.lead, std::abs(gap), driver.route(), approach.gains);
+}
+
+std::optional<double> Approaches::distance(const Approach& approach, const Driver& driver) const {
+  if (const Value value = approach.link ? driver.now().facts[approach.link->fact] : Value();
+      approach.link && !value.is_text()) {
+    const double gap = (value.number() - approach.link->other) * (approach.link->is_left ? 1 : -1);
+    const bool has_sides =
+        driver.vocabulary().code.sites()[approach.site].true_if != bit_of(kEqual);
+    return !has_sides ? std::abs(gap) : approach.kind == Approach::kFromAbove ? gap : -gap;
+  }
+  const bool just_now = driver.stepped() && approach.measured_at == driver.steps();
+  return just_now ? std::optional(approach.latest) : std::nullopt;
+}
+
+}  // namespace playprobe
