@@ -1,6 +1,7 @@
 #include "playprobe/agents/conditions/approaches.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace playprobe {
@@ -8,6 +9,10 @@ namespace {
 
 constexpr std::size_t kMostApproaches = 4000;
 constexpr std::size_t kLevelKept = 4;
+constexpr double kRungs = 24;
+constexpr float kClearlyRicher = 0.02F;
+// A step with more comparisons than this also ran the world, which drowns out a refusal.
+constexpr std::size_t kMostSitesOfRefusal = 24;
 // Facts often share a value by chance, but seldom three in a row.
 constexpr std::uint32_t kValuesToLink = 3;
 // The distance of a loop that has run once. Each further round takes one off.
@@ -37,13 +42,76 @@ bool Approaches::observe(const Driver& driver) {
 
   bool at_boundary = false;
   for (const Comparison& comparison : driver.now().trace.comparisons) {
-    const SiteState& state = sites_[comparison.site];
+    SiteState& state = sites_[comparison.site];
+    if (driver.stepped() && driver.now().trace.comparisons.size() > kMostSitesOfRefusal)
+      tell_from_world(state, driver);
     if (state.any_open || (comparison.seen & ~state.seen) != 0)
       at_boundary |= take(comparison, driver);
   }
+  if (driver.stepped() && !driver.now().trace.comparisons.empty()) note_refusal(driver);
   std::erase_if(linked_, [](const Approach* each) { return !each->open || !each->link; });
   for (Approach* approach : linked_) follow_link(*approach, driver);
   return at_boundary;
+}
+
+// The world's own comparisons run whatever is played.
+void Approaches::tell_from_world(SiteState& state, const Driver& driver) {
+  constexpr std::uint32_t kBits = 64;
+  const std::uint32_t kinds = std::min(driver.vocabulary().listed_actions, kBits);
+  state.actions |= std::uint64_t{1} << (driver.route().actions.back() % kBits);
+  const bool few = ++state.steps > kinds &&
+                   2 * static_cast<std::uint32_t>(std::popcount(state.actions)) <= kinds;
+  if (std::exchange(state.of_few_actions, few) == few || few) return;
+  for (Refused& refused : actions_) {  // Their distances counted it.
+    if (refused.approach != nullptr) refused.approach->best.distance = kMostRounds;
+  }
+}
+
+void Approaches::note_refusal(const Driver& driver) {
+  const ActionId action = driver.route().actions.back();
+  if (action >= actions_.size()) actions_.resize(action + 1);
+  Refused& refused = actions_[action];
+  refused.has_worked |= !situation_.effects().empty();
+  if (refused.has_worked && refused.approach != nullptr) refused.approach->open = false;
+  if (refused.has_worked) return;
+
+  const std::vector<Comparison>& all = driver.now().trace.comparisons;
+  const Comparison* last = nullptr;
+  double rounds = 0;
+  for (const Comparison& comparison : all) {
+    if (all.size() > kMostSitesOfRefusal && !sites_[comparison.site].of_few_actions) continue;
+    last = &comparison;
+    rounds += comparison.count;
+  }
+  if (last == nullptr) return;
+  const double gap = std::abs(last->last.gap);
+  const double distance = kMostRounds - rounds + gap / (gap + 1);
+  if (refused.first_distance == 0) refused.first_distance = distance;
+  if (refused.approach == nullptr) {
+    if (distance == refused.first_distance || all_.size() == kMostApproaches) return;
+    refused.approach =
+        &all_.emplace_back(Approach{.site = last->site, .kind = Approach::kRefusal, .open = true});
+  }
+  measure(*refused.approach, distance, last->last, driver);
+}
+
+void Approaches::climb(Approach& approach, double distance, const Driver& driver) {
+  if (!approach.aimed || !driver.alive() || approach.kind == Approach::kFurther) return;
+  if (distance >= 2 * kRungs * approach.rung_height) {
+    approach.rung_height = std::max(distance / kRungs, 1e-6);
+    approach.ladder.clear();
+  }
+  float worth = situation_.worth();
+  if (approach.link)
+    worth -=
+        situation_.profiles().worth(approach.link->fact, driver.now().facts[approach.link->fact]);
+  const auto [entry, added] =
+      approach.ladder.try_emplace(static_cast<int>(distance / approach.rung_height));
+  Approach::Rung& rung = entry->second;
+  const bool shorter = 8 * driver.route().actions.size() < 7 * rung.route.actions.size();
+  if (added || worth > rung.worth + kClearlyRicher ||
+      (worth > rung.worth - kClearlyRicher && shorter))
+    rung = {worth, driver.route(), rung.picks / 2};
 }
 
 bool Approaches::take(const Comparison& comparison, const Driver& driver) {
@@ -96,7 +164,9 @@ void Approaches::review(SiteState& state, const Site& site) {
                          : !settled || (state.edited && short_of_boundary);
     approach->aimed = state.blocks || state.edited;
     state.any_open |= approach->open;
-    if (!approach->open) approach->level = {};
+    if (approach->open) continue;
+    approach->level = {};
+    approach->ladder = {};
   }
 }
 
@@ -110,6 +180,7 @@ void Approaches::measure(Approach& approach, double distance, const Operands& op
         mix(Value::real(operands.gap).hash(),
             hash_text(trace.left_of(operands)) + hash_text(trace.right_of(operands)));
   }
+  if (!approach.link) climb(approach, distance, driver);
   if (distance > approach.best.distance) return;
   if (distance < approach.best.distance) {
     approach.level.clear();
@@ -165,10 +236,8 @@ void Approaches::find_link(SiteState& state, const Operands& operands, const Dri
 
 void Approaches::follow_link(Approach& approach, const Driver& driver) {
   const Approach::Link& link = *approach.link;
-  const auto is_linked = [&](const FactChange& change) { return change.id == link.fact; };
   const Value value = driver.now().facts[link.fact];
-  if (!driver.alive() || value.is_text() || std::ranges::none_of(driver.changes(), is_linked))
-    return;
+  if (!driver.alive() || value.is_text() || driver.changes().empty()) return;
   const double gap = (value.number() - link.other) * (link.is_left ? 1 : -1);
   const Site& site = driver.vocabulary().code.sites()[approach.site];
   const Orders seen = sites_[approach.site].seen;
@@ -179,8 +248,9 @@ void Approaches::follow_link(Approach& approach, const Driver& driver) {
         random_.chance(0.1F))
       approach.ready = driver.route();
   }
-  if (static_cast<Approach::Kind>(order_of(gap)) == approach.kind || gap == 0)
-    keep_if_better(approach.lead, std::abs(gap), driver.route(), approach.gains);
+  if (static_cast<Approach::Kind>(order_of(gap)) != approach.kind && gap != 0) return;
+  keep_if_better(approach.lead, std::abs(gap), driver.route(), approach.gains);
+  climb(approach, std::abs(gap), driver);
 }
 
 std::optional<double> Approaches::distance(const Approach& approach, const Driver& driver) const {

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "playprobe/agents/archive/words.h"
+
 namespace playprobe {
 namespace {
 
@@ -11,12 +13,14 @@ namespace {
 // many steps without coming nearer.
 constexpr double kAimedPatience = 3000;
 constexpr double kOtherPatience = 150;
+constexpr double kShortPatience = 500;
 constexpr double kOtherWeight = 0.1;
 constexpr double kEchoWeight = 0.1;
 constexpr double kLeastConditionShare = 0.02;
 constexpr double kMostUnaimedShare = 0.2;
-constexpr double kMostAimedShare = 0.4;
-constexpr std::array kTacticShares{3.0, 3.0, 2.0, 1.5, 1.0, 2.0, 3.0, 0.5};
+constexpr double kMostAimedShare = 0.35;
+constexpr double kMostShareForOneTarget = 0.8;
+constexpr std::array kTacticShares{2.0, 3.0, 2.0, 1.0, 1.0, 3.0, 1.0, 1.5, 2.0, 6.0, 0.5};
 constexpr double kCostOfTurn = 3;  // In steps.
 
 }  // namespace
@@ -54,25 +58,40 @@ Approach* ConditionAgent::choose() {
     if (slow_resets_ && approach.best.route.actions.empty()) continue;
     Effort& effort = efforts_[&approach];
     if (std::exchange(effort.gains, approach.gains) != approach.gains) effort.fruitless /= 4;
-    const double weight = approach.aimed ? 1 / (1 + effort.fruitless / kAimedPatience)
-                                         : kOtherWeight / (1 + effort.fruitless / kOtherPatience);
-    aimed += approach.aimed ? weight : 0;
+    // One that nothing has ever brought nearer may have no way to be neared.
+    const bool promises = approach.aimed && approach.gains > 0;
+    const double patience = promises ? kAimedPatience
+                            : approach.aimed || approach.kind == Approach::kRefusal
+                                ? kShortPatience
+                                : kOtherPatience;
+    const double weight =
+        (approach.aimed || (approach.kind == Approach::kRefusal && approach.gains > 0)
+             ? 1
+             : kOtherWeight) /
+        (1 + effort.fruitless / patience);
+    aimed += promises ? weight : 0;
     total += weight;
     if (random_.fraction() * total < weight) chosen = &approach;
   }
   // Even a guard that has long held out is what the job is waiting for.
-  share_ =
-      kLeastConditionShare + std::max(kMostAimedShare * std::min(std::sqrt(std::sqrt(aimed)), 1.0),
-                                      kMostUnaimedShare * total / (total + 1));
+  share_ = kLeastConditionShare +
+           std::max((aims_.targets.size() == 1 ? kMostShareForOneTarget : kMostAimedShare) *
+                        std::min(std::sqrt(std::sqrt(aimed)), 1.0),
+                    kMostUnaimedShare * total / (total + 1));
   return chosen;
 }
 
 bool ConditionAgent::applies(Tactic tactic, const Approach& approach, const Driver& driver) const {
   constexpr std::size_t kMostGraphs = 6;
   if (approach.best.route.actions.empty()) return tactic == kReseed;
+  if (approach.kind == Approach::kRefusal)
+    return tactic == kStockUp || (tactic == kMutate && effective_.size() < kFewActions);
   switch (tactic) {
     case kPlan:
+    case kSupply:
       return approach.link.has_value();
+    case kClimb:
+      return approach.ladder.size() > 1;
     case kDeliver:
       return approach.link && approach.ready;
     case kExhaust:
@@ -125,6 +144,12 @@ void ConditionAgent::use(Tactic tactic, Approach& approach, Effort& effort, Driv
       return enter(approach, driver);
     case kPlan:
       return plan(approach, driver);
+    case kClimb:
+      return climb(approach, driver);
+    case kStockUp:
+      return stock_up(approach, driver);
+    case kSupply:
+      return supply(approach, effort, driver);
     case kDeliver:
       return deliver(approach, driver);
     case kExhaust:

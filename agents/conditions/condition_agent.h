@@ -40,6 +40,9 @@ class ConditionAgent final : public Agent {
     kRepeat,
     kEnter,
     kPlan,
+    kClimb,
+    kStockUp,
+    kSupply,
     kDeliver,
     kExhaust,
     kReseed,
@@ -72,11 +75,19 @@ class ConditionAgent final : public Agent {
   void run_laps(const Approach& approach, Lap lap, Effort& effort, Driver& driver);
   void enter(const Approach& approach, Driver& driver);
   void plan(const Approach& approach, Driver& driver);
+  void climb(Approach& approach, Driver& driver);
+  void stock_up(const Approach& approach, Driver& driver);
+  void supply(const Approach& approach, Effort& effort, Driver& driver);
+  void work(const Sample& sample, Driver& driver);
   void deliver(const Approach& approach, Driver& driver);
   void exhaust(const Approach& approach, Effort& effort, Driver& driver);
   void reseed(const Approach& approach, Driver& driver);
   void echo(Driver& driver);
 
+  // A few actions, mostly those of `like`.
+  void play_stretch(const Route& like, Driver& driver);
+  // Plays by the rules until the linked fact would turn the comparison.
+  void pursue_link(const Approach& approach, Driver& driver);
   // Makes the comparison, unless the last step did.
   void probe(const Approach& approach, Driver& driver);
   Route start_of(const Approach& approach, bool by_link);

@@ -6,6 +6,7 @@
 
 #include "playprobe/agents/conditions/condition_agent.h"
 #include "playprobe/agents/core/playing.h"
+#include "playprobe/agents/planning/supply_chain.h"
 
 namespace playprobe {
 namespace {
@@ -52,20 +53,36 @@ void ConditionAgent::probe(const Approach& approach, Driver& driver) {
     try_step(driver, approach.best.route.actions.back());
 }
 
-// A few actions, played in runs, get further than all of them mixed.
 void ConditionAgent::extend(const Approach& approach, Driver& driver) {
   const Route start = start_of(approach, random_.chance(0.8F));
   const std::size_t length = start.actions.size();
   const std::size_t back = random_.chance(0.6F) ? random_.below(2) : few(length);
   if (!go_along(driver, start, length - std::min(back, length))) return;
+  play_stretch(start, driver);
+  probe(approach, driver);
+}
+
+// A richer state on one rung soon gives richer ones on all that are nearer.
+void ConditionAgent::climb(Approach& approach, Driver& driver) {
+  const auto fewest_picks = [](const auto& entry) { return entry.second.picks; };
+  Approach::Rung& rung = std::ranges::min_element(approach.ladder, {}, fewest_picks)->second;
+  ++rung.picks;
+  const Route start = rung.route;
+  if (!go_along(driver, start, start.actions.size())) return;
+  if (approach.link && random_.chance(0.1F)) return pursue_link(approach, driver);
+  play_stretch(random_.chance(0.5F) ? start : Route(approach.best.route), driver);
+  probe(approach, driver);
+}
+
+// A few actions, played in runs, get further than all of them mixed.
+void ConditionAgent::play_stretch(const Route& like, Driver& driver) {
   std::vector<ActionId> actions(1 + few(5));
-  for (ActionId& action : actions) action = action_near(start, driver);
+  for (ActionId& action : actions) action = action_near(like, driver);
   const float switching = random_.chance(0.5F) ? 1 : 0.25F;
   ActionId action = actions.front();
   for (std::size_t left = 1 + few(kLongestStretch); left > 0 && driver.can_step(); --left) {
     if (!try_step(driver, action) || random_.chance(switching)) action = random_.one_of(actions);
   }
-  probe(approach, driver);
 }
 
 // Changes one place in the route, and plays the rest of it as before.
@@ -94,8 +111,14 @@ void ConditionAgent::mutate(const Approach& approach, Driver& driver) {
     const std::size_t most = std::min(kMostCopies, 2 * length + kLongestChunk) / earlier.size();
     for (std::size_t copies = 1 + few(most); copies > 0; --copies) try_steps(driver, earlier);
   }
+  if (rest.size() > 1 && random_.chance(0.3F)) {  // A second change may make up for the first.
+    const std::size_t kept = random_.below(rest.size() - 1);
+    try_steps(driver, rest.first(kept));
+    if (random_.chance(0.7F)) try_step(driver, action_near(route, driver));
+    rest = rest.subspan(kept + random_.below(2));
+  }
   try_steps(driver, rest);
-  probe(approach, driver);
+  for (std::size_t probes = 1 + few(kLongestChunk); probes > 0; --probes) probe(approach, driver);
 }
 
 void ConditionAgent::repeat(const Approach& approach, Effort& effort, Driver& driver) {
@@ -203,10 +226,79 @@ void ConditionAgent::enter(const Approach& approach, Driver& driver) {
 }
 
 void ConditionAgent::plan(const Approach& approach, Driver& driver) {
-  const Approach::Link link = *approach.link;
   const Route start = start_of(approach, /*by_link=*/true);
   const std::size_t length = start.actions.size();
   if (!go_along(driver, start, random_.chance(0.3F) ? 0 : length - few(length))) return;
+  pursue_link(approach, driver);
+}
+
+// Plays a round of work twice, as the first may begin elsewhere, and tries the second as a lap.
+void ConditionAgent::supply(const Approach& approach, Effort& effort, Driver& driver) {
+  const Approach::Link link = *approach.link;
+  const bool up = (approach.kind == Approach::kFromAbove) != link.is_left;
+  const auto chain =
+      draw_supply_chain(company_.planning_agent.experience(), link.fact, up, random_);
+  const Route start = start_of(approach, /*by_link=*/true);
+  if (chain.empty() || !go_along(driver, start, random_.chance(0.5F) ? 0 : start.actions.size()))
+    return;
+  std::size_t first = 0;
+  for (int round = 0; round < 2; ++round) {
+    first = driver.route().actions.size();
+    for (const SharedSample& sample : chain) work(*sample, driver);
+  }
+  const auto actions = std::span(driver.route().actions).subspan(first);
+  run_laps(approach, {driver.route(), {actions.begin(), actions.end()}}, effort, driver);
+}
+
+// Goes to where the sample was taken, and plays its action for as long as that does as much.
+void ConditionAgent::work(const Sample& sample, Driver& driver) {
+  const Geography& geography = company_.walker.map().geography();
+  const ActionId action = sample.route.actions.back();
+  std::vector<Need> modes = company_.planning_agent.needs_of(action, sample.before);
+  std::erase_if(modes, [](const Need& need) { return need.test != Test::kIs; });
+  if (geography.is_known())
+    company_.walker.walk(geography.spot(sample.before), driver, kLongestDelivery);
+  company_.planning_agent.pursue(modes, driver);
+  for (std::size_t times = 0; times < kLongestLap && try_step(driver, action); ++times) {
+    const bool overdrawn = std::ranges::any_of(driver.changes(), [](const FactChange& change) {
+      return amount_of(change) < 0 && change.before.number() >= 0 && change.after.number() < 0;
+    });
+    if (company_.situation.effects().empty() || !driver.alive() || overdrawn) {
+      go_along(driver, Route(driver.route()), driver.route().actions.size() - 1);
+      return;
+    }
+  }
+}
+
+// Makes the comparison with more of something, or with what it had got in fewer steps.
+void ConditionAgent::stock_up(const Approach& approach, Driver& driver) {
+  const Route route = approach.best.route;
+  if (!go_along(driver, route, route.actions.size() - 1)) return;
+  const Facts& facts = driver.now().facts;
+  const Operands& operands = approach.operands;
+  const bool afresh = random_.chance(0.15F);
+  std::vector<Need> needs;
+  std::vector<Need> short_of;  // Those that may be the operand.
+  for (const auto& [fact, test, value, doubtful] : company_.planning_agent.holdings(facts)) {
+    if (company_.situation.profiles()[fact].role == FactRole::kVital) continue;
+    if (!afresh || random_.chance(0.7F)) needs.push_back({fact, Test::kAtLeast, value});
+    if (operands.numbers && value.number() == std::min(operands.left, operands.right))
+      short_of.push_back({fact, Test::kAtLeast,
+                          Value::real(value.number() + std::max(std::abs(operands.gap), 1.0))});
+  }
+  if (afresh) {
+    if (!driver.go_to(Route(route.seed))) return;
+  } else if (!short_of.empty() && random_.chance(0.7F)) {
+    needs.push_back(random_.one_of(short_of));
+  } else {
+    std::ranges::copy(company_.planning_agent.something_more(facts), std::back_inserter(needs));
+  }
+  company_.planning_agent.pursue(needs, driver);
+  try_step(driver, route.actions.back());
+}
+
+void ConditionAgent::pursue_link(const Approach& approach, Driver& driver) {
+  const Approach::Link link = *approach.link;
   const bool up = (approach.kind == Approach::kFromAbove) != link.is_left;
   for (const double beyond : {0, 1}) {
     const Need need{link.fact, up ? Test::kAtLeast : Test::kAtMost,

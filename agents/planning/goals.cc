@@ -155,7 +155,7 @@ void Goals::add_known(std::vector<Operator>& operators) {
   }
 }
 
-Planner Goals::refresh() {
+Planner Goals::refresh(std::vector<Operator> operators) {
   read_names();
   for (ActionStats& deeds : deeds_) {
     deeds.reliable.clear();
@@ -163,7 +163,6 @@ Planner Goals::refresh() {
   }
   stocks_.clear();
   examples_.clear();
-  std::vector<Operator> operators;
   for (const auto& [action, record] : experience_.actions()) {
     for (std::size_t i = 0; i < record.effects.size() && action < deeds_.size(); ++i) {
       const EffectRecord& kept = record.effects[i];
@@ -304,6 +303,14 @@ Goal Goals::stock(const Facts& facts, const std::function<double(FactId)>& appea
   })];
   const Value now = facts[fact];
   return {{{fact, Test::kAtLeast, Value::real(now.is_text() ? 1 : now.number() + 1)}}};
+}
+
+std::vector<Need> Goals::holdings(const Facts& facts) const {
+  std::vector<Need> needs;
+  for (const FactId fact : stocks_) {
+    if (facts[fact] && !facts[fact].is_text()) needs.push_back({fact, Test::kAtLeast, facts[fact]});
+  }
+  return needs;
 }
 
 std::vector<Need> Goals::remedy(std::string_view text, ActionId action, const Facts& facts) {

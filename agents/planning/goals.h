@@ -27,8 +27,8 @@ class Goals {
  public:
   Goals(const Aims& aims, const Experience& experience, const Naming& naming, Random& random);
 
-  // Takes in the latest rules and names, and makes a planner from them.
-  Planner refresh();
+  // Takes in the latest rules and names, and makes a planner from them and these `operators`.
+  Planner refresh(std::vector<Operator> operators);
 
   // A deed. With `aimed`, one that the update is about, if any is.
   Goal deed(bool aimed);
@@ -38,6 +38,8 @@ class Goals {
   // To have some of a thing that these facts lack.
   Goal stock(
       const Facts& facts, const std::function<double(FactId)>& appeal = [](FactId) { return 1.0; });
+  // To keep what these facts have, of the things that rules can bring back.
+  std::vector<Need> holdings(const Facts& facts) const;
   // More of what a refusal speaks of.
   std::vector<Need> remedy(std::string_view text, ActionId action, const Facts& facts);
   // A step that did something, preferably something that the update is about.

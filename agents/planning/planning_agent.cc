@@ -10,8 +10,9 @@ namespace playprobe {
 namespace {
 
 constexpr std::size_t kSeedsKept = 16;
-constexpr int kMaxPlanSteps = 150;  // Since it last came nearer to its goal.
-constexpr int kMaxSetbacks = 16;    // In a row.
+constexpr int kMaxPlanSteps = 150;      // Since it last came nearer to its goal.
+constexpr int kMaxSetbacks = 16;        // In a row.
+constexpr int kStepsPerErrandStep = 3;  // Walking counts for less against that.
 constexpr int kMaxRemedies = 10;
 constexpr std::size_t kEarlySteps = 24;
 constexpr std::size_t kMaxProbes = 12;
@@ -49,8 +50,12 @@ bool had(const Driver& driver, const Effect& effect) {
 }  // namespace
 
 PlanningAgent::PlanningAgent(const Aims& aims, Experience& experience, const Naming& naming,
-                             std::uint64_t seed)
-    : aims_(aims), experience_(experience), naming_(naming), random_(seed) {}
+                             TravelAgent& travel_agent, std::uint64_t seed)
+    : aims_(aims),
+      experience_(experience),
+      naming_(naming),
+      travel_agent_(travel_agent),
+      random_(seed) {}
 
 double PlanningAgent::share() const {
   if (opened_ < aims_.openings.size())
@@ -85,7 +90,7 @@ void PlanningAgent::refresh(const Driver& driver) {
   if (driver.steps() < next_refresh_) return;
   next_refresh_ = driver.steps() + std::clamp<std::uint64_t>(driver.steps() / 16, 30, 20'000);
   remine(experience_, naming_);
-  planner_ = goals_.refresh();
+  planner_ = goals_.refresh(travel_agent_.errands());
   hints_ = goals_.hints();
 }
 
@@ -138,12 +143,18 @@ void PlanningAgent::pioneer(Driver& driver) {
     } else if (const auto tasks = open_tasks(driver); draw < 0.7F && !tasks.empty()) {
       goal = {{tasks.front()}};
     } else {
-      goal = goals_.stock(driver.now().facts, [&](FactId fact) {
-        return 1 / std::sqrt(10 + static_cast<double>(frontier_.gains(fact)));
-      });
+      goal = {something_more(driver.now().facts)};
     }
     if (achieve(goal, driver) && driver.can_step()) probe(driver);
   }
+}
+
+double PlanningAgent::rarity(FactId fact) const {
+  return 1 / std::sqrt(10 + static_cast<double>(frontier_.gains(fact)));
+}
+
+std::vector<Need> PlanningAgent::something_more(const Facts& facts) {
+  return goals_.stock(facts, [&](FactId fact) { return rarity(fact); }).needs;
 }
 
 // Some code runs only once a game is won.
@@ -213,6 +224,7 @@ bool PlanningAgent::pursue(const std::vector<Need>& needs, Driver& driver) {
   double least = shortfall(needs, driver.now().facts);
   planner_.forgive();
   std::unordered_map<Hash, int> uses;
+  std::unordered_set<Hash> visited;
   int setbacks = 0;
   for (int steps = 0; steps < kMaxPlanSteps && setbacks < kMaxSetbacks && driver.can_step();
        ++steps) {
@@ -231,6 +243,17 @@ bool PlanningAgent::pursue(const std::vector<Need>& needs, Driver& driver) {
     const Operator* step = vital ? planner_.next({&*vital, 1}, facts) : nullptr;
     if (step == nullptr) step = planner_.next(needs, facts);
     if (step == nullptr) break;
+    if (travel_agent_.is_move(step->action) && !travel_agent_.is_place(step->effect.fact)) {
+      const std::uint64_t before = driver.steps();
+      travel_agent_.run_errand(step->effect, visited, driver);
+      const Value seen = driver.now().facts[step->effect.fact];
+      const bool found = step->effect.way == Effect::Way::kTo ? seen == step->effect.value
+                                                              : static_cast<bool>(seen);
+      setbacks = found ? 0 : setbacks + 2;
+      if (!found) planner_.blame(*step);
+      steps += static_cast<int>(driver.steps() - before) / kStepsPerErrandStep;
+      continue;
+    }
     bool worked = can_play(driver, step->action);
     bool refused = !worked;
     if (worked) {

@@ -8,15 +8,21 @@
 #include "playprobe/agents/planning/frontier.h"
 #include "playprobe/agents/planning/goals.h"
 #include "playprobe/agents/planning/vitals.h"
+#include "playprobe/agents/travel/travel_agent.h"
 
 namespace playprobe {
 
 class PlanningAgent final : public Agent {
  public:
-  PlanningAgent(const Aims& aims, Experience& experience, const Naming& naming, std::uint64_t seed);
+  PlanningAgent(const Aims& aims, Experience& experience, const Naming& naming,
+                TravelAgent& travel_agent, std::uint64_t seed);
 
   void play(Driver& driver) override;
   void observe(Driver& driver) override;
+  const Experience& experience() const { return experience_; }
+  std::vector<Need> holdings(const Facts& facts) const { return goals_.holdings(facts); }
+  // One more of something that these facts lack, or that is hard to get.
+  std::vector<Need> something_more(const Facts& facts);
   // What the rules say that an action needs, of that which holds in these facts.
   std::vector<Need> needs_of(ActionId action, const Facts& facts) const;
   // Plays from the present state until the needs are met, minding vitals. Says whether they are.
@@ -34,6 +40,7 @@ class PlanningAgent final : public Agent {
   bool begin(Driver& driver, bool aimed);
   bool achieve(const Goal& goal, Driver& driver);
   void pioneer(Driver& driver);
+  double rarity(FactId fact) const;
   void do_every_task(Driver& driver);
   std::vector<Need> open_tasks(const Driver& driver);
   void probe(Driver& driver, bool everything = false);
@@ -43,6 +50,7 @@ class PlanningAgent final : public Agent {
   const Aims& aims_;
   Experience& experience_;
   const Naming& naming_;
+  TravelAgent& travel_agent_;
   Random random_;
   Goals goals_{aims_, experience_, naming_, random_};
   Planner planner_;

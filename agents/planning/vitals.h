@@ -36,13 +36,15 @@ class Vitals {
     }
   }
 
-  // For the first vital that is within two blows, or a fifth of its range, of ending the game.
+  // For the first vital that is within two blows of ending the game. That is taken to be from a
+  // fifth to a third of its range, so that plans still get on with their goals.
   std::optional<Need> urgent(const Facts& facts) const {
     for (const auto& [fact, meter] : meters_) {
       const bool is_vital =
           meter.deaths >= kFewestDeaths && meter.refills > 0 && meter.fatal < meter.lowest_alive;
       if (!is_vital || facts[fact].is_text()) continue;
-      const double margin = std::max(2 * meter.drop, (meter.highest - meter.fatal) / 5);
+      const double range = meter.highest - meter.fatal;
+      const double margin = std::min(std::max(2 * meter.drop, range / 5), range / 3);
       const double safe = std::min(meter.fatal + margin + 1, meter.highest);
       if (meter.way * facts[fact].number() < safe)
         return Need{fact, meter.way > 0 ? Test::kAtLeast : Test::kAtMost,

@@ -13,7 +13,7 @@ constexpr std::size_t kMostChangesOfMove = 24;
 // After this many steps the lie of the land is known, and only some steps are looked at.
 constexpr std::uint64_t kStepsToLearn = 20'000;
 constexpr std::uint64_t kSeldomLooked = 16;
-constexpr std::size_t kFewestRooms = 5;
+constexpr std::size_t kFewestRooms = 4;
 constexpr std::size_t kMostRoomsCounted = 256;
 constexpr double kFarthestCoordinate = 1e12;
 
@@ -44,16 +44,19 @@ bool Geography::learn(const Driver& driver) {
 
 void Geography::note_room(const FactChange& change, ActionId action) {
   RoomEvidence& evidence = rooms_[change.id];
+  evidence.without_text += change.after.is_text() ? 0 : 1;
   if (evidence.values.size() < kMostRoomsCounted) evidence.values.insert(change.after.hash());
   const Hash key = mix(mix(change.id, change.before.hash()), action);
   if (const auto known = next_values_.find(key); known != next_values_.end()) {
     ++(known->second == change.after.hash() ? evidence.foreseen : evidence.unforeseen);
+    const Hash last = std::exchange(next_values_[mix(~change.id, action)], change.after.hash());
+    evidence.foreseen_by_action += last == change.after.hash() ? 1 : 0;
   } else if (next_values_.size() < kMostTransitions) {
     next_values_.emplace(key, change.after.hash());
   }
 }
 
-// Buying and selling also undo each other, but each moves something else the other way.
+// Buying and selling also undo each other, but they do not cost the same, as two moves do.
 bool Geography::has_price(FactId fact, ActionId up, ActionId down) const {
   const auto& own = shifts_.at(fact);
   return std::ranges::any_of(shifts_, [&](const auto& other) {
@@ -62,7 +65,7 @@ bool Geography::has_price(FactId fact, ActionId up, ActionId down) const {
       return shift != other.second.end() && shift->second.usual * way > 0 &&
              10 * shift->second.count >= 9 * own.at(action).count;
     };
-    return goes(up, -1) && goes(down, 1);
+    return other.first != fact && (goes(up, -1) != goes(down, -1) || goes(up, 1) != goes(down, 1));
   });
 }
 
@@ -95,13 +98,8 @@ std::optional<FactId> Geography::likeliest_room() const {
     if (evidence.values.size() <= most ||
         evidence.foreseen < 4 * evidence.unforeseen + kFewestRooms)
       continue;
-    // A count also follows from its value and the action, but always by the same amount.
-    if (const auto shifts = shifts_.find(fact); shifts != shifts_.end()) {
-      const auto varies = [](const auto& entry) {
-        return 2 * entry.second.as_usual <= entry.second.count + 1 && entry.second.count > 1;
-      };
-      if (std::ranges::count_if(shifts->second, varies) < 2) continue;
-    }
+    if (3 * evidence.foreseen_by_action > 2 * evidence.foreseen) continue;
+    if (20 * evidence.without_text > evidence.foreseen) continue;
     most = evidence.values.size();
     room = fact;
   }

@@ -27,8 +27,8 @@ inline std::int64_t steps_between(const Spot& a, const Spot& b) {
 }
 
 // A coordinate is a number that some actions always raise by the same amount, and others lower, at
-// no price. Failing two of those, the room is a fact of many values, where the value and the action
-// tell the next one.
+// no price. Failing two of those, the room is a text of many values, where the value and the action
+// tell the next one, and the action alone does not. Where it does, mined rules find the way.
 class Geography {
  public:
   struct Move {
@@ -65,6 +65,8 @@ class Geography {
     std::unordered_set<Hash> values;
     std::uint64_t foreseen = 0;
     std::uint64_t unforeseen = 0;
+    std::uint64_t foreseen_by_action = 0;
+    std::uint64_t without_text = 0;  // The player is always somewhere.
   };
 
   void note_room(const FactChange& change, ActionId action);

@@ -43,7 +43,6 @@ PlayMap::World& PlayMap::enter(Seed seed) {
 }
 
 void PlayMap::observe(const Driver& driver) {
-  new_here_ = false;
   if (!driver.stepped() || driver.crash()) return refusal_.reset();
   if (geography_.learn(driver)) {
     worlds_.clear();
@@ -57,8 +56,7 @@ void PlayMap::observe(const Driver& driver) {
   if (geography_.is_grid()) note_opening(driver.route().actions.back(), from != to);
   if (world.exits.size() >= kMostSpots) return;
   note_way(world, from, to, driver);
-  new_here_ = driver.alive() && world.exits.try_emplace(to).second;
-  spots_found_ += new_here_ ? 1 : 0;
+  spots_found_ += driver.alive() && world.exits.try_emplace(to).second ? 1 : 0;
 }
 
 void PlayMap::note_way(World& world, const Spot& from, const Spot& to, const Driver& driver) {
@@ -172,7 +170,9 @@ std::vector<PlayMap::Leg> PlayMap::path(const Journey& journey) const {
     const float cost = reached[here].cost;
     if (promise > cost + rest(here)) continue;
     const bool arrived =
-        journey.to ? here == *journey.to : here != journey.from && !world.exits.contains(here);
+        journey.to ? here == *journey.to
+                   : here != journey.from &&
+                         (!world.exits.contains(here) || (journey.wanted && journey.wanted(here)));
     if (arrived || rest(here) < rest(end)) end = here;
     if (arrived) break;
     each_way(world, here, journey.worth, can_open, [&](const Leg& leg, float price) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 #include <unordered_map>
@@ -21,6 +22,8 @@ class PlayMap {
   struct Journey {
     Seed seed = 0;
     Spot from{};
+    std::function<bool(const Spot&)>
+        wanted;                       // With no `to`, such a spot will do as well as a new one.
     std::optional<Spot> to;           // Otherwise the nearest spot that nobody has been to.
     float worth = 0;                  // Of the traveller's state. A richer one may get past more.
     std::unordered_set<Hash> barred;  // The ways that failed on this journey.
@@ -33,8 +36,10 @@ class PlayMap {
   // Rises whenever spots come to mean something else.
   std::uint64_t revision() const { return revision_; }
   std::uint64_t spots_found() const { return spots_found_; }
-  // Whether the last step led to a new spot.
-  bool is_new_here() const { return new_here_; }
+  bool has_been(Seed seed, const Spot& spot) const {
+    const auto world = worlds_.find(world_of(seed));
+    return world != worlds_.end() && world->second.exits.contains(spot);
+  }
 
   // On a grid, what is unknown is taken to be open. If the search gives out, the path leads as near
   // as it got. Empty if there is none.
@@ -84,7 +89,6 @@ class PlayMap {
   std::optional<Refusal> refusal_;
   std::uint64_t revision_ = 0;
   std::uint64_t spots_found_ = 0;
-  bool new_here_ = false;
 };
 
 }  // namespace playprobe

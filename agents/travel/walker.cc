@@ -12,12 +12,15 @@ constexpr std::uint32_t kGuessesPerAction = 4;
 
 }  // namespace
 
-bool Walker::walk(const std::optional<Spot>& to, Driver& driver, std::uint32_t most_steps) {
-  PlayMap::Journey journey{.seed = driver.route().seed, .to = to};
+bool Walker::go(PlayMap::Journey journey, Driver& driver, std::uint32_t most_steps) {
+  journey.seed = driver.route().seed;
   const std::uint64_t end = driver.steps() + most_steps;
   const std::uint64_t revision = map_.revision();
   const std::uint64_t found = map_.spots_found();
-  const auto arrived = [&] { return to ? here(driver) == *to : map_.spots_found() > found; };
+  const auto arrived = [&] {
+    if (journey.to) return here(driver) == *journey.to;
+    return map_.spots_found() > found || (journey.wanted && journey.wanted(here(driver)));
+  };
   const auto goes_on = [&] {
     return !arrived() && driver.can_step() && driver.steps() < end && revision == map_.revision();
   };
@@ -52,6 +55,11 @@ bool Walker::pass(const PlayMap::Leg& leg, Driver& driver) {
     }
     if (opener && map_.geography().move_of(*opener) == nullptr && try_step(driver, *opener))
       try_step(driver, leg.action);
+  }
+  // A move that ends the game is taken back, as it may have been a step off a cliff.
+  if (driver.stepped() && driver.now().facts[kDone] && !driver.crash() && here(driver) != from) {
+    go_along(driver, Route(driver.route()), driver.route().actions.size() - 1);
+    return false;
   }
   return here(driver) == leg.to;
 }

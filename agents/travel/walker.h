@@ -17,10 +17,18 @@ class Walker {
 
   const PlayMap& map() const { return map_; }
   Spot here(const Driver& driver) const { return map_.geography().spot(driver.now().facts); }
-  // With no spot, to the nearest that is new. Says whether it got there.
-  bool walk(const std::optional<Spot>& to, Driver& driver, std::uint32_t most_steps);
+  // Each says whether it got there.
+  bool walk(const Spot& to, Driver& driver, std::uint32_t most_steps) {
+    return go({.to = to}, driver, most_steps);
+  }
+  // To the nearest other spot that is new, or `wanted`.
+  bool walk_on(Driver& driver, std::uint32_t most_steps,
+               std::function<bool(const Spot&)> wanted = {}) {
+    return go({.wanted = std::move(wanted)}, driver, most_steps);
+  }
 
  private:
+  bool go(PlayMap::Journey journey, Driver& driver, std::uint32_t most_steps);
   bool pass(const PlayMap::Leg& leg, Driver& driver);
 
   PlayMap& map_;

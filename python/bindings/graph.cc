@@ -95,8 +95,8 @@ void bind_claims(py::module_& module) {
                         from_bytes(std::string(bytes), target);
                         return target;
                       }));
-  WRITABLE(Aims, focus, changed_lines, changed_functions, openings, planning, targets, old_targets,
-           constants)
+  WRITABLE(Aims, focus, changed_lines, changed_functions, openings, planning, pioneering, targets,
+           old_targets, constants)
       .def(py::init())
       .def("recall", &recall);
   module.def("elements_in", &elements_in);

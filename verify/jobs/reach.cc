@@ -15,7 +15,9 @@ namespace {
 
 constexpr double kLeastShrinkSeconds = 0.5;  // Even past the budget, a way is made short.
 
-constexpr double kSearchShare = 0.75;  // Of a budget of seconds. The rest is for shrinking.
+// Of a budget of seconds. The rest is for shrinking, which one way needs less of than many.
+constexpr double kSearchShare = 0.75;
+constexpr double kSearchShareForOne = 0.95;
 constexpr float kPioneeringInReach = 0.6F;
 constexpr std::uint64_t kReachShrinkSteps = 30'000;
 
@@ -71,12 +73,12 @@ class ReachJob {
     determinism.establish();
     if (const auto& start = determinism.costly_start(kNew)) rounds_.begin_at(kNew, *start);
     ReachResult result{.notices = determinism.notices()};
-    std::ranges::move(pool_.info(kNew).notices, std::back_inserter(result.notices));
 
     control_.phase = "searching";
     const Stopwatch searching;
     search();
     result.search_seconds = searching.seconds();
+    std::ranges::move(pool_.info(kNew).notices, std::back_inserter(result.notices));
     control_.phase = "shrinking and confirming";
     if (everything_) follow_shortcuts();
     result.arrivals = cover();
@@ -92,7 +94,8 @@ class ReachJob {
     const auto spent = [&] {
       return options_.steps
                  ? static_cast<double>(evidence_.steps) / static_cast<double>(*options_.steps)
-                 : stopwatch_.seconds() / (kSearchShare * options_.seconds);
+                 : stopwatch_.seconds() /
+                       ((everything_ ? kSearchShare : kSearchShareForOne) * options_.seconds);
     };
     int idle = 0;
     do {

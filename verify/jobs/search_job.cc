@@ -182,6 +182,7 @@ void SearchJob::gather_rules() {
         pool_.use(side, lane, [&](Worker& worker) {
           result_.mined[side].merge(worker.mined());
           books_[side].merge(worker.books());
+          std::ranges::move(worker.info().notices, std::back_inserter(infos_[side].notices));
         });
       } catch (const WorkerDied&) {
         continue;  // The others' rules will have to do.
@@ -193,7 +194,8 @@ void SearchJob::gather_rules() {
 void SearchJob::consult_oracles(double seconds) {
   constexpr double kShareOfShrinking = 0.03;
   constexpr std::uint64_t kStepsOfShrinking = 6000;
-  constexpr std::uint64_t kLeastSoftlockSteps = 8000;
+  constexpr std::uint64_t kLeastSoftlockSteps = 4000;
+  constexpr double kStepsForShare = 6;  // They are not traced, recorded or replayed.
   if (options_.measuring || options_.live_model || control_.stop) return;
   std::vector<Finding>& findings = result_.findings;
   const auto add = [&](std::vector<Finding> more) {
@@ -206,8 +208,8 @@ void SearchJob::consult_oracles(double seconds) {
   add(find_exploits(context(), books_[kNew], allowance()));
 
   enter("looking for soft-locks");
-  const auto steps =
-      static_cast<std::uint64_t>(softlock_share(evidence_) * static_cast<double>(steps_spent()));
+  const auto steps = static_cast<std::uint64_t>(kStepsForShare * softlock_share(evidence_) *
+                                                static_cast<double>(steps_spent()));
   Softlocks locks = find_softlocks(
       {books_, evidence_, findings, std::max(seconds - stopwatch.seconds(), seconds / 2),
        std::max(steps, kLeastSoftlockSteps)},

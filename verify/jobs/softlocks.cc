@@ -51,19 +51,22 @@ class SoftlockSearch {
   }
 
   Softlocks run() {
-    if (pool_.comparing()) {
-      for (const Script& state : partings()) {
-        if (!tasks_.empty() && spent() < 0.5) compare(state);
-      }
-    }
     const auto& coverage = question_.evidence.coverage[kNew].tasks;
-    const std::size_t undone =
-        std::erase_if(tasks_, [&](const std::string& task) { return !coverage.at(task); });
+    for (const auto& [task, done] : coverage) {
+      if (done) possible_.insert(task);
+    }
+    for (const Script& state : pool_.comparing() ? partings() : std::vector<Script>()) {
+      if (!tasks_.empty() && spent() < 0.5 && (has_many_states() || !examine(state)))
+        compare(state);
+    }
+    if (has_many_states())
+      std::erase_if(tasks_, [&](const std::string& task) { return !possible_.contains(task); });
     const std::vector<Script> states = candidates();
     std::size_t settled = 0;
     for (const Script& state : states)
       settled += tasks_.empty() || (spent() < 1 && examine(state)) ? 1 : 0;
 
+    const std::size_t undone = coverage.size() - possible_.size();
     std::vector<std::string> doubts;
     if (settled < states.size())
       doubts.push_back(
@@ -78,6 +81,8 @@ class SoftlockSearch {
   }
 
  private:
+  bool has_many_states() const { return softlock_share(question_.evidence) <= kLeastSoftlockShare; }
+
   double spent() const {
     if (context_.out_of_time()) return HUGE_VAL;
     return pool_.options().steps
@@ -94,13 +99,15 @@ class SoftlockSearch {
           question_.seconds *
           (steps > 0 ? std::max(kOvertimeToConfirm - spent(), 0.01) : kShareOfOneState);
     if (steps == 0) {
-      const bool many_states = softlock_share(question_.evidence) <= kLeastSoftlockShare;
       const auto own =
           static_cast<std::uint64_t>(kShareOfOneState * static_cast<double>(question_.steps));
-      request.steps = many_states ? kStepsForTrap : timed ? kStepsForScenario : own;
+      request.steps = has_many_states() ? kStepsForTrap : timed ? kStepsForScenario : own;
     }
     TaskSearch result = search_tasks(pool_, side, request);
     steps_ += result.steps;
+    for (const auto& [task, way] : result.finished) {
+      if (side == kNew) possible_.insert(task);
+    }
     return result;
   }
 
@@ -188,12 +195,16 @@ class SoftlockSearch {
       }
     }
     const Script state = prefix(candidate, locked);
-    drop_choices(state, is, tasks);
+    if (locked > 0) drop_choices(state, is, tasks);
     if (tasks.empty()) return true;
+    const auto is_possible = [&](const std::string& task) { return possible_.contains(task); };
+    if (locked > 0 || std::ranges::any_of(tasks, is_possible))
+      std::erase_if(tasks, std::not_fn(is_possible));
+    if (tasks.empty()) return false;
     if (locked == 0) {
       // A task that only some worlds offer is no fault of the others.
-      const SeedTally seeds = ask_seeds(tasks, state.seed);
-      if (seeds.won < 2 || seeds.won < seeds.locked.size()) return false;
+      const SeedTally seeds = ask_seeds(tasks, state.seed, is.proved);
+      if (seeds.won < 2 || 2 * seeds.won < seeds.locked.size()) return false;
       needed = seeds.needed;
     }
     if (!is.proved) {
@@ -222,18 +233,18 @@ class SoftlockSearch {
     std::optional<std::uint64_t> needed;
   };
 
-  const SeedTally& ask_seeds(const Tasks& tasks, Seed known) {
+  const SeedTally& ask_seeds(const Tasks& tasks, Seed known, bool proved) {
     const auto [entry, added] = seed_tallies_.try_emplace(tasks);
     SeedTally& tally = entry->second;
     tally.locked.insert(known);
     for (Seed seed = 0; added && seed < kSeedsAsked && !hybrids_.slow_resets(); ++seed) {
-      if (seed == known || spent() > (tally.won < 2 ? kOvertimeToConfirm : 1)) continue;
-      const bool won = is_won(seed, tasks) && tally.needed;
+      const bool won = is_won(seed, tasks) && (proved || tally.needed);
+      if (seed == known || (!won && spent() > (tally.won < 2 ? kOvertimeToConfirm : 1))) continue;
       const TaskSearch is = won ? TaskSearch{.playable = true} : search(kNew, {seed, {}}, tasks);
       if (is.closed && is.open == tasks) tally.locked.insert(seed);
       if (!is.playable || !is.open.empty()) continue;
       ++tally.won;
-      tally.needed = std::max(tally.needed.value_or(0), is.steps);
+      if (!won) tally.needed = std::max(tally.needed.value_or(0), is.steps);
     }
     return tally;
   }
@@ -245,7 +256,7 @@ class SoftlockSearch {
     found.can_finish = tasks;
     std::string where;
     if (state.actions.empty()) {
-      const SeedTally& seeds = ask_seeds(tasks, state.seed);
+      const SeedTally& seeds = ask_seeds(tasks, state.seed, is.proved);
       const std::size_t asked = seeds.locked.size() + seeds.won;
       where = fmt::format("on seed{} {}", seeds.locked.size() > 1 ? "s" : "",
                           fmt::join(seeds.locked, ", "));
@@ -353,7 +364,8 @@ class SoftlockSearch {
   WorkerPool& pool_;
   const TriageContext& context_;
   Hybrids& hybrids_;
-  Tasks tasks_;  // That no finding is about yet.
+  Tasks tasks_;     // That no finding is about yet.
+  Tasks possible_;  // That some play of the new version has finished.
   std::map<Tasks, SeedTally> seed_tallies_;
   Softlocks result_;
   Stopwatch stopwatch_;

@@ -9,11 +9,11 @@ constexpr std::size_t kLandmarksOfAims = 64;  // In one round.
 
 AimedPlay::AimedPlay(const Aims& aims, Agent& base, const Knowledge& knowledge, std::uint64_t seed)
     : aims_(aims),
-      planning_agent_(aims, knowledge.experience, knowledge.naming, seed),
       walker_(knowledge.map, knowledge.situation, mix(seed, 1)),
       travel_agent_(base, walker_, knowledge.situation, mix(seed, 2)),
+      planning_agent_(aims, knowledge.experience, knowledge.naming, travel_agent_, seed),
       guards_(aims.targets),
-      approaches_(guards_, mix(seed, 3)),
+      approaches_(guards_, knowledge.situation, mix(seed, 3)),
       condition_agent_({base, planning_agent_, walker_, knowledge.situation, approaches_}, aims,
                        knowledge.naming, mix(seed, 4)),
       retracer_(planning_agent_, walker_, knowledge.situation) {}
@@ -42,7 +42,7 @@ void AimedPlay::report(const MaskedGame& game, Round& round) {
     round.landmarks.push_back(game.script(route));
   for (const Approach& approach : approaches_.all()) {
     const Site& site = game.vocabulary().code.sites()[approach.site];
-    if (!approach.best.exists() || approach.kind == Approach::kFurther || !guards_.is_watched(site))
+    if (!approach.best.exists() || approach.kind >= Approach::kFurther || !guards_.is_watched(site))
       continue;
     const Orders seen = approaches_.seen(approach.site);
     const Hash news = mix(mix(seen, approach.gains), approach.best.route.key);

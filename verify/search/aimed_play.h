@@ -30,14 +30,16 @@ class AimedPlay {
   void set_slow_resets(bool slow) { condition_agent_.set_slow_resets(slow); }
 
   void observe(Driver& driver);
+  // The present state is one that another worker found.
+  void adopt(const Driver& driver) { travel_agent_.adopt(driver); }
   // Adds the ways to targets and the near misses that are new since the last call.
   void report(const MaskedGame& game, Round& round);
 
  private:
   const Aims& aims_;
-  PlanningAgent planning_agent_;
   Walker walker_;
   TravelAgent travel_agent_;
+  PlanningAgent planning_agent_;
   Guards guards_;
   Approaches approaches_;
   ConditionAgent condition_agent_;

@@ -182,6 +182,10 @@ void Bookkeeper::note_kind(const Driver& driver) {
   if (!situation_.changed()) return;
   Hash key = situation_.path();
   for (const Hash effect : situation_.effects()) key += effect;
+  for (const FactChange& change : driver.changes()) {
+    if (change.after.is_text() && geography_.move_of(route.actions.back()) == nullptr)
+      key += change.after.hash();
+  }
   if (kinds_.size() == kMostKinds && !kinds_.contains(key)) return;
   Entry& kind = kinds_[key];
   if (kind.count++ == 0) kind.route = route;

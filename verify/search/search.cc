@@ -188,6 +188,7 @@ void Search::adopt(const std::vector<SharedState>& states, std::uint64_t step_li
     }
     if (!driver_.go_to(*route)) continue;
     route->actions.empty() ? observe() : agent_->observe(driver_);
+    if (aimed_play_) aimed_play_->adopt(driver_);
   }
 }
 

@@ -64,7 +64,7 @@ class Guards:
     def _unit_at(self, file: str, line: int) -> Unit | None:
         source = self._folder.source(file)
         unit = source.unit_at(line) if source else None
-        return unit.statement if unit and unit.in_function else None
+        return unit.statement if unit and (unit.in_function or unit.role == "function") else None
 
     def _ways_to(self, unit: Unit, calls: int) -> Iterator[list[Unit]]:
         own = list(_conditions_before(unit))
@@ -124,7 +124,10 @@ def _short_name(function: Unit) -> str:
 
 
 def _names_in(unit: Unit) -> list[str]:
-    return list(dict.fromkeys(unit.source.names_in(unit.head)))
+    """Of `self.door.locked`, only the last."""
+    texts = unit.source.texts
+    last = (token for token in unit.head if texts[token + 1 : token + 2] not in (["."], ["->"]))
+    return list(dict.fromkeys(unit.source.names_in(last)))
 
 
 def _head_lines(unit: Unit) -> set[Line]:

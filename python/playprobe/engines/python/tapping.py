@@ -212,7 +212,7 @@ class _Rewriter(ast.NodeTransformer):
     def _key(self, node: ast.expr, left: str, sign: str, right: str) -> int | None:
         """None for a tap that has been removed."""
         place = repr(
-            (os.path.basename(self._file), node.lineno, node.col_offset, left, sign, right)
+            (self._file.rpartition(b"/")[2], node.lineno, node.col_offset, left, sign, right)
         )
         key = int.from_bytes(hashlib.sha256(place.encode()).digest()[:7])
         if key in self._removed:

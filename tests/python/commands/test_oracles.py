@@ -1,0 +1,211 @@
+"""Faults that nobody wrote an assertion for: broken bounds, exploits and soft-locks."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import playprobe
+
+HERE = Path(__file__).parent
+ORACLES = ("invariant", "exploit", "softlock")
+
+PURSE = """\
+CAP = 10
+
+
+class Game:
+    actions = ["deposit", "withdraw", "heal", "hurt"]
+
+    def reset(self, seed):
+        self.purse, self.bank, self.health = 12, 0, CAP
+
+    def step(self, action):
+        if action == "deposit" and self.purse >= 2:
+            self.purse, self.bank = self.purse - 2, self.bank + 2
+        elif action == "withdraw" and self.bank >= 2:
+            self.purse, self.bank = self.purse + 2, self.bank - 2
+        elif action == "heal":
+            self.health = min(CAP, self.health + 3)
+        elif action == "hurt" and self.health > 2:
+            self.health -= 2
+
+    def facts(self):
+        return {"purse": self.purse, "bank": self.bank, "health": self.health}
+"""
+WELL = """\
+class Game:
+    actions = ["left", "right", "take", "drop", "unlock"]
+
+    def reset(self, seed):
+        self.at, self.key, self.open, self.turns = 3, 0, False, 0
+
+    def step(self, action):
+        self.turns += 1
+        self.at = max(0, min(6, self.at + {"left": -1, "right": 1}.get(action, 0)))
+        if action == "take" and self.key == self.at:
+            self.key = "held"
+        elif action == "drop" and self.key == "held":
+            self.key = self.at
+        elif action == "unlock" and self.key == "held" and self.at == 6:
+            self.open = True
+
+    def facts(self):
+        return {"at": self.at, "key": str(self.key), "open": self.open, "done": self.open}
+
+    def tasks(self):
+        return ["open"]
+"""
+LOST_KEY = WELL.replace("self.key = self.at", 'self.key = "lost" if self.at == 2 else self.at')
+
+
+def of_oracles(findings):
+    return [each for each in findings if each.kind in ORACLES]
+
+
+def check(project, old, new, notes="", **options):
+    for version, source in (("old", old), ("new", new)):
+        Path(version).mkdir(exist_ok=True)
+        Path(version, "game.py").write_text(source)
+    if notes:
+        options["notes"] = Path("notes.md")
+        options["notes"].write_text(f"- {notes}\n")
+    report = playprobe.check("game.py", "old", "new", steps=12_000, **options)
+    for finding in report.findings:
+        assert project.statuses(report, finding) == (0, 1), finding
+    for fault in report.known_faults:
+        assert project.statuses(report, fault) == (1, 1), fault
+    return report
+
+
+def explore(source, **options):
+    Path("game.py").write_text(source)
+    return playprobe.explore("game.py", steps=12_000, **options)
+
+
+def case(name):
+    return [
+        (HERE / "updates" / name / version / "game.py").read_text() for version in ("old", "new")
+    ]
+
+
+def game(name):
+    return (HERE / "games" / f"{name}.py").read_text()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_declared_edit_may_not_take_a_stock_below_zero(project, seed):
+    note = "A potion now costs 2 herbs instead of 1."
+    report = check(project, *case("bug-beside-note"), note, seed=seed)
+    [broken] = of_oracles(report.findings)
+    assert broken.summary == "`brew potion`: herbs is -1, and never went below 0"
+    assert (report.notes[0]["verdict"], report.status, len(broken.edits)) == ("confirmed", 1, 1)
+
+    mended = Path("new/game.py").read_text().replace("self.herbs >= 1", "self.herbs >= 2")
+    Path("new/game.py").write_text(mended)
+    assert project.statuses(report, broken) == (0, 0)
+
+
+def test_a_note_may_move_the_bound(project):
+    report = check(project, *case("bug-beside-note"), "Herbs can now go below zero.")
+    assert not of_oracles(report.findings)
+
+
+def test_a_cap_that_is_dropped_is_found(project):
+    report = check(project, PURSE, PURSE.replace("min(CAP, self.health + 3)", "self.health + 3"))
+    [broken] = of_oracles(report.findings)
+    assert broken.summary == "`heal`: health is 13, and never went above 10"
+
+
+def test_a_cap_that_is_moved_is_only_a_change(project):
+    report = check(project, PURSE, PURSE.replace("CAP = 10", "CAP = 14"))
+    assert [finding.kind for finding in report.findings] == ["change"]
+
+
+def test_a_sum_that_is_no_longer_kept_is_found(project):
+    report = check(project, PURSE, PURSE.replace("self.bank + 2", "self.bank + 1"))
+    [broken] = of_oracles(report.findings)
+    assert broken.summary == "`deposit`: bank + purse goes from 12 to 11, and was always kept"
+
+
+def test_a_higher_record_is_no_broken_cap(project):
+    report = project.check(new={"SWORD_PRICE = 20": "SWORD_PRICE = 33"})
+    assert not of_oracles(report.findings)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_loop_that_makes_money_is_an_exploit(project, seed):
+    report = explore(game("shop_exploit"), seed=seed)
+    [exploit] = report.findings
+    assert (exploit.kind, report.status) == ("exploit", 1)
+    assert exploit.summary.startswith("A loop makes gold +3")
+    assert exploit.steps <= 6
+    scenario = report.path.parent / exploit.scenario
+    assert playprobe.replay(scenario).status == 1
+    shutil.copy(HERE / "games" / "shop_sound.py", "game.py")
+    assert playprobe.replay(scenario).status == 0
+
+
+@pytest.mark.parametrize("name", ["shop_sound", "grind"])
+def test_trade_at_a_loss_and_plain_earning_are_none(project, name):
+    assert explore(game(name)).findings == []
+
+
+def test_an_exploit_is_traced_to_its_edit_or_known_from_before(project):
+    report = check(project, game("shop_sound"), game("shop_sound").replace("= 5", "= 9"))
+    [exploit] = of_oracles(report.findings)
+    assert (exploit.kind, exploit.line) == ("exploit", 2)
+
+    report = check(project, game("shop_exploit"), game("shop_exploit").replace("D = 9", "D = 8"))
+    assert (of_oracles(report.findings), [each.kind for each in report.known_faults]) == (
+        [],
+        ["exploit"],
+    )
+
+
+def test_a_lost_key_is_a_softlock_in_one_version_alone(project):
+    report = explore(LOST_KEY)
+    [lock] = report.findings
+    assert lock.summary == "`open` cannot be finished after step 7 (`drop`)"
+    scenario = report.path.parent / lock.scenario
+    [failure] = playprobe.replay(scenario).results[0].failures
+    assert "`open` cannot be finished from any of the 7 states" in failure
+    Path("game.py").write_text(WELL)
+    assert playprobe.replay(scenario).status == 0
+
+
+def test_a_softlock_is_traced_to_its_edit_or_known_from_before(project):
+    [lock] = of_oracles(check(project, WELL, LOST_KEY).findings)
+    assert (lock.kind, lock.line) == ("softlock", 13)
+    report = check(project, LOST_KEY, LOST_KEY + "\n\nUNUSED = 1\n")
+    assert (report.findings, [each.kind for each in report.known_faults]) == ([], ["softlock"])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        WELL,
+        WELL.replace('"done": self.open', '"done": self.open or self.turns > 30'),
+        LOST_KEY.replace('"done": self.open', '"done": self.open or self.key == "lost"'),
+        LOST_KEY.replace('["open"]', '["open", "wish"]').replace(
+            '{"at"', '{"wish": self.key == "lost", "at"'
+        ),
+    ],
+    ids=["sound", "time is up", "the game is lost", "a choice"],
+)
+def test_what_is_no_softlock(project, source):
+    findings = explore(source).findings
+    assert findings == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_seeds_that_cannot_be_won_are_listed(project, seed):
+    [lock] = of_oracles(check(project, *case("unwinnable-seed"), seed=seed).findings)
+    seeds = lock.summary.partition("on seeds ")[2].partition(" (")[0].split(", ")
+    assert len(seeds) > 1 and all(int(each) % 4 == 0 for each in seeds)
+
+
+def test_giving_up_on_softlocks_is_said(project):
+    report = playprobe.explore("blockworld", "4-clean", steps=5000)
+    assert report.findings == []
+    assert any(each.startswith("Soft-locks are not ruled out") for each in report.notices)
