@@ -23,9 +23,8 @@ constexpr float kTaskShare = 0.05F;
 constexpr int kPioneeringGoals = 4;
 // These split its effort, and decide no result. Most goes to what the update is about, and the rest
 // keeps the rules that plans depend on up to date.
-constexpr double kFirstOpeningsShare = 0.9;
-constexpr std::size_t kStepsOfFirstOpenings = 2000;
-constexpr double kOpeningsShare = 0.35;
+constexpr double kOpeningsShare = 0.9;
+constexpr std::uint64_t kStepsPerRecalled = 16;  // Of all steps, for one of an earlier run's.
 constexpr float kAimedShare = 0.7F;
 constexpr float kAimedFollowUps = 0.6F;
 constexpr float kExperimentShare = 0.1F;  // Of a plan's early steps.
@@ -58,8 +57,7 @@ PlanningAgent::PlanningAgent(const Aims& aims, Experience& experience, const Nam
       random_(seed) {}
 
 double PlanningAgent::share() const {
-  if (opened_ < aims_.openings.size())
-    return opening_steps_ < kStepsOfFirstOpenings ? kFirstOpeningsShare : kOpeningsShare;
+  if (opened_ < aims_.openings.size()) return kOpeningsShare;
   if (!aims_.planning) return 0;
   const double success = as_foreseen_ / planned_;
   return std::clamp(0.9 * success * success, 0.05, 0.6);
@@ -97,6 +95,10 @@ void PlanningAgent::refresh(const Driver& driver) {
 void PlanningAgent::play(Driver& driver) {
   if (opened_ < aims_.openings.size()) return open(aims_.openings[opened_++], driver);
   if (!aims_.planning) return;
+  if (recalled_ < aims_.deepest.size() && recalled_steps_ * kStepsPerRecalled <= driver.steps()) {
+    recalled_steps_ += aims_.deepest[recalled_].actions.size();
+    return open(aims_.deepest[recalled_++], driver);
+  }
   refresh(driver);
   if (random_.chance(aims_.pioneering)) return pioneer(driver);
   const bool aimed = random_.chance(kAimedShare);
@@ -176,7 +178,6 @@ std::vector<Need> PlanningAgent::open_tasks(const Driver& driver) {
 }
 
 void PlanningAgent::open(const Script& script, Driver& driver) {
-  opening_steps_ += script.actions.size();
   if (!driver.go_to(Route(script.seed))) return;
   driver.keep();
   for (const std::string& name : script.actions) {

@@ -59,7 +59,8 @@ class PlanningAgent final : public Agent {
   SearchHints hints_;
 
   std::size_t opened_ = 0;
-  std::size_t opening_steps_ = 0;
+  std::size_t recalled_ = 0;
+  std::uint64_t recalled_steps_ = 0;
   std::deque<Seed> seeds_;      // Lately played, so their resets are likely to be cached.
   std::vector<Route> changed_;  // Each ran a changed line for the first time, on its last step.
   std::vector<bool> lines_seen_;

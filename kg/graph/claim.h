@@ -103,16 +103,17 @@ struct Aims {
   std::set<std::string> changed_functions;
   std::vector<Rule> known;       // From earlier runs. They may no longer hold.
   std::vector<Script> openings;  // Played first. Actions that are not legal are skipped.
+  std::vector<Script> deepest;   // Of earlier runs. Played now and then, from the first on.
   bool planning = true;          // Otherwise the openings are all that is played.
   // Of planned play, the share for which getting far matters more than testing what is near.
-  float pioneering = 0.3F;
+  float pioneering = 0.1F;
   bool shortcuts = false;  // Much shorter ways to functions are wanted too.
   std::vector<CodeTarget> targets;
   std::vector<CodeTarget> old_targets;  // For the old version, in a comparison.
   std::vector<std::string> constants;   // Of the source, which may be what has to be entered.
 
   void serialize(auto& archive) {
-    archive(focus, changed_lines, changed_functions, known, openings, planning, pioneering,
+    archive(focus, changed_lines, changed_functions, known, openings, deepest, planning, pioneering,
             shortcuts, targets, old_targets, constants);
   }
 };

@@ -95,7 +95,7 @@ void bind_claims(py::module_& module) {
                         from_bytes(std::string(bytes), target);
                         return target;
                       }));
-  WRITABLE(Aims, focus, changed_lines, changed_functions, openings, planning, pioneering, targets,
+  WRITABLE(Aims, focus, changed_lines, changed_functions, openings, deepest, planning, targets,
            old_targets, constants)
       .def(py::init())
       .def("recall", &recall);

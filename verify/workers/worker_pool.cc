@@ -82,6 +82,7 @@ void WorkerPool::use(Side side, std::uint32_t lane, const std::function<void(Wor
         options.aims = options_.aims;
         if (options.aims && side == kOld) {
           options.aims->changed_lines.clear();
+          options.aims->deepest.clear();
           options.aims->targets = options.aims->old_targets;
         }
         if (side == kNew) options.guides = options_.guides;

@@ -62,7 +62,7 @@ def search_in_legs(
         settings.without_objects(),
         replace(agent, goals=(), file=agent.file.absolute() if agent.file else None),
         {name: getattr(aims, name) for name in names} if aims else None,
-        [(each.seed, each.actions) for each in aims.openings] if aims else [],
+        [(each.seed, each.actions) for each in (*aims.openings, *aims.deepest)] if aims else [],
         _core.SearchResult(mined).pack(),
     )
     earlier: list[bytes] = []

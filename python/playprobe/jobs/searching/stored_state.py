@@ -31,7 +31,7 @@ class StoredState:
         openings = [*briefing.proposals, *self._recorded]
         if self.store and agent.name == DEFAULT_AGENT:
             aims = briefing.aims(self.store, [each.version for each in reversed(self._subjects)])
-            aims.openings = [*openings, *self._state.deepest_play()]
+            aims.openings, aims.deepest = openings, self._state.deepest_play()
             return aims
         if not openings:
             return None

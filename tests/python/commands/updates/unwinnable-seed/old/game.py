@@ -17,7 +17,8 @@ class Game:
 
     def step(self, action):
         if action in MOVES:
-            self.at = tuple(min(SIZE - 1, max(0, a + b)) for a, b in zip(self.at, MOVES[action]))
+            pairs = zip(self.at, MOVES[action], strict=True)
+            self.at = tuple(min(SIZE - 1, max(0, a + b)) for a, b in pairs)
         elif action == "take" and self.at == self.key:
             self.has_key = True
         elif action == "unlock" and self.has_key and self.at == (0, 0):
