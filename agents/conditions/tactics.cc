@@ -246,6 +246,7 @@ void ConditionAgent::supply(const Approach& approach, Effort& effort, Driver& dr
     first = driver.route().actions.size();
     for (const SharedSample& sample : chain) work(*sample, driver);
   }
+  if (driver.route().actions.size() <= first) return;  // As when the round ends on the way back.
   const auto actions = std::span(driver.route().actions).subspan(first);
   run_laps(approach, {driver.route(), {actions.begin(), actions.end()}}, effort, driver);
 }

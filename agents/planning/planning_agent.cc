@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "playprobe/agents/core/playing.h"
 
@@ -57,7 +58,7 @@ PlanningAgent::PlanningAgent(const Aims& aims, Experience& experience, const Nam
       random_(seed) {}
 
 double PlanningAgent::share() const {
-  if (opened_ < aims_.openings.size()) return kOpeningsShare;
+  if (opening_ || opened_ < aims_.openings.size()) return kOpeningsShare;
   if (!aims_.planning) return 0;
   const double success = as_foreseen_ / planned_;
   return std::clamp(0.9 * success * success, 0.05, 0.6);
@@ -93,6 +94,7 @@ void PlanningAgent::refresh(const Driver& driver) {
 }
 
 void PlanningAgent::play(Driver& driver) {
+  if (opening_) return go_on(driver);
   if (opened_ < aims_.openings.size()) return open(aims_.openings[opened_++], driver);
   if (!aims_.planning) return;
   if (recalled_ < aims_.deepest.size() && recalled_steps_ * kStepsPerRecalled <= driver.steps()) {
@@ -178,12 +180,20 @@ std::vector<Need> PlanningAgent::open_tasks(const Driver& driver) {
 }
 
 void PlanningAgent::open(const Script& script, Driver& driver) {
-  if (!driver.go_to(Route(script.seed))) return;
+  opening_ = Opening{Route(script.seed), script.actions};
+  go_on(driver);
+}
+
+void PlanningAgent::go_on(Driver& driver) {
+  const std::optional<Opening> opening = std::exchange(opening_, std::nullopt);
+  if (!opening || !driver.go_to(opening->route)) return;
   driver.keep();
-  for (const std::string& name : script.actions) {
-    const auto action = naming_.find_action(name);
-    if (action && can_play(driver, *action)) driver.step(*action);
+  std::span<const std::string> rest = opening->rest;
+  for (; !rest.empty() && driver.can_step(); rest = rest.subspan(1)) {
+    if (const auto action = naming_.find_action(rest.front())) try_step(driver, *action);
   }
+  if (!rest.empty() && rest.size() < opening->rest.size() && driver.alive())
+    opening_ = Opening{driver.save(), rest};
   if (aims_.planning && driver.can_step()) probe(driver);
 }
 

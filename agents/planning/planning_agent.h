@@ -37,6 +37,7 @@ class PlanningAgent final : public Agent {
  private:
   void refresh(const Driver& driver);
   void open(const Script& script, Driver& driver);
+  void go_on(Driver& driver);
   bool begin(Driver& driver, bool aimed);
   bool achieve(const Goal& goal, Driver& driver);
   void pioneer(Driver& driver);
@@ -58,6 +59,12 @@ class PlanningAgent final : public Agent {
   Vitals vitals_;
   SearchHints hints_;
 
+  // A script that may take more than one round to play.
+  struct Opening {
+    Route route;
+    std::span<const std::string> rest;
+  };
+  std::optional<Opening> opening_;
   std::size_t opened_ = 0;
   std::size_t recalled_ = 0;
   std::uint64_t recalled_steps_ = 0;

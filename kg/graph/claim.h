@@ -61,7 +61,10 @@ struct Claim {
   bool of_wording = false;
   bool of_score = false;
   bool of_speed = false;
-  bool of_bound = false;  // Debt, a cap or a fee: that a number may now go where it never did.
+  // That a number may now go where it never did.
+  bool of_floor = false;  // As by debt.
+  bool of_cap = false;
+  bool of_sum = false;  // As by a fee.
 
   // The edits that it is about, rising, where its words or the user's marker leave no doubt.
   std::vector<std::uint32_t> edits;

@@ -78,8 +78,8 @@ void bind_claims(py::module_& module) {
       .value("limit", Claim::Measure::kLimit)
       .value("reward", Claim::Measure::kPay);
   WRITABLE(Claim, kind, text, subject, verb, object, measure, direction, of_new_thing, by, times,
-           at_start, condition, looks, fact_names, of_wording, of_score, of_speed, of_bound, edits,
-           named_in_edits, has_no_edit)
+           at_start, condition, looks, fact_names, of_wording, of_score, of_speed, of_floor, of_cap,
+           of_sum, edits, named_in_edits, has_no_edit)
       .def(py::init())
       .def_readwrite("old", &Claim::was)
       .def_readwrite("new", &Claim::is)

@@ -1,6 +1,7 @@
 // Scores play against a built-in game's answer key. What it counts is shown to no agent or oracle.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <regex>
 #include <span>
@@ -17,6 +18,7 @@ struct Scoreboard {
   std::atomic<std::uint64_t> elements;  // Those that were met, likewise.
   std::atomic<std::uint64_t> steps;
   std::atomic<std::uint64_t> steps_on_elements;
+  std::array<std::atomic<std::uint64_t>, 64> first_steps;  // On which each bug fired.
 };
 
 template <class Spec, class Bug>
@@ -62,7 +64,9 @@ struct AnswerKey {
       ++tally_.steps;
       if (met != 0) ++tally_.steps_on_elements;
       for (std::size_t i = 0; game_.fired() != kNoBugs && i < key_.bugs.size(); ++i) {
-        if ((game_.fired() & bit_of(key_.bugs[i].bug)) != 0) tally_.bugs |= std::uint64_t{1} << i;
+        if ((game_.fired() & bit_of(key_.bugs[i].bug)) == 0) continue;
+        const std::uint64_t bit = std::uint64_t{1} << i;
+        if ((tally_.bugs.fetch_or(bit) & bit) == 0) tally_.first_steps.at(i) = tally_.steps.load();
       }
     }
 

@@ -18,7 +18,7 @@ namespace {
 constexpr std::uint64_t kTimesAtBound = 5;
 constexpr std::uint64_t kMovesOfMember = 10;  // Each way, for each number in a sum.
 constexpr std::size_t kSiblingsWithCap = 3;
-constexpr std::size_t kMostBoundsJudged = 8;
+constexpr std::size_t kMostBoundsJudged = 8;  // Of each kind.
 constexpr std::size_t kPushes = 12;
 
 struct Breach {
@@ -128,7 +128,6 @@ std::vector<Breach> suspected_breaches(const Both<Books>& books) {
       breaches.push_back({Breach::Kind::kSum, sum, 0, 0, step->witness});
   }
   std::ranges::stable_sort(breaches, simpler, &Breach::script);
-  breaches.resize(std::min(breaches.size(), kMostBoundsJudged));
   return breaches;
 }
 
@@ -137,7 +136,7 @@ class BreachJudge {
   BreachJudge(const TriageContext& context, Breach breach)
       : context_(context), hybrids_(context.hybrids), breach_(std::move(breach)) {}
 
-  std::optional<Finding> run(const std::vector<Note>& notes,
+  std::optional<Finding> run(const std::vector<Note>& notes, const EditSet& changing,
                              const std::function<bool(std::uint64_t)>& spent) {
     const std::optional<Episode> first = shown_by(breach_.script);
     if (!first) return std::nullopt;
@@ -153,11 +152,13 @@ class BreachJudge {
 
     Finding finding{.kind = "invariant", .script = script};
     finding.edits = blame(context_, script, [&](const EditSet& undone) { return keeps(undone); });
+    // Other luck may lead to a blow that the old version could have dealt too.
     const auto only_draws = [&](auto edit) {
-      return hybrids_.update().edits[edit].may_move_chance;
+      return hybrids_.update().edits[edit].may_move_chance &&
+             !std::ranges::binary_search(changing, edit);
     };
-    if (std::ranges::all_of(finding.edits, only_draws) || is_moved_by(finding.edits, notes) ||
-        !hybrids_.repeats({}, is))
+    if (finding.edits.empty() || std::ranges::all_of(finding.edits, only_draws) ||
+        is_moved_by(finding.edits, notes) || !hybrids_.repeats({}, is))
       return std::nullopt;
     describe(finding);
     return finding;
@@ -211,13 +212,12 @@ class BreachJudge {
       return std::ranges::any_of(note.claims, [&](const Claim& claim) {
         const bool of_edits = without(edits, claim.edits) != edits;
         if (!of_edits && !names_fact(claim)) return false;
-        if (claim.of_bound) return true;
+        if (breach_.kind == Breach::Kind::kFloor) return claim.of_floor;
         if (cap)
-          return claim.measure == Claim::Measure::kLimit || claim.was == breach_.limit ||
-                 claim.is == breach_.highest;
+          return claim.of_cap || claim.measure == Claim::Measure::kLimit ||
+                 claim.was == breach_.limit || claim.is == breach_.highest;
         const double gap = std::abs(total(0) - total(1));
-        return breach_.kind == Breach::Kind::kSum && !claim.was &&
-               (claim.is == gap || claim.by == gap);
+        return claim.of_sum || (!claim.was && (claim.is == gap || claim.by == gap));
       });
     });
   }
@@ -265,18 +265,30 @@ class BreachJudge {
 
 }  // namespace
 
-std::vector<Finding> find_broken_bounds(const TriageContext& context, const Both<Books>& books,
-                                        const std::vector<Note>& notes,
-                                        const Allowance& allowance) {
-  std::vector<Finding> findings;
+OracleResult find_broken_bounds(const TriageContext& context, const Both<Books>& books,
+                                const std::vector<Note>& notes, const std::vector<Finding>& known,
+                                const Allowance& allowance) {
+  EditSet changing;
+  for (const Finding& finding : known) changing = with(changing, finding.edits);
+  OracleResult result;
+  std::map<Breach::Kind, std::size_t> judged;
+  std::vector<std::string> left;
   for (const Breach& breach : suspected_breaches(books)) {
-    if (context.out_of_time()) break;
-    auto finding = BreachJudge(context, breach).run(notes, [&](std::uint64_t steps) {
+    if (context.out_of_time() || ++judged[breach.kind] > kMostBoundsJudged) {
+      left.push_back(list_few(breach.facts, " + "));
+      continue;
+    }
+    auto finding = BreachJudge(context, breach).run(notes, changing, [&](std::uint64_t steps) {
       return allowance(steps) > 1;
     });
-    if (finding) findings.push_back(*std::move(finding));
+    if (finding) result.findings.push_back(*std::move(finding));
   }
-  return findings;
+  if (!left.empty()) {
+    result.doubt = fmt::format(
+        "These went where they never did in the old version, and were not looked into: {}.",
+        list_few(left, ", "));
+  }
+  return result;
 }
 
 }  // namespace playprobe

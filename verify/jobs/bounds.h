@@ -3,14 +3,17 @@
 #pragma once
 
 #include "playprobe/kg/graph/claim.h"
+#include "playprobe/verify/jobs/oracle_result.h"
 #include "playprobe/verify/oracles/books.h"
 #include "playprobe/verify/triage/attribution.h"
 #include "playprobe/verify/triage/judgement.h"
 
 namespace playprobe {
 
-// A bound that a note moves, or whose own number is what the edit changes, is no finding.
-std::vector<Finding> find_broken_bounds(const TriageContext& context, const Both<Books>& books,
-                                        const std::vector<Note>& notes, const Allowance& allowance);
+// A bound that a note moves, or whose own number is what the edit changes, is no finding. The
+// `known` findings tell which edits change more than the luck.
+OracleResult find_broken_bounds(const TriageContext& context, const Both<Books>& books,
+                                const std::vector<Note>& notes, const std::vector<Finding>& known,
+                                const Allowance& allowance);
 
 }  // namespace playprobe

@@ -198,24 +198,24 @@ void SearchJob::consult_oracles(double seconds) {
   constexpr double kStepsForShare = 6;  // They are not traced, recorded or replayed.
   if (options_.measuring || options_.live_model || control_.stop) return;
   std::vector<Finding>& findings = result_.findings;
-  const auto add = [&](std::vector<Finding> more) {
-    std::ranges::move(more, std::back_inserter(findings));
+  const auto add = [&](OracleResult more) {
+    std::ranges::move(more.findings, std::back_inserter(findings));
+    if (!more.doubt.empty()) result_.notices.push_back(std::move(more.doubt));
   };
   const auto allowance = [&] { return budget_.allowance(kShareOfShrinking, kStepsOfShrinking, 0); };
   const Stopwatch stopwatch;
   enter("looking for broken bounds and exploits");
-  if (pool_.comparing()) add(find_broken_bounds(context(), books_, options_.notes, allowance()));
-  add(find_exploits(context(), books_[kNew], allowance()));
+  if (pool_.comparing())
+    add(find_broken_bounds(context(), books_, options_.notes, findings, allowance()));
+  add(find_exploits(context(), books_, allowance()));
 
   enter("looking for soft-locks");
   const auto steps = static_cast<std::uint64_t>(kStepsForShare * softlock_share(evidence_) *
                                                 static_cast<double>(steps_spent()));
-  Softlocks locks = find_softlocks(
+  add(find_softlocks(
       {books_, evidence_, findings, std::max(seconds - stopwatch.seconds(), seconds / 2),
        std::max(steps, kLeastSoftlockSteps)},
-      pool_, context());
-  add(std::move(locks.findings));
-  if (!locks.doubt.empty()) result_.notices.push_back(locks.doubt);
+      pool_, context()));
 }
 
 // The latest landmarks are the deepest, and pass through many of the earlier ones.

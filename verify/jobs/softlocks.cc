@@ -38,7 +38,7 @@ TaskSearch search_tasks(WorkerPool& pool, Side side, const TaskSearchRequest& re
   try {
     pool.use(side, 0, [&](Worker& worker) { result = worker.task_search(request); });
   } catch (const WorkerDied&) {
-    return {};  // A fault that the search has reported already.
+    return {.cut_short = true};
   }
   return result;
 }
@@ -50,7 +50,7 @@ class SoftlockSearch {
     for (const auto& [task, done] : question.evidence.coverage[kNew].tasks) tasks_.insert(task);
   }
 
-  Softlocks run() {
+  OracleResult run() {
     const auto& coverage = question_.evidence.coverage[kNew].tasks;
     for (const auto& [task, done] : coverage) {
       if (done) possible_.insert(task);
@@ -67,16 +67,16 @@ class SoftlockSearch {
       settled += tasks_.empty() || (spent() < 1 && examine(state)) ? 1 : 0;
 
     const std::size_t undone = coverage.size() - possible_.size();
-    std::vector<std::string> doubts;
     if (settled < states.size())
-      doubts.push_back(
+      doubts_.push_back(
           fmt::format("search gave up on {} of the {} states and seeds that it asked about",
                       states.size() - settled, states.size()));
     if (undone > 0)
-      doubts.push_back(
+      doubts_.push_back(
           fmt::format("play never finished {} of the {} tasks", undone, coverage.size()));
-    if (!doubts.empty())
-      result_.doubt = fmt::format("Soft-locks are not ruled out: {}.", fmt::join(doubts, ", and "));
+    if (!doubts_.empty())
+      result_.doubt =
+          fmt::format("Soft-locks are not ruled out: {}.", fmt::join(doubts_, ", and "));
     return std::move(result_);
   }
 
@@ -97,7 +97,7 @@ class SoftlockSearch {
     if (timed)
       request.seconds =
           question_.seconds *
-          (steps > 0 ? std::max(kOvertimeToConfirm - spent(), 0.01) : kShareOfOneState);
+          (steps > 0 ? std::max(kOvertimeToConfirm - spent(), kShareOfOneState) : kShareOfOneState);
     if (steps == 0) {
       const auto own =
           static_cast<std::uint64_t>(kShareOfOneState * static_cast<double>(question_.steps));
@@ -173,6 +173,7 @@ class SoftlockSearch {
   bool examine(const Script& candidate) {
     if (candidate.actions.empty() && is_won(candidate.seed, tasks_)) return true;
     TaskSearch is = search(kNew, candidate, tasks_);
+    if (is.cut_short) return false;
     if (!is.playable || is.open.empty() || (is.closed && !is.goes_on)) return true;
     if (!is.closed) return false;
 
@@ -306,8 +307,13 @@ class SoftlockSearch {
     found.episodes[kNew] = hybrids_.play({}, {.script = state}).episode;
     if (!hybrids_.repeats({}, found.episodes[kNew])) return;
     if (pool_.comparing()) {
-      const TaskSearch was = search(kOld, state, tasks, std::max(kLeastSteps, 4 * is.steps));
+      const std::uint64_t steps = std::max(kLeastSteps, 4 * is.steps);
+      const TaskSearch was = search(kOld, state, tasks, steps);
       if (report_against_old(found, was)) return;
+      if (was.cut_short || (!was.closed && !was.open.empty() && was.steps < steps)) {
+        doubts_.push_back(found.summary + ", with no time left to ask the old version");
+        return;
+      }
       found.in_both = was.closed && !was.open.empty();
       found.episodes[kOld] = hybrids_.play(hybrids_.old(), {.script = state}).episode;
       if (!was.playable) {
@@ -367,7 +373,8 @@ class SoftlockSearch {
   Tasks tasks_;     // That no finding is about yet.
   Tasks possible_;  // That some play of the new version has finished.
   std::map<Tasks, SeedTally> seed_tallies_;
-  Softlocks result_;
+  OracleResult result_;
+  std::vector<std::string> doubts_;
   Stopwatch stopwatch_;
   std::uint64_t steps_ = 0;
 };
@@ -383,8 +390,8 @@ double softlock_share(const Evidence& evidence) {
          (kMostSoftlockShare - kLeastSoftlockShare) * std::clamp(2 - 2 * news / kManyNew, 0.0, 1.0);
 }
 
-Softlocks find_softlocks(const SoftlockQuestion& question, WorkerPool& pool,
-                         const TriageContext& context) {
+OracleResult find_softlocks(const SoftlockQuestion& question, WorkerPool& pool,
+                            const TriageContext& context) {
   if (question.evidence.coverage[kNew].tasks.empty()) return {};
   return SoftlockSearch(question, pool, context).run();
 }
@@ -404,6 +411,9 @@ std::string why_unfinished(Version version, const Script& script, const Tasks& t
   }
   const TaskSearch is =
       search_tasks(pool, kNew, {script, tasks, kStepsForScenario, options.seconds});
+  if (is.cut_short)
+    return fmt::format("the search for {} ended early: the game died, or the budget ran out",
+                       list_names(tasks));
   if (!is.playable || is.open.empty()) return {};
   return is.closed ? fmt::format("{} cannot be finished from any of the {} states that follow",
                                  list_names(is.open), is.states)

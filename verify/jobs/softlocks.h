@@ -1,6 +1,7 @@
 // Finds states and seeds from which a task can no longer be done, though play goes on.
 #pragma once
 
+#include "playprobe/verify/jobs/oracle_result.h"
 #include "playprobe/verify/oracles/books.h"
 #include "playprobe/verify/search/rounds.h"
 #include "playprobe/verify/triage/attribution.h"
@@ -17,16 +18,11 @@ struct SoftlockQuestion {
   std::uint64_t steps = 0;
 };
 
-struct Softlocks {
-  std::vector<Finding> findings;
-  std::string doubt;  // What it gave up on, if anything.
-};
-
 // The share of a budget that the question deserves. That is more in a game of few states, where it
 // can be settled, and where search has little left to find.
 double softlock_share(const Evidence& evidence);
-Softlocks find_softlocks(const SoftlockQuestion& question, WorkerPool& pool,
-                         const TriageContext& context);
+OracleResult find_softlocks(const SoftlockQuestion& question, WorkerPool& pool,
+                            const TriageContext& context);
 
 // For a scenario: why these tasks were not finished from the end of the script. Empty if they were.
 std::string why_unfinished(Version version, const Script& script,

@@ -16,6 +16,18 @@ Contrast contrast_at(const Finding& finding, std::size_t step, const Knowledge& 
                    knowledge.moment(kNew, finding.episodes[kNew], step)});
 }
 
+// From the same facts to the same facts, with a reward in one version alone. No timing explains it.
+bool pays_one_side(const Contrast& step) {
+  const auto& [was, is] = step.moments;
+  const auto is_same = [](const NamedFacts& first, const NamedFacts& second) {
+    return std::ranges::all_of(first, [&](const auto& fact) {
+      return is_signal(fact.first) || value_in(first, fact.first) == value_in(second, fact.first);
+    });
+  };
+  return step.gaps.size() == 1 && *step.gaps.begin() == "reward" &&
+         (was.delta("reward") > 0) != (is.delta("reward") > 0) && is_same(was.before, is.before);
+}
+
 }  // namespace
 
 std::optional<Contrast> contrast_of(const Finding& finding, const Knowledge& knowledge) {
@@ -152,8 +164,10 @@ void Declarations::settle_actions(Finding& finding) const {
 // Not what the versions would do anyway, given that they already differ.
 bool Declarations::is_own_change(const Contrast& step, const std::string& fact) const {
   const auto& [was, is] = step.moments;
-  if (fact == "reward")
-    return step.gaps.size() == 1 && was.calls == is.calls && was.text == is.text;
+  if (fact == "reward") {
+    return pays_one_side(step) ||
+           (step.gaps.size() == 1 && was.calls == is.calls && was.text == is.text);
+  }
   if (is_signal(fact)) return false;
   if (!knowledge_.mined(kOld).facts.contains(fact) ||
       !knowledge_.mined(kNew).facts.contains(fact)) {
@@ -240,7 +254,7 @@ Declarations::Places Declarations::first_causes(Contrast step) const {
            step.moments[kOld].delta(fact) * step.moments[kNew].delta(fact) > 0 &&
            !knowledge_.restless(kNew).contains(fact);
   });
-  if (parting[kOld] == parting[kNew] || by_amounts) return {};
+  if (parting[kOld] == parting[kNew] || by_amounts || pays_one_side(step)) return {};
   step.odd_lines = parting[kOld] + '\n' + parting[kNew];
   const Keys said = knowledge_.words().shown_by(step.odd_lines);
   Places places = where([&](const Relevance& claim) {

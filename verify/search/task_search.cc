@@ -191,7 +191,7 @@ TaskSearch seek_tasks(const TaskSearchRequest& request, MaskedGame& game, Driver
                       const FactProfiles& profiles, PlanningAgent* planning_agent,
                       std::uint64_t seed) {
   const auto route = game.route(request.from);
-  if (!route || !driver.go_to(*route) || !driver.alive()) return {};
+  if (!route || !driver.go_to(*route) || !driver.alive()) return {.cut_short = driver.exhausted()};
   return TaskSearcher(request, game, driver, profiles, seed).run(planning_agent);
 }
 

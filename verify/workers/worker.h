@@ -200,7 +200,8 @@ struct TaskSearchRequest {
 };
 
 struct TaskSearch {
-  bool playable = false;  // The state could be reached, and the game went on from it.
+  bool cut_short = false;  // The worker died, or time ran out on the way to the state.
+  bool playable = false;   // The state could be reached, and the game went on from it.
   // For each task that was not done at the start and was finished: from a reset, and after how much
   // search.
   std::map<std::string, std::pair<Script, std::uint64_t>> finished;
@@ -215,7 +216,7 @@ struct TaskSearch {
   bool goes_on = false;
 
   void serialize(auto& archive) {
-    archive(playable, finished, open, steps, last_news, states, closed, proved, goes_on);
+    archive(cut_short, playable, finished, open, steps, last_news, states, closed, proved, goes_on);
   }
 };
 

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 
 from playprobe import _core
@@ -41,15 +42,19 @@ class GameState:
             write_whole(self.folder / "facts.json", as_json({"facts": sorted(known.union(names))}))
 
     def deepest_play(self) -> list[_core.Script]:
-        """The ways to what earlier runs got to last, on whatever version. The latest come first."""
+        """The ways to what earlier runs got to last, on whatever version."""
+        scripts = []
         with suppress(OSError, ValueError, KeyError, TypeError):
-            stored = json.loads((self.folder / "deepest.json").read_bytes())["scripts"]
-            return [_core.Script(each["seed"], each["actions"]) for each in stored]
-        return []
+            for each in json.loads((self.folder / "deepest.json").read_bytes())["scripts"]:
+                with suppress(KeyError, TypeError):
+                    scripts.append(_core.Script(each["seed"], each["actions"]))
+        return scripts
 
     def add_deepest_play(self, scripts: list[_core.Script]) -> None:
+        """New and stored ones take turns, so that a short run does not push out a long one's."""
         kept: list[tuple[int, list[str]]] = []
-        for seed, actions in ((s.seed, s.actions) for s in (*scripts, *self.deepest_play())):
+        in_turn = (each for pair in zip_longest(scripts, self.deepest_play()) for each in pair)
+        for seed, actions in ((s.seed, s.actions) for s in in_turn if s is not None):
             is_passed = any(seed == other and own[: len(actions)] == actions for other, own in kept)
             fits = (
                 len(kept) < _DEEPEST_SCRIPTS

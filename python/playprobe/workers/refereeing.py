@@ -8,11 +8,11 @@ from pathlib import Path
 from playprobe import _core
 from playprobe._scoring import KEYS
 
-_TALLY_BYTES = 64
+_TALLY_BYTES = 8 * (4 + 64)
 
 
 class Tally:
-    """See `Tally` in python/scoring/referee.h. With a file, several processes count into one."""
+    """See `Scoreboard` in python/scoring/referee.h. With a file, many processes count into one."""
 
     def __init__(self, file: Path | None = None) -> None:
         if file is None:
@@ -26,6 +26,10 @@ class Tally:
         """The bugs that fired, the elements met, the steps, and those that met an element."""
         bugs, elements, steps, on_elements = memoryview(self.memory).cast("Q")[:4]
         return _bits(bugs), _bits(elements), steps, on_elements
+
+    def first_step(self, bug: int) -> int | None:
+        """How many steps had been played when it first fired."""
+        return memoryview(self.memory).cast("Q")[4 + bug] or None
 
 
 def _bits(mask: int) -> set[int]:

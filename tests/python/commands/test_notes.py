@@ -272,3 +272,12 @@ def test_the_protocol_scores_a_method_alike_with_names_scrambled(project):
         assert measures["elements"] == 10 and measures["false_alarms"] == 0
         assert 6 <= measures["reported"] <= measures["triggered"] <= 14
         assert len(score.missed) == 14 - measures["reported"]
+        assert 2 <= measures["steps_to_trigger"] < 30_000
+
+
+def test_a_note_on_timing_does_not_declare_a_deed_that_is_paid_in_one_version_alone(project):
+    Path("notes.md").write_text("- Chopping lettuce now takes 2 cuts instead of 3.\n")
+    report = playprobe.check("kitchen", "1", "2", notes="notes.md", steps=60_000, jobs=1)
+    undeclared = [each.summary for each in report.findings if not each.declared]
+    for action in ("chop lettuce", "chop onion"):
+        assert any(f"`{action}`" in each and "reward" in each for each in undeclared), undeclared

@@ -1,6 +1,7 @@
 """Faults that nobody wrote an assertion for: broken bounds, exploits and soft-locks."""
 
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -111,6 +112,20 @@ def test_a_note_may_move_the_bound(project):
     assert not of_oracles(report.findings)
 
 
+@pytest.mark.parametrize(
+    "note", ["The fee for a potion is now 2 herbs instead of 1.", "The max of herbs is now 999."]
+)
+def test_a_note_on_another_bound_does_not_move_the_floor(project, note):
+    [broken] = of_oracles(check(project, *case("bug-beside-note"), note).findings)
+    assert broken.summary.endswith("never went below 0")
+
+
+def test_an_edit_that_only_reorders_code_may_break_a_bound(project):
+    new = PURSE.replace("min(CAP, self.health + 3)", "min(CAP, self.health) + 3")
+    [broken] = of_oracles(check(project, PURSE, new).findings)
+    assert broken.summary == "`heal`: health is 13, and never went above 10"
+
+
 def test_a_cap_that_is_dropped_is_found(project):
     report = check(project, PURSE, PURSE.replace("min(CAP, self.health + 3)", "self.health + 3"))
     [broken] = of_oracles(report.findings)
@@ -161,6 +176,41 @@ def test_an_exploit_is_traced_to_its_edit_or_known_from_before(project):
         [],
         ["exploit"],
     )
+
+
+def test_an_exploit_that_is_only_easier_to_begin_is_known_from_before(project):
+    old = textwrap.dedent(
+        """
+        class Game:
+            actions = ["beg", "buy", "sell"]
+
+            def reset(self, seed):
+                self.gold, self.gem = 0, 0
+
+            def step(self, action):
+                if action == "beg":
+                    self.gold += 1
+                elif action == "buy" and self.gold >= 4:
+                    self.gold, self.gem = self.gold - 4, self.gem + 1
+                elif action == "sell" and self.gem:
+                    self.gold, self.gem = self.gold + 6, self.gem - 1
+
+            def facts(self):
+                return {"gold": self.gold, "gem": self.gem}
+        """
+    )
+    report = check(project, old, old.replace("= 0, 0", "= 20, 0"))
+    assert of_oracles(report.findings) == []
+    assert [each.kind for each in report.known_faults] == ["exploit"]
+
+
+def test_a_scenario_fails_if_the_game_dies_in_the_search_for_its_task(project):
+    report = explore(LOST_KEY)
+    dying = (
+        "        if self.key == 'lost' and self.at == 5:\n            __import__('os')._exit(3)\n"
+    )
+    Path("game.py").write_text(LOST_KEY.replace("        self.turns += 1\n", dying))
+    assert playprobe.replay(report.path.parent / report.findings[0].scenario).status != 0
 
 
 def test_a_lost_key_is_a_softlock_in_one_version_alone(project):

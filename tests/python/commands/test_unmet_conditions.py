@@ -1,14 +1,19 @@
 """Search that follows comparisons, plans and maps, and goes on from earlier play."""
 
 import json
+import runpy
 import shutil
 import textwrap
+import weakref
 from pathlib import Path
 
 import pytest
 
 import playprobe
+from playprobe import _core
+from playprobe.engines.python.tapping import Tapper
 from playprobe.errors import PlayprobeError
+from playprobe.formats.state import GameState
 
 HERE = Path(__file__).parent
 GOAL = 'import random\n\n\ndef goal():\n    return "Won."\n\n\nclass Game:\n'
@@ -223,6 +228,32 @@ def test_damaged_deepest_play_is_done_without(text):
     [file] = Path(".playprobe").rglob("deepest.json")
     file.write_text(text)
     assert reach().status == 0
+
+
+def test_a_short_run_leaves_some_of_a_long_runs_deepest_play():
+    state = GameState(Path("state"), "game.py")
+    for seeds in (range(6), range(6, 12)):
+        state.add_deepest_play([_core.Script(seed, [str(n)]) for n in range(11) for seed in seeds])
+    assert {each.seed for each in state.deepest_play()} == {0, 1, 2, 6, 7, 8}
+
+
+def test_reach_keeps_its_result_if_the_deepest_play_cannot_be_written():
+    write(OBSTACLES["a literal"])
+    (GameState(Path(".playprobe"), "game.py").folder / "deepest.json").mkdir(parents=True)
+    assert reach().status == 0
+
+
+def test_taps_keep_no_closure_of_the_game_alive():
+    def make():
+        return lambda: None
+
+    closure = make()
+    watched, tapper = weakref.ref(closure), Tapper()
+    Path("other.py").write_text("def play(n):\n    return n > 1\n")
+    other = runpy.run_path("other.py")
+    assert len(tapper.tap([other["play"].__code__])) == 1
+    del closure
+    assert watched() is None
 
 
 def test_tapped_code_plays_as_it_did():

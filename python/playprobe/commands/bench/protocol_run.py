@@ -6,7 +6,7 @@ import tempfile
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, geometric_mean
 
 from playprobe import _core
 from playprobe._scoring import KEYS
@@ -24,6 +24,7 @@ from playprobe.workers.refereeing import Tally, swapped, word_swaps
 
 # The paper's limits on a baseline's episode.
 _EPISODE_STEPS = {"kitchen": 100, "blockworld": 500}
+_KINDS = ("crash", "invariant", "exploit", "softlock", "change")
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class ProtocolRun:
         self._sums: Counter[str] = Counter()
         self._doubtful: list[str] = []
         self._seconds: list[float] = []
+        self._steps_to_bugs: list[int] = []
         self._reported: dict[int, str] = {}  # The kind of finding, by bug.
 
     def score(self) -> Score:
@@ -82,10 +84,9 @@ class ProtocolRun:
             "elements": len(elements),
             "interactions_in_play": 100 * on_elements / steps,
             "triggered": len(triggered),
+            "steps_to_trigger": geometric_mean(self._steps_to_bugs),
             "reported": len(self._reported),
-            **{
-                f"by_{kind}": oracles[kind] for kind in ("crash", "invariant", "softlock", "change")
-            },
+            **{f"by_{kind}": oracles[kind] for kind in _KINDS},
             "false_alarms": sums["false_alarms"],
             "confirmed": sums["confirmed"],
             "contradicted": sums["contradicted"],
@@ -128,18 +129,23 @@ class ProtocolRun:
             plan = plan._replace(tally=str(folder / tally), swaps=self._swaps)
             return Subject(self._game, plan, folder)
 
-        out = OutFolder(settings.out, "protocol")
+        out, tally = OutFolder(settings.out, "protocol"), Tally(folder / "tally")
         for new in map(int, _core.builtin_versions(self._game)[1:]):
             # Each update starts from a graph that holds the teacher's play alone.
             settings = replace(settings, state=folder / f"state-{new}")
+            start, steps_before = _cpu_seconds(), tally.read()[2]
             if method.teacher:
                 teaching = replace(settings, agent=method.teacher)
                 explore_subject(teaching, subject(new - 1, "uncounted"), out)
             both = [subject(new - 1, "uncounted"), subject(new, "tally")]
-            start = _cpu_seconds()
             report = check_subjects(settings, both, notes_of(settings, both), out)
             self._seconds.append(_cpu_seconds() - start)
             self._judge(report, new)
+            self._steps_to_bugs += [
+                (tally.first_step(place) or tally.read()[2]) - steps_before
+                for place, (_, version) in enumerate(self._key.bugs)
+                if version == new
+            ]
 
     def _judge(self, report: Report, version: int) -> None:
         out = report.path.parent

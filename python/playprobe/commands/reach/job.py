@@ -152,7 +152,10 @@ def play_toward(
         if guided:
             notices = aim_models(job, agent, settings, subject.game, goals, singly=not everything)
         result = run_job(lambda control: _core.reach(subject, wanted, everything, job, control))
-    memory.keep_deepest(result.deepest)
+    try:
+        memory.keep_deepest(result.deepest)
+    except (PlayprobeError, OSError) as error:  # What play found must not be lost with it.
+        notices.append(f"The deepest play was not kept for the next run: {error}.")
     return result, [*notices, *result.notices]
 
 

@@ -14,6 +14,7 @@ import hashlib
 import linecache
 import os
 import warnings
+import weakref
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -50,7 +51,8 @@ class _Function:
 class Tapper:
     def __init__(self) -> None:
         self._files: dict[str, dict[CodeType, _Function]] = {}
-        self._holders: dict[int, list[FunctionType]] = {}  # By the id of their code.
+        # By the id of their code. A game may count on an episode's closures going with it.
+        self._holders: dict[int, list[weakref.ref[FunctionType]]] = {}
         self._tapped: list[_Function] = []
         self._removed: set[int] = set()
 
@@ -76,8 +78,9 @@ class Tapper:
         if id(code) not in self._holders:
             self._holders = defaultdict(list)
             for each in [each for each in gc.get_objects() if type(each) is FunctionType]:
-                self._holders[id(each.__code__)].append(each)
-        holders = (each for each in self._holders[id(code)] if each.__code__ is code)
+                self._holders[id(each.__code__)].append(weakref.ref(each))
+        alive = (each() for each in self._holders[id(code)])
+        holders = (each for each in alive if each and each.__code__ is code)
         return [each for each in holders if each.__builtins__ is vars(builtins)]  # type: ignore[attr-defined]
 
     def _rewrite(self, function: _Function) -> list[Site]:

@@ -17,10 +17,11 @@ _FACT_NAMES: dict[Measure, str] = {
 _SCORE = lex.pattern(r"\b(?:reward|scor(?:e|ing)|point|pay|paid)(?:s|d|ed|ing)?\b")
 _SPEED = lex.pattern(r"\b(?:faster|quicker|slower|sooner|speeds?)\b")
 # How a note says that a number may go where it never did, or that a sum is no longer kept.
-_BOUND = lex.pattern(
-    r"\b(?:negative|below (?:zero|0)|debts?|overdra\w+|on credit|unlimited|uncapped|caps?|capped"
-    r"|limits?|max(?:imum)?|exceed\w*|overheal\w*|fees?|tax(?:es|ed)?|rake|interest)\b"
+_FLOOR = lex.pattern(r"\b(?:negative|below (?:zero|0)|debts?|overdra\w+|on credit)\b")
+_CAP = lex.pattern(
+    r"\b(?:unlimited|uncapped|caps?|capped|limits?|max(?:imum)?|exceed\w*|overheal\w*)\b"
 )
+_SUM = lex.pattern(r"\b(?:fees?|tax(?:es|ed)?|rake|interest)\b")
 
 
 def core_note(note: Note, meeting: Meeting, hints: list[str]) -> _core.Note:
@@ -41,7 +42,9 @@ def _core_claim(claim: Claim) -> _core.Claim:
         "fact_names": _FACT_NAMES.get(claim.measure, ""),
         "of_wording": bool(stance.OWN_TEXT.search(claim.text)),
         "of_score": bool(_SCORE.search(claim.object if claim.kind == "number" else claim.text)),
-        "of_bound": bool(_BOUND.search(claim.text)),
+        "of_floor": bool(_FLOOR.search(claim.text)),
+        "of_cap": bool(_CAP.search(claim.text)),
+        "of_sum": bool(_SUM.search(claim.text)),
         "of_speed": bool(_SPEED.search(claim.text)),
     }
     made = _core.Claim()
