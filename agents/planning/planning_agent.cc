@@ -164,7 +164,12 @@ std::vector<Need> PlanningAgent::something_more(const Facts& facts) {
 // Some code runs only once a game is won.
 void PlanningAgent::do_every_task(Driver& driver) {
   if (!driver.go_to(Route(seeds_.empty() ? 0 : random_.one_of(seeds_)))) return;
-  for (const Need& task : open_tasks(driver)) pursue({task}, driver);
+  // A task that failed is tried again after the others, for as long as any gets done.
+  for (bool progress = true; progress && driver.can_step();) {
+    const std::vector<Need> tasks = open_tasks(driver);
+    for (const Need& task : tasks) pursue({task}, driver);
+    progress = open_tasks(driver).size() < tasks.size();
+  }
   if (driver.can_step()) probe(driver);
 }
 

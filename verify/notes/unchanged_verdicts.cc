@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "playprobe/kg/graph/triples.h"
 #include "playprobe/kg/words/words.h"
@@ -108,7 +109,7 @@ class UnchangedJudge {
                !has_words(rule.effect.fact, claim_.subject) &&
                (value == claim_.is || about_equal(amount, -value));
       case Claim::Measure::kChance:
-        return amount > 0 && has_chance(rule, value);
+        return amount > 0 && has_chance(side, rule, value);
       case Claim::Measure::kTime:
         return amount > 0 && is_purpose(rule, knowledge_.restless(side)) &&
                has_period(side, rule, value);
@@ -117,9 +118,21 @@ class UnchangedJudge {
     }
   }
 
-  static bool has_chance(const Rule& rule, double chance) {
-    return std::abs(rule.chance() - chance) <=
-           kStandardErrorsApart * std::sqrt(chance * (1 - chance) / rule.tries);
+  // On fresh seeds. The rule's own count is skewed, since search goes back to where it was lucky.
+  bool has_chance(Side side, const Rule& rule, double chance) {
+    constexpr Seed kSeedsForChance = 400;
+    const auto [entry, added] = odds_.try_emplace(&rule);
+    auto& [hits, tries] = entry->second;
+    for (Seed seed = 0; added && seed < kSeedsForChance && !prover_.out_of_time(); ++seed) {
+      const auto episode = prover_.play(side, {seed, rule.witness().actions});
+      if (!episode) continue;
+      const Moment moment = prover_.last(side, *episode);
+      if (!rule.applies(moment.before)) continue;
+      ++tries;
+      hits += moment.delta(rule.effect.fact) > 0 ? 1 : 0;
+    }
+    return tries > 0 && std::abs(hits / tries - chance) <=
+                            kStandardErrorsApart * std::sqrt(chance * (1 - chance) / tries);
   }
 
   // Whether the action, done over and over, works every so many steps. Code may count up to its
@@ -153,6 +166,7 @@ class UnchangedJudge {
   Prover& prover_;
   const Claim& claim_ = about_.claim();
   const Knowledge& knowledge_ = prover_.knowledge();
+  std::map<const Rule*, std::pair<double, double>> odds_;  // Hits and tries.
 };
 
 }  // namespace

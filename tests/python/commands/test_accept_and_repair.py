@@ -59,7 +59,7 @@ def test_an_accepted_finding_is_reported_and_fails_nothing(project):
 
 def test_the_replay_that_is_offered_is_of_a_finding_that_fails_the_run(project, capsys):
     report = check(project, PRICE | {"self.ore += 1": "self.ore += 2"})
-    first, second = report.findings
+    first, second = (each for each in report.findings if each.kind == "change")
     show_report(replace(report, findings=[replace(first, accepted="Meant"), second]))
     assert second.scenario in capsys.readouterr().out.splitlines()[-1]
 

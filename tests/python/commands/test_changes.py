@@ -41,8 +41,12 @@ def test_a_dropped_requirement_is_found_where_the_old_version_refused(project):
 def test_a_change_on_the_only_way_forward_does_not_hide_a_deep_one(project):
     edits = {"WOOD_PER_CHOP = 1": "WOOD_PER_CHOP = 2", "SWORD_PRICE = 20": "SWORD_PRICE = 25"}
     report = project.check(new=edits)
-    assert summaries(report) == ["`chop`: wood 2, was 1", "`sell`: gold 25, was 20"]
-    assert [finding.after_other_change for finding in report.findings] == [False, True]
+    assert summaries(report) == [
+        "`chop`: wood is 10, and never went above 9",
+        "`chop`: wood 2, was 1",
+        "`sell`: gold 25, was 20",
+    ]
+    assert [finding.after_other_change for finding in report.findings[1:]] == [False, True]
 
 
 def test_a_different_start_does_not_hide_a_change_to_the_same_fact(project):

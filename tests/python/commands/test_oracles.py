@@ -169,7 +169,7 @@ def test_trade_at_a_loss_and_plain_earning_are_none(project, name):
 def test_an_exploit_is_traced_to_its_edit_or_known_from_before(project):
     report = check(project, game("shop_sound"), game("shop_sound").replace("= 5", "= 9"))
     [exploit] = of_oracles(report.findings)
-    assert (exploit.kind, exploit.line) == ("exploit", 2)
+    assert (exploit.kind, exploit.line) == ("exploit", 3)
 
     report = check(project, game("shop_exploit"), game("shop_exploit").replace("D = 9", "D = 8"))
     assert (of_oracles(report.findings), [each.kind for each in report.known_faults]) == (

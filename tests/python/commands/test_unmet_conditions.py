@@ -186,10 +186,10 @@ def test_an_edited_condition_that_never_turned_says_so():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_crash_at_the_far_edge_of_a_map_is_found_by_a_short_way(seed):
     case = HERE / "updates" / "far-edge"
-    report = playprobe.check("game.py", case / "old", case / "new", steps=12_000, seed=seed)
+    report = playprobe.check("game.py", case / "old", case / "new", steps=40_000, seed=seed)
     [crash] = report.findings
     assert crash.summary.startswith("IndexError in Game.tile")
-    assert crash.steps < 100
+    assert crash.steps < 80
 
 
 def record(actions, game="game.py"):
