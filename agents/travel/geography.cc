@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "playprobe/kg/words/words.h"
+
 namespace playprobe {
 namespace {
 
@@ -16,11 +18,24 @@ constexpr std::uint64_t kSeldomLooked = 16;
 constexpr std::size_t kFewestRooms = 4;
 constexpr std::size_t kMostRoomsCounted = 256;
 constexpr double kFarthestCoordinate = 1e12;
+// Three of the eight directions go each way along an axis, and there may be a jump each way.
+constexpr std::ptrdiff_t kMostMovesOnAxis = 8;
+
+bool action_names_fact(std::string_view action, std::string_view fact) {
+  const std::vector<std::string> said = words_of(action);
+  return std::ranges::any_of(
+      words_of(fact.substr(fact.rfind('.') + 1)), [&](const std::string& word) {
+        return word.size() > 2 && std::ranges::any_of(said, [&](const std::string& other) {
+                 return key_of(other) == key_of(word);
+               });
+      });
+}
 
 }  // namespace
 
 bool Geography::learn(const Driver& driver) {
-  if (++steps_ > kStepsToLearn && steps_ % kSeldomLooked != 0) return false;
+  ++steps_;
+  if (steps_ > kStepsToLearn && steps_ % kSeldomLooked != 0) return false;
   const ActionId action = driver.route().actions.back();
   if (driver.changes().size() <= kMostChangesOfMove) {
     for (const FactChange& change : driver.changes()) {
@@ -32,7 +47,10 @@ bool Geography::learn(const Driver& driver) {
       const auto [entry, added] = shifts_[change.id].try_emplace(action, Shift{amount});
       shift_count_ += added ? 1 : 0;
       Shift& shift = entry->second;
-      if (2 * shift.as_usual < shift.count) shift = {amount};  // The first was an exception.
+      const Vocabulary& names = driver.vocabulary();
+      if (added) shift.is_named = action_names_fact(names.actions[action], names.facts[change.id]);
+      // The first was an exception.
+      if (2 * shift.as_usual < shift.count) shift = {amount, shift.is_named};
       ++shift.count;
       shift.as_usual += same(Value::real(amount), Value::real(shift.usual)) ? 1 : 0;
     }
@@ -54,6 +72,14 @@ void Geography::note_room(const FactChange& change, ActionId action) {
   } else if (next_values_.size() < kMostTransitions) {
     next_values_.emplace(key, change.after.hash());
   }
+}
+
+// To pick a thing up and to put it down also undo each other, at no price.
+bool Geography::is_stock(FactId fact) const {
+  const auto& shifts = shifts_.at(fact);
+  const auto is_steady = [](const auto& each) { return each.second.is_steady(); };
+  return std::ranges::count_if(shifts, is_steady) > kMostMovesOnAxis ||
+         std::ranges::any_of(shifts, [](const auto& each) { return each.second.is_named; });
 }
 
 // Buying and selling also undo each other, but they do not cost the same, as two moves do.
@@ -109,6 +135,7 @@ std::optional<FactId> Geography::likeliest_room() const {
 bool Geography::decide() {
   std::vector<std::pair<std::uint64_t, Axis>> found;
   for (const auto& [fact, shifts] : shifts_) {
+    if (is_stock(fact)) continue;
     const auto known = std::ranges::find(axes_, fact, &Axis::fact);
     const auto axis = known != axes_.end() ? std::optional(*known) : axis_of(fact);
     if (!axis) continue;

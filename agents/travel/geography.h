@@ -51,6 +51,7 @@ class Geography {
   // What one action has done to one number.
   struct Shift {
     double usual = 0;
+    bool is_named = false;  // The action has a word of the number's name, as `place sand` does.
     std::uint32_t as_usual = 0;
     std::uint32_t count = 0;
 
@@ -71,6 +72,7 @@ class Geography {
 
   void note_room(const FactChange& change, ActionId action);
   std::optional<Axis> axis_of(FactId fact) const;
+  bool is_stock(FactId fact) const;
   bool has_price(FactId fact, ActionId up, ActionId down) const;
   std::optional<FactId> likeliest_room() const;
   bool decide();

@@ -106,7 +106,8 @@ class Tapper:
 
 def _compiled(tree: ast.Module, file: str, flags: int = 0) -> CodeType:
     with warnings.catch_warnings(action="ignore"):
-        return compile(tree, file, "exec", flags, dont_inherit=True)
+        code: CodeType = compile(tree, file, "exec", flags, dont_inherit=True)
+    return code
 
 
 def _within(code: CodeType) -> Iterator[CodeType]:
