@@ -21,6 +21,7 @@ constexpr std::size_t kMaxPlayable = 200;
 constexpr double kFading = 0.999;
 constexpr float kAfreshShare = 0.4F;
 constexpr float kTaskShare = 0.05F;
+constexpr std::uint32_t kTaskLevels = 3;  // The way to the most tasks may leave no time for more.
 constexpr int kPioneeringGoals = 4;
 // These split its effort, and decide no result. Most goes to what the update is about, and the rest
 // keeps the rules that plans depend on up to date.
@@ -72,6 +73,7 @@ void PlanningAgent::observe(Driver& driver) {
   }
   frontier_.observe(driver, random_);
   vitals_.observe(driver);
+  note_tasks(driver);
   if (aims_.changed_lines.empty() || !driver.stepped()) return;
   const CodeMap& code = driver.vocabulary().code;
   lines_seen_.resize(code.lines().size());
@@ -161,14 +163,35 @@ std::vector<Need> PlanningAgent::something_more(const Facts& facts) {
   return goals_.stock(facts, [&](FactId fact) { return rarity(fact); }).needs;
 }
 
-// Some code runs only once a game is won.
+void PlanningAgent::note_tasks(const Driver& driver) {
+  const auto& tasks = frontier_.tasks();
+  const auto is_task = [&](const FactChange& change) {
+    return std::ranges::find(tasks, change.id) != tasks.end();
+  };
+  if (!driver.stepped() || !driver.alive() || std::ranges::none_of(driver.changes(), is_task))
+    return;
+  const auto done = std::ranges::count_if(
+      tasks, [&](FactId task) { return static_cast<bool>(driver.now().facts[task]); });
+  const auto [way, added] = ways_to_tasks_.try_emplace(done, driver.route());
+  if (driver.route().actions.size() < way->second.actions.size()) way->second = driver.route();
+}
+
+// Some code runs only once a game is won. A plan that fails is taken back, as it may have used up
+// time or things that the other tasks need.
 void PlanningAgent::do_every_task(Driver& driver) {
-  if (!driver.go_to(Route(seeds_.empty() ? 0 : random_.one_of(seeds_)))) return;
-  // A task that failed is tried again after the others, for as long as any gets done.
-  for (bool progress = true; progress && driver.can_step();) {
-    const std::vector<Need> tasks = open_tasks(driver);
-    for (const Need& task : tasks) pursue({task}, driver);
-    progress = open_tasks(driver).size() < tasks.size();
+  Route best(seeds_.empty() ? 0 : random_.one_of(seeds_));
+  if (const std::uint32_t back = random_.below(kTaskLevels + 1);
+      back < std::min<std::size_t>(kTaskLevels, ways_to_tasks_.size()))
+    best = std::next(ways_to_tasks_.rbegin(), back)->second;
+  if (!driver.go_to(best)) return;
+  driver.save();
+  for (const Need& task : open_tasks(driver)) {
+    if (pursue({task}, driver)) {
+      if (!driver.can_step()) return;
+      best = driver.save();
+    } else if (!driver.go_to(best)) {
+      return;
+    }
   }
   if (driver.can_step()) probe(driver);
 }

@@ -42,6 +42,7 @@ class PlanningAgent final : public Agent {
   bool achieve(const Goal& goal, Driver& driver);
   void pioneer(Driver& driver);
   double rarity(FactId fact) const;
+  void note_tasks(const Driver& driver);
   void do_every_task(Driver& driver);
   std::vector<Need> open_tasks(const Driver& driver);
   void probe(Driver& driver, bool everything = false);
@@ -70,6 +71,7 @@ class PlanningAgent final : public Agent {
   std::uint64_t recalled_steps_ = 0;
   std::deque<Seed> seeds_;      // Lately played, so their resets are likely to be cached.
   std::vector<Route> changed_;  // Each ran a changed line for the first time, on its last step.
+  std::map<std::ptrdiff_t, Route> ways_to_tasks_;  // The shortest, by how many are done.
   std::vector<bool> lines_seen_;
   std::uint64_t next_refresh_ = 0;
   double planned_ = 4;  // Steps, fading.
