@@ -14,6 +14,7 @@ constexpr std::size_t kMaxActionsKept = 2000;
 constexpr std::size_t kMaxEffects = 96;  // Of one action.
 constexpr std::size_t kMaxChanges = 32;  // Of one step. More are a view of the world.
 constexpr std::size_t kMaxSurprises = 24;
+constexpr std::size_t kFirstRefusals = 8;
 constexpr std::size_t kMaxSpellings = 20'000;
 constexpr std::size_t kMaxWords = 40;
 constexpr std::size_t kMaxLines = 3000;
@@ -48,6 +49,14 @@ class Experience::Offer {
   const SharedSample& take() { return sample_ ? sample_ : sample_ = make_(); }
   void to(Reservoir& reservoir) {
     if (reservoir.wants(route.key)) reservoir.add(take());
+  }
+  void if_shorter(std::vector<SharedSample>& shortest) {
+    const auto steps = [](const SharedSample& s) { return s->route.actions.size(); };
+    const auto same_route = [&](const SharedSample& s) { return s->route.key == route.key; };
+    if (std::ranges::any_of(shortest, same_route)) return;
+    if (shortest.size() < kFirstRefusals) return shortest.push_back(take());
+    SharedSample& longest = *std::ranges::max_element(shortest, {}, steps);
+    if (route.actions.size() < steps(longest)) longest = take();
   }
   bool surprise(std::vector<SharedSample>& surprises) {
     const auto same_route = [&](const SharedSample& s) { return s->route.key == route.key; };
@@ -121,6 +130,7 @@ void Experience::add(const Route& route, const Outcome& before, const Outcome& a
     for (const auto word : split_at(after.text, " .,:!\n"))
       record->second.words.insert(hash_text(word));
   }
+  if (refused) offer.if_shorter(record->second.first_refusals);
   offer.to(record->second.fair);
   offer.to(anywhere_);
   note_effects(record->second, offer);

@@ -64,6 +64,8 @@ struct ActionRecord {
   std::unordered_map<Hash, std::size_t> places;  // In `effects`, by key.
   // Printed on the steps on which it did nothing.
   std::unordered_set<Hash> words;
+  // The earliest such steps. They lack most, and long play leaves few of them in a fair sample.
+  std::vector<SharedSample> first_refusals;
   std::vector<SharedSample> legality_surprises;
   std::vector<std::vector<Need>> legality;  // As last mined: any one of these will do.
 

@@ -56,7 +56,8 @@ struct Topics {
 class Mining {
  public:
   Mining(const Experience& experience, const Naming& naming, const Background& background,
-         const Topics& topics, ActionId action, ActionRecord& record)
+         const Topics& topics, ActionId action, ActionRecord& record,
+         std::span<const SharedSample> more = {})
       : experience_(experience),
         naming_(naming),
         background_(background),
@@ -68,6 +69,7 @@ class Mining {
       words_.insert({key_of(words[i]), key_of(std::span(words).subspan(i))});
     }
     std::map<Hash, SharedSample> samples = record.fair.kept();
+    for (const SharedSample& sample : more) samples.emplace(sample->route.key, sample);
     for (const EffectRecord& kept : record.effects) {
       own_.push_back(background.stands_out(kept, record) || named_by_action(kept.effect.fact));
       if (!own_.back()) continue;
@@ -355,7 +357,9 @@ MinedRules mine_rules(Experience& experience, const Naming& naming) {
   const Background background(experience);
   const Topics topics(naming);
   for (auto& [action, record] : experience.actions()) {
-    Mining(experience, naming, background, topics, action, record).run(&mined.rules);
+    // A plan finds out for itself what a rule leaves out, and a stored rule cannot.
+    Mining(experience, naming, background, topics, action, record, record.first_refusals)
+        .run(&mined.rules);
     for (const EffectRecord& kept : record.effects) {
       const FactId fact = kept.effect.fact;
       if (fact > kTruncated && background.is_restless(kept.effect)) {

@@ -297,7 +297,7 @@ class SoftlockSearch {
         });
   }
 
-  void report(Script state, const Tasks& tasks, TaskSearch is) {
+  void report(Script state, const Tasks& tasks, const TaskSearch& is) {
     if (const Script shorter = state.actions.empty() ? state : shortened(state); shorter != state) {
       TaskSearch again = search(kNew, shorter, tasks);
       if (again.closed && again.goes_on && again.open == tasks && again.proved == is.proved)
