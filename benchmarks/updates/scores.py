@@ -79,6 +79,8 @@ class Outcome:
             checked=1,
             failed=self.run["status"] == 2,
             named=len(self.named(declared=False) & {*self.silent}),
+            listed=len(self.run["edits"]),
+            not_reached=sum(edit["status"] == "not_reached" for edit in self.run["edits"]),
             findings=len(findings),
             right=sum(any(edit.changes for edit in edits) for _, edits in self.findings),
             rewrites_blamed=sum(edit.kind == "rewrite" for edit in named),
@@ -129,6 +131,7 @@ def summarise(half: str, n: Counter[str]) -> None:
     print(f"check, on {n['checked']} updates, of which {n['failed']} ended with status 2")
     print(f"  Silent edits named, of those shown: {share(n['named'], n['shown'])}")
     print(f"  Silent edits named, of all: {share(n['named'], n['silent'])}")
+    print(f"  Edits that it lists as not reached: {share(n['not_reached'], n['listed'])}")
     print(f"  Findings that name a right edit: {share(n['right'], n['findings'])}")
     print(f"  Rewrites blamed: {share(n['rewrites_blamed'], n['rewrites'])}")
     print(f"  Extra draws blamed: {share(n['draws_blamed'], n['draws'])}")

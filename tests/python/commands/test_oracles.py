@@ -166,6 +166,30 @@ def test_trade_at_a_loss_and_plain_earning_are_none(project, name):
     assert explore(game(name)).findings == []
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_number_that_moves_by_itself_is_no_gain(project, seed):
+    source = """
+        class Game:
+            actions = ["buy", "sell"]
+
+            def reset(self, seed):
+                self.gold, self.gem, self.cloud, self.turn = 20, 0, 0, 0
+
+            def step(self, action):
+                self.turn += 1
+                if action == "buy" and self.gold >= 4:
+                    self.gold, self.gem = self.gold - 4, self.gem + 1
+                elif action == "sell" and self.gem:
+                    self.gold, self.gem = self.gold + 4, self.gem - 1
+                if self.turn % 2 == 0:
+                    self.cloud = (self.cloud + 1) % 20
+
+            def facts(self):
+                return {"gold": self.gold, "gem": self.gem, "cloud": self.cloud}
+        """
+    assert explore(textwrap.dedent(source), seed=seed).findings == []
+
+
 def test_an_exploit_is_traced_to_its_edit_or_known_from_before(project):
     report = check(project, game("shop_sound"), game("shop_sound").replace("= 5", "= 9"))
     [exploit] = of_oracles(report.findings)

@@ -81,7 +81,7 @@ class Tapper:
                 self._holders[id(each.__code__)].append(weakref.ref(each))
         alive = (each() for each in self._holders[id(code)])
         holders = (each for each in alive if each and each.__code__ is code)
-        return [each for each in holders if each.__builtins__ is vars(builtins)]  # type: ignore[attr-defined]
+        return [each for each in holders if each.__builtins__ is vars(builtins)]
 
     def _rewrite(self, function: _Function) -> list[Site]:
         original = function.original
