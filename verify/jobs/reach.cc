@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "playprobe/envs/core/shrinker.h"
+#include "playprobe/verify/jobs/lost_actions.h"
 #include "playprobe/verify/notes/slicing.h"
 #include "playprobe/verify/search/rounds.h"
 #include "playprobe/verify/workers/determinism.h"
@@ -78,7 +79,9 @@ class ReachJob {
     const Stopwatch searching;
     search();
     result.search_seconds = searching.seconds();
-    std::ranges::move(pool_.info(kNew).notices, std::back_inserter(result.notices));
+    const GameInfo info = pool_.info(kNew);
+    std::ranges::copy(info.notices, std::back_inserter(result.notices));
+    if (auto notice = on_lost_actions(options_, info)) result.notices.push_back(*std::move(notice));
     control_.phase = "shrinking and confirming";
     if (everything_) follow_shortcuts();
     result.arrivals = cover();

@@ -6,6 +6,7 @@
 
 #include "playprobe/verify/jobs/bounds.h"
 #include "playprobe/verify/jobs/exploits.h"
+#include "playprobe/verify/jobs/lost_actions.h"
 #include "playprobe/verify/jobs/softlocks.h"
 
 namespace playprobe {
@@ -244,6 +245,8 @@ JobResult SearchJob::finish() {
   for (const auto& [name, mask] : determinism_.masked()) result.masked[name] = mask.how;
   const std::vector<std::string> on_chance = determinism_.notices();
   result.notices.insert(result.notices.begin(), on_chance.begin(), on_chance.end());
+  if (auto notice = on_lost_actions(options_, infos_[kNew]))
+    result.notices.push_back(*std::move(notice));
   result.deepest = deepest_play(evidence_);
   for (const GameInfo& info : infos_) {
     for (const std::string& notice : info.notices) {

@@ -1,6 +1,7 @@
 #include "playprobe/verify/search/bookkeeper.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace playprobe {
 namespace {
@@ -117,19 +118,26 @@ void Bookkeeper::note_raises(const Driver& driver) {
     const Value after = driver.now().facts[raise.fact];
     if (before.is_text() || after.is_text()) continue;
     const double rise = after.number() - before.number();
+    if (rise <= 0) raise.idle_from = std::min(raise.idle_from, after.number());
+    if (!driver.now().allows(action))
+      raise.refused_from = std::min(raise.refused_from, after.number());
+    if (rise <= 0) continue;
     if (after.number() < stock.highest) {
-      ++raise.tries;
-      if (rise <= 0) continue;
       ++raise.rises;
       raise.least = raise.least == 0 ? rise : std::min(raise.least, rise);
     } else if (raise.rises >= kRisesToBeSure) {
-      const bool is_sure = 20 * raise.rises >= 19 * raise.tries;
-      const bool cut_short =
-          rise > 0 && rise < raise.least && !same(Value::real(rise), Value::real(raise.least));
-      const bool withheld = is_sure && !driver.now().allows(action);
-      stock.held_back |= cut_short || (is_sure && rise == 0) || withheld;
+      stock.held_back |= rise < raise.least && !same(Value::real(rise), Value::real(raise.least));
     }
   }
+}
+
+// An action that also fails at lower values, as when its prey is gone, says nothing of a cap.
+bool Bookkeeper::is_held_back(FactId fact) const {
+  const double highest = accounts_[fact].stock.highest;
+  return std::ranges::any_of(raises_ | std::views::join, [&](const Raise& raise) {
+    return raise.fact == fact && raise.rises >= kRisesToBeSure && raise.idle_from >= highest &&
+           (raise.idle_from == highest || raise.refused_from == highest);
+  });
 }
 
 Amounts Bookkeeper::amounts_of(const Driver& driver, bool with_texts) const {
@@ -212,6 +220,7 @@ Books Bookkeeper::books() const {
     const Account& account = accounts_[fact];
     if (account.stock.highest < account.stock.lowest || counts_steps(fact)) continue;
     Stock& stock = books.stocks[game_.fact_names()[fact]] = account.stock;
+    stock.held_back |= is_held_back(fact);
     if (account.below_zero) stock.below_zero = game_.script(*account.below_zero);
     stock.to_highest = game_.script(account.to_highest);
   }

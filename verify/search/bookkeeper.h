@@ -37,7 +37,9 @@ class Bookkeeper {
     FactId fact = 0;
     double least = 0;  // Of the rises that ended below the highest value. Zero if none has.
     std::uint32_t rises = 0;
-    std::uint32_t tries = 0;  // With the number below its highest.
+    // The lowest values at which it has raised nothing, and after which it was not allowed.
+    double idle_from = HUGE_VAL;
+    double refused_from = HUGE_VAL;
   };
   struct Entry {
     Amounts changes;
@@ -50,6 +52,7 @@ class Bookkeeper {
   void note_start(const Driver& driver);
   void note_change(const FactChange& change, const Driver& driver);
   void note_raises(const Driver& driver);
+  bool is_held_back(FactId fact) const;
   void note_trade(const Driver& driver);
   void note_kind(const Driver& driver);
   void note_tasks(const Driver& driver);

@@ -107,18 +107,15 @@ class ChangeJudge {
       }
       return Sighting{prefix(played, found->step), found->symptom, {was.episode, is.episode}};
     }
-    if (!effect_.symptom.restored || played.actions.empty()) return std::nullopt;
+    if (!effect_.symptom.restored) return std::nullopt;
 
-    const auto before = static_cast<std::uint32_t>(played.actions.size() - 1);
-    const Played lead = play({}, {.script = prefix(played, before), .save_after = {before}});
-    const auto snapshot = lead.snapshots.find(before);
-    if (snapshot == lead.snapshots.end()) return std::nullopt;
-    was = play(cause_.undone, {.script = {played.seed, {played.actions.back()}},
-                               .detailed = detailed,
-                               .snapshot = snapshot->second});
-    const auto found = find_difference(was, is, wanted, before);
-    if (!found || was.episode.length() != 1) return std::nullopt;
-    return Sighting{played, found->symptom, {with_last_step(is.episode, was.episode), is.episode}};
+    const std::optional<Played> last = hybrids_.play_last_step(cause_.undone, played, 1, detailed);
+    steps_ += cost_of(is) + (last ? cost_of(*last) : 0);
+    const auto found =
+        last ? find_difference(*last, is, wanted, played.actions.size() - 1) : std::nullopt;
+    if (!found) return std::nullopt;
+    return Sighting{
+        played, found->symptom, {with_last_step(is.episode, last->episode), is.episode}};
   }
 
   StepEffect effect_in(const Sighting& sighting) {

@@ -1,6 +1,7 @@
 #include "playprobe/verify/triage/faults.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "playprobe/verify/oracles/oracles.h"
 #include "playprobe/verify/triage/bisection.h"
@@ -11,6 +12,9 @@ namespace playprobe {
 namespace {
 
 constexpr std::size_t kSuspectsTried = 5;
+constexpr std::size_t kSuspectsTriedIfKnown = 24;
+// An edit may only have made a step larger, so that the old version needs more of it.
+constexpr std::size_t kRepeats = 12;
 // Each edit on the way to a fault may lead play elsewhere once it is undone.
 constexpr int kMaxDetours = 4;
 
@@ -24,7 +28,13 @@ std::optional<std::size_t> step_of(const Episode& episode, const Fault& wanted) 
 }
 
 // What another version does on the way to a fault, from the least telling to the most.
-enum class Other : std::uint8_t { kFailsEarlier, kHasIt, kEscapes, kEscapesAlone };
+enum class Other : std::uint8_t {
+  kFailsEarlier,
+  kHasIt,
+  kEscapes,           // After play has parted.
+  kEscapesFromState,  // Also if it is put in the new version's state before the last step.
+  kEscapesAlone       // Nothing else differs on the way.
+};
 
 class FaultJudge {
  public:
@@ -34,8 +44,8 @@ class FaultJudge {
   Judgement run() {
     hybrids_.expect(fault_, group_.suspects.front().script);
     std::optional<FaultReplay> best;
-    for (const Suspect& suspect :
-         std::span(group_.suspects).first(std::min(group_.suspects.size(), kSuspectsTried))) {
+    const std::size_t most = may_hide_behind_old_bug() ? kSuspectsTriedIfKnown : kSuspectsTried;
+    for (const Suspect& suspect : group_.suspects | std::views::take(most)) {
       if (suspect.symptom.side != kNew || (best && best->other == Other::kEscapesAlone)) break;
       auto trial = attempt(suspect.script);
       if (trial && (!best || trial->other > best->other)) best = std::move(trial);
@@ -102,7 +112,21 @@ class FaultJudge {
     const auto is_it = [&](const Symptom& seen) {
       return seen.fault.signature == fault_.signature;
     };
-    return find_difference(was, trial.is, is_it) ? Other::kEscapesAlone : Other::kEscapes;
+    if (find_difference(was, trial.is, is_it)) return Other::kEscapesAlone;
+    if (!may_hide_behind_old_bug() || !hybrids_.snapshots()) return Other::kEscapes;
+    const auto from_state = hybrids_.play_last_step(undone, trial.script, kRepeats);
+    steps_ += cost_of(trial.is) + kRepeats;
+    const bool escapes = from_state && !from_state->episode.crash &&
+                         !step_of(from_state->episode, fault_) &&
+                         find_difference(*from_state, trial.is, is_it, last - 1);
+    return escapes ? Other::kEscapesFromState : Other::kEscapes;
+  }
+
+  // A crash is told by its place, but many bugs can break one invariant.
+  bool may_hide_behind_old_bug() const {
+    return fault_.kind == FaultKind::kInvariant &&
+           std::ranges::any_of(group_.suspects,
+                               [](const Suspect& each) { return each.symptom.side == kOld; });
   }
 
   // An edit whose undoing changes nothing before the fault is preferred to one that only leads
@@ -136,7 +160,7 @@ class FaultJudge {
       candidates = without(candidates, *edits);
     }
     return {first.value_or(EditSet()),
-            std::min(trial.other, first ? Other::kEscapes : trial.other)};
+            std::min(trial.other, first ? Other::kEscapesFromState : trial.other)};
   }
 
   std::optional<Fault> faults_at_end(const Episode& episode) const {
@@ -186,7 +210,7 @@ class FaultJudge {
     const auto [edits, without_them] = attribute(trial, finding.episodes[kNew]);
     // Where play had parted before, escaping proves little if the old version has the fault
     // elsewhere.
-    if (without_them != Other::kEscapesAlone && (finding.old_script = old_way())) {
+    if (without_them < Other::kEscapesFromState && (finding.old_script = old_way())) {
       finding.in_both = true;
       return true;
     }

@@ -129,6 +129,19 @@ Played Hybrids::use(const EditSet& undone, const std::function<Played(WorkerPool
   return played;
 }
 
+std::optional<Played> Hybrids::play_last_step(const EditSet& undone, const Script& script,
+                                              std::size_t times, bool detailed) {
+  if (script.actions.empty()) return std::nullopt;
+  const auto before = static_cast<std::uint32_t>(script.actions.size() - 1);
+  const Played lead = play({}, {.script = prefix(script, before), .save_after = {before}});
+  const auto snapshot = lead.snapshots.find(before);
+  if (snapshot == lead.snapshots.end()) return std::nullopt;
+  Played last = play(undone, {.script = {script.seed, std::vector(times, script.actions.back())},
+                              .detailed = detailed,
+                              .snapshot = snapshot->second});
+  return last.episode.length() > 0 ? std::optional(std::move(last)) : std::nullopt;
+}
+
 void Hybrids::note_at_reset(const EditSet& edits) {
   const std::scoped_lock lock(mutex_);
   at_reset_ = with(at_reset_, edits);

@@ -42,6 +42,10 @@ class Hybrids {
   // A hybrid that does not build or load gives an episode that is `broken`.
   Played play(const EditSet& undone, PlayRequest request);
   Played play_fresh(const EditSet& undone, const PlayRequest& request);
+  // The script's last step, so many times, from the state that the new version is in before it.
+  // Nothing if that cannot be saved, or the hybrid does not take the step from there.
+  std::optional<Played> play_last_step(const EditSet& undone, const Script& script,
+                                       std::size_t times = 1, bool detailed = false);
   // Whether a script gives the same again: in a fresh process unless that is dear, and in a used
   // one.
   bool repeats(const EditSet& undone, const Episode& episode);

@@ -8,6 +8,7 @@
 #include "playprobe/verify/oracles/oracles.h"
 #include "playprobe/verify/triage/changes.h"
 #include "playprobe/verify/triage/faults.h"
+#include "playprobe/verify/triage/steadiness.h"
 
 namespace playprobe {
 namespace {
@@ -30,6 +31,16 @@ bool follows_from_change(const Finding& legality, const std::vector<Finding>& fi
              return earlier ? change.all_actions.contains(action)
                             : change.symptom.kind == Kind::kFacts && change.effect.action == action;
            });
+         });
+}
+
+// An effect may be judged after one action before play has shown that it comes after any.
+bool has_wider(const Finding& narrow, const std::vector<Finding>& findings) {
+  const auto amount = [](const Gap& gap) { return std::tie(gap.family, gap.size); };
+  return narrow.symptom.kind == Kind::kFacts && !narrow.effect.any_action &&
+         std::ranges::any_of(findings, [&](const Finding& wide) {
+           return wide.effect.any_action && wide.effect.action == narrow.effect.action &&
+                  std::ranges::equal(wide.symptom.gaps, narrow.symptom.gaps, {}, amount, amount);
          });
 }
 
@@ -91,6 +102,8 @@ void Review::restart() {
     entry.comparer->become(entry.cause.undone);
     entry.comparer->backlog() = {};
     entry.suspects = {};
+    entry.steady.clear();
+    entry.tried.clear();
   }
 }
 
@@ -171,14 +184,23 @@ void Review::line_up_faults() {
 void Review::line_up_effects(Case& entry) {
   Study& study = entry.study;
   std::vector<Suspect> suspects = entry.suspects.all();
+  std::vector<Suspect> untried;
   study.moves_chance |= std::erase_if(suspects, [&](const Suspect& suspect) {
-                          return study.chance->explains(suspect.symptom);
+                          if (!study.chance->explains(suspect.symptom)) return false;
+                          const std::size_t steps = suspect.script.actions.size();
+                          if (suspect.symptom.kind == Kind::kFacts && steps > 0 &&
+                              entry.tried.insert(mix(suspect.symptom.key(), steps)).second)
+                            untried.push_back(suspect);
+                          return true;
                         }) > 0;
+  if (!untried.empty() && !hybrids_.slow_resets())
+    lined_up_.emplace_back([this, &entry, untried] { return judge_luck(entry, untried); });
   // A long step in which several known effects meet gives a mix that seldom comes twice.
   std::erase_if(suspects, [](const Suspect& suspect) {
     return suspect.symptom.restored && suspect.symptom.gaps.size() > 1 &&
            suspect.count < kSightingsOfMix;
   });
+  suspects.insert(suspects.end(), entry.steady.begin(), entry.steady.end());
   entry.effects_left_out = 0;
   for (const DistinctEffect& effect : distinct_effects(suspects, study.effects, /*by_size=*/true)) {
     if (study.effects.size() == kMaxEffects) {
@@ -228,11 +250,22 @@ Task Review::judge_fault_group(FaultGroup group) {
       };
 }
 
+Task Review::judge_luck(Case& entry, std::vector<Suspect> suspects) {
+  return [this, &entry, suspects = std::move(suspects), allowances = allowances()]() -> Merge {
+    return [&entry, steady = steady_among(suspects, hybrids_, entry.cause.undone,
+                                          allowances.to_test_chance(kWeightOfEffect))] {
+      entry.steady.insert(entry.steady.end(), steady.begin(), steady.end());
+    };
+  };
+}
+
 Task Review::judge_effect(Case& entry, DistinctEffect effect) {
-  return [this, &entry, effect = std::move(effect), allowances = allowances()]() -> Merge {
+  const bool steady = std::ranges::any_of(
+      entry.steady, [&](const Suspect& suspect) { return effect.shown_by(suspect.symptom); });
+  return [this, &entry, steady, effect = std::move(effect), allowances = allowances()]() -> Merge {
     Judgement judgement =
         judge_change(hybrids_, entry.cause, effect, {}, allowances.to_shrink(kWeightOfEffect));
-    if (judgement.finding) add_odds(*judgement.finding, *entry.study.chance);
+    if (judgement.finding && !steady) add_odds(*judgement.finding, *entry.study.chance);
     return [this, &entry, effect, judgement = std::move(judgement)] {
       spdlog::debug("{:.2f} s: judged {}: {}", budget_.seconds(), describe(effect.symptom),
                     judgement.finding ? judgement.finding->summary : "no finding");
@@ -294,7 +327,9 @@ std::vector<Finding> Review::findings() const {
   }
   for (const Case& entry : cases_) {
     for (const Finding& finding : entry.study.findings) {
-      if (entry.comparer && follows_from_change(finding, entry.study.findings)) continue;
+      if (entry.comparer && (follows_from_change(finding, entry.study.findings) ||
+                             has_wider(finding, entry.study.findings)))
+        continue;
       Finding& kept = (finding.kind == "change" ? changes : all).emplace_back(finding);
       std::set<std::string> others = kept.all_actions;
       others.erase(kept.effect.action);

@@ -4,6 +4,7 @@
 #include <deque>
 #include <list>
 #include <map>
+#include <unordered_set>
 
 #include "playprobe/verify/oracles/suspects.h"
 #include "playprobe/verify/triage/comparer.h"
@@ -61,6 +62,9 @@ class Review {
     // An opaque cause is watched for as long as play goes on.
     std::optional<Comparer> comparer;
     Suspects suspects;
+    // Of those that luck seems to explain: the ones tried on other seeds, and the steady ones.
+    std::unordered_set<Hash> tried;
+    std::vector<Suspect> steady;
     std::uint64_t steps_offered = 0;
     std::uint64_t steps_compared = 0;
     std::uint64_t effects_left_out = 0;
@@ -76,6 +80,7 @@ class Review {
   void line_up_faults();
   void line_up_effects(Case& entry);
   Task judge_fault_group(FaultGroup group);
+  Task judge_luck(Case& entry, std::vector<Suspect> suspects);
   Task judge_effect(Case& entry, DistinctEffect effect);
   Task judge_other_effects(Case& entry);
 

@@ -32,6 +32,26 @@ def test_a_fault_that_the_versions_reach_by_different_steps_is_still_not_new(pro
     assert len(report.known_faults) == 1
 
 
+def test_a_new_bug_does_not_hide_behind_an_old_one_that_breaks_the_same_invariant(project):
+    report = playprobe.check("kitchen", "3", "4", steps=150_000, jobs=1)
+    lost_food = [each.summary for each in report.findings if "no food" in each.summary]
+    assert any("(by `plate " in each or "(by `take " in each for each in lost_food), lost_food
+
+
+def test_an_invariant_that_a_larger_step_breaks_sooner_is_not_new(project):
+    law = {"members": 'def invariants(self):\n    return {"bag": self.wood < 6}'}
+    report = project.check(both=law, new={"CHOP = 1": "CHOP = 2"})
+    assert [finding.kind for finding in report.findings] == ["change"]
+    assert [fault.kind for fault in report.known_faults] == ["invariant"]
+
+
+def test_a_rare_change_in_an_opaque_update_is_not_taken_for_luck(project):
+    report = playprobe.check("kitchen", "1", "2", steps=100_000, jobs=1)
+    summaries = [finding.summary for finding in report.findings]
+    assert any(each.startswith("`chop lettuce`: reward -") for each in summaries)
+    assert len(set(summaries)) == len(summaries)
+
+
 def test_a_crash_that_is_gone_is_a_change(project):
     [change] = project.check(old=KEY_ERROR).findings
     assert change.kind == "change"

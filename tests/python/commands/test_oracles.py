@@ -143,6 +143,34 @@ def test_a_sum_that_is_no_longer_kept_is_found(project):
     assert broken.summary == "`deposit`: bank + purse goes from 12 to 11, and was always kept"
 
 
+def test_prey_that_runs_out_is_no_cap(project):
+    old = textwrap.dedent(
+        """
+        class Game:
+            actions = ["hunt", "roam"]
+
+            def reset(self, seed):
+                self.wool, self.near, self.herd = 0, True, 12
+
+            def legal_actions(self):
+                return [each for each in self.actions if each != "hunt" or self.near]
+
+            def step(self, action):
+                if action == "hunt":
+                    self.wool, self.near, self.herd = self.wool + 1, False, self.herd - 1
+                elif action == "roam":
+                    self.near = self.herd > 0
+                else:
+                    self.wool += 1
+
+            def facts(self):
+                return {"wool": self.wool, "near": self.near}
+        """
+    )
+    report = check(project, old, old.replace('"roam"]', '"roam", "shear"]'))
+    assert [finding.kind for finding in report.findings] == ["change"]
+
+
 def test_a_higher_record_is_no_broken_cap(project):
     report = project.check(new={"SWORD_PRICE = 20": "SWORD_PRICE = 33"})
     assert not of_oracles(report.findings)

@@ -214,6 +214,16 @@ def test_explore_starts_from_recorded_play_too():
     assert reach(3000, state="other", start_from=[episodes]).status == 0
 
 
+def test_recorded_actions_that_the_game_has_lost_are_named():
+    write(LOCK)
+    record([*SOLUTION[:2], "kick", *SOLUTION[2:]])
+    options = {"steps": 3000, "start_from": ["played.yaml"]}
+    reached, explored = reach(**options), playprobe.explore("game.py", **options)
+    assert reached.status == 0
+    for report in (reached, explored):
+        assert any("`kick`, which the game does not have" in each for each in report.notices)
+
+
 def test_recorded_play_of_another_game_is_refused():
     write(LOCK)
     record(SOLUTION, "other.py")

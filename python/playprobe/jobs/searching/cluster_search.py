@@ -39,7 +39,7 @@ class _Order:
     settings: AgentRunOptions
     agent: AgentChoice
     aims: dict[str, Any] | None
-    openings: list[tuple[int, list[str]]]
+    plays: dict[str, list[tuple[int, list[str]]]]  # The aims that are scripts.
     mined: bytes
 
 
@@ -62,7 +62,10 @@ def search_in_legs(
         settings.without_objects(),
         replace(agent, goals=(), file=agent.file.absolute() if agent.file else None),
         {name: getattr(aims, name) for name in names} if aims else None,
-        [(each.seed, each.actions) for each in (*aims.openings, *aims.deepest)] if aims else [],
+        {
+            name: [(each.seed, each.actions) for each in getattr(aims, name, ())]
+            for name in ("openings", "deepest")
+        },
         _core.SearchResult(mined).pack(),
     )
     earlier: list[bytes] = []
@@ -148,6 +151,7 @@ def _aims(order: _Order, fields: dict[str, Any], earlier: list[_core.SearchResul
     aims = _core.Aims()
     for name, value in fields.items():
         setattr(aims, name, value)
-    aims.openings = [] if earlier else [_core.Script(*each) for each in order.openings]
+    for name, plays in order.plays.items():
+        setattr(aims, name, [] if earlier else [_core.Script(*each) for each in plays])
     aims.recall((earlier[-1] if earlier else _core.SearchResult(order.mined)).mined[-1])
     return aims
