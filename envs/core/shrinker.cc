@@ -51,20 +51,31 @@ class Shrinker {
   }
 
   // The last step stays, here and below: it is the one that shows the symptom.
-  std::size_t end_of_detour(std::size_t start) const {
+  std::size_t end_of_detour(std::size_t start, bool by_same_action = false) const {
+    const auto& actions = best_.script.actions;
+    const auto is_back = [&](std::size_t end) {
+      return best_.states[end] == best_.states[start] &&
+             (!by_same_action || (start > 0 && actions[end - 1] == actions[start - 1]));
+    };
     std::size_t end = std::min(length(), best_.states.size()) - 1;
-    while (end > start && best_.states[end] != best_.states[start]) --end;
+    while (end > start && !is_back(end)) --end;
     return end;
   }
 
-  bool drop_detours() {
-    if (length() == 0) return false;
+  bool drop_every_detour(bool by_same_action) {
     Script direct{best_.script.seed, {}};
     for (std::size_t i = 0; i < length(); ++i) {
-      i = std::max(i, end_of_detour(i));
+      i = std::max(i, end_of_detour(i, by_same_action));
       direct.actions.push_back(best_.script.actions[i]);
     }
-    if (direct != best_.script && attempt(direct)) return true;
+    return direct != best_.script && attempt(direct);
+  }
+
+  // Facts often leave out what the latest action set, such as the way that the player faces. So
+  // the second try keeps any detour that ends by another action than the one before it.
+  bool drop_detours() {
+    if (length() == 0) return false;
+    if (drop_every_detour(false) || drop_every_detour(true)) return true;
     bool gained = false;
     for (std::size_t i = 0; i + 1 < length() && !stopped_; ++i) {
       const std::size_t end = end_of_detour(i);

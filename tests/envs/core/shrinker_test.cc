@@ -58,6 +58,31 @@ TEST(Shrinking, TakesAShortcutThatTheScriptNeverUsed) {
   EXPECT_EQ(shrunk.actions, (std::vector<std::string>{"ladder", "north", "north", "dig"}));
 }
 
+TEST(Shrinking, DropsDetoursAtOnceWhereTheStateHidesWhichWayThePlayerFaces) {
+  // In a corridor, the north wall gives way at 3.
+  const auto dig_wall = [](const Script& script) -> std::optional<Witness> {
+    int x = 0;
+    std::string facing;
+    Witness witness{{script.seed, {}}, {0}};
+    for (const std::string& action : script.actions) {
+      x += static_cast<int>(action == "east") - static_cast<int>(action == "west");
+      witness.script.actions.push_back(action);
+      witness.states.push_back(static_cast<Hash>(x));
+      if (action == "dig" && facing == "north" && x == 3) return witness;
+      if (action != "dig") facing = action;
+    }
+    return std::nullopt;
+  };
+  Script walk{0, {"east"}};
+  for (int lap = 0; lap < 50; ++lap) walk.actions.insert(walk.actions.end(), {"west", "east"});
+  walk.actions.insert(walk.actions.end(), {"east", "east", "west", "east", "north", "dig"});
+  int tests = 0;
+  const auto test = [&](const Script& script) { return ++tests, dig_wall(script); };
+  const Script shrunk =
+      shrink(dig_wall(walk).value_or(Witness()), {test, [&] { return tests == 2; }, {}});
+  EXPECT_EQ(shrunk.actions, (std::vector<std::string>{"east", "east", "east", "north", "dig"}));
+}
+
 TEST(Shrinking, StopsAtItsBudgetWithAScriptThatStillShowsIt) {
   int tests = 0;
   const auto test = [&](const Script& script) { return ++tests, strike(script); };
