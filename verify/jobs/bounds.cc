@@ -240,11 +240,12 @@ class BreachJudge {
     (total(0) < limit ? finding.at_least : finding.at_most)[what] = limit;
     finding.id = short_id(mix(hash_text(what), static_cast<Hash>(breach_.kind)));
     if (sum) {
-      finding.summary = fmt::format("`{}`: {} goes from {:.7g} to {:.7g}, and was always kept",
-                                    action, brief, limit, total(0));
+      finding.summary =
+          fmt::format("`{}`: {} goes from {:.7g} to {:.7g}, but was always kept before", action,
+                      brief, limit, total(0));
     } else {
-      finding.summary = fmt::format("`{}`: {} is {:.7g}, and never went {} {:.7g}", action, what,
-                                    total(0), total(0) < limit ? "below" : "above", limit);
+      finding.summary = fmt::format("`{}`: {} is {:.7g}, but never went {} {:.7g} before", action,
+                                    what, total(0), total(0) < limit ? "below" : "above", limit);
     }
     finding.detail =
         "This held in all play of the old version. If it is meant, say so in a note, or accept "

@@ -23,6 +23,7 @@ constexpr Seed kSeedsAsked = 12;
 // and at least kLeastSteps.
 constexpr std::uint64_t kEffortFactor = 20;
 constexpr std::uint64_t kLeastSteps = 3000;
+constexpr std::uint64_t kSecondEffort = 4;  // Times as many, if those still met new things.
 // In a game of many states only a small trap can be gone through, which takes few steps.
 constexpr std::uint64_t kStepsForTrap = 600;
 constexpr std::uint64_t kStepsForScenario = 200'000;
@@ -145,12 +146,16 @@ class SoftlockSearch {
 
   // `needed` steps finished the tasks from a state like this one. Leaves those that are locked.
   std::optional<TaskSearch> confirm(const Script& state, Tasks& tasks, std::uint64_t needed) {
-    const std::uint64_t steps = std::max(kLeastSteps, kEffortFactor * needed);
-    TaskSearch is = search(kNew, state, tasks, steps);
-    tasks = is.open;
-    // A search that was still meeting new things proves nothing by stopping.
-    const bool settled = is.proved || (is.steps >= steps && is.last_news * 2 <= is.steps);
-    return !tasks.empty() && is.goes_on && settled ? std::optional(std::move(is)) : std::nullopt;
+    const std::uint64_t least = std::max(kLeastSteps, kEffortFactor * needed);
+    for (const std::uint64_t steps : {least, kSecondEffort * least}) {
+      TaskSearch is = search(kNew, state, tasks, steps);
+      tasks = is.open;
+      if (tasks.empty() || !is.goes_on || (!is.proved && is.steps < steps)) break;
+      // A search that was still meeting new things proves nothing by stopping.
+      if (is.proved || is.last_news * 2 <= is.steps) return is;
+      if (spent() > 1) break;
+    }
+    return std::nullopt;
   }
 
   // With the old version as the measure of what can be done, even in a game of many states.

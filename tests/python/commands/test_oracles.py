@@ -57,6 +57,38 @@ class Game:
     def tasks(self):
         return ["open"]
 """
+SMITHY = """\
+class Game:
+    actions = ["work", "buy ore", "smelt", "sell bar", "buy key", "drop key", "unlock"]
+    free_text = True
+
+    def reset(self, seed):
+        self.gold, self.ore, self.bar, self.sold = 6, 0, 0, 0
+        self.key, self.door = "shop", False
+
+    def step(self, action):
+        if action == "work":
+            self.gold = min(self.gold + 2, 30)
+        elif action == "buy ore" and self.gold >= 3 and self.ore < 4:
+            self.gold, self.ore = self.gold - 3, self.ore + 1
+        elif action == "smelt" and self.ore >= 2 and self.bar < 2:
+            self.ore, self.bar = self.ore - 2, self.bar + 1
+        elif action == "sell bar" and self.bar:
+            price = 5
+            self.gold, self.bar, self.sold = min(self.gold + price, 30), self.bar - 1, self.sold + 1
+        elif action == "buy key" and self.gold >= 10 and self.key == "shop":
+            self.gold, self.key = self.gold - 10, "held"
+        elif action == "drop key" and self.key == "held":
+            self.key = "shop"
+        elif action == "unlock" and self.key == "held":
+            self.door = True
+
+    def facts(self):
+        return {name: value for name, value in vars(self).items() if name != "sold"}
+
+    def tasks(self):
+        return ["door"]
+"""
 LOST_KEY = WELL.replace("self.key = self.at", 'self.key = "lost" if self.at == 2 else self.at')
 
 
@@ -99,7 +131,7 @@ def test_a_declared_edit_may_not_take_a_stock_below_zero(project, seed):
     note = "A potion now costs 2 herbs instead of 1."
     report = check(project, *case("bug-beside-note"), note, seed=seed)
     [broken] = of_oracles(report.findings)
-    assert broken.summary == "`brew potion`: herbs is -1, and never went below 0"
+    assert broken.summary == "`brew potion`: herbs is -1, but never went below 0 before"
     assert (report.notes[0]["verdict"], report.status, len(broken.edits)) == ("confirmed", 1, 1)
 
     mended = Path("new/game.py").read_text().replace("self.herbs >= 1", "self.herbs >= 2")
@@ -117,19 +149,19 @@ def test_a_note_may_move_the_bound(project):
 )
 def test_a_note_on_another_bound_does_not_move_the_floor(project, note):
     [broken] = of_oracles(check(project, *case("bug-beside-note"), note).findings)
-    assert broken.summary.endswith("never went below 0")
+    assert broken.summary.endswith("never went below 0 before")
 
 
 def test_an_edit_that_only_reorders_code_may_break_a_bound(project):
     new = PURSE.replace("min(CAP, self.health + 3)", "min(CAP, self.health) + 3")
     [broken] = of_oracles(check(project, PURSE, new).findings)
-    assert broken.summary == "`heal`: health is 13, and never went above 10"
+    assert broken.summary == "`heal`: health is 13, but never went above 10 before"
 
 
 def test_a_cap_that_is_dropped_is_found(project):
     report = check(project, PURSE, PURSE.replace("min(CAP, self.health + 3)", "self.health + 3"))
     [broken] = of_oracles(report.findings)
-    assert broken.summary == "`heal`: health is 13, and never went above 10"
+    assert broken.summary == "`heal`: health is 13, but never went above 10 before"
 
 
 def test_a_cap_that_is_moved_is_only_a_change(project):
@@ -140,7 +172,9 @@ def test_a_cap_that_is_moved_is_only_a_change(project):
 def test_a_sum_that_is_no_longer_kept_is_found(project):
     report = check(project, PURSE, PURSE.replace("self.bank + 2", "self.bank + 1"))
     [broken] = of_oracles(report.findings)
-    assert broken.summary == "`deposit`: bank + purse goes from 12 to 11, and was always kept"
+    assert (
+        broken.summary == "`deposit`: bank + purse goes from 12 to 11, but was always kept before"
+    )
 
 
 def test_prey_that_runs_out_is_no_cap(project):
@@ -181,8 +215,8 @@ def test_a_loop_that_makes_money_is_an_exploit(project, seed):
     report = explore(game("shop_exploit"), seed=seed)
     [exploit] = report.findings
     assert (exploit.kind, report.status) == ("exploit", 1)
-    assert exploit.summary.startswith("A loop makes gold +3")
-    assert exploit.steps <= 6
+    assert exploit.summary == "A loop makes gold +3: `buy ore` 2 times, `craft sword`, `sell sword`"
+    assert exploit.steps == 4
     scenario = report.path.parent / exploit.scenario
     assert playprobe.replay(scenario).status == 1
     shutil.copy(HERE / "games" / "shop_sound.py", "game.py")
@@ -228,6 +262,15 @@ def test_an_exploit_is_traced_to_its_edit_or_known_from_before(project):
         [],
         ["exploit"],
     )
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("price", ["5", "7 - self.sold // 2"], ids=["no profit", "a falling price"])
+def test_the_scenario_of_an_exploit_passes_on_the_old_version(project, price, seed):
+    old, new = (SMITHY.replace("price = 5", f"price = {each}") for each in (price, "7"))
+    [exploit] = of_oracles(check(project, old, new, seed=seed).findings)
+    assert (exploit.kind, exploit.needs_undo) == ("exploit", False)
+    assert exploit.summary == "A loop makes gold +1: `buy ore` 2 times, `smelt`, `sell bar`"
 
 
 def test_an_exploit_that_is_only_easier_to_begin_is_known_from_before(project):
@@ -281,6 +324,13 @@ def test_a_softlock_is_traced_to_its_edit_or_known_from_before(project):
     assert (lock.kind, lock.line) == ("softlock", 13)
     report = check(project, LOST_KEY, LOST_KEY + "\n\nUNUSED = 1\n")
     assert (report.findings, [each.kind for each in report.known_faults]) == ([], ["softlock"])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_softlock_is_found_where_not_every_input_can_be_tried(project, seed):
+    new = SMITHY.replace('self.key = "shop"\n', 'self.key = "lost"\n')
+    [lock] = of_oracles(check(project, SMITHY, new, seed=seed).findings)
+    assert lock.summary == "`door` cannot be finished after step 4 (`drop key`)"
 
 
 @pytest.mark.parametrize(
