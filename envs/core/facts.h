@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -116,6 +117,19 @@ class Facts {
 
   void erase_if(auto&& unwanted) {
     std::erase_if(facts_, [&](const Fact& fact) { return unwanted(fact.id); });
+  }
+
+  // Drops the facts that are `outdated`, and adds `others`, which are all among those.
+  void replace(auto&& outdated, const Facts& others) {
+    erase_if(outdated);
+    merge(others);
+    const std::string characters = std::exchange(characters_, others.characters_);
+    for (const Spelling& spelling : std::exchange(spellings_, others.spellings_)) {
+      if (outdated(spelling.id)) continue;
+      spellings_.push_back(
+          {spelling.id, static_cast<std::uint32_t>(characters_.size()), spelling.size});
+      characters_.append(characters, spelling.start, spelling.size);
+    }
   }
 
   Value operator[](FactId id) const;

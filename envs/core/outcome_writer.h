@@ -26,6 +26,8 @@ class FactWriter {
   }
   void set_real(std::string_view name, double value);
   void set_text(std::string_view name, std::string_view text);
+  // Since `begin`, if only as zero.
+  bool was_given(FactId id) const { return id < last_set_.size() && last_set_[id] == round_; }
 
  private:
   // Games mostly give the same facts in the same order, which spares building and hashing names.

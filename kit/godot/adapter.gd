@@ -1,6 +1,9 @@
 # Loads the user's adapter, calls its members, and checks what they give back.
 extends Reference
 
+const Reflection = preload("reflection.gd")
+
+const SETTINGS = "res://playprobe_settings.json"  # Only where GAME is the project's folder.
 const OPTION = "--adapter="
 const DEFAULT_PATH = "res://playprobe_adapter.gd"
 const DEFAULT_FRAMES = 10
@@ -26,24 +29,34 @@ var _script
 var _object
 var _inputs = {}  # By action.
 var _ignored_errors = []
+var _found_actions = null
+var _reflection = null  # If the adapter gives no facts.
 
 
 func _init():
 	for argument in OS.get_cmdline_args():
 		if argument.begins_with(OPTION):
 			path = ProjectSettings.localize_path(argument.trim_prefix(OPTION))
+	var file = File.new()
+	if file.file_exists(SETTINGS) and file.open(SETTINGS, File.READ) == OK:
+		var settings = parse_json(file.get_as_text())
+		path = ProjectSettings.localize_path(settings["adapter"]) if settings["adapter"] else ""
+		_found_actions = settings["actions"]
 
 
 # Returns what is wrong with the adapter, or "".
 func open():
-	if not File.new().file_exists(path):
-		return "There is no adapter %s. Write one there, or name it with %sFILE." % [path, OPTION]
-	_script = load(path)
-	if not _script is GDScript or not _script.can_instance():
-		return "The adapter %s is not a GDScript file that compiles." % path
-	if _script.get_instance_base_type() != "Reference":
-		return "The adapter %s has to start with `extends Reference`." % path
-	_object = _script.new()
+	if path:
+		if not File.new().file_exists(path):
+			return "There is no adapter %s. Write one there, or name it with %sFILE." % [path, OPTION]
+		_script = load(path)
+		if not _script is GDScript or not _script.can_instance():
+			return "The adapter %s is not a GDScript file that compiles." % path
+		if _script.get_instance_base_type() != "Reference":
+			return "The adapter %s has to start with `extends Reference`." % path
+	_renew()
+	if _found_actions != null and not _object.has_method("facts"):
+		_reflection = Reflection.new()
 	_check_signatures()
 	_read_actions()
 	frames = _setting("frames", TYPE_INT, DEFAULT_FRAMES, "a whole number")
@@ -66,6 +79,8 @@ func describe(greeting):
 	greeting["snapshots"] = has_snapshots
 	greeting["tasks"] = _names(_setting("tasks", TYPE_ARRAY, [], "an array of names"), "`tasks`")
 	greeting["free_text"] = _setting("free_text", TYPE_BOOL, false, "true or false")
+	if _reflection:  # A button is an action that no list has.
+		greeting["free_text"] = true
 
 
 func ignores(error):
@@ -80,12 +95,20 @@ func inputs_of(action):
 
 
 # Each episode gets a new object, so that an adapter's variables cannot outlast one.
+func _renew():
+	_object = _script.new() if _script else Reference.new()
+	if _reflection:
+		_reflection.forget()
+
+
 func reset(scene, seed_value):
-	_object = _script.new()
+	_renew()
 	return _object.reset(scene, seed_value) if _object.has_method("reset") else null
 
 
 func step(scene, action):
+	if _reflection and not _inputs.has(action) and _reflection.buttons.has(action):
+		_reflection.press(_reflection.buttons[action])
 	return _object.step(scene, action) if _object.has_method("step") else null
 
 
@@ -109,11 +132,15 @@ func lines_of(result):
 
 # Adds to `outcome` all that the adapter has to say about the state.
 func report(scene, with_observation, outcome):
-	var facts = _object.facts(scene)
+	var facts = _reflection.facts(scene) if _reflection else _object.facts(scene)
 	if not facts is Dictionary:
 		_complain("`facts` returned %s. Return a dictionary, such as {\"gold\": 3}." % _show(facts))
 		return
 	outcome["facts"] = _plain(facts, "", 0)
+	if _reflection:
+		outcome["legal"] = _inputs.keys() + _reflection.buttons.keys()
+		var printed = [outcome["text"]] if outcome.has("text") else []
+		outcome["text"] = PoolStringArray(printed + _reflection.new_lines).join("\n")
 	if _object.has_method("legal_actions"):
 		var legal = _object.legal_actions(scene)
 		if legal != null:
@@ -125,7 +152,7 @@ func report(scene, with_observation, outcome):
 
 
 func owns(fault):
-	return fault["file"] == path.trim_prefix("res://")
+	return path and fault["file"] == path.trim_prefix("res://")
 
 
 # Words a script error that keeps the game from being played.
@@ -140,7 +167,7 @@ func blame(fault):
 
 
 func _check_signatures():
-	if not _object.has_method("facts"):
+	if not _object.has_method("facts") and not _reflection:
 		_complain("it has no `facts`. Add `func facts(scene)`, returning a dictionary.")
 	for method in _object.get_method_list():
 		var wanted = SIGNATURES.get(method["name"])
@@ -152,7 +179,7 @@ func _check_signatures():
 
 
 func _read_actions():
-	var actions = _object.get("actions")
+	var actions = _object.get("actions") if _object.get("actions") != null else _found_actions
 	if actions is Dictionary:
 		for action in _names(actions.keys(), "the keys of `actions`"):
 			_inputs[action] = actions[action] if actions[action] is Array else [actions[action]]
@@ -162,6 +189,7 @@ func _read_actions():
 	if _inputs.empty():
 		_complain("it has no actions. Add `var actions = {\"left\": \"ui_left\", \"wait\": []}`.")
 	for action in _inputs:
+		_inputs[action] = _with_key_codes(_inputs[action])
 		for input in _inputs[action]:
 			if not (input is int or (input is String and InputMap.has_action(input))):
 				_complain(
@@ -169,6 +197,16 @@ func _read_actions():
 					+ "the project's input map. Use a key such as KEY_A, or one of: "
 					+ PoolStringArray(InputMap.get_actions()).join(", ")
 				)
+
+
+# A key may be given by its constant's name.
+func _with_key_codes(inputs):
+	var found = []
+	for input in inputs:
+		if input is String and input.begins_with("KEY_") and not InputMap.has_action(input):
+			input = OS.find_scancode_from_string(input.trim_prefix("KEY_").replace("_", " "))
+		found.append(input)
+	return found
 
 
 func _setting(name, type, default, wanted):

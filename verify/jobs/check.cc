@@ -388,7 +388,7 @@ std::vector<std::string> CheckJob::notices() const {
       return evidence_.coverage[side].facts.contains(name) ||
              std::ranges::find(actions, name) != actions.end();
     };
-    if (!knows(kOld) || !knows(kNew)) {
+    if (!from.starts_with('<') && (!knows(kOld) || !knows(kNew))) {
       all.push_back(
           fmt::format("Renaming `{}` to `{}` did nothing: one of them was never seen.", from, to));
     }

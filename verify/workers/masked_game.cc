@@ -4,15 +4,31 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 #include "playprobe/envs/core/shapes.h"
 #include "playprobe/verify/oracles/symptom.h"
 
 namespace playprobe {
+namespace {
+
+constexpr std::string_view kNamePart = "<name> ";
+
+// What lies between the dots of a fact's name, each in the form that masks and renames give it.
+std::vector<std::string> name_parts(const std::string& name) {
+  std::vector<std::string> parts;
+  for (const auto part : std::views::split(name, '.'))
+    parts.push_back(std::string(kNamePart).append(part.begin(), part.end()));
+  return parts;
+}
+
+}  // namespace
 
 bool masked(const std::string& name, const std::vector<std::string>& masks) {
+  const std::vector<std::string> parts = name_parts(name);
   return std::any_of(masks.begin(), masks.end(), [&](const std::string& mask) {
+    if (mask.starts_with(kNamePart)) return std::ranges::find(parts, mask) != parts.end();
     return mask == name || fnmatch(mask.c_str(), name.c_str(), 0) == 0;
   });
 }
@@ -77,7 +93,15 @@ bool MaskedGame::hides(const std::string& fact) const {
 // A list is renamed by renaming its elements.
 std::string MaskedGame::renamed_fact(const std::string& name) const {
   const auto subject = subject_of_shape(name);
-  if (!subject || renames_.contains(name)) return renamed(name);
+  if (renames_.empty() || renames_.contains(name)) return renamed(name);
+  if (!subject) {
+    std::string whole;
+    for (const std::string& part : name_parts(name)) {
+      const std::string& now = renamed(part);
+      whole += '.' + (now.starts_with(kNamePart) ? now.substr(kNamePart.size()) : now);
+    }
+    return whole.empty() ? name : whole.substr(1);
+  }
   if (!list_measured_by(name)) return none_fact(renamed(std::string(*subject)));
   const auto element = renames_.lower_bound(std::string(*subject) + ".0");
   if (element == renames_.end() || !element->first.starts_with(std::string(*subject) + ".0"))

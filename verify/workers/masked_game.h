@@ -14,7 +14,8 @@
 
 namespace playprobe {
 
-// Whether a name is one of `masks`, or matches one as a glob pattern.
+// Whether a name is one of `masks`, matches one as a glob pattern, or has the part that one gives
+// as `<name> PART`.
 bool masked(const std::string& name, const std::vector<std::string>& masks);
 
 // Ids are the inner game's. Masked facts are absent, so not even the search depends on them.

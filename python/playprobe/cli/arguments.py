@@ -15,7 +15,8 @@ from playprobe.options.builtin import DEVICES
 from playprobe.options.limits import FAIL_ON_CHOICES, STARTERS, TRACES
 
 _EPILOG = """\
-GAME is a built-in ({builtins}), a .py file that defines Game, gym:ID, gym:MODULE:ID,
+GAME is the folder of a Godot, LÖVE, browser or pygame project (default: the version's),
+a built-in ({builtins}), a .py file that defines Game, gym:ID, gym:MODULE:ID,
 a C or C++ game's .so file, exec:COMMAND, or a story's folder.
 A version V is a built-in's number, a folder, git:REF or pip:NAME==VERSION.
 Exit status: 0 nothing to fix, 1 something to fix, 2 could not do the job.
@@ -63,7 +64,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     bench = command("bench", "compare agents or ways of testing, or measure the built-ins' speed")
     kg.add_options(command("kg", "ask what play has taught about a game, or correct it"))
     profile = command("profile", "draw where a game spends its time, and list the lines reached")
-    kit = command("kit", "print the folder of playprobe.h and the Godot script")
+    kit = command("kit", "print the folder of playprobe.h and the engines' scripts")
     init = command("init", "write a starter adapter and settings here")
     accept = command("accept", "let findings of the last report no longer fail a run")
     repair = command("repair", "apply the last report's repairs to outdated scenarios")
@@ -76,7 +77,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     add(
         init,
         "kind",
-        "default: godot beside project.godot, else python",
+        "default: that of the project here, else python",
         nargs="?",
         choices=STARTERS,
     )
@@ -126,6 +127,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     for each in (*running, demo):
         _add_run_options(each, step_timeout=60 if each is playtest_parser else 5)
     add([*running, bench], "--build COMMAND", "builds a compiled game's version")
+    add([*running, bench], "--engine PROGRAM", "plays a project (default: the one on PATH)")
     add([*running, bench], "--trace SOURCE", "exact or sample (default: the best)")
     add(profile, "--sample-rate N", "a second (default: 4000)")
     debuggers = replay.add_mutually_exclusive_group()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from playprobe.cli.terminal import count, plain, say
+from playprobe.errors import some_of
 from playprobe.formats.report import Finding, Report, page_of
 from playprobe.reports import ledger
 from playprobe.reports.ledger import EditEntry
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _NOTE_ORDER = ("contradicted", "exercised", "not_reached", "confirmed", "not_testable")
 _SUMMARY_WIDTH = 72
 _UNDER_TEXT = " " * 23  # Past a row's label and id.
+_MASKS_SHOWN = 20  # For each reason.
 _MOST_EDIT_ROWS = 20  # For each status.
 _MOST_LOCATIONS = 24  # For each status that gets no rows.
 
@@ -153,7 +155,7 @@ def _show_limits(report: Report) -> None:
     for mask in report.masked:
         by_reason.setdefault(mask["reason"], []).append(mask["fact"])
     for reason, facts in by_reason.items():
-        say(f"Masked: {', '.join(facts)} ({reason})")
+        say(f"Masked: {some_of(facts, most=_MASKS_SHOWN)} ({reason})")
     if report.unconfirmed:
         suspects = count(len(report.unconfirmed), "suspect")
         say(f"Not confirmed, so not counted: {suspects}; see the report.")

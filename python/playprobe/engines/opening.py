@@ -8,14 +8,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playprobe import _core
+from playprobe.engines.known import find_project, signs
 from playprobe.engines.library.plans import plan_library
 from playprobe.engines.locating import game_file, implied, layout
 from playprobe.engines.locating.source import module_in, outline
 from playprobe.engines.process.plans import plan_command
+from playprobe.engines.projects.engine import Engine, ProcessEngine
+from playprobe.engines.projects.plans import adapter_of, plan_process, project_versions, reflects
 from playprobe.engines.python.pickling import Pickled
 from playprobe.engines.story.plans import plan_story
 from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.options.game_kinds import is_library
+from playprobe.options.gym_ids import read_gym_id
 from playprobe.options.story_folders import GAME_FILE, builtin_stories, find_story
 from playprobe.versions.provenance.checking import check_provenance, explain_failure
 from playprobe.versions.resolving.version import Surroundings, Version, resolve_all
@@ -98,10 +102,12 @@ def _plan(
         return text, [_plan_builtin(text, name) for name in names]
     if story := find_story(text, search):
         return plan_story(text, story, names, around)
+    if found := find_project(text, [*search, Path.cwd(), *_folders_among(names)]):
+        return f"{found[1]}/", _plan_project(*found, names, around, setup)
     if os.path.isdir(text):  # noqa: PTH112  False for a name that is too long.
         raise PlayprobeError(
-            f"{text} is a folder with no {GAME_FILE}, so it is no story: give a story's folder, or "
-            "a game's file"
+            f"{text} is a folder with no {GAME_FILE}, so it is no story, and it is no project "
+            f"({signs()}): give such a folder, or a game's file"
         )
     builtins += builtin_stories()
     of_gym = f" (did you mean gym:{text}?)" if re.search(r"-v\d+$", text) else ""
@@ -109,8 +115,30 @@ def _plan(
         f"{text!r} is not a game that playprobe can play"
         f"{did_you_mean(text, builtins) or of_gym}. GAME is a built-in "
         f"({', '.join(builtins)}), a .py file that defines Game, gym:ID, gym:MODULE:ID, "
-        "a .so library, exec:COMMAND or a story's folder"
+        "a .so library, exec:COMMAND, or a project's or a story's folder"
     )
+
+
+def _folders_among(names: _Names) -> list[Path]:
+    return [Path(name).expanduser() for name in names[::-1] if name]
+
+
+def _plan_project(
+    engine: Engine, folder: Path, names: _Names, around: Surroundings, setup: Setup
+) -> list[Plan]:
+    versions = project_versions(engine, folder, names, around)
+    if isinstance(engine, ProcessEngine):
+        return plan_process(engine, folder, versions, around, setup)
+    plans = []
+    for version in versions:
+        adapter = adapter_of(engine, version, folder, around)
+        if adapter is None:
+            adapter = around.new_folder() / engine.adapter
+            adapter.write_text(engine.stand_in(version.files / version.cwd))
+        plan = Plan("file", str(adapter), version.name, reflects=reflects(adapter, version))
+        plan = plan._replace(engine=engine.name, last=(str(adapter.parent),))
+        plans.append(_complete(plan, version, versions, (), version.cwd / engine.adapter))
+    return plans
 
 
 def _plan_builtin(game: str, name: str | None) -> Plan:
@@ -200,7 +228,7 @@ def _refuse_newer_modules(version: Version, plan: Plan, imports: Collection[str]
 def _plan_gym(
     target: str, names: _Names, search: Sequence[Path], around: Surroundings
 ) -> list[Plan]:
-    module, _, environment = target.rpartition(":")
+    module, environment, _ = read_gym_id(target)
     if not environment or (module and not all(map(str.isidentifier, module.split(".")))):
         raise PlayprobeError(f"gym:{target} is neither gym:ID nor gym:MODULE:ID")
 

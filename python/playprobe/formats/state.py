@@ -11,7 +11,7 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.files.writing import write_whole
 from playprobe.formats.report import as_json
-from playprobe.options.game_kinds import is_game_file
+from playprobe.options.game_kinds import is_game_file, is_project
 
 _MAX_FACTS = 100_000
 # Each run plays these again first, and a seed's reset may be slow.
@@ -22,6 +22,8 @@ _DEEPEST_SEEDS = 6
 
 def game_name(game: str) -> str:
     """By name alone, so that every version's own copy of a GAME file counts as one game."""
+    if is_project(game):  # Its folder is named by its version, as often as not.
+        return "project"
     return Path(game).name if is_game_file(game) else game
 
 

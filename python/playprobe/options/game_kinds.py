@@ -7,5 +7,10 @@ def is_library(game: str) -> bool:
     return bool(re.search(r"\.so(\.\d+)*$", game)) and not game.startswith(("gym:", "exec:"))
 
 
+def is_project(game: str) -> bool:
+    """As reports and scenarios name one."""
+    return game.endswith("/") and not game.startswith(("gym:", "exec:"))
+
+
 def is_game_file(game: str) -> bool:
     return is_library(game) or (game.endswith(".py") and not game.startswith(("gym:", "exec:")))

@@ -20,6 +20,7 @@ class VersionOptions(Options):
     new: v.Version | None = None
     at: v.Version | None = None
     build: Annotated[v.Text, must_be("a shell command")] | None = None
+    engine: Annotated[v.Text, must_be("a program's name or path")] | None = None
     trace: Annotated[limits.Trace, must_be(" or ".join(limits.TRACES))] | None = None
 
 

@@ -20,7 +20,7 @@ FAILURES = (
     "scenario",
 )
 FAIL_ON_CHOICES = (*FAILURES, "not_reached")  # The last, of edits, counts only on request.
-STARTERS = ("python", "pygame", "c", "godot")
+STARTERS = ("python", "pygame", "c", "godot", "love", "browser")
 MAX_EPISODE_STEPS = 100_000
 MAX_JOBS = 1024
 MAX_SECONDS = 10_000_000

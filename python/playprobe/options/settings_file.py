@@ -121,8 +121,11 @@ def _anchor(level: dict[str, Any], folder: Path, game: object) -> dict[str, Any]
     def is_path(option: str, value: Any) -> bool:
         if option == "agent":
             return is_game_file(value.partition(":")[0])
+        if option == "engine":
+            return "/" in value
         if option == "game":
-            return is_game_file(value) or os.path.isfile(folder / value / GAME_FILE)  # noqa: PTH113
+            is_folder = value == "." or ("/" in value and os.path.isdir(folder / value))  # noqa: PTH112
+            return is_folder or is_game_file(value) or os.path.isfile(folder / value / GAME_FILE)  # noqa: PTH113
         if option not in ("old", "new", "at") or value.startswith(("git:", "pip:")):
             return False
         has_folders = (

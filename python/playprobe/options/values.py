@@ -113,7 +113,9 @@ Share = Annotated[
 ]
 Game = Annotated[
     Text | Callable[[], object],
-    must_be("a built-in game, a .py or .so file, gym:ID, exec:COMMAND, a story or a class"),
+    must_be(
+        "a built-in game, a project, a .py or .so file, gym:ID, exec:COMMAND, a story or a class"
+    ),
 ]
 Version = Annotated[
     Text, must_be("a whole number or, in quotes, a folder, git:REF or pip:NAME==VERSION", _version)

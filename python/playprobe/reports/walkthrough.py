@@ -11,7 +11,7 @@ from typing import Any
 
 from playprobe import _core
 from playprobe.formats.scenario import Scenario
-from playprobe.options.masks import is_masked
+from playprobe.options.masks import is_masked, renamed_fact
 from playprobe.versions.workspace.child import Child
 from playprobe.versions.workspace.plan import Workspace
 from playprobe.versions.workspace.subject import Subject
@@ -106,7 +106,7 @@ def _sides(
     plain: dict[str, list[StepView]] = {}
     drawn: dict[str, list[StepView]] = {}
     for line in lines:
-        named = ((renames.get(fact, fact), v) for fact, v in line.get("changes", {}).items())
+        named = ((renamed_fact(fact, renames), v) for fact, v in line.get("changes", {}).items())
         changes = {fact: value for fact, value in named if not masked(fact)}
         text = _core.masked_text(line.get("text", ""), list(masks))
         side = StepView(text, line["faults"], changes, line.get("picture", ""))

@@ -61,6 +61,8 @@ def load(plan_file: Path, *, free_text: bool = False, prints: bool = False) -> L
             unbuffered, "utf-8", "backslashreplace", write_through=True
         )
     join_watch(workspace)
+    if plan.kind == "exec" and plan.engine:
+        plan = _readied(plan, workspace)
     if plan.kind in ("library", "exec"):
         source = _compiled(plan, workspace.copy)
         return Loaded(source, Wiper(workspace, plan.pristine), [], workspace=workspace)
@@ -69,6 +71,19 @@ def load(plan_file: Path, *, free_text: bool = False, prints: bool = False) -> L
 
     source, roots = import_game(plan, workspace.copy, free_text=free_text)
     return Loaded(source, Wiper(workspace, plan.pristine), roots, workspace=workspace)
+
+
+def _readied(plan: Plan, workspace: Workspace) -> Plan:
+    """With the command that plays the worker's copy of a project."""
+    from playprobe.engines.known import engine_named
+    from playprobe.engines.projects.engine import ProcessEngine
+    from playprobe.engines.projects.plans import start_of
+
+    engine = engine_named(plan.engine)
+    assert isinstance(engine, ProcessEngine)
+    with unwatched(workspace):
+        command = engine.command(start_of(engine, plan, workspace.copy, workspace.root.parent))
+    return plan._replace(command=tuple(command))
 
 
 def _sampling(plan: Plan) -> _core.Sampling:

@@ -14,11 +14,12 @@ from playprobe.jobs.concluding.publish import conclude
 from playprobe.jobs.concluding.reporting import report_of
 from playprobe.jobs.preparing.briefing import brief
 from playprobe.jobs.preparing.guides import aim_models
-from playprobe.jobs.preparing.opening import Game, Version, job_options, required
+from playprobe.jobs.preparing.opening import Game, Version, game_of, job_options, required
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenarios.stored import StoredScenarios
 from playprobe.jobs.searching.search import opened, search_on_cluster
 from playprobe.jobs.searching.stored_state import StoredState
+from playprobe.jobs.surveying.choosing import surveyed
 from playprobe.notes import Notes, notes_from_git, read_notes
 from playprobe.options.commands.check import CheckOptions
 from playprobe.options.settings_file import resolve_settings
@@ -44,7 +45,7 @@ def check(
 def old_and_new(settings: CheckOptions, command: str) -> list[Any]:
     """The two versions to compare. An error for a missing argument shows how to call `command`."""
     example = f"playprobe {command} game.py --old git:v1.4 --new ."
-    required(settings.game, "GAME", example)
+    game_of(settings, example, settings.new)
     return [required(settings.old, "--old", example), required(settings.new, "--new", example)]
 
 
@@ -59,10 +60,12 @@ def check_subjects(
     settings: CheckOptions, subjects: list[Subject], notes: Notes | None, out: OutFolder
 ) -> Report:
     old, new = subjects
+    settings, left_out = surveyed(settings, subjects)
     with choose_agent(settings, new.game, guided=True) as agent:
         options = job_options(settings, old, new)
         agent.apply(options, new.game)
         briefing = brief(old, new, notes)
+        briefing.left_out = left_out
         briefing.accepted = read_accepted(accepted_file(settings.accepted))
         stored = StoredScenarios(settings.scenarios, settings, out, old, new)
         memory = StoredState(settings, subjects)

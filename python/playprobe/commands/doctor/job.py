@@ -7,11 +7,12 @@ from typing import Any
 from playprobe import _core
 from playprobe.agents.choice import choose_agent
 from playprobe.commands.doctor.checks import Check, checks_of
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, some_of
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import add_report
-from playprobe.jobs.preparing.opening import Game, Version, job_options, open_versions, required
+from playprobe.jobs.preparing.opening import Game, Version, game_of, job_options, open_versions
 from playprobe.jobs.running import run_job
+from playprobe.jobs.surveying.choosing import surveyed
 from playprobe.options.groups import AgentRunOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.workspace.subject import Subject
@@ -45,13 +46,14 @@ def doctor(
     settings = resolve_settings(
         AgentRunOptions, "doctor", given, config, {"budget": _BUDGET_SECONDS}
     )
-    target = required(settings.game, "GAME", "playprobe doctor game.py")
+    target = game_of(settings, "playprobe doctor game.py")
     with (
         open_versions(target, [settings.at], settings, staged=True) as [subject],
         choose_agent(settings, subject.game) as agent,
     ):
         if subject.story:
             return _written(_of_story(subject), settings, options)
+        settings, left_out = surveyed(settings, [subject])
         job = job_options(settings, subject)
         agent.apply(job, subject.game)
         seen = run_job(lambda control: _core.doctor(subject, job, control), grace=0)
@@ -65,7 +67,7 @@ def doctor(
         loaded_from=seen.info.origin,
         checks=checks_of(seen, idle),
         idle_actions=idle,
-        notices=seen.info.notices,
+        notices=[*seen.info.notices, *_reasons(left_out)],
         metrics={
             "steps": seen.steps,
             "steps_per_second": round(seen.steps_per_second),
@@ -73,6 +75,13 @@ def doctor(
         },
     )
     return _written(diagnosis, settings, options)
+
+
+def _reasons(left_out: dict[str, str]) -> list[str]:
+    return [
+        f"Left out: {some_of([fact for fact in left_out if left_out[fact] == why])} ({why})"
+        for why in dict.fromkeys(left_out.values())
+    ]
 
 
 def _of_story(subject: Subject) -> Diagnosis:

@@ -16,6 +16,7 @@ from playprobe.jobs.preparing.opening import Game, Version, job_options
 from playprobe.jobs.running import run_job
 from playprobe.jobs.searching.search import opened, search_on_cluster
 from playprobe.jobs.searching.stored_state import StoredState
+from playprobe.jobs.surveying.choosing import surveyed
 from playprobe.options.groups import SearchOptions
 from playprobe.options.settings_file import resolve_settings
 from playprobe.versions.provenance.checking import check_provenance, guarding_originals
@@ -38,10 +39,12 @@ def explore(
 
 def explore_subject(settings: SearchOptions, subject: Subject, out: OutFolder) -> Report:
     subjects = [subject]
+    settings, left_out = surveyed(settings, subjects)
     with choose_agent(settings, subject.game, guided=False) as agent:
         options = job_options(settings, subject)
         agent.apply(options, subject.game)
         briefing = Briefing(accepted=read_accepted(accepted_file(settings.accepted)))
+        briefing.left_out = left_out
         memory = StoredState(settings, subjects)
         options.keep_episodes = bool(settings.extractor)
         options.aims = memory.aims(briefing, agent)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from playprobe.engines.known import engine_of
 from playprobe.installation.source import InstallOrigin, installed_from
-from playprobe.options.settings_file import FILE_NAME
 from playprobe.versions.resolving import git
 
 _TEMPLATE = Path(__file__).with_name("starters") / "workflow.yml"
@@ -64,11 +64,12 @@ def _target_branches(home: Path) -> list[str]:
 
 def _engine_packages(home: Path) -> tuple[list[str], list[str]]:
     """What the game's starter needs from Debian and from PyPI."""
-    files = (home / FILE_NAME, home / "playprobe_adapter.py")
-    written = b"".join(file.read_bytes() for file in files if file.is_file())
+    adapter = home / "playprobe_adapter.py"
+    written = adapter.read_bytes() if adapter.is_file() else b""
     pygame = "pygame-ce" if any(metadata.distributions(name="pygame-ce")) else "pygame"
+    engine = engine_of(home)
     return (
-        ["godot3-server"] if b"godot3-server" in written else [],
+        engine.debian.split() if engine else [],
         [pygame] if b"PygameGame" in written else [],
     )
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from playprobe import _core
+from playprobe.engines.known import find_project
 from playprobe.engines.python.pickling import Pickled
 from playprobe.errors import PlayprobeError
 from playprobe.formats.state import GameState, game_name
-from playprobe.jobs.preparing.opening import Game, Version, required
+from playprobe.jobs.preparing.opening import Game, Version, game_of
 from playprobe.knowledge.export import export
 from playprobe.knowledge.extracting import load_extractor
 from playprobe.knowledge.extracting.extractor import as_triple
@@ -39,8 +40,10 @@ class KgOptions(VersionOptions, GraphOptions):
 def kg(game: Game | None = None, *, config: Path | None = None, **options: Any) -> "Knowledge":
     """The graph that play has built in `state`. See docs/explanation/graph.md."""
     settings = resolve_settings(KgOptions, "kg", {"game": game, **options}, config)
-    game = required(settings.game, "GAME", "playprobe kg blockworld how 'stone sword'")
-    return Knowledge(Pickled(game).name if callable(game) else game, settings)
+    game = game_of(settings, "playprobe kg blockworld how 'stone sword'")
+    if isinstance(game, str) and game not in _core.builtin_names() and find_project(game, [Path()]):
+        game = f"{Path(game).resolve()}/"
+    return Knowledge(Pickled(game).name if callable(game) else str(game), settings)
 
 
 class Knowledge:

@@ -17,9 +17,9 @@ from playprobe.jobs.preparing.opening import (
     Game,
     Version,
     check_folders,
+    game_of,
     job_options,
     open_versions,
-    required,
 )
 from playprobe.jobs.running import run_job
 from playprobe.options.commands.profile import ProfileOptions
@@ -68,7 +68,7 @@ def profile(
     settings = resolve_settings(
         ProfileOptions, "profile", given, config, {"budget": _BUDGET_SECONDS}
     )
-    target = required(settings.game, "GAME", "playprobe profile libgame.so")
+    target = game_of(settings, "playprobe profile libgame.so")
     check_folders(settings)
     with open_versions(target, [settings.at], settings) as [subject]:
         sampled = subject.can_be_sampled and settings.trace != "exact"

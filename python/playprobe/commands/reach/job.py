@@ -20,9 +20,9 @@ from playprobe.jobs.preparing.opening import (
     Game,
     Version,
     check_folders,
+    game_of,
     job_options,
     open_versions,
-    required,
 )
 from playprobe.jobs.preparing.targets import Targets
 from playprobe.jobs.running import run_job
@@ -66,7 +66,7 @@ def reach(
 ) -> Reached:
     """`target` is a function or FILE:LINE. With `all`, every function is one."""
     settings = resolve_settings(SearchOptions, "reach", {"game": game, "at": at, **options}, config)
-    game = required(settings.game, "GAME", "playprobe reach kitchen accept_dish")
+    game = game_of(settings, "playprobe reach kitchen accept_dish")
     if all == (target is not None):
         raise PlayprobeError("give either a TARGET, such as a function or game.py:88, or --all")
     check_folders(settings)

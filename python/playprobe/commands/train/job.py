@@ -28,9 +28,9 @@ from playprobe.jobs.preparing.opening import (
     Game,
     Version,
     check_folders,
+    game_of,
     job_options,
     open_versions,
-    required,
 )
 from playprobe.jobs.running import log, run_job
 from playprobe.jobs.searching.stored_state import StoredState
@@ -77,7 +77,7 @@ def train(
         )
     given = {"agent": agent, "game": game, "at": at, **options}
     settings = resolve_settings(TrainOptions, "train", given, config)
-    target = required(settings.game, "GAME", "playprobe train ppo kitchen")
+    target = game_of(settings, "playprobe train ppo kitchen")
     version = settings.at
     if version is None and target in _core.builtin_names():
         version = latest_clean(str(target))

@@ -107,7 +107,10 @@ class Mouse:
                 self._send(pygame.MOUSEBUTTONUP, button)
         self._held = tuple(button for button in self._held if button in controls.buttons)
         if controls.pointer is not None:
-            self.set_pos(controls.pointer)
+            (x, y), screen = controls.pointer, pygame.display.get_surface()
+            if controls.in_percent and screen:
+                x, y = x * screen.get_width() // 100, y * screen.get_height() // 100
+            self.set_pos(x, y)
         for button in controls.buttons:
             if button not in self._held:
                 self._held += (button,)

@@ -1,10 +1,11 @@
 """Has each episode import the game's modules anew, so that no module-level state survives."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from types import CodeType, ModuleType
+from typing import Any
 
 # A `pip:` version may be one of these, and they do not survive a second import.
 _IMPORTED_ONCE = ("pygame", "numpy", "greenlet")
@@ -27,6 +28,9 @@ class FreshModules:
         sys.meta_path.remove(self)
         self._forget(sys.modules.keys() - self._others)
 
+    def present(self) -> list[ModuleType]:
+        return [sys.modules[name] for name in self._the_games(sys.modules.keys() - self._others)]
+
     def code_of(self, file: str) -> CodeType:
         if file not in self._code:
             loader = SourceFileLoader("", file)
@@ -40,19 +44,19 @@ class FreshModules:
             return None
         return spec_from_file_location(name, file, loader=_Loader(name, file, self.code_of(file)))
 
-    def _forget(self, names: Iterable[str]) -> None:
-        for name in names:
-            module = sys.modules[name]
-            # Any attribute, asked for in the usual way, could wake a lazily imported module.
-            is_module = issubclass(type(module), ModuleType)
-            members = object.__getattribute__(module, "__dict__") if is_module else {}
-            if not self._is_the_games(name, file := members.get("__file__")):
+    def _the_games(self, names: Iterable[str]) -> Iterator[str]:
+        for name in sorted(names):
+            if self._is_the_games(name, _members(sys.modules[name]).get("__file__")):
+                yield name
+            else:
                 self._others.add(name)
-                continue
-            del sys.modules[name]
+
+    def _forget(self, names: Iterable[str]) -> None:
+        for name in self._the_games(names):
+            members = _members(sys.modules.pop(name))
             spec = members.get("__spec__")
             if spec and spec.name == name and type(spec.loader) is SourceFileLoader:
-                self._files[name] = str(file)
+                self._files[name] = str(members["__file__"])
             # A folder without __init__.py stays imported, and would hand out the old module.
             package, _, last = name.rpartition(".")
             if package in sys.modules:
@@ -63,6 +67,13 @@ class FreshModules:
             return False
         is_library = name.partition(".")[0] in _IMPORTED_ONCE and ".examples." not in name
         return not is_library and self._owns(file)
+
+
+def _members(module: object) -> dict[str, Any]:
+    # Any attribute, asked for in the usual way, could wake a lazily imported module.
+    is_module = issubclass(type(module), ModuleType)
+    members: dict[str, Any] = object.__getattribute__(module, "__dict__") if is_module else {}
+    return members
 
 
 class _Loader(SourceFileLoader):

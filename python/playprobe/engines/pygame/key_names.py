@@ -9,7 +9,7 @@ from playprobe.errors import PlayprobeError, did_you_mean
 
 _BUTTONS = {"click": 1, "left click": 1, "middle click": 2, "right click": 3}
 _WHEEL = {"wheel up": 1, "wheel down": -1}
-_AT_A_PLACE = re.compile(r"(move|(?:left |middle |right )?click) +(\d+) *, *(\d+)")
+_AT_A_PLACE = re.compile(r"(move|(?:left |middle |right )?click) +(\d+)(%?) *, *(\d+)\3")
 
 
 class Controls(NamedTuple):
@@ -18,6 +18,7 @@ class Controls(NamedTuple):
     keys: tuple[int, ...] = ()
     buttons: tuple[int, ...] = ()
     pointer: tuple[int, int] | None = None
+    in_percent: bool = False  # Of the window's size.
     wheel: int = 0
 
 
@@ -59,7 +60,8 @@ class KeyNames:
         if name in self._codes:
             return controls._replace(keys=(*controls.keys, self._codes[name]))
         if place := _AT_A_PLACE.fullmatch(name):
-            controls, name = controls._replace(pointer=(int(place[2]), int(place[3]))), place[1]
+            pointer, name = (int(place[2]), int(place[4])), place[1]
+            controls = controls._replace(pointer=pointer, in_percent=bool(place[3]))
         if name in _BUTTONS:
             return controls._replace(buttons=(*controls.buttons, _BUTTONS[name]))
         if name in _WHEEL:

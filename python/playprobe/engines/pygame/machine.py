@@ -28,6 +28,7 @@ from playprobe.engines.pygame.coroutine import Coroutine
 from playprobe.engines.pygame.devices import Keyboard, Mouse
 from playprobe.engines.pygame.events import Events
 from playprobe.engines.pygame.key_names import Controls, KeyNames
+from playprobe.engines.pygame.lettering import Lettering
 from playprobe.engines.pygame.patches import Patches
 from playprobe.engines.pygame.program import Program
 from playprobe.engines.pygame.sound import Mixer
@@ -52,6 +53,7 @@ class Machine:
         self._keyboard = Keyboard(self._events, self._clock)
         self._mouse = Mouse(self._events)
         self._mixer = Mixer(self._clock, self._events)
+        self._lettering = Lettering()
         self._chance = Chance(self._in_game)
         self._patches: Patches | None = None
         self._program: Program | None = None
@@ -72,7 +74,7 @@ class Machine:
     def holds(self, program: Program | None) -> bool:
         return program is not None and program is self._program
 
-    def start(self, program: Program, seed: int, *, draw: bool) -> None:
+    def start(self, program: Program, seed: int, *, draw: bool, reads_screen: bool) -> None:
         if self._patches is None:
             self._switch_on()
         _core.unrecorded(self._clear_away)  # The last episode is no part of this one's trace.
@@ -82,6 +84,7 @@ class Machine:
         self._keyboard.reset()
         self._mouse.reset()
         self._mixer.reset()
+        self._lettering.reset(reads=reads_screen)
         self._chance.reset(seed)
         self.printed()
         self.ended = self._has_polled = False
@@ -105,7 +108,8 @@ class Machine:
             self._resume()
 
     def printed(self) -> str | None:
-        """What the game has printed since this was last asked."""
+        """What the game has printed since this was last asked, and the new lines on screen."""
+        self._stdout.writelines(f"{line}\n" for line in self._lettering.new_lines())
         if not self._printed.tell():
             return None
         text = self._printed.getvalue().decode(errors="replace")
@@ -124,7 +128,7 @@ class Machine:
         pygame.init()
         self._patches, self._freezes_left = Patches(), 2
         parts = (self.window, self._clock, self._events, self._keyboard, self._mouse, self._mixer)
-        for part in (*parts, self._chance):
+        for part in (*parts, self._lettering, self._chance):
             part.install(self._patches)
         self._patches.set(builtins, quit=sys.exit, exit=sys.exit)  # The real ones close stdin.
 

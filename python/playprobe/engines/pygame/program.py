@@ -110,6 +110,10 @@ class Program:
         where = " or ".join(frame.f_code.co_name for frame in frames)
         return Variables([frame.f_locals for frame in frames], where or self.name)
 
+    def modules(self) -> list[ModuleType]:
+        """The game's own, as this episode has imported them."""
+        return [self._main, *(each for each in self._modules.present() if each is not self._main)]
+
     def own(self, stack: Sequence[FrameType]) -> list[FrameType]:
         return [frame for frame in stack if self.owns(frame.f_code.co_filename)]
 

@@ -4,6 +4,7 @@ import inspect
 import sys
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from playprobe.engines.pygame.program import Program
@@ -19,7 +20,7 @@ Keys = str | int | Sequence[str | int] | None
 
 
 class PygameGame(SelfLoading):
-    """Plays an unmodified pygame game. Give `script` or `module`, `keys` and `facts()`."""
+    """Plays an unmodified pygame game. Give `script` or `module`, and any of the rest."""
 
     script: str | None = None
     """The file to run, relative to the version."""
@@ -31,8 +32,9 @@ class PygameGame(SelfLoading):
     """The game's command line."""
     working_folder: str = "."
     """Where the game runs, relative to the folder that `script` was found from."""
-    keys: Mapping[str, Keys] | Sequence[str] = ()
-    """What each action holds down. A list makes an action of each entry, and adds `wait`."""
+    keys: Mapping[str, Keys] | Sequence[str] | None = None
+    """What each action holds down. A list makes an action of each entry, and adds `wait`. By
+    default, the keys that the game's code names."""
     frames = 4
     """For how many frames an action holds its keys."""
     frames_after = 1
@@ -46,8 +48,7 @@ class PygameGame(SelfLoading):
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         # Here, so that an adapter need call neither `super().__init__` nor `super().facts`.
         game = super().__new__(cls)
-        if hasattr(cls, "facts"):
-            vars(game)["facts"] = game._facts_with_done
+        vars(game)["facts"] = game._facts_with_done
         return game
 
     @property
@@ -59,7 +60,7 @@ class PygameGame(SelfLoading):
         if self._program is None:
             self._prepare()
         assert self._program is not None and self._machine is not None
-        self._machine.start(self._program, seed, draw=self.draw)
+        self._machine.start(self._program, seed, draw=self.draw, reads_screen=self._reflects)
         return self._machine.printed()
 
     def step(self, action: str) -> str | None:
@@ -68,6 +69,17 @@ class PygameGame(SelfLoading):
                 f"`keys` has no action {action!r}: add it there, or handle it in your own step()"
             )
         return self.hold(self._bindings[action])
+
+    def facts(self) -> Mapping[str, Any]:
+        """By default, the game's variables and their attributes."""
+        from playprobe.engines.pygame.reflection import reflected_facts
+
+        program = self._playing().program
+        return reflected_facts(program.modules(), program.own(self._playing().stack))
+
+    @property
+    def _reflects(self) -> bool:
+        return type(self).facts is PygameGame.facts
 
     def hold(self, keys: Keys, frames: int | None = None) -> str | None:
         """Plays as an action with these keys would, and returns what the game printed."""
@@ -141,6 +153,10 @@ class PygameGame(SelfLoading):
         )
 
     def _keys_by_action(self) -> dict[str, Keys]:
+        if self.keys is None:
+            from playprobe.engines.pygame.controls import found_actions
+
+            vars(self)["keys"] = found_actions(Path.cwd())
         if isinstance(self.keys, Mapping) and self.keys:
             return dict(self.keys)
         if not self.keys or not isinstance(self.keys, list | tuple):
@@ -159,7 +175,7 @@ class PygameGame(SelfLoading):
         return self._machine
 
     def _facts_with_done(self) -> object:
-        facts = type(self).facts(self)  # type: ignore[attr-defined]
+        facts: object = type(self).facts(self)
         if not isinstance(facts, Mapping):
             return facts
         return {**facts, "done": self.done or facts.get("done", False)}

@@ -5,14 +5,16 @@ import difflib
 import importlib
 import re
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from playprobe.engines.python.blame import failed_import
 from playprobe.engines.python.gym_game import GymGame
-from playprobe.errors import CreationError
+from playprobe.errors import CreationError, PlayprobeError
+from playprobe.options.gym_ids import read_gym_id
 
 _PLUGINS = "gymnasium.envs"
 
@@ -25,20 +27,26 @@ class GymnasiumMaker:
     module: str
     """The module that defines the environment. It has been imported."""
     notices: tuple[str, ...] = ()
+    arguments: Mapping[str, Any] = field(default_factory=dict)
 
     def __call__(self) -> object:
         import gymnasium
 
+        arguments = {"disable_env_checker": True, **self.arguments}
         try:
-            env = gymnasium.make(self.env_id, disable_env_checker=True)
+            env = gymnasium.make(self.env_id, **arguments)
         except gymnasium.error.Error as error:
             raise CreationError(f"Gymnasium cannot make {self.env_id}: {error}") from error
+        except TypeError as error:
+            if not any(f"keyword argument '{name}'" in str(error) for name in self.arguments):
+                raise
+            raise PlayprobeError(f"{self.env_id} refuses an argument: {error}") from None
         return GymGame(env, self.notices)
 
 
 def gymnasium_maker(spec: str) -> GymnasiumMaker:
-    """Imports and finds the environment that "ID" or "MODULE:ID" names."""
-    module, _, wanted = spec.rpartition(":")
+    """Imports and finds the environment that "ID" or "MODULE:ID" names, with any arguments."""
+    module, wanted, arguments = read_gym_id(spec)
     registry = _import("gymnasium").registry
     if module:
         _import(module)
@@ -57,7 +65,7 @@ def gymnasium_maker(spec: str) -> GymnasiumMaker:
         defined_in = _import(entry_point.partition(":")[0]).__name__
     else:
         defined_in = getattr(entry_point, "__module__", module)
-    return GymnasiumMaker(env_id, defined_in, tuple(notices))
+    return GymnasiumMaker(env_id, defined_in, tuple(notices), arguments)
 
 
 def _import(module: str) -> ModuleType:

@@ -15,7 +15,7 @@ from playprobe.jobs.concluding.scenario_writer import ScenarioWriter
 from playprobe.jobs.preparing.briefing import Briefing
 from playprobe.knowledge.store import Store
 from playprobe.options.groups import SearchOptions
-from playprobe.options.masks import TEXT, is_masked
+from playprobe.options.masks import NAME, TEXT, is_masked
 from playprobe.reports import lcov
 from playprobe.versions.workspace.subject import Subject
 
@@ -58,7 +58,10 @@ def report_of(
     masked = {
         mask: "masked in the settings" + ", but matches no fact" * (not _matches(shown, [mask]))
         for mask in settings.mask
-    } | {fact: f"it varies between two plays: {how}" for fact, how in result.masked.items()}
+        if mask not in briefing.left_out
+    }
+    masked |= {mask: why for mask, why in briefing.left_out.items() if _hides(mask, shown)}
+    masked |= {fact: f"it varies between two plays: {how}" for fact, how in result.masked.items()}
     coverage = result.coverage[-1]
     lines = coverage.lines
     metrics = _metrics(result, briefing.cluster_seconds, comparing=len(subjects) == 2)
@@ -136,6 +139,12 @@ def report_of(
 
 def _matches(names: set[str], masks: Sequence[str]) -> set[str]:
     return {n for n in names if is_masked(n, masks)}
+
+
+def _hides(mask: str, facts: set[str]) -> bool:
+    """Most of the names that only one version has are of locals and functions."""
+    word = mask.removeprefix(NAME)
+    return word == mask or any(word in fact and is_masked(fact, [mask]) for fact in facts)
 
 
 def _shortfall(settings: SearchOptions, result: _core.JobResult, *, comparing: bool) -> str | None:

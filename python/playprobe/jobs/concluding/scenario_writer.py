@@ -13,6 +13,7 @@ from playprobe.formats.report import TESTS_FILE, Finding, as_json
 from playprobe.formats.scenario import Expect, OtherWay, Scenario, Turn, scenario_text
 from playprobe.jobs.concluding.explaining import Explained, edit_fields
 from playprobe.notes import Note
+from playprobe.options.game_kinds import is_project
 from playprobe.options.groups import RunOptions, WorkerOptions
 from playprobe.options.masks import TEXT
 from playprobe.versions.workspace.subject import Subject
@@ -182,5 +183,5 @@ def _portable(game: str, out: Path) -> str:
     """Relative to the project if scenario and game both lie in it, so that it can be committed."""
     project = Path.cwd()
     if Path(game).is_relative_to(project) and out.resolve().is_relative_to(project):
-        return str(Path(game).relative_to(project))
+        return str(Path(game).relative_to(project)) + "/" * is_project(game)
     return game

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from playprobe import _core
+from playprobe.engines.known import find_project
 from playprobe.engines.opening import open_subjects
 from playprobe.errors import PlayprobeError
 from playprobe.files.manifest import written_files
 from playprobe.jobs.running import log
-from playprobe.options.groups import FolderOptions, RunOptions
+from playprobe.options.groups import FolderOptions, RunOptions, VersionOptions
 from playprobe.versions.workspace.setup import Setup
 from playprobe.versions.workspace.subject import Subject
 
@@ -31,6 +32,14 @@ def required(value: Value | None, name: str, example: str) -> Value:
     return value
 
 
+def game_of(settings: VersionOptions, example: str, version: object = None) -> Game:
+    """With no GAME, the project in the folder of the version, or else in the working folder."""
+    if settings.game is not None:
+        return settings.game
+    found = find_project(".", [Path(str(version or settings.at or ".")).expanduser(), Path()])
+    return required(f"{found[1]}/" if found else None, "GAME", example)
+
+
 @contextmanager
 def open_versions(
     game: Game,
@@ -45,7 +54,11 @@ def open_versions(
     folders += written_files(settings.out)  # It may be a version's own folder.
     step = settings.step_timeout
     setup = Setup(
-        settings.build, settings.trace, step_seconds=step, reset_seconds=_STEPS_PER_RESET * step
+        settings.build,
+        settings.trace,
+        settings.engine,
+        step_seconds=step,
+        reset_seconds=_STEPS_PER_RESET * step,
     )
     if settings.steps:
         setup = setup._replace(free_replay_seconds=max(settings.steps / 1000, 2))

@@ -9,7 +9,7 @@ from playprobe.agents.choice import AgentChoice
 from playprobe.files.out_folder import OutFolder
 from playprobe.jobs.concluding.publish import publishing_errors
 from playprobe.jobs.preparing.briefing import Briefing
-from playprobe.jobs.preparing.opening import check_folders, open_versions, required
+from playprobe.jobs.preparing.opening import check_folders, game_of, open_versions
 from playprobe.jobs.searching.stored_state import StoredState
 from playprobe.options.groups import SearchOptions
 from playprobe.versions.workspace.subject import Subject
@@ -20,7 +20,7 @@ def opened(
     command: str, settings: SearchOptions, versions: list[Any], owner: str = ""
 ) -> Iterator[tuple[list[Subject], OutFolder]]:
     """`owner` is who the files in `out` belong to, if that is not the command."""
-    game = required(settings.game, "GAME", f"playprobe {command} game.py")
+    game = game_of(settings, f"playprobe {command} game.py", versions[-1])
     check_folders(settings)
     out = OutFolder(settings.out, owner or command)
     with publishing_errors(out, command), open_versions(game, versions, settings) as subjects:

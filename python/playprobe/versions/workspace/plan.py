@@ -36,6 +36,8 @@ class Plan(NamedTuple):
     reads_clock: bool = False  # It calls time().
     command: tuple[str, ...] = ()  # Of an `exec:` game.
     names_version: bool = False  # Some word of it is a file of the version.
+    engine: str = ""  # Of a project. Its `command` is then the program, and `target` an adapter.
+    reflects: bool = False  # Its facts are found by reflection.
     variables: dict[str, str] = {}  # For the worker's environment.
     setup: Setup = Setup()
     # For scoring a built-in game: the file to count into, and the words to swap.

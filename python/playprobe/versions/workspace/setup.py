@@ -6,6 +6,7 @@ from typing import NamedTuple
 class Setup(NamedTuple):
     build: str | None = None  # A shell command, for libraries and `exec:` games.
     trace: str | None = None  # None is the best that the game offers.
+    engine: str | None = None  # The program that plays a project.
     samples_per_second: int = 1000
     replay_samples: bool = True  # Otherwise a sampled trace holds the step's own samples.
     free_replay_seconds: float = 2  # For each worker, before replays have to share its time.

@@ -1,0 +1,166 @@
+"""How well `check` does on Godot, LÖVE and browser projects that have no adapter.
+
+    ./run python benchmarks/projects.py PART FOLDER... [--out DIR]
+
+`doctor` vets each project, `quiet` checks it against itself, and `seeded` changes its rules.
+Finished runs are kept in --out. docs/reference/figures.md gives the method.
+"""
+
+import argparse
+import random
+import re
+import shutil
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from regressions import Result, kept
+from tree_sitter import Node
+
+import playprobe
+from playprobe.edits.languages import BY_SUFFIX
+from playprobe.engines.browser.scripts import is_minified
+from playprobe.engines.projects.marks import name_of
+from playprobe.engines.projects.sources import (
+    Patch,
+    ancestors,
+    files_in,
+    parsed,
+    patched,
+    spelling,
+)
+
+EDITS = 20
+QUIET_RUNS = 20
+QUIET_STEPS = 200
+_SWAPS = {"+": "-", "-": "+", "+=": "-=", "-=": "+=", "<": ">", ">": "<", "<=": ">", ">=": "<"}
+# Files, functions and lines that speak of these are taken to hold no rule.
+_NO_RULE = re.compile(
+    r"draw|render|paint|ctx|context|canvas|graphics|sprite|quad|image|img|colou?r|font|anim"
+    r"|particle|sound|audio|sfx|music|volume|pitch|menu|lang|polyfill|\blibs?\b|vendor|addons",
+    re.IGNORECASE,
+)
+_INLINE_SCRIPT = re.compile(rb"<script>(.*?)</script>", re.DOTALL)
+
+
+class Edit(NamedTuple):
+    file: str
+    line: int
+    patch: Patch
+
+
+def _script_of(file: Path) -> bytes:
+    """Of a page, its scripts where they stand, and blanks for the rest."""
+    content = file.read_bytes()
+    if file.suffix != ".html":
+        return b"" if is_minified(file, content) else content
+    blank = bytearray(re.sub(rb"[^\n]", b" ", content))
+    for found in _INLINE_SCRIPT.finditer(content):
+        blank[slice(*found.span(1))] = found[1]
+    return bytes(blank)
+
+
+def _leaves(node: Node) -> list[Node]:
+    return [leaf for child in node.children for leaf in _leaves(child)] or [node]
+
+
+def _changed(token: Node) -> str | None:
+    text, holder = spelling(token), token.parent.type if token.parent else ""
+    if token.type in ("number", "integer", "float") and re.fullmatch(r"\d+(\.\d+)?", text):
+        return str(2 * float(text)) if "." in text else str(2 * int(text) or 1)
+    return _SWAPS.get(text) if holder.startswith(("binary", "augmented")) else None
+
+
+def possible_edits(project: Path) -> list[Edit]:
+    edits = []
+    for file in files_in(project, (".gd", ".lua", ".js", ".html")):
+        name, content = file.relative_to(project).as_posix(), _script_of(file)
+        language, lines = BY_SUFFIX.get(file.suffix, BY_SUFFIX[".js"]), content.split(b"\n")
+        for token in _leaves(parsed(content, language)):
+            if text := _changed(token):
+                row = token.start_point.row
+                outer = (name_of(n) for n in ancestors(token) if n.type in language.functions)
+                if not _NO_RULE.search(" ".join([name, *outer, lines[row].decode("latin-1")])):
+                    edits.append(Edit(name, row + 1, Patch(*token.byte_range, text)))
+    return edits
+
+
+def _check(old: Path, new: Path, **options: Any) -> Result:
+    with tempfile.TemporaryDirectory() as work:
+        try:
+            folders = {"out": Path(work, "out"), "state": Path(work, "state")}
+            report = playprobe.check(new, old, new, html=False, **folders, **options)
+        except playprobe.PlayprobeError as error:
+            return {"status": 2, "named": [], "findings": [str(error)], "metrics": {}}
+    blamed = {edit for finding in report.findings for edit in finding.edits}
+    return {
+        "status": report.status,
+        "named": [[each["file"], each["line"]] for each in report.edits if each["id"] in blamed],
+        "findings": [finding.summary for finding in report.findings] + report.notices,
+        "statuses": [each["status"] for each in report.edits],
+        "metrics": report.metrics,
+    }
+
+
+def _check_edits(project: Path, edits: list[Edit], budget: float) -> Result:
+    with tempfile.TemporaryDirectory() as work:
+        new = shutil.copytree(project, Path(work, project.name))
+        for file in {edit.file for edit in edits}:
+            patches = [edit.patch for edit in edits if edit.file == file]
+            (new / file).write_bytes(patched((new / file).read_bytes(), patches))
+        return _check(project, new, budget=budget)
+
+
+def seeded(project: Path, options: argparse.Namespace) -> str:
+    chance, candidates = random.Random(project.name), possible_edits(project)
+    chance.shuffle(candidates)
+    edits = [*{edit[:2]: edit for edit in candidates}.values()][:EDITS]  # One to a line.
+    named = 0
+    for first in range(0, len(edits), options.together):
+        own = edits[first : first + options.together]
+        file = options.out / project.name / f"seeded-{first}-{len(own)}.json"
+        run = kept(file, partial(_check_edits, project, own, options.budget))
+        named += sum([edit.file, edit.line] in run["named"] for edit in own)
+    return f"{named} of {len(edits)} edits named, {options.together} to an update"
+
+
+def quiet(project: Path, options: argparse.Namespace) -> str:
+    runs = [
+        kept(
+            options.out / project.name / f"quiet-{seed}.json",
+            partial(_check, project, project, steps=QUIET_STEPS, max_episode_steps=100, seed=seed),
+        )
+        for seed in range(options.runs)
+    ]
+    return f"{sum(run['status'] != 0 for run in runs)} alarms in {len(runs)} runs"
+
+
+def doctor(project: Path, options: argparse.Namespace) -> str:
+    def diagnose() -> Result:
+        try:
+            seen = playprobe.doctor(project)
+        except playprobe.PlayprobeError as error:
+            return {"problems": [str(error)], "steps_per_second": 0}
+        return {"problems": [c.message for c in seen.checks if c.result == "problem"]} | seen.metrics
+
+    run = kept(options.out / project.name / "doctor.json", diagnose)
+    return f"{'; '.join(run['problems']) or 'passes'}, at {run['steps_per_second']} steps/s"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (doctor, quiet, seeded)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("projects", nargs="+", type=Path, metavar="FOLDER")
+    parser.add_argument("--out", type=Path, default=Path("build/projects"))
+    parser.add_argument("--budget", type=float, default=60, help="seconds for each update")
+    parser.add_argument("--together", type=int, default=1, help="edits in each update")
+    parser.add_argument("--runs", type=int, default=QUIET_RUNS, help="against itself")
+    options = parser.parse_args()
+    for project in options.projects:
+        print(f"{project.name}: {parts[options.part](project.resolve(), options)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

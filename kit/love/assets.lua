@@ -1,0 +1,76 @@
+-- Keeps pictures and fonts from one episode to the next, and plays sounds on the virtual clock.
+local assets = {}
+
+local function remembered(make)
+  local kept = {}
+  return function(...)
+    for index = 1, select("#", ...) do
+      local kind = type((select(index, ...)))
+      if kind ~= "string" and kind ~= "number" then
+        return make(...)
+      end
+    end
+    local key = table.concat({ ... }, "\0")
+    -- A game may write a picture to its saves, or release one.
+    local is_good = kept[key] and pcall(kept[key].typeOf, kept[key], "Object")
+    if not is_good or love.filesystem.getRealDirectory(key) == love.filesystem.getSaveDirectory() then
+      kept[key] = make(...)
+    end
+    return kept[key]
+  end
+end
+
+local function nothing() end
+
+-- It is silent, and lasts as long as its file does. What it does not define does nothing.
+local function source_class(seconds)
+  local source = {}
+  source.__index = function(_, name) return source[name] or nothing end
+  function source.new(length)
+    return setmetatable({ __length = length, __ends = 0, __volume = 1, __loops = false }, source)
+  end
+  function source:clone() return source.new(self.__length) end
+  function source:play()
+    self.__ends = self:isPlaying() and self.__ends or seconds() + self.__length
+    return true
+  end
+  function source:stop() self.__ends = 0 end
+  source.pause = source.stop
+  function source:isPlaying() return self.__ends > (self.__loops and 0 or seconds()) end
+  function source:tell() return self:isPlaying() and (seconds() - self.__ends) % self.__length or 0 end
+  function source:setLooping(loops) self.__loops = loops end
+  function source:isLooping() return self.__loops end
+  function source:setVolume(volume) self.__volume = volume end
+  function source:getVolume() return self.__volume end
+  function source:getDuration() return self.__length end
+  function source.getPitch() return 1 end
+  function source.type() return "Source" end
+  function source.typeOf(_, name) return name == "Source" or name == "Object" end
+  return source
+end
+
+local source
+
+-- Games change the methods of sources, so each episode has a class of its own.
+function assets.start_episode(seconds)
+  source = source_class(seconds)
+end
+
+function assets.install()
+  for _, name in ipairs({ "newImage", "newFont", "newImageFont", "newShader" }) do
+    love.graphics[name] = remembered(love.graphics[name])
+  end
+  if not love.audio then
+    return
+  end
+  local open = remembered(love.audio.newSource)
+  function love.audio.newSource(from)
+    return source.new(math.max(open(from, "stream"):getDuration(), 0))
+  end
+  for _, name in ipairs({ "play", "stop", "pause" }) do
+    love.audio[name] = function(own) return own and own[name] and own[name](own) or {} end
+  end
+  function love.audio.getActiveSourceCount() return 0 end
+end
+
+return assets

@@ -1,0 +1,1 @@
+"""Games that run in a web page."""

@@ -1,0 +1,1 @@
+"""Finds out which reflected facts to compare, from a short play of each version."""

@@ -1,0 +1,1 @@
+return { gold = 10 }
