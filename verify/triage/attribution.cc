@@ -124,9 +124,10 @@ class Attribution {
       return true;
     }
     const std::optional<Fault>& old_crash = play(hybrids_.old()).episode.crash;
+    // A closed edit may crash the reference, where an open one keeps the new version from it.
     const std::optional<Fault>& crash = play(reference_).episode.crash;
     return (old_crash && shared(symptom.fault, {&*old_crash, 1})) ||
-           (crash && crash->signature == symptom.fault.signature && undone == open_);
+           (crash && crash->signature == symptom.fault.signature);
   }
 
   // With the edits that these cannot be undone without, or that do the same and so stand in for

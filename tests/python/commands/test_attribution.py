@@ -119,6 +119,18 @@ def test_two_edits_that_cancel_are_not_blamed_for_a_third(project):
     assert len(report.findings[0].edits) == 1
 
 
+def test_a_crash_that_only_the_reference_has_blames_no_bystander(project):
+    both = {
+        "START_GOLD = 0": "START_GOLD = 0\nROOM = 5",
+        "step": "assert WOOD_PER_CHOP == 1 or self.wood < ROOM",
+    }
+    rewrite = {"self.swords -= 1": "self.swords = self.swords - 1"}
+    new = {"CHOP = 1": "CHOP = 2", "ROOM = 5": "ROOM = 10**9"} | rewrite
+    report = project.check(both=both, new=new)
+    assert {len(finding.edits) for finding in report.findings} == {1}
+    assert list(statuses(report).values()).count("changes_play") == 2
+
+
 def test_a_fault_is_new_though_the_old_version_fails_on_the_same_line(project):
     both = {
         "START_GOLD = 0": 'START_GOLD = 0\nSOUNDS = {"chop": 1, "mine": 2}',
