@@ -142,7 +142,9 @@ def doctor(project: Path, options: argparse.Namespace) -> str:
             seen = playprobe.doctor(project)
         except playprobe.PlayprobeError as error:
             return {"problems": [str(error)], "steps_per_second": 0}
-        return {"problems": [c.message for c in seen.checks if c.result == "problem"]} | seen.metrics
+        return {
+            "problems": [c.message for c in seen.checks if c.result == "problem"]
+        } | seen.metrics
 
     run = kept(options.out / project.name / "doctor.json", diagnose)
     return f"{'; '.join(run['problems']) or 'passes'}, at {run['steps_per_second']} steps/s"

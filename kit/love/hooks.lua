@@ -59,6 +59,13 @@ function hooks.pairs(entries)
   if type(entries) ~= "table" then
     error(("bad argument #1 to 'pairs' (table expected, got %s)"):format(type(entries)), 2)
   end
+  local first = next(entries)
+  while type(first) == "number" do
+    first = next(entries, first)
+  end
+  if first == nil then -- Numbers alone have the same order everywhere.
+    return next, entries, nil
+  end
   local keys, at = hooks.sorted_keys(entries), 0
   return function()
     repeat

@@ -48,7 +48,9 @@ def rewrite_script(file: Path, content: bytes) -> Rewritten:
 def named_keys(root: Node, content: bytes) -> list[str]:
     strings = nodes_of(root, LUA, "(string_content)")
     named = ((node, "space" if spelling(node) == " " else spelling(node)) for node in strings)
-    return sorted({key for node, key in named if _KEYS.fullmatch(key) and is_about_keys(node, content)})
+    return sorted(
+        {key for node, key in named if _KEYS.fullmatch(key) and is_about_keys(node, content)}
+    )
 
 
 def _stored_keys(root: Node) -> Iterator[Patch]:

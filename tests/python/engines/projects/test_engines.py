@@ -1,0 +1,127 @@
+"""What is particular to one engine's projects."""
+
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import playprobe
+
+from .stalls import failures, of_engines
+
+
+@pytest.fixture(autouse=True)
+def working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def append(file, text):
+    Path(file).write_text(Path(file).read_text() + text)
+
+
+@of_engines("browser")
+def test_a_page_reaches_no_server_and_no_file_outside_its_folder(stall):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"127.0.0.1:{server.getsockname()[1]}"
+        append(
+            Path(stall.copy("game"), "index.html"),
+            f"""<img src="http://{address}/a.png"><script>
+            var got = {{}};
+            fetch("http://{address}/", {{mode: "no-cors"}}).catch(() => got.other = "refused");
+            fetch("/..%2fplan.json").then((answer) => got.above = answer.status);
+            fetch("main.js?v=2").then((answer) => got.own = answer.status);
+            new WebSocket("ws://{address}/");
+            navigator.sendBeacon("http://{address}/", "hello");
+            </script>""",
+        )
+        expected = {"got.other": "refused", "got.above": 404, "got.own": 200}
+        assert failures("game", *[("wait", {"facts": expected})] * 20) == []
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+@of_engines("browser")
+def test_modules_timers_and_a_second_page_are_played(stall):
+    game = Path(stall.copy("game"))
+    (game / "index.html").write_text(
+        '<script type="module" src="farm.js"></script><a href="barn.html">Barn</a>'
+    )
+    (game / "barn.html").write_text("<p id=hay></p><script>hay.append(localStorage.hay)</script>")
+    (game / "farm.js").write_text(
+        "export let hay = 0\n"
+        "async function grow() {\n"
+        "  for (;;) {\n"
+        "    await new Promise((wake) => setTimeout(wake, 3000))\n"
+        "    switch (hay) { case 0: hay = 5; break; default: if (hay > 9) hay--; else hay++ }\n"
+        "    localStorage.hay = hay\n"
+        "  }\n"
+        "}\n"
+        "grow()\n"
+    )
+    grown = ("wait 10 s", {"facts": {"farm.hay": 7}, "calls": ["grow"]})
+    assert failures("game", grown, ("click Barn", {"facts": {"page.hay": 7}})) == []
+
+
+@of_engines("godot4")
+def test_a_scene_as_autoload_and_a_built_in_script_start_anew_in_each_episode(stall):
+    game = Path(stall.copy("game"))
+    settings = (game / "project.godot").read_text()
+    (game / "project.godot").write_text(
+        settings.replace("[autoload]", '[autoload]\nBell="*res://bell.tscn"')
+    )
+    (game / "bell.tscn").write_text(
+        '[gd_scene format=3]\n[sub_resource type="GDScript" id="1"]\n'
+        'script/source = "extends Node\nvar rings = 0\nvar sound = \\"\\"\n'
+        "var loudness: int:\n\tget: return [][1]\n"
+        "func _ready():\n\tawait get_tree().create_timer(0.4).timeout\n\trings += 100\n"
+        'func ring():\n\trings += 1\n\tsound = $Timer.name + \\"\\\\n\\"\n"\n'
+        '[node name="Bell" type="Node"]\nscript = SubResource("1")\n'
+        '[node name="Timer" type="Timer" parent="."]\nwait_time = 0.3\nautostart = true\n'
+        '[connection signal="timeout" from="Timer" to="." method="ring"]\n'
+    )
+    rung = ("wait", {"facts": {"bell.rings": 1, "bell.sound": "Timer\n"}, "calls": ["ring"]})
+    assert failures("game", ("wait", {}), rung, ("wait", {"facts": {"bell.rings": 101}})) == []
+    checks = playprobe.doctor("game", steps=30, max_episode_steps=7).checks
+    assert [check for check in checks if check.result == "problem"] == []
+
+
+@of_engines("love")
+def test_state_that_moved_is_no_change_and_a_commit_is_played_from_a_subfolder(stall, monkeypatch):
+    stall.copy("repository/game")
+    monkeypatch.chdir("repository/game")
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for command in (["init", ".."], ["add", "."], ["commit", "-m", "First"]):
+        subprocess.run([*git, *command], check=True, capture_output=True)
+    source = Path("main.lua").read_text()
+    moved = source.replace("local apples", "apples").replace("apples", "purse.apples")
+    Path("main.lua").write_text(moved)
+    report = playprobe.check(old="git:HEAD", new=".", steps=100, max_episode_steps=10, html=False)
+    assert (report.status, report.findings) == (0, [])
+    assert "apples" not in str(report.masked)
+
+    Path("main.lua").write_text(moved.replace(">= price", ">= 9 * price"))
+    report = playprobe.check(old="git:HEAD", new=".", steps=100, max_episode_steps=10, html=False)
+    [finding] = report.findings
+    assert "purse.apples 0, was 1" in finding.summary
+    monkeypatch.chdir("/")
+    assert playprobe.replay(report.path.parent / finding.scenario).status == 1
+
+
+@of_engines("godot4", "love", "browser")
+def test_a_script_that_does_not_compile_is_a_crash_at_the_start(stall):
+    stall.copy("game", ("price = 3", "price = = 3"))
+    [failure] = failures("game", ("wait", {}))
+    assert failure.startswith("at the start: ")
+    assert f"{stall.script}:{stall.line('game', '= = 3')}" in failure
+
+
+def test_a_folder_that_is_no_project_is_told_what_one_has():
+    Path("notes").mkdir()
+    with pytest.raises(
+        playprobe.PlayprobeError, match=r"no project \(for Godot 4, a project.godot"
+    ):
+        playprobe.doctor("notes")
+    with pytest.raises(playprobe.PlayprobeError, match="GAME is missing"):
+        playprobe.doctor()
