@@ -40,5 +40,5 @@ def test_the_environment_is_made_with_them(tmp_path, monkeypatch):
     turns = [{"input": "2"}, {"input": "2", "expect": {"facts": {"reward": 1, "done": 1}}}]
     (tmp_path / "goal.yaml").write_text(json.dumps({"game": game, "turns": turns}))
     assert playprobe.replay("goal.yaml").status == 0
-    with pytest.raises(playprobe.PlayprobeError, match="refuses an argument.*'slipery'"):
+    with pytest.raises(playprobe.PlayprobeError, match=r"refuses an argument.*'slipery'"):
         playprobe.doctor("gym:FrozenLake-v1(slipery=False)")

@@ -1,17 +1,21 @@
 """Finds the script that starts a pygame game, and writes the adapter that runs it."""
 
+import os
 import re
+from itertools import islice
 from pathlib import Path
 
 from playprobe.engines.projects.controls import as_entries
 from playprobe.engines.projects.engine import Engine
-from playprobe.engines.projects.sources import files_in, text_of
+from playprobe.engines.projects.sources import text_of
 from playprobe.engines.pygame.controls import found_actions
 from playprobe.errors import PlayprobeError
 
 _IMPORTS_PYGAME = re.compile(r"^\s*(import [\w, ]*|from )\bpygame\b", re.MULTILINE)
 # A main guard, a loop, or a call, at the left margin.
 _RUNS = re.compile(r"^(if __name__|while |main\(|[\w.()]+\.(run|main|loop)\w*\()", re.MULTILINE)
+# The folder may be anything, such as a home, so only its top is looked through.
+_DEPTH, _MOST_FILES = 3, 500
 _USUAL_NAMES = ("main.py", "__main__.py")
 _NO_GAME = re.compile(r"setup\.py|conftest\.py|test_.*")
 
@@ -43,7 +47,9 @@ class Pygame(Engine):
         scripts = (file for file in folder.glob("*.py") if not _NO_GAME.fullmatch(file.name))
         if next(scripts, None) is None:
             return False
-        return any(_IMPORTS_PYGAME.search(text_of(file)) for file in files_in(folder, (".py",)))
+        files = (file for depth in range(_DEPTH) for file in folder.glob("*/" * depth + "*.py"))
+        readable = (file for file in islice(files, _MOST_FILES) if os.access(file, os.R_OK))
+        return any(file.is_file() and _IMPORTS_PYGAME.search(text_of(file)) for file in readable)
 
     def stand_in(self, folder: Path) -> str:
         head = "import playprobe\nclass Game(playprobe.PygameGame):"
