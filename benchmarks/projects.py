@@ -2,8 +2,9 @@
 
     ./run python benchmarks/projects.py PART FOLDER... [--out DIR]
 
-`doctor` vets each project, `quiet` checks it against itself, and `seeded` changes its rules.
-Finished runs are kept in --out. docs/reference/figures.md gives the method.
+`doctor` vets each project and times it beside its bare engine, `quiet` checks it against itself,
+and `seeded` changes its rules. Finished runs are kept in --out.
+docs/reference/figures.md gives the method.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from bare_engines import FRAMES_IN_A_STEP, frames_per_second
 from regressions import Result, kept
 from tree_sitter import Node
 
@@ -32,6 +34,7 @@ from playprobe.engines.projects.sources import (
 )
 
 EDITS = 20
+TOGETHER, FIRST_BUDGET, BUDGET = 5, 20, 60
 QUIET_RUNS = 20
 QUIET_STEPS = 200
 _SWAPS = {"+": "-", "-": "+", "+=": "-=", "-=": "+=", "<": ">", ">": "<", "<=": ">", ">=": "<"}
@@ -103,33 +106,40 @@ def _check(old: Path, new: Path, **options: Any) -> Result:
     }
 
 
-def _check_edits(project: Path, edits: list[Edit], budget: float) -> Result:
+def _check_edits(project: Path, edits: list[Edit], budget: float, jobs: int) -> Result:
     with tempfile.TemporaryDirectory() as work:
         new = shutil.copytree(project, Path(work, project.name))
         for file in {edit.file for edit in edits}:
             patches = [edit.patch for edit in edits if edit.file == file]
             (new / file).write_bytes(patched((new / file).read_bytes(), patches))
-        return _check(project, new, budget=budget)
+        return _check(project, new, budget=budget, jobs=jobs) | {"seeded": edits}
 
 
 def seeded(project: Path, options: argparse.Namespace) -> str:
+    """First in updates of several edits, with a short budget. Each that is left is then alone."""
     chance, candidates = random.Random(project.name), possible_edits(project)
     chance.shuffle(candidates)
     edits = [*{edit[:2]: edit for edit in candidates}.values()][:EDITS]  # One to a line.
-    named = 0
-    for first in range(0, len(edits), options.together):
-        own = edits[first : first + options.together]
-        file = options.out / project.name / f"seeded-{first}-{len(own)}.json"
-        run = kept(file, partial(_check_edits, project, own, options.budget))
-        named += sum([edit.file, edit.line] in run["named"] for edit in own)
-    return f"{named} of {len(edits)} edits named, {options.together} to an update"
+
+    def missed(own: list[Edit], budget: float) -> list[Edit]:
+        file = options.out / project.name / f"seeded-{edits.index(own[0])}-{budget}s.json"
+        run = kept(file, _check_edits, project, own, budget, options.jobs)
+        return [edit for edit in own if [edit.file, edit.line] not in run["named"]]
+
+    updates = (edits[first : first + TOGETHER] for first in range(0, len(edits), TOGETHER))
+    left = [edit for own in updates for edit in missed(own, FIRST_BUDGET)]
+    result = f"of {len(edits)} edits, {len(edits) - len(left)} named in updates of {TOGETHER}"
+    if options.first_only:
+        return result
+    return f"{result}, and {sum(not missed([edit], BUDGET) for edit in left)} more alone"
 
 
 def quiet(project: Path, options: argparse.Namespace) -> str:
+    short = {"steps": QUIET_STEPS, "max_episode_steps": 100, "jobs": options.jobs}
     runs = [
         kept(
             options.out / project.name / f"quiet-{seed}.json",
-            partial(_check, project, project, steps=QUIET_STEPS, max_episode_steps=100, seed=seed),
+            partial(_check, project, project, **short, seed=seed),
         )
         for seed in range(options.runs)
     ]
@@ -138,16 +148,17 @@ def quiet(project: Path, options: argparse.Namespace) -> str:
 
 def doctor(project: Path, options: argparse.Namespace) -> str:
     def diagnose() -> Result:
-        try:
-            seen = playprobe.doctor(project)
-        except playprobe.PlayprobeError as error:
-            return {"problems": [str(error)], "steps_per_second": 0}
+        seen = playprobe.doctor(project)
         return {
-            "problems": [c.message for c in seen.checks if c.result == "problem"]
-        } | seen.metrics
+            "problems": [check.message for check in seen.checks if check.result == "problem"],
+            "ours": FRAMES_IN_A_STEP * seen.metrics["steps_per_second"],
+            "drawn": frames_per_second(project, draws=True),
+            "undrawn": frames_per_second(project, draws=False),
+        }
 
     run = kept(options.out / project.name / "doctor.json", diagnose)
-    return f"{'; '.join(run['problems']) or 'passes'}, at {run['steps_per_second']} steps/s"
+    ratios = (f"{run['ours'] / run[bare]:.2f} of {bare}" for bare in ("drawn", "undrawn"))
+    return f"{'; '.join(run['problems']) or 'passes'}, {run['ours']} frames/s, {', '.join(ratios)}"
 
 
 def main() -> None:
@@ -156,8 +167,8 @@ def main() -> None:
     parser.add_argument("part", choices=parts)
     parser.add_argument("projects", nargs="+", type=Path, metavar="FOLDER")
     parser.add_argument("--out", type=Path, default=Path("build/projects"))
-    parser.add_argument("--budget", type=float, default=60, help="seconds for each update")
-    parser.add_argument("--together", type=int, default=1, help="edits in each update")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--first-only", action="store_true", help="check no edit alone")
     parser.add_argument("--runs", type=int, default=QUIET_RUNS, help="against itself")
     options = parser.parse_args()
     for project in options.projects:
