@@ -1,4 +1,4 @@
-"""Plays a project in its engine alone: random inputs, as fast as they go, with no facts or traces."""
+"""Plays a project in its engine alone: random inputs at full speed, with no facts or traces."""
 
 import json
 import os

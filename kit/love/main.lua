@@ -32,6 +32,26 @@ local function say(...)
   printed[#printed + 1] = table.concat(words, "\t")
 end
 
+-- Anything else that went to the real output would spoil an answer.
+local function take_output()
+  local write, output = io.write, io.output
+  local function accept(file) return file end
+  local own = { flush = accept, setvbuf = accept, close = accept }
+  function own.write(file, ...)
+    local line = table.concat({ ... }):gsub("\n$", "")
+    printed[#printed + 1] = line ~= "" and line or nil
+    return file
+  end
+  function io.write(...)
+    return output() == stdout and own:write(...) or write(...)
+  end
+  function io.output(file)
+    local current = file and output(file == own and stdout or file) or output()
+    return current == stdout and own or current
+  end
+  print, io.stdout = say, own
+end
+
 -- The place is that of the innermost function of the game's own.
 local function crash_of(failure)
   local message = tostring(failure):gsub(": 0x%x+", "")
@@ -101,7 +121,7 @@ end
 
 local function state(request)
   local given = adapter.ask("facts", "table")
-  local facts = given and reflection.flattened(given) or reflection.facts()
+  local facts = given and reflection.flattened(given) or reflection.facts(stage.modules())
   facts.done = devices.has_quit or facts.done or nil
   screen.add_new_lines(printed)
   local outcome = { text = table.concat(printed, "\n"), legal = legal_actions(), broken = json.list({}) }
@@ -141,12 +161,12 @@ local function reset(request)
   devices.start_episode(request.seed)
   screen.start_episode()
   assets.start_episode(devices.seconds)
+  reflection.start_episode()
   adapter.renew()
   start_step()
   game = coroutine.create(function() return xpcall(stage.run, crash_of) end)
   local crash = play(1)
   if not crash then
-    reflection.find_locals(stage.modules())
     adapter.ask("reset", nil, request.seed)
   end
   answer(request, crash)
@@ -191,7 +211,8 @@ if greet() then
   devices.install()
   screen.install(end_frame)
   assets.install()
-  print, pairs = say, hooks.pairs
+  take_output()
+  pairs = hooks.pairs
   stage.prepare(hooks.own_globals)
   for line in stdin:lines() do
     local request = json.decode(line)

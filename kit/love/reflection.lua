@@ -7,15 +7,14 @@ local MAX_DEPTH, MAX_ENTRIES, MAX_FACTS, MAX_TEXT = 6, 200, 5000, 200
 
 local type = type
 local locals = {} -- Each has a `name`, and the `holder` and `index` of its upvalue.
-local modules = {}
+local modules -- Those that were loaded when the locals were found.
 local names = {} -- Of the entries under each name, by key.
 
 local function is_the_games(code)
   return debug.getinfo(code, "S").source:find("^@[^/]") ~= nil
 end
 
--- Call it once the game is loaded. `loaded` has its modules.
-function reflection.find_locals(loaded)
+local function find_locals(loaded)
   local seen, taken, waiting, at = { [package] = true, [hooks] = true }, {}, { _G, love, loaded }, 0
   locals, modules = {}, loaded
   local function visit(value)
@@ -103,7 +102,18 @@ local function walk(roots)
   return facts
 end
 
-function reflection.facts()
+function reflection.start_episode()
+  modules = nil
+end
+
+-- `loaded` has the game's modules. A level's may be loaded long after the start.
+function reflection.facts(loaded)
+  for name, module in next, loaded do
+    modules = modules and modules[name] == module and modules or nil
+  end
+  if not modules then
+    find_locals(loaded)
+  end
   return walk(function(add)
     for _, name in ipairs(hooks.sorted_keys(_G)) do
       if type(name) == "string" and not hooks.own_globals[name] then

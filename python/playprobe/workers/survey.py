@@ -1,13 +1,14 @@
 """Plays a survey: `python -m playprobe.workers.survey PLAN_FILE`.
 
-Every step adds a line of JSON to the workspace's `steps`.
+Every step adds a line of JSON to the workspace's `steps`. The last play repeats the first, so it
+too gets a process and saves of its own: what an episode leaves behind is no noise.
 """
 
 import hashlib
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from playprobe import _core
@@ -32,15 +33,26 @@ def _play(game: _core.Console, seed: int, policy: int, steps: int) -> Iterator[d
         crash = game.step(ranks[min(ranks)])
 
 
-def _serve(plan_file: Path) -> None:
-    workspace, loaded = Workspace(plan_file.parent), load(plan_file, prints=True)
-    game = _core.Console(loaded.source)
-    with workspace.steps.open("w", buffering=1) as file:
-        for number, play in enumerate(json.loads(workspace.script.read_text())):
+def _write(game: _core.Console, plays: Iterable[tuple[int, list[int]]], to: Path) -> None:
+    with to.open("a", buffering=1) as file:
+        for number, play in plays:
             for step, changes in enumerate(_play(game, *play)):
                 declared = game.fact_names if number == step == 0 else []
                 line = {"play": number, "changes": changes, "declared": declared}
                 file.write(json.dumps(line) + "\n")
+
+
+def _serve(plan_file: Path) -> None:
+    workspace, loaded = Workspace(plan_file.parent), load(plan_file, prints=True)
+    *others, last = enumerate(json.loads(workspace.script.read_text()))
+    for plays in (others, [last]):
+        if not (child := os.fork()):
+            try:
+                _write(_core.Console(loaded.source), plays, workspace.steps)
+            finally:
+                os._exit(0)
+        os.waitpid(child, 0)
+        loaded.wipe()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 """Which reflected facts are compared, and under what names."""
 
+import pytest
+
 from playprobe.jobs.surveying.matching import matched_facts, renamed_words
+from playprobe.jobs.surveying.names import Names
 from playprobe.jobs.surveying.roles import constant_of, noise_in, runs_by_itself
 from playprobe.jobs.surveying.survey import PLAYS, Survey
 
@@ -57,3 +60,32 @@ def test_an_item_that_goes_elsewhere_has_not_been_moved():
     assert matched_facts(old, new, set()) == {}
     old.declared, new.declared = {"bag.wood"}, {"chest.wood"}
     assert matched_facts(old, new, set()) == {"bag.wood": "chest.wood"}
+
+
+def names(folder, code, **others):
+    folder.mkdir(exist_ok=True)
+    for suffix, text in {"js": code, **others}.items():
+        (folder / f"game.{suffix}").write_text(text)
+    return Names(folder, [".js"])
+
+
+@pytest.mark.parametrize(
+    "definition",
+    ["lives = 3", "var lives := 3", "lives: int = 3", '{"lives": 3}', "local lives, n = 3, 0"],
+)
+def test_a_variable_is_constant_until_it_is_set_again(tmp_path, definition):
+    assert not names(tmp_path, f"{definition}\nif lives == 0").may_be_written("hero.lives")
+    for write in ("lives = less(lives)", "lives -= 1", "--hero.lives", "hero[key] = 0"):
+        assert names(tmp_path, f"{definition}\n{write}").may_be_written("hero.lives")
+
+
+def test_what_runs_by_itself_may_be_a_rule(tmp_path):
+    seen = names(tmp_path, "food -= dt; glow += dt\nif (food < 0) starve()")
+    facts = ("hero.food", "hero.glow", "rock.position.y")
+    assert [*map(seen.may_decide, facts)] == [True, False, True]
+
+
+def test_a_new_variable_hides_no_fact_that_data_or_reflection_names(tmp_path):
+    old = names(tmp_path / "old", "load()", json='{"gold": 1}')
+    new = names(tmp_path / "new", "load(); let gold, count, streak", json='{"gold": 1}')
+    assert new.only_its_own(old) == {"streak"}

@@ -60,12 +60,12 @@ def check_subjects(
     settings: CheckOptions, subjects: list[Subject], notes: Notes | None, out: OutFolder
 ) -> Report:
     old, new = subjects
-    settings, left_out = surveyed(settings, subjects)
+    settings, survey_masks = surveyed(settings, subjects)
     with choose_agent(settings, new.game, guided=True) as agent:
         options = job_options(settings, old, new)
         agent.apply(options, new.game)
         briefing = brief(old, new, notes)
-        briefing.left_out = left_out
+        briefing.survey_masks = survey_masks
         briefing.accepted = read_accepted(accepted_file(settings.accepted))
         stored = StoredScenarios(settings.scenarios, settings, out, old, new)
         memory = StoredState(settings, subjects)

@@ -53,7 +53,7 @@ def doctor(
     ):
         if subject.story:
             return _written(_of_story(subject), settings, options)
-        settings, left_out = surveyed(settings, [subject])
+        settings, survey_masks = surveyed(settings, [subject])
         job = job_options(settings, subject)
         agent.apply(job, subject.game)
         seen = run_job(lambda control: _core.doctor(subject, job, control), grace=0)
@@ -67,7 +67,7 @@ def doctor(
         loaded_from=seen.info.origin,
         checks=checks_of(seen, idle),
         idle_actions=idle,
-        notices=[*seen.info.notices, *_reasons(left_out)],
+        notices=[*seen.info.notices, *_reasons(survey_masks)],
         metrics={
             "steps": seen.steps,
             "steps_per_second": round(seen.steps_per_second),
@@ -77,10 +77,10 @@ def doctor(
     return _written(diagnosis, settings, options)
 
 
-def _reasons(left_out: dict[str, str]) -> list[str]:
+def _reasons(masks: dict[str, str]) -> list[str]:
     return [
-        f"Left out: {some_of([fact for fact in left_out if left_out[fact] == why])} ({why})"
-        for why in dict.fromkeys(left_out.values())
+        f"Masked: {some_of([fact for fact in masks if masks[fact] == why])} ({why})"
+        for why in dict.fromkeys(masks.values())
     ]
 
 

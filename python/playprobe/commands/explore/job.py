@@ -39,12 +39,12 @@ def explore(
 
 def explore_subject(settings: SearchOptions, subject: Subject, out: OutFolder) -> Report:
     subjects = [subject]
-    settings, left_out = surveyed(settings, subjects)
+    settings, survey_masks = surveyed(settings, subjects)
     with choose_agent(settings, subject.game, guided=False) as agent:
         options = job_options(settings, subject)
         agent.apply(options, subject.game)
         briefing = Briefing(accepted=read_accepted(accepted_file(settings.accepted)))
-        briefing.left_out = left_out
+        briefing.survey_masks = survey_masks
         memory = StoredState(settings, subjects)
         options.keep_episodes = bool(settings.extractor)
         options.aims = memory.aims(briefing, agent)

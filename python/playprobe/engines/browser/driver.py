@@ -20,7 +20,7 @@ class Driver:
         adapter = json.loads(settings)["adapter"]
         parts = [(kit_files.FOLDER / "browser" / f"{name}.js").read_text() for name in _KIT]
         self._kit = f"const settings = {settings};\n" + "\n".join(parts)
-        self._adapter = Path(adapter).read_text("utf-8-sig") if adapter else ""
+        self._adapter = Path(adapter).read_text("utf-8-sig", "replace") if adapter else ""
         self._script: Message = {}
         self._loaded = False
         self._page = Page(program, Path.cwd(), self._on_event)

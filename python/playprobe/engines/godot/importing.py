@@ -20,7 +20,7 @@ KIT = "playprobe_kit"  # Inside the project, where a class can be global.
 _SECONDS = 1800
 # Of these files, an import reads only what names a class or a resource.
 _TEXT = (".gd", ".tscn", ".tres")
-_DECLARING = re.compile(rb"^(?:@tool|class_name|extends|\[gd_).*", re.MULTILINE)
+_DECLARING = re.compile(rb"^.*(?:@tool|@abstract|class_name|extends|\[gd_).*", re.MULTILINE)
 _PRODUCTS = (".import", ".uid", ".translation")
 
 

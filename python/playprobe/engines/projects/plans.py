@@ -18,7 +18,7 @@ from playprobe.versions.workspace.setup import Setup
 from playprobe.versions.workspace.wiping import remove
 
 # In any of the adapters' languages, outside a comment.
-_DEFINES_FACTS = re.compile(r"^[ \t]*(\w+ +)?[\w.:]*\bfacts\s*[=(:]", re.MULTILINE)
+_DEFINES_FACTS = re.compile(r"^(?:(?!#|//|--).)*\bfacts[\"'\]]*\s*[=(:]", re.MULTILINE)
 
 
 def project_versions(

@@ -18,6 +18,7 @@ _MAX_ENTRIES = 200
 _MAX_FACTS = 5000
 _MAX_TEXT = 200
 _WORKSPACE = re.compile(r"/.*/worker-\w+/")  # Each worker has folders of its own.
+_RECTS = (pygame.Rect, getattr(pygame, "FRect", pygame.Rect))  # pygame-ce has two.
 
 
 def reflected_facts(modules: Iterable[ModuleType], frames: Iterable[FrameType]) -> dict[str, Value]:
@@ -32,9 +33,11 @@ def reflected_facts(modules: Iterable[ModuleType], frames: Iterable[FrameType]) 
         if not name.startswith("__") and constants.get(name, constants) is not value
     )
     facts: dict[str, Value] = {}
-    seen = set()
+    seen: dict[int, Any] = {}  # Holding each keeps its id from being used again.
     while waiting and len(facts) < _MAX_FACTS:
         name, value, depth = waiting.popleft()
+        if type(value).__module__ == "numpy" and hasattr(value, "ndim"):
+            value = (value[:_MAX_ENTRIES] if value.ndim else value).tolist()
         if isinstance(value, Enum):
             facts[name] = value.name
         elif isinstance(value, bool | int | float):
@@ -42,13 +45,13 @@ def reflected_facts(modules: Iterable[ModuleType], frames: Iterable[FrameType]) 
         elif isinstance(value, str):
             facts[name] = _WORKSPACE.sub("", value)[:_MAX_TEXT] or 0
         elif depth < _MAX_DEPTH and (isinstance(value, tuple) or id(value) not in seen):
-            seen.add(id(value))
+            seen[id(value)] = value
             waiting += ((f"{name}.{k}", v, depth + 1) for k, v in _parts(value, own_modules))
     return facts
 
 
 def _parts(value: Any, own_modules: Mapping[str, ModuleType]) -> Iterator[tuple[object, Any]]:
-    if isinstance(value, pygame.Rect):
+    if isinstance(value, _RECTS):
         yield from zip(("x", "y", "w", "h"), value, strict=True)
     elif isinstance(value, pygame.Vector2 | pygame.Vector3):
         yield from zip("xyz", value, strict=False)
@@ -58,10 +61,19 @@ def _parts(value: Any, own_modules: Mapping[str, ModuleType]) -> Iterator[tuple[
     elif isinstance(value, set | frozenset):
         yield "count", len(value)
     elif isinstance(value, dict):
-        plain = ((k, v) for k, v in value.items() if isinstance(k, str | int) and k != "")
-        yield from sorted(plain, key=lambda entry: str(entry[0]))[:_MAX_ENTRIES]
+        named = ((name, v) for k, v in value.items() if (name := _name_of(k)))
+        yield from sorted(named, key=lambda entry: entry[0])[:_MAX_ENTRIES]
     elif (value if isinstance(value, type) else type(value)).__module__ in own_modules:
         slots = getattr(type(value), "__slots__", ())
         attributes = {name: getattr(value, name, None) for name in slots}
         attributes |= getattr(value, "__dict__", {})
-        yield from ((k, attributes[k]) for k in sorted(attributes) if "__" not in k)
+        yield from ((k, attributes[k]) for k in sorted(attributes) if not k.startswith("__"))
+
+
+def _name_of(key: object) -> str:
+    """Empty for one that is known only by its address."""
+    if isinstance(key, tuple):
+        return ",".join(names) if all(names := [*map(_name_of, key)]) else ""
+    if isinstance(key, Enum):
+        return key.name
+    return str(key) if isinstance(key, str | int | float) else ""

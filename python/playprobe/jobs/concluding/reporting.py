@@ -58,9 +58,9 @@ def report_of(
     masked = {
         mask: "masked in the settings" + ", but matches no fact" * (not _matches(shown, [mask]))
         for mask in settings.mask
-        if mask not in briefing.left_out
+        if mask not in briefing.survey_masks
     }
-    masked |= {mask: why for mask, why in briefing.left_out.items() if _hides(mask, shown)}
+    masked |= {mask: why for mask, why in briefing.survey_masks.items() if _hides(mask, shown)}
     masked |= {fact: f"it varies between two plays: {how}" for fact, how in result.masked.items()}
     coverage = result.coverage[-1]
     lines = coverage.lines

@@ -36,7 +36,7 @@ class Briefing:
     notices: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # Notices that make the status 2.
     accepted: dict[str, str] = field(default_factory=dict)  # Reasons, by a finding's id.
-    left_out: dict[str, str] = field(default_factory=dict)  # Why the survey added each mask.
+    survey_masks: dict[str, str] = field(default_factory=dict)  # Why the survey added each mask.
     stored: list[dict[str, Any]] = field(default_factory=list)  # Scenarios, once they are judged.
     cluster_seconds: float = 0
     proposals: list[_core.Script] = field(default_factory=list)  # To be played first.

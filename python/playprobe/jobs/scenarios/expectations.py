@@ -7,6 +7,7 @@ from playprobe import _core
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scenario import Expect, FactValue, Scenario
 from playprobe.formats.story_assertions import unmet
+from playprobe.options.masks import renamed_fact
 from playprobe.playtesting.played_scenes import PlayedScenes
 from playprobe.playtesting.stage import Stage
 
@@ -23,7 +24,7 @@ class Expectations:
         self._renames = renames
 
     def script(self) -> _core.Script:
-        return _core.Script(self._scenario.seed, list(map(self._name, self._scenario.inputs)))
+        return _core.Script(self._scenario.seed, list(map(self._action, self._scenario.inputs)))
 
     def doubtful_facts(self) -> set[str]:
         """The expected facts that the game has to have shown."""
@@ -32,7 +33,7 @@ class Expectations:
         sums = (name for each in expects for name in (*each.at_least, *each.at_most))
         expected |= {name for each in sums for name in each.split(_PLUS)}
         doubtful = expected - set(self._scenario.known_facts)
-        return {self._name(name.removesuffix(" is None")) for name in doubtful}
+        return {self._fact(name.removesuffix(" is None")) for name in doubtful}
 
     def failures(self, episode: Played, info: Offer) -> list[str]:
         """What went wrong on the first turn that failed."""
@@ -56,11 +57,14 @@ class Expectations:
         script, turns = self.script(), self._scenario.turns
         for step, turn in enumerate(turns, start=0 if turns[0].input is None else 1):
             if turn.expect.can_finish and step <= steps:
-                tasks = set(map(self._name, turn.expect.can_finish))
+                tasks = set(map(self._fact, turn.expect.can_finish))
                 yield _core.Script(script.seed, script.actions[:step]), tasks
 
-    def _name(self, name: str) -> str:
+    def _action(self, name: str) -> str:
         return self._renames.get(name, name)
+
+    def _fact(self, name: str) -> str:
+        return renamed_fact(name, self._renames)
 
     def _faults(self, episode: Played, step: int) -> list[str]:
         excused = {*self._scenario.ignore_invariants, *(episode.broken(step - 1) if step else ())}
@@ -70,7 +74,7 @@ class Expectations:
         return [episode.crash, *faults] if episode.crash and step == episode.length else faults
 
     def _why_unplayed(self, action: str, episode: Played, info: Offer) -> str:
-        if self._name(action) not in info.actions and not info.free_text:
+        if self._action(action) not in info.actions and not info.free_text:
             near = get_close_matches(action, info.actions, n=3)
             return "this version has no such action" + (
                 f" (nearest: {', '.join(near)})" if near else ""
@@ -98,13 +102,13 @@ class Expectations:
 
         facts = episode.facts(step)
         for name, expected in expect.facts.items():
-            value = facts.get(self._name(name), 0)
+            value = facts.get(self._fact(name), 0)
             if not is_met(expected, value, expect.tolerance):
-                shown = "None" if facts.get(f"{self._name(name)} is None") else _show(value)
+                shown = "None" if facts.get(f"{self._fact(name)} is None") else _show(value)
                 yield f"{name} is {shown}, expected {_show(expected)}"
         for bounds, way, word in ((expect.at_least, -1, "least"), (expect.at_most, 1, "most")):
             for name, bound in bounds.items():
-                parts = [facts.get(self._name(each), 0) for each in name.split(_PLUS)]
+                parts = [facts.get(self._fact(each), 0) for each in name.split(_PLUS)]
                 total = sum(each for each in parts if not isinstance(each, str))
                 if any(isinstance(each, str) for each in parts):
                     yield f"{name} is text, expected a number of at {word} {_show(bound)}"
@@ -121,12 +125,12 @@ class Expectations:
 
         legal = episode.legal(step)
         for name, expected in expect.actions.items():
-            if (self._name(name) in info.actions) != expected:
+            if (self._action(name) in info.actions) != expected:
                 yield f"this version {'lacks' if expected else 'has'} the action `{name}`"
         for name, expected in expect.legal.items():
-            if self._name(name) not in info.actions and not info.free_text:
+            if self._action(name) not in info.actions and not info.free_text:
                 yield f"this version has no action `{name}`"
-            elif (legal is None or self._name(name) in legal) != expected:
+            elif (legal is None or self._action(name) in legal) != expected:
                 yield f"`{name}` is {'not legal' if expected else 'legal'} here"
 
 

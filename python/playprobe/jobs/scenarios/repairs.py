@@ -8,6 +8,7 @@ from playprobe import _core
 from playprobe.files.yaml_file import Node, read_yaml
 from playprobe.formats.scenario import Scenario
 from playprobe.jobs.scenarios.expectations import is_met
+from playprobe.options.masks import renamed_fact
 
 
 def repaired(scenario: Scenario, played: _core.Episode, renames: Mapping[str, str]) -> str | None:
@@ -40,7 +41,7 @@ def _outdated(
 ) -> Iterator[tuple[Node, object]]:
     facts, legal = played.facts(step), played.legal(step)
     for name, node in (expect["facts"].mapping() if "facts" in expect else {}).items():
-        was, value = node.scalar(), facts.get(renames.get(name, name), 0)
+        was, value = node.scalar(), facts.get(renamed_fact(name, renames), 0)
         if not is_met(was, value, tolerance):
             yield node, bool(value) if isinstance(was, bool) and value in (0, 1) else value
     for name, node in (expect["legal"].mapping() if "legal" in expect else {}).items():

@@ -22,7 +22,7 @@ from playprobe.jobs.scenarios.expectations import Expectations
 from playprobe.jobs.scenarios.repairs import repaired
 from playprobe.jobs.scenarios.scenario_run import play_scenario, run_scenario
 from playprobe.options.groups import RunOptions
-from playprobe.options.masks import is_masked
+from playprobe.options.masks import is_masked, renamed_fact
 from playprobe.options.values import Paths
 from playprobe.versions.workspace.subject import Subject
 
@@ -116,7 +116,7 @@ class StoredScenarios:
         # A fact that an update removed is a failure here, and no misspelling.
         renames = {**self._settings.renames, **scenario.renames}
         expected = (name for turn in scenario.turns for name in turn.expect.facts)
-        shown = (name for name in expected if self._shown & {name, renames.get(name)})
+        shown = (name for name in expected if self._shown & {name, renamed_fact(name, renames)})
         known = replace(scenario, known_facts=(*scenario.known_facts, *shown))
         return run_scenario(known, subject, self._settings, control).failures
 

@@ -29,28 +29,33 @@ def surveyed(settings: Settings, subjects: Sequence[Subject]) -> tuple[Settings,
     surveys = surveys_of(subjects)
     if not all(all(survey.lengths) for survey in surveys):
         return settings, {}
+    names = [*map(_names_of, subjects)]
     renames: dict[str, str] = {}
     masks: dict[str, str] = {}
     if len(subjects) == 2:
-        (old, new), (before, after) = subjects, surveys
-        renames, masks = _between(old, new, before, after, dict(settings.renames))
+        (olds, news), (before, after) = names, surveys
+        renames, masks = _between(olds, news, before, after, dict(settings.renames))
         surveys[0] = _renamed(surveys[0], renames)
     # Noise that only the new version has is a change.
     masks |= dict.fromkeys(sorted(set.intersection(*map(noise_in, surveys))), _NOISE)
     for fact in sorted(surveys[-1].courses.keys() - _SPECIAL):
-        if all(runs_by_itself(survey, fact) for survey in surveys):
+        # Hunger runs by itself too.
+        if not names[-1].may_decide(fact) and all(runs_by_itself(s, fact) for s in surveys):
             masks[fact] = _CLOCK
     masks = {mask: why for mask, why in masks.items() if mask not in (*settings.mask, *_SPECIAL)}
     return replace(settings, mask=(*settings.mask, *masks), renames=renames), masks
 
 
+def _names_of(subject: Subject) -> Names:
+    assert subject.files
+    return Names(subject.files, engine_named(subject.plan.engine).source_suffixes)
+
+
 def _between(
-    old: Subject, new: Subject, before: Survey, after: Survey, given: dict[str, str]
+    olds: Names, news: Names, before: Survey, after: Survey, given: dict[str, str]
 ) -> tuple[dict[str, str], dict[str, str]]:
-    assert old.files and new.files
-    suffixes = engine_named(new.plan.engine).source_suffixes
-    olds, news = Names(old.files, suffixes), Names(new.files, suffixes)
-    lone = olds.only_its_own(news) | news.only_its_own(olds)
+    shared = {part for fact in before.facts & after.facts for part in fact.split(".")}
+    lone = (olds.only_its_own(news) | news.only_its_own(olds)) - shared
 
     pairs = matched_facts(_renamed(before, given), after, lone)
     words = renamed_words(pairs, lone)

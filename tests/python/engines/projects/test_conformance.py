@@ -58,7 +58,7 @@ def test_chance_time_and_saves_repeat_and_the_folder_is_left_as_it_was(stall):
     assert results["faults"].result == "ok"
     assert stall.script in results["tracing"].message
     [notice] = diagnosis.notices
-    assert re.fullmatch(r"Left out: \S*shimmer \(a clock or decoration.*", notice)
+    assert re.fullmatch(r"Masked: \S*shimmer \(a clock or decoration.*", notice)
     assert contents("game") == before
 
 

@@ -109,6 +109,42 @@ def test_state_that_moved_is_no_change_and_a_commit_is_played_from_a_subfolder(s
     assert playprobe.replay(report.path.parent / finding.scenario).status == 1
 
 
+@of_engines("love")
+def test_a_late_module_is_reflected_and_written_output_is_text(stall):
+    game = Path(stall.copy("game", ("    buy()", '    require("level").play()')))
+    (game / "level.lua").write_text(
+        'local score = 0\nio.stdout:setvbuf("no")\n'
+        'return {play = function() score = score + 5; io.write("Score: ", score) end}'
+    )
+    assert failures("game", ("b", {"facts": {"level.score": 5}, "text": "Score: 5"})) == []
+
+
+@of_engines("love")
+def test_hunger_is_no_clock_and_a_scenario_follows_a_renamed_word(stall):
+    hunger = "function love.update()\n  food = (food or 999) - 1\n  if food < 0 then buy() end"
+    stall.copy("old", ("function love.update()", hunger))
+    stall.copy("new", ("function love.update()", hunger.replace("- 1", "- 2")), ("dice", "pips_"))
+    Path("roll.yaml").write_text("turns: [{input: r, expect: {at_least: {dice: 1}}}]")
+    short = {"steps": 60, "max_episode_steps": 10, "html": False}
+    report = playprobe.check(old="old", new="new", scenarios=["roll.yaml"], **short)
+    [finding] = report.findings
+    assert "food 997, was 998" in finding.summary
+    assert [each["result"] for each in report.stored_scenarios] == ["passed"]
+
+
+@of_engines("pygame")
+def test_private_attributes_arrays_and_tuple_keys_are_facts_and_a_save_is_no_noise(stall):
+    state = (
+        "import numpy, os\nK_SPRING = 0.3\nclass Hero:\n    def __init__(self): self.__hp = 4\n"
+        "hero, grid, walls = Hero(), numpy.eye(2, dtype=int), {(1, 2): 'brick'}\n"
+        "best = os.path.exists('best')\nopen('best', 'w').close()\nprice = 3"
+    )
+    stall.copy("game", ("price = 3", state))
+    facts = {"main.hero._Hero__hp": 4, "main.grid.1.1": 1, "main.walls.1,2": "brick"}
+    assert failures("game", ("wait", {"facts": facts})) == []
+    assert "best" not in str(playprobe.doctor("game", steps=20, max_episode_steps=5).notices)
+
+
 @of_engines("godot4", "love", "browser")
 def test_a_script_that_does_not_compile_is_a_crash_at_the_start(stall):
     stall.copy("game", ("price = 3", "price = = 3"))
