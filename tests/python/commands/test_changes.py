@@ -42,7 +42,7 @@ def test_a_change_on_the_only_way_forward_does_not_hide_a_deep_one(project):
     edits = {"WOOD_PER_CHOP = 1": "WOOD_PER_CHOP = 2", "SWORD_PRICE = 20": "SWORD_PRICE = 25"}
     report = project.check(new=edits)
     assert summaries(report) == [
-        "`chop`: wood is 10, and never went above 9",
+        "`chop`: wood is 10, but never went above 9 before",
         "`chop`: wood 2, was 1",
         "`sell`: gold 25, was 20",
     ]

@@ -150,7 +150,7 @@ def test_putting_a_thing_down_is_not_how_it_is_gained(project):
 def test_a_quicker_deed_may_not_also_give_more(project):
     report = check(project, ["Chopping is now faster."], new={"PER_CHOP = 1": "PER_CHOP = 2"})
     assert undeclared(report) == [
-        "`chop`: wood is 10, and never went above 9",
+        "`chop`: wood is 10, but never went above 9 before",
         "`chop`: wood 2, was 1",
     ]
 

@@ -128,6 +128,8 @@ def test_an_unknown_source_is_asked_for_by_init_and_by_the_job(
     repository, monkeypatch, tmp_path_factory
 ):
     install_from(monkeypatch, None)
+    Path(FOLDER).mkdir(parents=True)
+    Path(FOLDER, "project.godot").write_text("config_version=4\n")
     assert "PLAYPROBE_PACKAGE" in playprobe.init("godot", FOLDER, workflow=True).messages[-1]
     failed, asked = run_job("never", scratch := tmp_path_factory.mktemp("runner"))
     assert "PLAYPROBE_PACKAGE: set this" in failed["Install playprobe"][1] and not asked

@@ -74,7 +74,7 @@ def names(folder, code, **others):
     ["lives = 3", "var lives := 3", "lives: int = 3", '{"lives": 3}', "local lives, n = 3, 0"],
 )
 def test_a_variable_is_constant_until_it_is_set_again(tmp_path, definition):
-    assert not names(tmp_path, f"{definition}\nif lives == 0").may_be_written("hero.lives")
+    assert not names(tmp_path, f"{definition}\nif 0 == lives:").may_be_written("hero.lives")
     for write in ("lives = less(lives)", "lives -= 1", "--hero.lives", "hero[key] = 0"):
         assert names(tmp_path, f"{definition}\n{write}").may_be_written("hero.lives")
 

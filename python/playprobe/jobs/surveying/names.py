@@ -13,8 +13,9 @@ _GIVEN = {"count", "page", "position", "scene", "storage", "window", *"xyzwh"}
 # Each of these gives a name a value, as its definition does.
 _SETTINGS = re.compile(
     r"(\w+)\s*=(?!=)"  # x = 1
-    r"|(\w+)(?=[\"']?\s*:)"  # x := 1, x: int = 1, {x: 1}
-    r"|(\w+)(?=(?:\s*,\s*[\w.]+)+\s*=(?!=))"  # x, y = 1, 2
+    r"|(?:^|[{,]|\b(?:var|const))[ \t\"']*(\w+)(?=[\"']?\s*:)"  # x := 1, x: int = 1, {x: 1}
+    r"|(\w+)(?=(?:\s*,\s*[\w.]+)+\s*=(?!=))",  # x, y = 1, 2
+    re.MULTILINE,
 )
 # And each of these changes one that it has.
 _UPDATES = re.compile(

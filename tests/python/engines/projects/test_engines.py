@@ -105,8 +105,9 @@ def test_state_that_moved_is_no_change_and_a_commit_is_played_from_a_subfolder(s
     report = playprobe.check(old="git:HEAD", new=".", steps=100, max_episode_steps=10, html=False)
     [finding] = report.findings
     assert "purse.apples 0, was 1" in finding.summary
+    scenario = report.path.resolve().parent / finding.scenario
     monkeypatch.chdir("/")
-    assert playprobe.replay(report.path.parent / finding.scenario).status == 1
+    assert playprobe.replay(scenario).status == 1
 
 
 @of_engines("love")
@@ -124,7 +125,7 @@ def test_hunger_is_no_clock_and_a_scenario_follows_a_renamed_word(stall):
     hunger = "function love.update()\n  food = (food or 999) - 1\n  if food < 0 then buy() end"
     stall.copy("old", ("function love.update()", hunger))
     stall.copy("new", ("function love.update()", hunger.replace("- 1", "- 2")), ("dice", "pips_"))
-    Path("roll.yaml").write_text("turns: [{input: r, expect: {at_least: {dice: 1}}}]")
+    Path("roll.yaml").write_text("game: old\nturns: [{input: r, expect: {at_least: {dice: 1}}}]")
     short = {"steps": 60, "max_episode_steps": 10, "html": False}
     report = playprobe.check(old="old", new="new", scenarios=["roll.yaml"], **short)
     [finding] = report.findings
