@@ -17,6 +17,7 @@ from playprobe.files.writing import write_whole
 from playprobe.formats.scenario import Scenario, find_scenarios, load_scenario
 from playprobe.formats.state import game_name
 from playprobe.jobs.concluding.explaining import Explained
+from playprobe.jobs.preparing.same_game import is_of
 from playprobe.jobs.running import run_job
 from playprobe.jobs.scenarios.expectations import Expectations
 from playprobe.jobs.scenarios.repairs import repaired
@@ -45,7 +46,7 @@ class StoredScenarios:
         self._scenarios = [
             each
             for each in found
-            if game_name(each.game) == game_name(new.game)
+            if is_of(each, new.game)
             and not (new.story or any(turn.expect.story for turn in each.turns))
         ]
         if found and not self._scenarios:
