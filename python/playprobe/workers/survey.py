@@ -9,10 +9,12 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from playprobe import _core
 from playprobe.versions.workspace.plan import Workspace
+from playprobe.workers.forking import play_in_fork
 from playprobe.workers.loading import load
 
 
@@ -33,7 +35,8 @@ def _play(game: _core.Console, seed: int, policy: int, steps: int) -> Iterator[d
         crash = game.step(ranks[min(ranks)])
 
 
-def _write(game: _core.Console, plays: Iterable[tuple[int, list[int]]], to: Path) -> None:
+def _write(source: _core.GameSource, plays: Iterable[tuple[int, list[int]]], to: Path) -> None:
+    game = _core.Console(source)
     with to.open("a", buffering=1) as file:
         for number, play in plays:
             for step, changes in enumerate(_play(game, *play)):
@@ -46,12 +49,7 @@ def _serve(plan_file: Path) -> None:
     workspace, loaded = Workspace(plan_file.parent), load(plan_file, prints=True)
     *others, last = enumerate(json.loads(workspace.script.read_text()))
     for plays in (others, [last]):
-        if not (child := os.fork()):
-            try:
-                _write(_core.Console(loaded.source), plays, workspace.steps)
-            finally:
-                os._exit(0)
-        os.waitpid(child, 0)
+        play_in_fork(partial(_write, loaded.source, plays, workspace.steps))
         loaded.wipe()
 
 

@@ -9,18 +9,18 @@ import io
 import json
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from playprobe import _core
-from playprobe.errors import PlayprobeError
 from playprobe.versions.workspace.plan import Workspace
+from playprobe.workers.forking import play_in_fork
 from playprobe.workers.loading import load
 
 _PICTURES = 6  # Of a script's last steps.
 _LONGEST_SIDE = 360
 _LONGEST_TEXT = 2000
-_CANNOT_DRAW = 3
 
 
 def _play(source: _core.GameSource, script: dict[str, Any], drawing: bool, to: Path) -> None:
@@ -71,14 +71,8 @@ def _serve(plan_file: Path) -> None:
     workspace, loaded = Workspace(plan_file.parent), load(plan_file, prints=True)
     for drawing in (False, True):
         for script in json.loads(workspace.script.read_text()):
-            if not (child := os.fork()):
-                try:
-                    _play(loaded.source, script, drawing, workspace.steps)
-                except PlayprobeError:
-                    os._exit(_CANNOT_DRAW)
-                finally:
-                    os._exit(0)
-            if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == _CANNOT_DRAW and drawing:
+            play = partial(_play, loaded.source, script, drawing, workspace.steps)
+            if not play_in_fork(play) and drawing:
                 return
             loaded.wipe()
             if drawing:

@@ -38,7 +38,7 @@ def surveyed(settings: Settings, subjects: Sequence[Subject]) -> tuple[Settings,
         surveys[0] = _renamed(surveys[0], renames)
     # Noise that only the new version has is a change.
     masks |= dict.fromkeys(sorted(set.intersection(*map(noise_in, surveys))), _NOISE)
-    for fact in sorted(surveys[-1].courses.keys() - _SPECIAL):
+    for fact in sorted(surveys[-1].courses):
         # Hunger runs by itself too.
         if not names[-1].may_decide(fact) and all(runs_by_itself(s, fact) for s in surveys):
             masks[fact] = _CLOCK
