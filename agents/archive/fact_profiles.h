@@ -42,6 +42,9 @@ struct FactProfile {
   // How often a change was followed by a different action, and how often that changed it again.
   std::uint64_t chances = 0;
   std::uint64_t ticks = 0;
+
+  // Not so a clock that comes round again, such as the tide, which is part of the state.
+  bool counts_steps() const { return role == FactRole::kClock && std::ranges::min(moves) == 0; }
 };
 
 // The values of the first few positions.

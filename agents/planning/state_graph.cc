@@ -15,10 +15,7 @@ Hash state_key(const Driver& driver, const FactProfiles& profiles) {
   Hash key = 0;
   for (const auto& [id, value] : driver.now().facts.all()) {
     if (id == kReward) continue;
-    // A clock that comes round again, such as the tide, is part of the state.
-    const bool counts_steps = id < profiles.size() && profiles[id].role == FactRole::kClock &&
-                              std::ranges::min(profiles[id].moves) == 0;
-    if (!counts_steps) key += mix(id, value.hash());
+    if (id >= profiles.size() || !profiles[id].counts_steps()) key += mix(id, value.hash());
   }
   for (const ActionId action : driver.now().legal) key += mix(0, action);
   return key;

@@ -37,8 +37,7 @@ Bookkeeper::Account& Bookkeeper::account_of(FactId fact) {
 }
 
 bool Bookkeeper::counts_steps(FactId fact) const {
-  const FactProfile& profile = situation_.profiles()[fact];
-  return profile.role == FactRole::kClock && std::ranges::min(profile.moves) == 0;
+  return situation_.profiles()[fact].counts_steps();
 }
 
 void Bookkeeper::observe(const Driver& driver) {
