@@ -22,7 +22,7 @@ _REAL_CLOCK = """const carried = {seed: 0}, later = setTimeout.bind(window), rea
 _CHROMIUM = (
     *("--no-sandbox", "--no-zygote", "--single-process", "--mute-audio", "--window-size=1024,768"),
     *("--disable-frame-rate-limit", "--disable-gpu-vsync", "--enable-logging=stderr"),
-    *("--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--timeout=60000"),
+    *("--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"),
     "--remote-debugging-port=0",  # It keeps the page open.
 )
 

@@ -64,8 +64,9 @@ function assets.install()
     return
   end
   local open = remembered(love.audio.newSource)
-  function love.audio.newSource(from)
-    return source.new(math.max(open(from, "stream"):getDuration(), 0))
+  -- A stream is not decoded. Any other `kind` is left for LÖVE to take or refuse.
+  function love.audio.newSource(from, kind)
+    return source.new(math.max(open(from, kind == "static" and "stream" or kind):getDuration(), 0))
   end
   for _, name in ipairs({ "play", "stop", "pause" }) do
     love.audio[name] = function(own) return own and own[name] and own[name](own) or {} end
