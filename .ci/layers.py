@@ -18,9 +18,9 @@ ORDER = [
     *("kg/words", "kg/rules", "kg/graph"),
     *("models/compute", "models/networks", "models/curiosity", "models/goals", "models"),
     *("agents/core", "agents/baselines", "agents/archive", "agents/travel"),
-    *("agents/planning", "agents/conditions", "agents/ppo", "agents/ca2", "agents"),
+    *("agents/planning", "agents/conditions", "agents/tree", "agents/ppo", "agents/ca2", "agents"),
     *("verify/oracles", "verify/workers", "verify/search", "verify/triage", "verify/notes"),
-    *("verify/jobs", "verify"),
+    *("verify/balance", "verify/jobs", "verify"),
 ]
 
 

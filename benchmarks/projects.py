@@ -71,7 +71,7 @@ def _leaves(node: Node) -> list[Node]:
 def _changed(token: Node) -> str | None:
     text, holder = spelling(token), token.parent.type if token.parent else ""
     if token.type in ("number", "integer", "float") and re.fullmatch(r"\d+(\.\d+)?", text):
-        return str(2 * float(text)) if "." in text else str(2 * int(text) or 1)
+        return str(2 * float(text) or 1.0) if "." in text else str(2 * int(text) or 1)
     return _SWAPS.get(text) if holder.startswith(("binary", "augmented")) else None
 
 
@@ -87,6 +87,13 @@ def possible_edits(project: Path) -> list[Edit]:
                 if not _NO_RULE.search(" ".join([name, *outer, lines[row].decode("latin-1")])):
                     edits.append(Edit(name, row + 1, Patch(*token.byte_range, text)))
     return edits
+
+
+def _subtracts_text(project: Path, edit: Edit) -> bool:
+    """Which may not even compile, and would be too easy to find."""
+    content = (project / edit.file).read_bytes()
+    beside = content[: edit.patch[0]].rstrip()[-1:] + content[edit.patch[1] :].lstrip()[:1]
+    return edit.patch[2] == "-" and any(quote in beside for quote in b"'\"")
 
 
 def _check(old: Path, new: Path, **options: Any) -> Result:
@@ -119,7 +126,8 @@ def seeded(project: Path, options: argparse.Namespace) -> str:
     """First in updates of several edits, with a short budget. Each that is left is then alone."""
     chance, candidates = random.Random(project.name), possible_edits(project)
     chance.shuffle(candidates)
-    edits = [*{edit[:2]: edit for edit in candidates}.values()][:EDITS]  # One to a line.
+    one_to_a_line = {edit[:2]: edit for edit in candidates}.values()
+    edits = [edit for edit in one_to_a_line if not _subtracts_text(project, edit)][:EDITS]
 
     def missed(own: list[Edit], budget: float) -> list[Edit]:
         file = options.out / project.name / f"seeded-{edits.index(own[0])}-{budget}s.json"

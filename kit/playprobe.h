@@ -39,6 +39,13 @@ PLAYPROBE_EXPORT void playprobe_tasks(playprobe_out* out); /* Facts that mark a 
  * cannot be saved. Another process may restore it, so it must hold no pointer. */
 PLAYPROBE_EXPORT void playprobe_snapshot(playprobe_out* out);
 PLAYPROBE_EXPORT void playprobe_restore(const void* bytes, size_t size);
+/* For several players: calls playprobe_earned once for each seat, in order. The fact "player" is
+ * then whose turn it is, from 0. */
+PLAYPROBE_EXPORT void playprobe_returns(playprobe_out* out);
+/* The game's own save format, which later versions have to load. They work as the two above for
+ * snapshots do, and a load comes after a reset. It returns NULL, or why it refuses the save. */
+PLAYPROBE_EXPORT void playprobe_save(playprobe_out* out);
+PLAYPROBE_EXPORT const char* playprobe_load(const void* bytes, size_t size);
 /* What a learner sees in place of the facts, given as they are. */
 PLAYPROBE_EXPORT void playprobe_observation(playprobe_out* out);
 /* Answers with playprobe_picture. */
@@ -66,6 +73,10 @@ PLAYPROBE_INLINE void playprobe_int_at(playprobe_out* out, const char* array, ui
 }
 PLAYPROBE_INLINE void playprobe_real(playprobe_out* out, const char* fact, double value) {
   out->real(out, fact, value);
+}
+/* What the next seat has earned in this episode so far. */
+PLAYPROBE_INLINE void playprobe_earned(playprobe_out* out, double amount) {
+  out->real(out, NULL, amount);
 }
 PLAYPROBE_INLINE void playprobe_text(playprobe_out* out, const char* fact, const char* value) {
   out->text(out, fact, value);

@@ -35,9 +35,7 @@ void add_children(pid_t id, std::vector<pid_t>& found) {
 
 }  // namespace
 
-std::uint64_t resident_mb(pid_t id) {
-  return kilobytes_at(proc_file(id, "status"), "\nVmRSS:") >> 10U;
-}
+std::uint64_t resident_kb(pid_t id) { return kilobytes_at(proc_file(id, "status"), "\nVmRSS:"); }
 
 std::vector<pid_t> descendants(pid_t id) {
   std::vector<pid_t> found;

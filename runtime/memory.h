@@ -11,7 +11,8 @@ namespace playprobe {
 // The name of the process that repeats a step. Its copy of the game's memory is not the game's.
 inline constexpr const char* kReplayForkName = "playprobe-laps";
 
-std::uint64_t resident_mb(pid_t id);
+std::uint64_t resident_kb(pid_t id);
+inline std::uint64_t resident_mb(pid_t id) { return resident_kb(id) >> 10U; }
 
 // The processes that `id` started, those that they started, and so on.
 std::vector<pid_t> descendants(pid_t id);

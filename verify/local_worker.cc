@@ -5,9 +5,11 @@
 #include "playprobe/agents/core/agent.h"
 #include "playprobe/verify/oracles/oracles.h"
 #include "playprobe/verify/search/fault_watcher.h"
+#include "playprobe/verify/search/match_play.h"
 #include "playprobe/verify/search/player.h"
 #include "playprobe/verify/search/replayer.h"
 #include "playprobe/verify/search/search.h"
+#include "playprobe/verify/search/weighing.h"
 #include "playprobe/verify/workers/child_game.h"
 
 namespace playprobe {
@@ -64,6 +66,13 @@ class LocalWorker final : public Worker {
     }
     return replayer_->replay(request);
   }
+  Block play_matches(const BlockRequest& request) override {
+    if (request.lineup.skill == Skill::kAgent) host_.load_agent(options_.agent, options_.setup);
+    return playprobe::play_matches(*game_, vocabulary_, options_, journal_, request);
+  }
+  Weights weigh(const WeighRequest& request) override {
+    return playprobe::weigh(*game_, vocabulary_, options_, journal_, request);
+  }
   MinedRules mined() override { return search_ ? search_->mined() : MinedRules(); }
   Books books() override { return search_ ? search_->books() : Books(); }
 
@@ -87,6 +96,7 @@ class LocalWorker final : public Worker {
     GameInfo info{{},
                   vocabulary_.free_text,
                   vocabulary_.automatic_snapshots,
+                  vocabulary_.check_saves,
                   vocabulary_.origin,
                   vocabulary_.notices};
     for (ActionId action = 0; action < vocabulary_.listed_actions; ++action) {

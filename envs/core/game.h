@@ -43,8 +43,9 @@ struct Vocabulary {
   bool free_text = false;  // The game takes any string as an action.
   // Its snapshots are playprobe's attempt, so one that is not exact is no mistake of its maker's.
   bool automatic_snapshots = false;
-  Names facts;  // Every fact it has shown, zero or not.
-  Names tasks;  // The facts that are not zero once a task is done.
+  bool check_saves = false;  // It has a `save` and a `load`.
+  Names facts;               // Every fact it has shown, zero or not.
+  Names tasks;               // The facts that are not zero once a task is done.
   CodeMap code;
   // Asks that traces also hold the lines which run as the game is made, or is asked what it shows.
   bool trace_queries = false;
@@ -110,6 +111,13 @@ class Game {
   // this state cannot be saved.
   virtual std::optional<std::string> snapshot() = 0;
   virtual void restore(std::string_view snapshot, Outcome& outcome) = 0;
+
+  // The same in the game's own format, as its players keep it from release to release. `load`
+  // comes after a reset. Both may throw a GameCrash.
+  virtual std::optional<std::string> save() { return std::nullopt; }
+  virtual void load(std::string_view /*saved*/, Outcome& /*outcome*/) {
+    throw Error("this version cannot load a save: see docs/how-to/saves.md");
+  }
 
   // A hint, which holds until the next: the actions that will probably be played now, and whether
   // anyone will read their traces. It changes nothing else that the game shows.

@@ -4,6 +4,7 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
+#include "playprobe/verify/triage/update.h"
 #include "playprobe/verify/workers/host.h"
 #include "playprobe/verify/workers/job_options.h"
 #include "python/bindings/fields.h"
@@ -34,6 +35,9 @@ auto calling_python(const Work& work) {
 
 // `subject` is a Python Subject, which the caller keeps alive.
 Version version_of(pybind11::handle subject, const Control& control);
+std::vector<Version> versions_of(const pybind11::list& subjects, const Control& control);
+// `hybrid` gives a Subject that it keeps alive, or None. The caller keeps it alive in turn.
+Update update_of(std::vector<Edit> edits, const pybind11::function& hybrid, const Control& control);
 
 // For text that a game or its process wrote, which may not be UTF-8.
 pybind11::str lenient(const std::string& text);
@@ -48,6 +52,8 @@ void bind_graph(pybind11::module_& module);
 void bind_native_games(pybind11::module_& module);
 void bind_verify(pybind11::module_& module);
 void bind_reaching(pybind11::module_& module);
+void bind_balance(pybind11::module_& module);
+void bind_measuring(pybind11::module_& module);
 void bind_registry(pybind11::module_& module);
 void bind_python_games(pybind11::module_& module);
 

@@ -41,6 +41,22 @@ Version version_of(py::handle subject, const Control& control) {
   return {subject.attr("version").cast<std::string>(), make_worker};
 }
 
+std::vector<Version> versions_of(const py::list& subjects, const Control& control) {
+  std::vector<Version> versions;
+  for (const py::handle subject : subjects) versions.push_back(version_of(subject, control));
+  return versions;
+}
+
+Update update_of(std::vector<Edit> edits, const py::function& hybrid, const Control& control) {
+  return {std::move(edits), [&](const EditSet& undone) {
+            return calling_python([&]() -> std::optional<Version> {
+              const py::object subject = hybrid(undone);
+              if (subject.is_none()) return std::nullopt;
+              return version_of(subject, control);
+            });
+          }};
+}
+
 namespace {
 
 // A child keeps the GIL and its thread's state for good, whichever thread it was forked from.
@@ -139,9 +155,13 @@ void bind_findings(py::module_& module) {
       .def_property_readonly("fact", [](const Measurement& m) { return lenient(m.fact); })
       .def_property_readonly(
           "is_whole", [](const Measurement& m) { return m.known == Measurement::Known::kBoth; });
-  READABLE(Finding, measurements, edits, needs_undo, effect, rates, id, kind, notes, in_both,
-           after_other_change, script, old_script, facts, nones, unmasked, text, actions, legal,
-           fault, unavailable_step, other_invariants, unshown_facts, at_least, at_most, can_finish)
+  READABLE(Cost, amount, random_steps);
+  READABLE(Finding, balance, cost, reload_after, measurements, edits, needs_undo, effect, rates, id,
+           kind, notes, in_both, after_other_change, script, old_script, facts, nones, unmasked,
+           text, actions, legal, fault, unavailable_step, other_invariants, unshown_facts, at_least,
+           at_most, can_finish)
+      .def_property_readonly("saved",
+                             [](const Finding& f) { return std::optional<py::bytes>(f.saved); })
       .def_property_readonly("summary", [](const Finding& f) { return lenient(f.summary); })
       .def_property_readonly("detail", [](const Finding& f) { return lenient(f.detail); });
   READABLE(Proof, script, facts, text, actions, other_invariants);
@@ -190,33 +210,20 @@ void bind_results(py::module_& module) {
         return found;
       }))
       .def("pack", [](const SearchResult& found) { return py::bytes(pack(found)); });
-  READABLE(GameInfo, actions, free_text, automatic_snapshots, origin, notices);
-  READABLE(JobResult, findings, edits, actions, new_steps, hybrids, last_cause_seconds, verdicts,
-           reaches, mined, unconfirmed, masked, notices, origins, coverage, search_seconds, history,
-           timeline, deepest, episodes, steps, sound_steps, steadied, unjudged, compared_steps,
-           worker_deaths, seconds, interrupted);
+  READABLE(GameInfo, actions, free_text, check_saves, automatic_snapshots, origin, notices);
+  READABLE(JobResult, balance, findings, edits, actions, new_steps, hybrids, last_cause_seconds,
+           verdicts, reaches, mined, unconfirmed, masked, notices, origins, coverage,
+           search_seconds, history, timeline, deepest, episodes, steps, sound_steps, steadied,
+           unjudged, compared_steps, worker_deaths, seconds, interrupted);
   READABLE(DoctorResult, info, unrepeatable, varying, leak, inexact, has_snapshots, snapshot_bytes,
            episodes_vetted, steps_vetted, resets_tried, reset_seconds, steps_per_second, steps,
            coverage, faults);
 }
 
-std::vector<Version> versions_of(const py::list& subjects, const Control& control) {
-  std::vector<Version> versions;
-  for (const py::handle subject : subjects) versions.push_back(version_of(subject, control));
-  return versions;
-}
-
-// `hybrid` gives a Subject that it keeps alive, or None.
 JobResult check_python(const py::list& subjects, const JobOptions& options, Control& control,
                        const std::vector<SearchResult>& earlier, std::vector<Edit> edits,
                        const py::function& hybrid) {
-  Update update{std::move(edits), [&](const EditSet& undone) {
-                  return calling_python([&]() -> std::optional<Version> {
-                    const py::object subject = hybrid(undone);
-                    if (subject.is_none()) return std::nullopt;
-                    return version_of(subject, control);
-                  });
-                }};
+  Update update = update_of(std::move(edits), hybrid, control);
   std::vector<Version> versions = versions_of(subjects, control);
   const py::gil_scoped_release released;
   return CheckJob(std::move(versions), std::move(update), options, control).run(earlier);
@@ -270,14 +277,23 @@ void bind_verify(py::module_& module) {
                const py::gil_scoped_release released;
                return why_unfinished(std::move(version), script, tasks, options);
              });
-  module.def("play_fresh", [](py::handle subject, const Script& script, const JobOptions& options,
-                              const Control& control) {
-    WorkerPool pool({version_of(subject, control)}, options);
-    const py::gil_scoped_release released;
-    GameInfo info;
-    Episode episode = pool.play_fresh(kNew, {.script = script, .detailed = true}, &info).episode;
-    return std::pair(std::move(episode), std::move(info));
-  });
+  module.def(
+      "play_fresh",
+      [](py::handle subject, const Script& script, const JobOptions& options,
+         const Control& control, std::optional<std::string> saved,
+         std::optional<std::uint32_t> reload_after) {
+        WorkerPool pool({version_of(subject, control)}, options);
+        const PlayRequest request{.script = script,
+                                  .detailed = true,
+                                  .saved = std::move(saved),
+                                  .reload_after = reload_after};
+        const py::gil_scoped_release released;
+        GameInfo info;
+        Episode episode = pool.play_fresh(kNew, request, &info).episode;
+        return std::pair(std::move(episode), std::move(info));
+      },
+      py::arg("subject"), py::arg("script"), py::arg("options"), py::arg("control"),
+      py::arg("saved") = py::none(), py::arg("reload_after") = py::none());
 }
 
 }  // namespace playprobe

@@ -107,6 +107,8 @@ class Instance {
       }
       vocabulary_.free_text = is_true(instance_.attr("free_text"));
       vocabulary_.automatic_snapshots = is_true(instance_.attr("automatic_snapshots"));
+      vocabulary_.check_saves = is_true(instance_.attr("check_saves"));
+      returns_.present = is_true(instance_.attr("has_returns"));
       reader_.skip_unreadable(is_true(instance_.attr("is_gymnasium")));
       element_reader_.skip_unreadable(is_true(instance_.attr("is_gymnasium")));
       if (tracer_ && vocabulary_.comparisons && is_true(instance_.attr("keeps_its_code")))
@@ -120,6 +122,7 @@ class Instance {
   void reset(Seed seed, Outcome& outcome) {
     outcome.trace.clear();
     prepare();
+    loaded_ = false;
     set_text(play(reset_, py::int_(seed), outcome.trace), "opening_text", outcome.text);
     printed_.add_to(outcome.text);
     tasks_named_ = false;
@@ -148,8 +151,25 @@ class Instance {
     outcome.trace.clear();
     outcome.text.clear();
     prepare();
+    loaded_ = false;
     doing_ = "restore";
     game_ = instance_.attr("restore")(game_, py::bytes(snapshot.data(), snapshot.size()));
+    observe(outcome);
+  }
+
+  std::optional<std::string> save() {
+    if (!vocabulary_.check_saves) return std::nullopt;
+    doing_ = "save";
+    const py::object saved = instance_.attr("save")(game_);
+    return saved.is_none() ? std::nullopt : std::optional<std::string>(py::bytes(saved));
+  }
+
+  void load(std::string_view saved, Outcome& outcome) {
+    outcome.trace.clear();
+    outcome.text.clear();
+    doing_ = "load";
+    instance_.attr("load")(game_, py::bytes(saved.data(), saved.size()));
+    loaded_ = true;
     observe(outcome);
   }
 
@@ -169,7 +189,8 @@ class Instance {
   Fault blame(const py::error_already_set& error) {
     try {
       const py::object traceback = error.trace() ? error.trace() : py::none();
-      const py::tuple words = instance_.attr("blame")(error.value(), traceback, doing_);
+      const py::tuple words =
+          instance_.attr("blame")(error.value(), traceback, loaded_ ? "load" : doing_);
       return {.kind = FaultKind::kCrash,
               .signature = utf8(words[0]),
               .summary = utf8(words[1]),
@@ -268,7 +289,9 @@ class Instance {
   void observe(Outcome& outcome) {
     if (!reserve_) reserve_.reset(new (std::nothrow) char[kReserveBytes]);
     const auto recording = trace_query(queries_);
-    reader_.read(ask(facts_), outcome.facts, &outcome.shapes);
+    py::object facts = ask(facts_);
+    if (returns_.present) facts = instance_.attr("with_returns")(facts, ask(returns_));
+    reader_.read(facts, outcome.facts, &outcome.shapes);
     if (tasks_.present && !tasks_named_) read_tasks();
     outcome.all_legal = true;
     outcome.legal.clear();
@@ -389,6 +412,7 @@ class Instance {
   Member legal_actions_{"legal_actions"};
   Member invariants_{"invariants"};
   Member tasks_{"tasks"};
+  Member returns_{"returns"};
 
   py::object game_;
   std::vector<py::object> action_names_;  // By ActionId.
@@ -396,6 +420,7 @@ class Instance {
   bool actions_listed_ = false;
   bool tasks_named_ = false;  // `tasks()` gave names, so it need not be asked until the next reset.
   bool origin_found_ = false;
+  bool loaded_ = false;  // In this episode. The adapter may then trip over what the save lacked.
 };
 
 // Stands between C++ callers and an Instance: takes the GIL, and lets no Python exception out.
@@ -436,6 +461,16 @@ class PythonGame final : public Game {
   void restore(std::string_view snapshot, Outcome& outcome) override {
     const Gil gil;
     player_->blaming([&] { player_->restore(snapshot, outcome); });
+  }
+
+  std::optional<std::string> save() override {
+    const Gil gil;
+    return player_->blaming([&] { return player_->save(); });
+  }
+
+  void load(std::string_view saved, Outcome& outcome) override {
+    const Gil gil;
+    player_->blaming([&] { player_->load(saved, outcome); });
   }
 
   void watch(const Watching& watching) override { player_->watch(watching); }

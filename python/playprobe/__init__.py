@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # `as` marks a name as exported.
     )
     from playprobe.agents.policy import Turn as Turn
     from playprobe.commands.accept.job import accept as accept
+    from playprobe.commands.balance.job import balance as balance
     from playprobe.commands.bench.job import Bench as Bench, bench as bench
     from playprobe.commands.bench.protocol import run_protocol as run_protocol
     from playprobe.commands.check.job import check as check
@@ -49,6 +50,7 @@ _MODULES = {
     "agents.demonstrations": ("Demonstrations", "load_demonstrations"),
     "agents.policy": ("Turn",),
     "commands.accept.job": ("accept",),
+    "commands.balance.job": ("balance",),
     "commands.bench.job": ("Bench", "bench"),
     "commands.bench.protocol": ("run_protocol",),
     "commands.check.job": ("check",),

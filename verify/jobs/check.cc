@@ -5,6 +5,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "playprobe/envs/core/seats.h"
+#include "playprobe/verify/balance/causes.h"
+#include "playprobe/verify/jobs/memory_growth.h"
+#include "playprobe/verify/jobs/slowdowns.h"
 #include "playprobe/verify/jobs/softlocks.h"
 #include "playprobe/verify/notes/declaring.h"
 #include "playprobe/verify/notes/measuring.h"
@@ -20,6 +24,9 @@ namespace {
 // replaying and judging the last of the search.
 constexpr double kVerdicts = 0.08;
 constexpr double kLastReplays = 0.05;
+constexpr double kTiming = 0.02;
+constexpr double kWeighing = 0.01;
+constexpr double kBalance = 0.2;
 // If search ran late, each phase gets at most this share of what is left, so that the next has
 // some.
 constexpr double kRestForLastPhase = 0.8;
@@ -123,7 +130,36 @@ void CheckJob::work(bool only_search) {
 
 double CheckJob::search_share() const {
   if (only_search_) return 1 - kLastReplays;
-  return 1 - kLastReplays - softlock_share(evidence_) - (options_.notes.empty() ? 0 : kVerdicts);
+  return 1 - kLastReplays - softlock_share(evidence_) - (options_.notes.empty() ? 0 : kVerdicts) -
+         share_for_release();
+}
+
+double CheckJob::share_for_release() const {
+  return kTiming + kWeighing + share_for_saves() + share_for_balance();
+}
+
+// Odds cannot have shifted unless play has differed.
+double CheckJob::share_for_balance() const {
+  const bool has_seats = evidence_.coverage[kNew].facts.contains(return_fact(1));
+  return has_seats && last_cause_seconds_ > 0 ? kBalance : 0;
+}
+
+void CheckJob::measure_release() {
+  if (options_.measuring || options_.live_model || control_.stop) return;
+  EditSet changing = review_.moving_chance();
+  for (const Finding& finding : result_.findings) changing = with(changing, finding.edits);
+  test_saves();
+  if (update_.edits.empty()) return;
+  enter("measuring memory and speed");
+  take(find_memory_growth(context(), pool_, portion(kWeighing)));
+  take(find_slowdowns(context(), pool_, evidence_.landmarks[kNew], changing, portion(kTiming)));
+  if (share_for_balance() == 0 || budget_.overdue()) return;
+  enter("playing matches");
+  Tournament tournament(hybrids_, options_, control_);
+  tournament.plan(portion(kBalance));
+  BalanceResult found = find_shifts(context(), tournament, portion(kBalance), /*headline=*/true);
+  result_.balance = std::move(found.standings);
+  take({std::move(found.findings), {}});
 }
 
 bool CheckJob::is_search_over() const {
@@ -269,7 +305,7 @@ void CheckJob::pass_on(const SearchTurn& turn) {
 
 // A share of the budget, or of what is left of it if that is less.
 double CheckJob::time_for(double of_budget, double of_rest) const {
-  const double rest = options_.seconds - budget_.seconds();
+  const double rest = (1 - share_for_release()) * options_.seconds - budget_.seconds();
   return std::max(std::min(of_budget * options_.seconds, of_rest * rest), kLeastPhaseSeconds);
 }
 
@@ -283,15 +319,20 @@ bool CheckJob::judge_creation(const CreationError& error) {
   return uncreated_;
 }
 
-// Holds the findings against the notes and the rules.
 void CheckJob::interpret() {
-  std::vector<Finding>& findings = result_.findings;
   if (!update_.edits.empty() && !control_.stop) {
     NewVariations variations = judge_variations(context(), determinism_.masked());
-    std::ranges::move(variations.findings, std::back_inserter(findings));
+    std::ranges::move(variations.findings, std::back_inserter(result_.findings));
     result_.unjudged += variations.unjudged;
     result_.steadied = std::move(variations.steadied);
   }
+  judge_notes();
+  measure_release();
+}
+
+// Holds the findings against the notes and the rules.
+void CheckJob::judge_notes() {
+  std::vector<Finding>& findings = result_.findings;
   // What a version has no rules for would look like what it lacks.
   unmined_ = result_.mined[kOld].actions.empty() || result_.mined[kNew].actions.empty();
   if (unmined_) return;

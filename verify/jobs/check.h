@@ -42,6 +42,11 @@ class CheckJob final : public SearchJob {
   void pass_on(const SearchTurn& turn);
   bool is_search_over() const;
   double search_share() const;
+  double share_for_balance() const;
+  double share_for_release() const;
+  void judge_notes();
+  // Saves, speed, memory and balance.
+  void measure_release();
   double time_for(double of_budget, double of_rest) const;
   std::vector<std::string> edit_statuses(const std::vector<Finding>& findings) const;
   std::vector<std::string> notices() const;

@@ -19,12 +19,12 @@ void ExploreJob::work(bool only_search) {
   if (only_search) return search(1);
   for (const double share : {kFirstPause, kLastPause, 1.0}) {
     search(share);
-    judge();
+    judge_faults();
   }
 }
 
 void ExploreJob::search(double share) {
-  while (!searched(share * (1 - softlock_share(evidence_))) ||
+  while (!searched(share * (1 - softlock_share(evidence_) - share_for_saves())) ||
          (result_.timeline.empty() && !control_.stop)) {
     control_.phase = "searching";
     const Stopwatch round;
@@ -34,18 +34,9 @@ void ExploreJob::search(double share) {
   }
 }
 
-void ExploreJob::interpret() { consult_oracles(softlock_share(evidence_) * options_.seconds); }
-
-void ExploreJob::judge() {
-  constexpr int kMaxPasses =
-      4;  // Setting a suspect aside brings the next of its group to the front.
-  enter("shrinking and confirming");
-  for (int pass = 0; pass < kMaxPasses; ++pass) {
-    review_.line_up();
-    run_tasks(options_.jobs, budget_.by_steps(), [&] { return review_.judge(); });
-    if (!review_.has_doubts()) return;
-    settle_doubts(review_.take_doubts());
-  }
+void ExploreJob::interpret() {
+  consult_oracles(softlock_share(evidence_) * options_.seconds);
+  test_saves();
 }
 
 }  // namespace playprobe

@@ -14,7 +14,6 @@ class ExploreJob final : public SearchJob {
   void work(bool only_search) override;
   void interpret() override;
   void search(double share);
-  void judge();
 };
 
 }  // namespace playprobe

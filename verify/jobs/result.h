@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "playprobe/verify/balance/shifts.h"
 #include "playprobe/verify/notes/aimed_tests.h"
 #include "playprobe/verify/notes/verdicts.h"
 #include "playprobe/verify/search/rounds.h"
@@ -27,6 +28,7 @@ struct JobResult {
   std::vector<std::string> edits;
   std::vector<Verdict> verdicts;  // By note, as is `reaches`. Empty if the job was stopped.
   std::vector<NoteTests> reaches;
+  std::vector<Standings> balance;  // By skill.
   Both<MinedRules> mined;
   std::vector<Unconfirmed> unconfirmed;
   std::map<std::string, std::string> masked;  // Facts, and how each was seen to vary.

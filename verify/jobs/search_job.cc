@@ -7,6 +7,7 @@
 #include "playprobe/verify/jobs/bounds.h"
 #include "playprobe/verify/jobs/exploits.h"
 #include "playprobe/verify/jobs/lost_actions.h"
+#include "playprobe/verify/jobs/saves.h"
 #include "playprobe/verify/jobs/softlocks.h"
 
 namespace playprobe {
@@ -199,24 +200,53 @@ void SearchJob::consult_oracles(double seconds) {
   constexpr double kStepsForShare = 6;  // They are not traced, recorded or replayed.
   if (options_.measuring || options_.live_model || control_.stop) return;
   std::vector<Finding>& findings = result_.findings;
-  const auto add = [&](OracleResult more) {
-    std::ranges::move(more.findings, std::back_inserter(findings));
-    if (!more.doubt.empty()) result_.notices.push_back(std::move(more.doubt));
-  };
   const auto allowance = [&] { return budget_.allowance(kShareOfShrinking, kStepsOfShrinking, 0); };
   const Stopwatch stopwatch;
   enter("looking for broken bounds and exploits");
   if (pool_.comparing())
-    add(find_broken_bounds(context(), books_, options_.notes, findings, allowance()));
-  add(find_exploits(context(), books_, allowance()));
+    take(find_broken_bounds(context(), books_, options_.notes, findings, allowance()));
+  take(find_exploits(context(), books_, allowance()));
 
   enter("looking for soft-locks");
   const auto steps = static_cast<std::uint64_t>(kStepsForShare * softlock_share(evidence_) *
                                                 static_cast<double>(steps_spent()));
-  add(find_softlocks(
+  take(find_softlocks(
       {books_, evidence_, findings, std::max(seconds - stopwatch.seconds(), seconds / 2),
        std::max(steps, kLeastSoftlockSteps)},
       pool_, context()));
+}
+
+void SearchJob::take(OracleResult result) {
+  std::ranges::move(result.findings, std::back_inserter(result_.findings));
+  if (!result.doubt.empty()) result_.notices.push_back(std::move(result.doubt));
+}
+
+Portion SearchJob::portion(double share) const {
+  if (!options_.steps) return {.seconds = share * options_.seconds};
+  return {.steps = 1 + static_cast<std::uint64_t>(share * static_cast<double>(*options_.steps))};
+}
+
+double SearchJob::share_for_saves() const {
+  constexpr double kShare = 0.1;
+  return infos_[kOld].check_saves || infos_[kNew].check_saves ? kShare : 0;
+}
+
+void SearchJob::test_saves() {
+  if (share_for_saves() == 0 || options_.measuring || control_.stop) return;
+  enter("saving and loading");
+  take(find_broken_saves(context(), evidence_, result_.findings, portion(share_for_saves())));
+}
+
+void SearchJob::judge_faults() {
+  // Setting a suspect aside brings the next of its group to the front.
+  constexpr int kMaxPasses = 4;
+  enter("shrinking and confirming");
+  for (int pass = 0; pass < kMaxPasses; ++pass) {
+    review_.line_up();
+    run_tasks(options_.jobs, budget_.by_steps(), [&] { return review_.judge(); });
+    if (!review_.has_doubts()) return;
+    settle_doubts(review_.take_doubts());
+  }
 }
 
 // The latest landmarks are the deepest, and pass through many of the earlier ones.

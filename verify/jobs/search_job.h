@@ -1,6 +1,7 @@
 // What `check` and `explore` have in common: workers, search, review, and the result.
 #pragma once
 
+#include "playprobe/verify/jobs/oracle_result.h"
 #include "playprobe/verify/jobs/result.h"
 #include "playprobe/verify/search/rounds.h"
 #include "playprobe/verify/triage/review.h"
@@ -37,6 +38,8 @@ class SearchJob {
   // The masks or run modes have changed, so all that was played before is void.
   virtual void restart(const EditSet& reopened);
 
+  // Vets the versions, and readies the hybrids.
+  void begin(const std::vector<SearchResult>& earlier);
   void enter(const char* phase);
   // After each turn of search, which took so long.
   void note_progress(double seconds);
@@ -48,6 +51,13 @@ class SearchJob {
   void gather_rules();
   // Adds the findings of the oracles that need play of their own, in so many seconds.
   void consult_oracles(double seconds);
+  void take(OracleResult result);
+  // What an oracle gets for so much of the budget.
+  Portion portion(double share) const;
+  double share_for_saves() const;
+  void test_saves();
+  // Makes findings of the faults that have been met.
+  void judge_faults();
 
   const JobOptions& options_;
   Control& control_;
@@ -66,7 +76,6 @@ class SearchJob {
   Both<Books> books_;
 
  private:
-  void begin(const std::vector<SearchResult>& earlier);
   void record_episodes();
   JobResult finish();
 

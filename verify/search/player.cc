@@ -5,6 +5,8 @@
 #include <random>
 #include <utility>
 
+#include "playprobe/runtime/stopwatch.h"
+
 namespace playprobe {
 namespace {
 
@@ -21,6 +23,16 @@ bool saves_after(const PlayRequest& request, std::size_t steps) {
 }  // namespace
 
 Played Player::play(const PlayRequest& request) {
+  Played played = play_once(request);
+  for (std::uint32_t timing = 1; timing < request.timings && !played.episode.crash; ++timing) {
+    const std::vector<double> again = play_once(request).seconds;
+    for (std::size_t step = 0; step < std::min(again.size(), played.seconds.size()); ++step)
+      played.seconds[step] = std::min(played.seconds[step], again[step]);
+  }
+  return played;
+}
+
+Played Player::play_once(const PlayRequest& request) {
   const Vocabulary& vocabulary = game_.vocabulary();
   const std::vector<std::string>& script = request.script.actions;
   std::mt19937_64 random(request.script.seed + (request.policy_seed << 32U));
@@ -39,11 +51,21 @@ Played Player::play(const PlayRequest& request) {
   try {
     game_.foresee({}, request.detailed);
     played.reset_seconds = seconds_of([&] { begin(request); });
+    if (request.saved) {
+      const Journal::Entry entry(journal_, Journal::Call::kOther);
+      game_.load(*request.saved, outcome_);
+    }
+    if (request.reload_after == 0) reload(request);
+    if (request.timings > 0) played.seconds = {played.reset_seconds};
     note_step(request, {}, played);
+    const Stopwatch stopwatch;
     const std::size_t turns =
         std::min<std::size_t>(script.size() + request.random_steps, kMaxEpisodeSteps);
     for (std::size_t turn = 0; turn < turns && !outcome_.over(); ++turn) {
-      if (turn == 0 || saves_after(request, turn)) foresee(request, turn);
+      if (request.most_seconds > 0 && stopwatch.seconds() > request.most_seconds) break;
+      // A game that has run ahead can be neither timed nor saved.
+      const bool may_run_ahead = request.timings == 0 && !request.reload_after;
+      if (may_run_ahead && (turn == 0 || saves_after(request, turn))) foresee(request, turn);
       const auto action = choose(turn);
       if (!action || !outcome_.allows(*action)) {
         if (request.skip_unavailable) continue;
@@ -56,8 +78,11 @@ Played Player::play(const PlayRequest& request) {
         game_.step(*action, outcome_);
       });
       played.slowest_step_seconds = std::max(played.slowest_step_seconds, seconds);
+      if (request.timings > 0) played.seconds.push_back(seconds);
+      if (request.reload_after == episode.steps.size()) reload(request);
       note_step(request, playing, played);
     }
+    if (request.writes_save) played.saved = write_save();
   } catch (const GameCrash& crash) {
     episode.crash = crash.fault();
     Step step = episode.steps.empty() ? Step() : episode.steps.back();
@@ -76,6 +101,24 @@ Played Player::play(const PlayRequest& request) {
     episode.lines = vocabulary.code.lines();
   }
   return played;
+}
+
+std::optional<std::string> Player::write_save() {
+  const Journal::Entry entry(journal_, Journal::Call::kOther);
+  return outcome_.over() ? std::nullopt : game_.save();
+}
+
+// What the step before paid and printed is no part of a save.
+void Player::reload(const PlayRequest& request) {
+  const std::optional<std::string> saved = write_save();
+  if (!saved) return;
+  Outcome before = outcome_;
+  const Journal::Entry entry(journal_, Journal::Call::kOther);
+  game_.reset(request.script.seed + 1 + static_cast<Seed>(request.policy_seed), outcome_);
+  game_.load(*saved, outcome_);
+  outcome_.text = std::move(before.text);
+  outcome_.facts.erase_if([](FactId id) { return id == kReward; });
+  outcome_.facts.set(kReward, before.facts[kReward]);
 }
 
 void Player::begin(const PlayRequest& request) {

@@ -18,6 +18,9 @@ class Player {
  private:
   static constexpr std::size_t kResetBytes = std::size_t{16} << 20U;
 
+  Played play_once(const PlayRequest& request);
+  std::optional<std::string> write_save();
+  void reload(const PlayRequest& request);
   void begin(const PlayRequest& request);
   void foresee(const PlayRequest& request, std::size_t turn);
   void note_step(const PlayRequest& request, std::string action, Played& played);

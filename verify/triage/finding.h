@@ -11,6 +11,7 @@
 #include "playprobe/verify/oracles/mismatch.h"
 #include "playprobe/verify/oracles/symptom.h"
 #include "playprobe/verify/triage/measurement.h"
+#include "playprobe/verify/workers/matches.h"
 
 namespace playprobe {
 
@@ -44,10 +45,24 @@ struct StepEffect {
   bool any_action = false;
 };
 
+// A statistic of the first so many blocks of matches, which tells the versions apart.
+struct BalanceTest {
+  Lineup lineup;
+  std::uint32_t blocks = 0;
+  Statistic statistic;
+  Both<double> value{};
+};
+
+// The seconds of the script's last step, or the megabytes that so many steps of random play add.
+struct Cost {
+  Both<double> amount{};
+  std::uint64_t random_steps = 0;
+};
+
 // A fault, or one effect of an edit. The report makes one finding of an edit's effects.
 struct Finding {
   std::string id;    // From what it shows. The report names the findings of an edit by that edit.
-  std::string kind;  // "crash", "hang", "invariant", "softlock", "exploit" or "change"
+  std::string kind;  // As in the report, such as "crash" or "change".
   std::string summary;
   std::string detail;
   EditSet edits;         // The fewest whose undoing removes it. None if that could not be tried.
@@ -66,6 +81,10 @@ struct Finding {
   Both<Episode> episodes;             // Of the script, without the edits and with them.
   StepEffect effect;
   std::optional<Rates> rates;
+  std::optional<BalanceTest> balance;
+  std::optional<Cost> cost;
+  std::optional<std::string> saved;  // See PlayRequest for these two.
+  std::optional<std::uint32_t> reload_after;
   std::vector<Measurement> measurements;
   // For a fault of both that no one script was found to give in both: the old version's way to it.
   std::optional<Script> old_script;

@@ -114,6 +114,14 @@ void Hybrids::give_back(const EditSet& undone, std::unique_ptr<WorkerPool> hybri
   idle_.pop_back();
 }
 
+bool Hybrids::with_worker(const EditSet& undone, const std::function<void(Worker&)>& work) {
+  std::unique_ptr<WorkerPool> hybrid = take(undone);
+  if (!hybrid) return false;
+  hybrid->use_surely(kNew, work);
+  give_back(undone, std::move(hybrid));
+  return true;
+}
+
 Played Hybrids::use(const EditSet& undone, const std::function<Played(WorkerPool&)>& work) {
   std::unique_ptr<WorkerPool> hybrid = take(undone);
   if (!hybrid) return broken_play("it does not build");
@@ -185,7 +193,8 @@ Played Hybrids::play(const EditSet& undone, PlayRequest request) {
   if (slow_resets_ && !request.snapshot && played.snapshots.contains(0)) {
     add_reset(undone, request.script.seed, played.snapshots[0]);
   }
-  if (played.episode.crash) expect(*played.episode.crash, script_of(played.episode));
+  if (played.episode.crash && !request.saved)
+    expect(*played.episode.crash, script_of(played.episode));
   return played;
 }
 

@@ -51,6 +51,9 @@ class Hybrids {
   bool repeats(const EditSet& undone, const Episode& episode);
   std::set<std::string> actions(const EditSet& undone);
 
+  // Runs `work` on a worker of that hybrid, once more if it dies. False if the hybrid does not
+  // build. An Error is passed on.
+  bool with_worker(const EditSet& undone, const std::function<void(Worker&)>& work);
   // A worker of that hybrid for the caller alone, as a pool of one. Null if it does not build.
   std::unique_ptr<WorkerPool> take(const EditSet& undone);
   void give_back(const EditSet& undone, std::unique_ptr<WorkerPool> hybrid);

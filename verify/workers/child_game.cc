@@ -13,7 +13,16 @@
 namespace playprobe {
 namespace {
 
-enum class GameCall : std::uint8_t { kMake, kReset, kStep, kSnapshot, kRestore, kWatch };
+enum class GameCall : std::uint8_t {
+  kMake,
+  kReset,
+  kStep,
+  kSnapshot,
+  kRestore,
+  kSave,
+  kLoad,
+  kWatch
+};
 
 // The child starts with a copy of the parent's vocabulary and only adds to it. The parent adds the
 // same entries in the same order, so ids mean the same on both sides.
@@ -29,11 +38,12 @@ struct Additions {
   std::uint32_t listed_actions = 0;
   bool free_text = false;
   bool automatic_snapshots = false;
+  bool check_saves = false;
   std::string origin;
 
   void serialize(auto& archive) {
     archive(actions, facts, tasks, functions, call_paths, lines, sites, notices, listed_actions,
-            free_text, automatic_snapshots, origin);
+            free_text, automatic_snapshots, check_saves, origin);
   }
 };
 
@@ -55,6 +65,7 @@ class VocabularyReader {
             v.listed_actions,
             v.free_text,
             v.automatic_snapshots,
+            v.check_saves,
             v.origin};
   }
 
@@ -84,6 +95,7 @@ void add(Vocabulary& vocabulary, const Additions& additions) {
   vocabulary.listed_actions = additions.listed_actions;
   vocabulary.free_text = additions.free_text;
   vocabulary.automatic_snapshots = additions.automatic_snapshots;
+  vocabulary.check_saves = additions.check_saves;
   if (!additions.origin.empty()) vocabulary.origin = additions.origin;
 }
 
@@ -97,15 +109,13 @@ struct ActionHint {
 
 struct Answer {
   Outcome outcome;
-  std::optional<std::string> snapshot;
+  std::optional<std::string> state;  // A snapshot or a save.
   std::optional<Fault> crash;
   std::optional<std::string> error;
   bool not_created = false;  // The error is a CreationError.
   Additions additions;
 
-  void serialize(auto& archive) {
-    archive(outcome, snapshot, crash, error, not_created, additions);
-  }
+  void serialize(auto& archive) { archive(outcome, state, crash, error, not_created, additions); }
 };
 
 [[noreturn]] void run_child(const Host& host, Vocabulary& vocabulary, const Channel& channel) {
@@ -136,10 +146,16 @@ struct Answer {
           game->step(vocabulary.actions.intern(text), answer.outcome);
           break;
         case GameCall::kSnapshot:
-          answer.snapshot = game->snapshot();
+          answer.state = game->snapshot();
           break;
         case GameCall::kRestore:
           game->restore(text, answer.outcome);
+          break;
+        case GameCall::kSave:
+          answer.state = game->save();
+          break;
+        case GameCall::kLoad:
+          game->load(text, answer.outcome);
           break;
         case GameCall::kWatch: {
           Watching watching;
@@ -185,6 +201,15 @@ class ChildGame final : public Game {
   void restore(std::string_view snapshot, Outcome& outcome) override {
     if (!child_ || !played_) reset(0, outcome);
     call(GameCall::kRestore, 0, snapshot, outcome);
+  }
+
+  std::optional<std::string> save() override {
+    Outcome unused;
+    return call(GameCall::kSave, 0, {}, unused);
+  }
+
+  void load(std::string_view saved, Outcome& outcome) override {
+    call(GameCall::kLoad, 0, saved, outcome);
   }
 
   void watch(const Watching& watching) override {
@@ -252,7 +277,7 @@ class ChildGame final : public Game {
     if (answer.error) throw Error(*answer.error);
     if (answer.crash && call == GameCall::kMake) child_.reset();
     if (answer.crash) throw GameCrash(*answer.crash);
-    return std::move(answer.snapshot);
+    return std::move(answer.state);
   }
 
   double patience(const std::string& action) const {

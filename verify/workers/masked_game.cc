@@ -75,6 +75,12 @@ void MaskedGame::restore(std::string_view snapshot, Outcome& outcome) {
   apply(outcome);
 }
 
+void MaskedGame::load(std::string_view saved, Outcome& outcome) {
+  opening_.clear();
+  game_->load(saved, outcome);
+  apply(outcome);
+}
+
 void MaskedGame::lift(const std::string& mask) {
   if (std::exchange(lifted_, mask) == mask) return;
   masks_ = all_masks_;

@@ -42,6 +42,8 @@ class MaskedGame final : public Game {
   // That of a reset holds its text, which `restore` then shows again.
   std::optional<std::string> snapshot() override;
   void restore(std::string_view snapshot, Outcome& outcome) override;
+  std::optional<std::string> save() override { return game_->save(); }
+  void load(std::string_view saved, Outcome& outcome) override;
   void watch(const Watching& watching) override { game_->watch(watching); }
   void foresee(std::span<const ActionId> actions, bool traces_read) override {
     game_->foresee(actions, traces_read);

@@ -30,6 +30,8 @@ enum Call : char {
   kPlay,
   kExplore,
   kReplay,
+  kMatches,
+  kWeigh,
   kMinedRules,
   kBooks,
   kSearchTasks,
@@ -132,6 +134,10 @@ class ProcessWorker final : public Worker {
   Replayed replay(const ReplayRequest& request) override {
     return call<Replayed>(kReplay, request);
   }
+  Block play_matches(const BlockRequest& request) override {
+    return call<Block>(kMatches, request);
+  }
+  Weights weigh(const WeighRequest& request) override { return call<Weights>(kWeigh, request); }
   MinedRules mined() override { return call<MinedRules>(kMinedRules, 0); }
   Books books() override { return call<Books>(kBooks, 0); }
   TaskSearch task_search(const TaskSearchRequest& request) override {
@@ -222,6 +228,10 @@ std::string answer(Worker& worker, const std::string& message) {
       return to_bytes(worker.explore(parse<ExploreRequest>(message)));
     case kReplay:
       return to_bytes(worker.replay(parse<ReplayRequest>(message)));
+    case kMatches:
+      return to_bytes(worker.play_matches(parse<BlockRequest>(message)));
+    case kWeigh:
+      return to_bytes(worker.weigh(parse<WeighRequest>(message)));
     case kMinedRules:
       return to_bytes(worker.mined());
     case kBooks:

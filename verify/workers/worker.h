@@ -21,6 +21,7 @@
 #include "playprobe/verify/oracles/symptom.h"
 #include "playprobe/verify/workers/coverage.h"
 #include "playprobe/verify/workers/edit_lines.h"
+#include "playprobe/verify/workers/matches.h"
 #include "playprobe/verify/workers/recording.h"
 
 namespace playprobe {
@@ -77,11 +78,12 @@ struct GameInfo {
   std::vector<std::string> actions;  // By id.
   bool free_text = false;
   bool automatic_snapshots = false;
+  bool check_saves = false;
   std::string origin;
   std::vector<std::string> notices;
 
   void serialize(auto& archive) {
-    archive(actions, free_text, automatic_snapshots, origin, notices);
+    archive(actions, free_text, automatic_snapshots, check_saves, origin, notices);
   }
 };
 
@@ -95,10 +97,20 @@ struct PlayRequest {
   std::optional<std::string> snapshot;    // Start from this instead of a reset.
   std::uint64_t policy_seed = 0;          // Mixed with the script's seed, for the random steps.
   std::string unmasked;                   // A mask that is lifted for this play.
+  // The game's own saves. One is loaded after the reset; or is written at the end; or is written
+  // after so many steps, and loaded after a reset with another seed.
+  std::optional<std::string> saved;
+  bool writes_save = false;
+  std::optional<std::uint32_t> reload_after;
+  // It is played so many times for the least time of each step, each time for `most_seconds`.
+  std::uint32_t timings = 0;
+  double most_seconds = 0;  // 0 for no limit.
+
+  bool is_from_reset() const { return !snapshot && !saved && !reload_after; }
 
   void serialize(auto& archive) {
     archive(script, random_steps, skip_unavailable, reuse_reset, detailed, save_after, snapshot,
-            policy_seed, unmasked);
+            policy_seed, unmasked, saved, writes_save, reload_after, timings, most_seconds);
   }
 };
 
@@ -109,9 +121,12 @@ struct Played {
   double slowest_step_seconds = 0;
   Hash actions = 0;         // Stands for the game's list of them.
   std::vector<Hash> legal;  // By step; see MaskedGame::legal_digest.
+  std::optional<std::string> saved;
+  std::vector<double> seconds;  // By step, if it was timed.
 
   void serialize(auto& archive) {
-    archive(episode, snapshots, reset_seconds, slowest_step_seconds, actions, legal);
+    archive(episode, snapshots, reset_seconds, slowest_step_seconds, actions, legal, saved,
+            seconds);
   }
 };
 
@@ -220,6 +235,18 @@ struct TaskSearch {
   }
 };
 
+// Random play, through as many episodes as it takes, for the memory that the game holds.
+struct WeighRequest {
+  Seed seed = 0;
+  std::uint64_t steps = 0;
+  double seconds = 0;  // 0 for no limit.
+
+  void serialize(auto& archive) { archive(seed, steps, seconds); }
+};
+
+// What has been added since the first reset, in megabytes, after 1, 2, 4, 8 and so on steps.
+using Weights = std::vector<double>;
+
 struct TrainRequest {
   TrainingOptions options;  // The first request decides.
   bool stop = false;
@@ -270,6 +297,8 @@ class Worker {
   virtual Played play(const PlayRequest& request) = 0;
   virtual Round explore(const ExploreRequest& request) = 0;
   virtual Replayed replay(const ReplayRequest& request) = 0;
+  virtual Block play_matches(const BlockRequest& request) = 0;
+  virtual Weights weigh(const WeighRequest& request) = 0;
   // These need a search to have begun.
   virtual MinedRules mined() = 0;
   virtual Books books() = 0;

@@ -114,21 +114,22 @@ std::uint64_t WorkerPool::tenure(Side side, std::uint32_t lane) const {
   return slot.worker ? slot.hired : 0;
 }
 
-Played WorkerPool::play(Side side, const PlayRequest& request) {
-  Played played;
-  const auto attempt = [&] {
-    use(side, 0, [&](Worker& worker) { played = worker.play(request); });
-  };
+void WorkerPool::use_surely(Side side, const std::function<void(Worker&)>& work) {
   try {
-    attempt();
+    use(side, 0, work);
   } catch (const WorkerDied&) {
     try {
-      attempt();
+      use(side, 0, work);
     } catch (const WorkerDied& death) {
       throw unshelterable(side, death);
     }
   }
-  if (played.episode.crash && !request.snapshot && crashes_[side].size() < kMaxCrashesKept) {
+}
+
+Played WorkerPool::play(Side side, const PlayRequest& request) {
+  Played played;
+  use_surely(side, [&](Worker& worker) { played = worker.play(request); });
+  if (played.episode.crash && request.is_from_reset() && crashes_[side].size() < kMaxCrashesKept) {
     crashes_[side].push_back(
         {{.kind = Symptom::Kind::kFault, .side = side, .fault = *played.episode.crash},
          script_of(played.episode),
@@ -151,6 +152,11 @@ Played WorkerPool::play_fresh(Side side, const PlayRequest& request, GameInfo* i
   try {
     attempt(request);
   } catch (const WorkerDied& death) {
+    if (request.saved || request.reload_after) {  // Then a death's steps do not say where it was.
+      options.isolation = Isolation::kChild;
+      attempt(request);
+      return played;
+    }
     if (!death.in_step &&
         !request.save_after.empty()) {  // Such a game is played without snapshots.
       PlayRequest unsaved = request;

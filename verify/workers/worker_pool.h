@@ -42,6 +42,8 @@ class WorkerPool {
   // Runs `work` on a slot's worker, starting one if need be. Errors get the version's name. A death
   // is passed on, and the slot's next worker keeps the game in a child process.
   void use(Side side, std::uint32_t lane, const std::function<void(Worker&)>& work);
+  // The same on the first lane, and once more after a death.
+  void use_surely(Side side, const std::function<void(Worker&)>& work);
   // Says beforehand that the first lane's game will end its process, and by which actions it hangs.
   void shelter(Side side, const std::set<std::string>& hanging);
   // Changes whenever a slot gets a new worker; 0 while it has none.

@@ -85,7 +85,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(f"{error}{fix}")
     except Exception:  # Python's own status for this is 1, which would blame the game.
         return _fail(f"this is a bug in playprobe; please report it\n{traceback.format_exc()}")
-    if command in ("check", "explore"):
+    if command in ("check", "balance", "explore"):
         show_report(result, options["build"])
     else:
         _PRINTERS[command](result)

@@ -51,6 +51,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
 
     demo = command("demo", "show the whole product on built-in games, with no settings")
     check = command("check", "find what changed and what broke between two versions")
+    balance = command("balance", "compare win rates and other statistics of two versions")
     notes = command("notes", "draft the patch notes of an update from what it does to play")
     explore = command("explore", "play one version for coverage, faults and episodes")
     reach = command("reach", "write a short scenario that gets to a function or a line")
@@ -68,9 +69,10 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     init = command("init", "write a starter adapter and settings here")
     accept = command("accept", "let findings of the last report no longer fail a run")
     repair = command("repair", "apply the last report's repairs to outdated scenarios")
-    searching = [check, notes, explore, train, doctor, profile, reach]
+    comparing = [check, balance, notes]
+    searching = [*comparing, explore, train, doctor, profile, reach]
     running = [*searching, replay, playtest_parser]
-    reporting = [check, explore, train, playtest_parser]
+    reporting = [check, balance, explore, train, playtest_parser]
 
     add(kit, "--flags", "print a compiler's instead", nargs="?", const="gcc", choices=COMPILERS)
     add(kit, "--trace", "what those are for (default: exact)", choices=TRACES)
@@ -93,9 +95,9 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     add(searching, "game GAME", None, nargs="?")
     add(reach, "target TARGET", "NAME, FILE:NAME or FILE:LINE", nargs="?")
     add(reach, "--all", "a suite for every function instead", action="store_true")
-    add([check, notes], "--old V", "the version before the update")
-    add([check, notes], "--new V", "the version after it")
-    add(check, "--notes FILE", "its patch notes (default: git log)")
+    add(comparing, "--old V", "the version before the update")
+    add(comparing, "--new V", "the version after it")
+    add([check, balance], "--notes FILE", "its patch notes (default: git log)")
     add(
         [check, explore, reach],
         "--start-from PATH",
@@ -105,7 +107,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     add(check, "--scenarios PATH", "stored ones to run too; repeatable", **REPEATABLE)
     add([*reporting, accept], "--accepted FILE", "default: playprobe-accepted.yaml")
     add(reporting, "--no-html", "write no page", dest="html", **OFF)
-    add([check, explore, bench], "--cluster ADDRESS", "of a Dask scheduler to spread over")
+    add([check, balance, explore, bench], "--cluster ADDRESS", "of a Dask scheduler to spread over")
     playtest.add_options(playtest_parser)
     playtest.add_replay_options(replay)
     _add_llm_options([check, explore, replay, playtest_parser])
@@ -114,7 +116,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     add(replay, "--game GAME", "play this instead of the game that each names")
     add(replay, "--undo EDITS", "ids of edits to take out of --at first", **REPEATABLE)
     add(replay, "--old V", "for --undo: the version before them (default: the report's)")
-    of_one_version = [each for each in running if each not in (check, notes)]
+    of_one_version = [each for each in running if each not in comparing]
     add(of_one_version, "--at V", "the version (default: the game as it is here)")
     for each in (*searching, demo):
         _add_search_options(each, budget={doctor: 10, profile: 10, demo: "a few"}.get(each, 60))
@@ -123,7 +125,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     add(reporting, "--fail-on KINDS", f"{failing} (default: all but not_reached)")
     add([check, explore, train], "--extractor FILE", "a .json or .py one; repeatable", **REPEATABLE)
     unplanned = "neither plan with the knowledge graph nor add to it"
-    add([check, notes, explore, train, reach], "--no-graph", unplanned, dest="graph", **OFF)
+    add([*comparing, explore, train, reach], "--no-graph", unplanned, dest="graph", **OFF)
     for each in (*running, demo):
         _add_run_options(each, step_timeout=60 if each is playtest_parser else 5)
     add([*running, bench], "--build COMMAND", "builds a compiled game's version")

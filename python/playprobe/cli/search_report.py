@@ -12,6 +12,7 @@ from playprobe.cli.terminal import count, plain, say
 from playprobe.errors import some_of
 from playprobe.formats.report import Finding, Report, page_of
 from playprobe.reports import ledger
+from playprobe.reports.balance import summary_of
 from playprobe.reports.ledger import EditEntry
 
 if TYPE_CHECKING:
@@ -50,11 +51,14 @@ def show_report(report: Report, build: str | None = None, *, written: bool = Tru
     if not findings and all(note["verdict"] != "contradicted" for note in report.notes):
         declares = report.notes or report.findings
         change = "undeclared change" if declares else "change"
-        sought = f"{change} or new fault" if report.command == "check" else "fault"
+        change = change.replace("change", "shift") if report.command == "balance" else change
+        sought = "fault" if report.command == "explore" else f"{change} or new fault"
         all_clear = f"No {sought} was found{' so far' if report.interrupted else ''}"
         say(f"  {ledger.with_gaps(all_clear, report.edits)}.")
-    if report.edits:
+    if report.edits and report.command != "balance":
         say(ledger.tally(report.edits))
+    for line in summary_of(report.balance):
+        say(line)
     _show_stored(report)
     if report.known_faults:
         say("In both versions, so not counted:")
@@ -177,9 +181,9 @@ def _show_totals(report: Report, written: bool) -> None:
         reached.append(f"{metrics['tasks_done']} of {count(metrics['tasks'], 'task')}")
     say(
         f"{'Interrupted. ' if report.interrupted else ''}{count(metrics['steps'], 'step')} in "
-        f"{metrics['seconds']:.0f} s reached {', '.join(reached)}."
-        + f" Report: {shown_file(report.path)}"
-        * written
+        f"{metrics['seconds']:.0f} s"
+        + ("." if report.command == "balance" else f" reached {', '.join(reached)}.")
+        + f" Report: {shown_file(report.path)}" * written
     )
 
 

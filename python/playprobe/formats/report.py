@@ -45,6 +45,7 @@ class Finding:
     needs_undo: bool = False
     rates: dict[str, Any] | None = None
     proposed_note: dict[str, str] | None = None
+    cost: dict[str, Any] | None = None
 
     @property
     def needs_fixing(self) -> bool:
@@ -71,6 +72,7 @@ class Report:
     stored_scenarios: list[dict[str, Any]]
     path: Path  # Of report.json. The paths in it are relative to its folder.
     edits: list[dict[str, Any]] = field(default_factory=list, kw_only=True)
+    balance: list[dict[str, Any]] = field(default_factory=list, kw_only=True)
 
     def add_to(self, out: OutFolder) -> None:
         fields = asdict(self)

@@ -1,16 +1,24 @@
 """Scenarios: the one YAML format of generated tests, shrunk findings and hand-written tests."""
 
-import math
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
 from playprobe.errors import PlayprobeError
 from playprobe.files.writing import write_whole
 from playprobe.files.yaml_file import Inline, Node, as_yaml, read_yaml
+from playprobe.formats.release_terms import (
+    Balance,
+    Memory,
+    read_balance,
+    read_bound,
+    read_memory,
+    read_saved,
+    saved_document,
+)
 from playprobe.formats.story_assertions import ASSERTIONS, Wanted, read_assertions
 from playprobe.options.limits import MAX_EPISODE_STEPS, MAX_SECONDS, MAX_SEED, MEGABYTES
 from playprobe.options.masks import TEXT
@@ -38,6 +46,7 @@ class Expect:
     at_least: Mapping[str, float] = field(default_factory=dict)  # By fact, or by "a + b".
     at_most: Mapping[str, float] = field(default_factory=dict)
     can_finish: tuple[str, ...] = ()
+    within_ms: float | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,7 @@ class Turn:
     input: str | None  # None is the state after the reset.
     expect: Expect = field(default_factory=Expect)
     skip_if_unavailable: bool = False
+    reload: bool = False  # The game is then saved, reset and loaded.
 
 
 @dataclass(frozen=True)
@@ -73,6 +83,19 @@ class Scenario:
     path: Path | None = field(default=None, compare=False)  # The file it was loaded from.
     prints: bool = False
     mask: tuple[str, ...] = ()
+    saved: bytes | None = None  # Loaded after the reset.
+    balance: Balance | None = None
+    memory: Memory | None = None
+
+    @property
+    def reload_after(self) -> int | None:
+        first = 0 if self.turns[0].input is None else 1
+        return next((at for at, turn in enumerate(self.turns, first) if turn.reload), None)
+
+    @property
+    def is_only_play(self) -> bool:
+        """Whether its seed and its inputs are all that happens in it."""
+        return not (self.balance or self.memory) and (self.saved, self.reload_after) == (None, None)
 
     @property
     def inputs(self) -> list[str]:
@@ -82,11 +105,11 @@ class Scenario:
 _SCENARIO_KEYS = (
     *("format", "name", "description", "game", "build", "seed"),
     *("renames", "known_facts", "ignore_invariants", "step_timeout", "memory_limit", "turns"),
-    *("other_way", "player_name", "prints", "mask"),
+    *("other_way", "player_name", "prints", "mask", "saved", "saved_base64", "balance", "memory"),
 )
-_TURN_KEYS = ("input", "skip_if_unavailable", "expect")
+_TURN_KEYS = ("input", "skip_if_unavailable", "reload", "expect")
 _EXPECT_KEYS = (
-    *("facts", "tolerance", "at_least", "at_most", "can_finish"),
+    *("facts", "tolerance", "at_least", "at_most", "can_finish", "within_ms"),
     *("calls", "text", "actions", "legal", "fault", *ASSERTIONS),
 )
 _HOMES = {
@@ -115,6 +138,8 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
         raise keys["turns"].error("`turns` is empty, so this scenario would test nothing")
     turns = tuple(_read_turn(item, first=index == 0) for index, item in enumerate(items))
     _check_length(keys["turns"], len(turns) - (turns[0].input is None))
+    if sum(turn.reload for turn in turns) > 1:
+        raise keys["turns"].error("only one turn may have `reload`: write a scenario for each")
     return Scenario(
         name=keys["name"].text() if keys["name"] else path.stem,
         game=keys["game"].name(),
@@ -132,6 +157,9 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
         path=path,
         prints=keys["prints"].boolean() if keys["prints"] else False,
         mask=tuple(map(_read_mask, keys["mask"].sequence())),
+        saved=read_saved(keys["saved"], keys["saved_base64"]),
+        balance=read_balance(keys["balance"]) if keys["balance"] else None,
+        memory=read_memory(keys["memory"]) if keys["memory"] else None,
     )
 
 
@@ -160,13 +188,6 @@ def _read_tolerance(node: Node) -> float:
     return float(tolerance)
 
 
-def _read_bound(node: Node) -> float:
-    bound = node.scalar()
-    if isinstance(bound, bool | str) or math.isnan(bound):
-        raise node.error(f"the bound of `{node.key}` must be a number")
-    return bound
-
-
 def _read_seconds(node: Node) -> float:
     seconds = node.scalar()
     if isinstance(seconds, bool | str) or not 0 < seconds <= MAX_SECONDS:
@@ -188,6 +209,7 @@ def _read_turn(node: Node, *, first: bool) -> Turn:
         input=keys["input"].text() if keys["input"] else None,
         expect=_read_expect(keys["expect"]),
         skip_if_unavailable=skip.boolean() if skip else False,
+        reload=keys["reload"].boolean() if keys["reload"] else False,
     )
 
 
@@ -202,9 +224,10 @@ def _read_expect(node: Node) -> Expect:
         fault=keys["fault"].text() if keys["fault"].is_written else None,
         story=read_assertions(keys),
         tolerance=_read_tolerance(keys["tolerance"]) if keys["tolerance"] else None,
-        at_least={name: _read_bound(value) for name, value in keys["at_least"].mapping().items()},
-        at_most={name: _read_bound(value) for name, value in keys["at_most"].mapping().items()},
+        at_least={name: read_bound(value) for name, value in keys["at_least"].mapping().items()},
+        at_most={name: read_bound(value) for name, value in keys["at_most"].mapping().items()},
         can_finish=tuple(item.name() for item in keys["can_finish"].sequence()),
+        within_ms=read_bound(keys["within_ms"]) if keys["within_ms"] else None,
     )
 
 
@@ -278,6 +301,9 @@ def scenario_text(scenario: Scenario) -> str:
         "memory_limit": scenario.memory_limit,
         "prints": scenario.prints or None,
         "mask": list(scenario.mask) or None,
+        **saved_document(scenario.saved),
+        "balance": scenario.balance and _present(asdict(scenario.balance)),
+        "memory": scenario.memory and asdict(scenario.memory),
         "turns": [_turn_document(turn) for turn in scenario.turns],
     }
     if way := scenario.other_way:
@@ -292,6 +318,7 @@ def _turn_document(turn: Turn) -> dict[str, object]:
         "at_least": _inline(dict(turn.expect.at_least)),
         "at_most": _inline(dict(turn.expect.at_most)),
         "can_finish": _inline(list(turn.expect.can_finish)),
+        "within_ms": turn.expect.within_ms,
         "calls": _inline(list(turn.expect.calls)),
         "text": turn.expect.text,
         "actions": _inline(dict(turn.expect.actions)),
@@ -301,6 +328,7 @@ def _turn_document(turn: Turn) -> dict[str, object]:
     }
     optional = {
         "skip_if_unavailable": turn.skip_if_unavailable or None,
+        "reload": turn.reload or None,
         "expect": _present(expect) or None,
     }
     return {"input": turn.input, **_present(optional)}

@@ -16,6 +16,9 @@ FAILURES = (
     "softlock",
     "exploit",
     "change",
+    "balance",
+    "save",
+    "slowdown",
     "contradicted",
     "scenario",
 )

@@ -18,7 +18,7 @@ from playprobe.options.story_folders import GAME_FILE
 
 FILE_NAME = "playprobe.toml"
 NO_FILE = Path(os.devnull)  # A `config` that holds nothing.
-_TABLES = "check replay explore train doctor demo play bench kg profile reach playtest"
+_TABLES = "check balance replay explore train doctor demo play bench kg profile reach playtest"
 
 Own = TypeVar("Own", bound=Options)
 

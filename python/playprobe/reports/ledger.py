@@ -113,6 +113,11 @@ def remarks_on(
 ) -> list[Remark]:
     """Its edits, its other effects and its notes: at `most` so many of each. `edits` are by id."""
     return [
+        *(
+            [Remark("most is taken by", finding.cost["function"])]
+            if finding.cost and finding.cost["function"]
+            else []
+        ),
         *_first(most, _causes(finding, edits), "edit"),
         *_first(most, _other_effects(finding), "effect"),
         *_first(most, _excuses(finding), "note"),

@@ -137,3 +137,14 @@ def test_no_scheduler_is_a_clear_error(project, monkeypatch):
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(PlayprobeError, match="no Dask scheduler answers"):
             playprobe.explore("kitchen", cluster=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
+
+
+def test_balance_counts_the_matches_of_every_worker(project, dask):
+    duel = Path(__file__).with_name("updates") / "win-rate"
+    options = {"steps": 200_000, "jobs": 1, "cluster": dask.address, "html": False}
+    report = playprobe.balance("game.py", duel / "old", duel / "new", **options)
+    assert "The cluster played matches on 2 workers." in report.notices
+    assert 190_000 < report.metrics["steps"] < 250_000
+    [finding] = report.findings
+    scenario = report.path.parent / finding.scenario
+    assert [playprobe.replay(scenario, duel / at).status for at in ("old", "new")] == [0, 1]

@@ -124,3 +124,19 @@ def test_junit_follows_the_status(project):
     ]
     assert check(project, {}, mask="*", steps=100, html=False).status == 2
     assert cases() == {"The job was done": ["error"]}
+
+
+def test_the_page_draws_balance_and_keeps_a_games_names_as_text(project, visit):
+    for version in ("old", "new"):
+        source = Path(__file__).with_name("updates") / "win-rate" / version / "game.py"
+        Path(version).mkdir()
+        Path(version, "game.py").write_text(source.read_text().replace('"bow"', repr(MARKUP)))
+    [finding] = playprobe.balance("game.py", "old", "new", steps=200_000).findings
+    page = visit()
+    assert page.locator("img").count() == 0
+    assert any(MARKUP in each for each in page.locator("svg title").all_text_contents())
+    first_seat = page.locator("figure", has_text="Who wins").first.locator("g.moved").first
+    old, new = (first_seat.locator(f"circle.{role}").bounding_box() for role in ("old", "new"))
+    assert old["x"] < new["x"]
+    first_seat.get_by_role("link").click()
+    assert page.locator(".edit:target").get_attribute("id") == f"edit-{finding.edits[0]}"

@@ -283,3 +283,26 @@ def test_a_program_that_copies_leave_out_is_not_played_for_both_versions():
     Path("new/target/CACHEDIR.TAG").touch()
     with pytest.raises(PlayprobeError, match="every version would play this one file"):
         playprobe.check(GAME.replace("game.py", "new/target/game.py ."), "old", "new")
+
+
+def test_a_slower_action_is_found_though_steps_come_in_batches():
+    [(summary, steps)] = check("hello['batches'] = True", sell="time.sleep(0.01)", steps=400)
+    assert summary.startswith("`sell` takes ") and steps == 3
+
+
+def test_a_process_gives_returns_and_its_own_saves():
+    saving = """    if request["do"] == "save":
+        say({"saved": json.dumps(state)})
+    elif request["do"] == "load":
+        state = json.loads(request["saved"])
+        outcome()
+    elif request["do"] == "snapshot":"""
+    source = WELL.replace('    if request["do"] == "snapshot":', saving)
+    source = source.replace('"legal": legal()', '"legal": legal(), "returns": [state["gold"]]')
+    source = source.replace("pass  # start", "hello['check_saves'] = True")
+    for version, more in (("old", ""), ("new", ' | {"gold": 0}')):
+        Path(version).mkdir()
+        Path(version, "game.py").write_text(source.replace('["saved"])', f'["saved"]){more}'))
+    [finding] = playprobe.check(GAME, "old", "new", steps=1000).findings
+    assert finding.kind == "save"
+    assert {each["fact"] for each in finding.differences} == {"bag.gold", "returns.0"}

@@ -18,6 +18,7 @@ from playprobe.errors import CreationError, PlayprobeError
 from playprobe.installation import PACKAGE
 
 _OWN_FOLDERS = tuple(f"{PACKAGE / 'engines' / name}{os.sep}" for name in ("python", "pygame"))
+_PLAY = ("reset", "step", "save", "load")
 _MAX_MESSAGE = 2000
 _MAX_CAUSES = 3
 _MAX_FRAMES = 40
@@ -76,7 +77,9 @@ class Blame:
             return Crash("MemoryError", "MemoryError", self._detail(error, frames))
         own = [frame for frame in frames if self._own_name(frame)]
         only_adapter = all(frame.path == self._adapter_file for frame in own)
-        if not own or member == "origin" or (only_adapter and member not in ("reset", "step")):
+        if not own and member == "load":  # As when it fails in pickle, with no frame of its own.
+            own = frames[-1:]
+        if not own or member == "origin" or (only_adapter and member not in _PLAY):
             kind_of_error = CreationError if own and member == "Game" else PlayprobeError
             raise kind_of_error(self._adapter_message(error, frames, member))
 
@@ -84,7 +87,7 @@ class Blame:
         if isinstance(error, RecursionError):
             culprit = _in_the_cycle(own)
             frames = _up_to_first_repeat(frames)
-        kind, file = type(error).__name__, self._own_name(culprit)
+        kind, file = type(error).__name__, self._file_name(culprit)
         return Crash(
             signature=f"{kind} in {culprit.function}, {file}: {culprit.source}",
             summary=f"{kind} in {culprit.function}, {file}:{culprit.line}",

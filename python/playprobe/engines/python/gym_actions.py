@@ -3,7 +3,7 @@
 import enum
 import itertools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from playprobe import _core
@@ -21,12 +21,30 @@ def list_actions(env: Any, notices: list[str]) -> dict[str, object]:
     return actions
 
 
-def allowed(space: Any, mask: Any) -> list[bool]:
+def without_mask(shown: object) -> tuple[object, object]:
+    """An observation or an `info`, and the `action_mask` that was in it, or None."""
+    if not isinstance(shown, dict | Mapping) or "action_mask" not in shown:
+        return shown, None
+    rest = dict(shown)
+    return rest, rest.pop("action_mask")
+
+
+def legal_among(actions: Collection[str], space: Any, mask: Any) -> list[str]:
+    flags = _allowed(space, mask)
+    if len(flags) != len(actions):
+        raise PlayprobeError(
+            f"`action_mask` covers {len(flags)} actions, but the action space has "
+            f"{len(actions)}: give one entry per action"
+        )
+    return list(itertools.compress(actions, flags))
+
+
+def _allowed(space: Any, mask: Any) -> list[bool]:
     """Whether `mask` allows each listed action. It is flat, or a mask that `space.sample` takes."""
     kind = _kind(space)
     if kind in ("Tuple", "Dict") and isinstance(mask, tuple | dict):
         keys = sorted(space.spaces) if kind == "Dict" else range(len(space.spaces))
-        parts = [allowed(space.spaces[key], mask[key]) for key in keys]
+        parts = [_allowed(space.spaces[key], mask[key]) for key in keys]
     elif kind == "MultiDiscrete":
         sizes = space.nvec.ravel().tolist()
         flags = _flags(mask)

@@ -2,11 +2,10 @@
 
 import copy
 import inspect
-import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
-from playprobe.engines.python.gym_actions import allowed, list_actions
+from playprobe.engines.python.gym_actions import legal_among, list_actions, without_mask
 from playprobe.engines.python.observations import picture_in
 from playprobe.errors import PlayprobeError
 
@@ -72,19 +71,14 @@ class GymGame:
     def legal_actions(self) -> list[str] | None:
         if self._mask is None:
             return None
-        flags = allowed(self._env.action_space, self._mask)
-        if len(flags) != len(self.actions):
-            raise PlayprobeError(
-                f"`action_mask` covers {len(flags)} actions, but the action space has "
-                f"{len(self.actions)}: give one entry per action"
-            )
-        return list(itertools.compress(self.actions, flags))
+        return legal_among(self.actions, self._env.action_space, self._mask)
 
     def _show(
         self, observation: object, reward: Any, done: object, truncated: object, info: object
     ) -> None:
-        self._mask, self._observation = None, observation
-        observation, info = self._without_mask(observation), self._without_mask(info)
+        self._observation = observation
+        (observation, own), (info, mask) = without_mask(observation), without_mask(info)
+        self._mask = own if mask is None else mask
         self._facts = {
             "reward": reward.item() if getattr(reward, "size", None) == 1 else reward,
             "done": bool(done),
@@ -92,10 +86,3 @@ class GymGame:
             "obs": observation,
             "info": info or {},
         }
-
-    def _without_mask(self, shown: object) -> object:
-        if not isinstance(shown, dict | Mapping) or "action_mask" not in shown:
-            return shown
-        rest = dict(shown)
-        self._mask = rest.pop("action_mask")
-        return rest

@@ -3,7 +3,7 @@
 import inspect
 import itertools
 import pickle
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from types import TracebackType
 from typing import Any
 
@@ -11,8 +11,10 @@ from playprobe import _core
 from playprobe.engines.python.blame import Blame, Crash, name_assertion
 from playprobe.engines.python.gym_game import GymGame, is_environment
 from playprobe.engines.python.observations import Picture, as_picture, for_learner
+from playprobe.engines.python.pettingzoo_game import PettingZooGame, is_pettingzoo
 from playprobe.engines.python.self_loading import OwnCode, SelfLoading
 from playprobe.engines.python.snapshots import Snapshots
+from playprobe.engines.python.values import plain
 from playprobe.errors import PlayprobeError
 
 _REQUIRED = {
@@ -20,6 +22,7 @@ _REQUIRED = {
     "step": "step(self, action)",
     "facts": "facts(self)",
 }
+_NOT_TEXT = b"\xff"  # No UTF-8 has it. It marks a save in bytes, so `load` gets what `save` gave.
 
 
 class Instance:
@@ -38,6 +41,8 @@ class Instance:
         self.free_text = free_text  # Unless the game says otherwise.
         self.automatic_snapshots = True
         self.is_gymnasium = False
+        self.has_returns = False
+        self.check_saves = False
         self.keeps_its_code = True  # From one episode to the next, so that it can be tapped.
         self.notices: list[str] = []
         self._has_observation = False
@@ -49,15 +54,19 @@ class Instance:
 
     def construct(self) -> object:
         game = self._make()
+        if not _has(game, "facts") and is_pettingzoo(game):
+            game = PettingZooGame(game)
         if not _has(game, "facts") and is_environment(game):
             game = GymGame(game)
-        if isinstance(game, GymGame):
+        if isinstance(game, GymGame | PettingZooGame):
             self.is_gymnasium = True
             self.notices += game.notices
         if isinstance(game, SelfLoading):
             game.own_code = self._own_code
             self.keeps_its_code = False
         _check_members(game)
+        self.has_returns = _is_query(inspect.getattr_static(game, "returns", None))
+        self.check_saves = bool(getattr(game, "check_saves", False))
         self._has_observation = _has(game, "observation")
         self.free_text = bool(getattr(game, "free_text", self.free_text and not self.is_gymnasium))
         self.automatic_snapshots = self.is_gymnasium or not _has(game, "snapshot")
@@ -108,6 +117,35 @@ class Instance:
     def restore(self, game: object, snapshot: bytes) -> object:
         return self._snapshots.load(game, snapshot)
 
+    def with_returns(self, facts: object, returns: Any) -> object:
+        try:
+            earned = [*map(float, returns.values() if isinstance(returns, Mapping) else returns)]
+        except (TypeError, ValueError):
+            raise PlayprobeError(
+                f"returns() gave {returns!r:.60}: give a list with a number for each seat"
+            ) from None
+        entries = facts if isinstance(facts, dict) else plain(facts)
+        return entries | {"returns": earned} if isinstance(entries, dict) else facts
+
+    def save(self, game: Any) -> bytes | None:
+        saved = game.save()
+        if isinstance(saved, str):
+            return saved.encode(errors="surrogatepass")
+        if isinstance(saved, bytes | bytearray):
+            return _NOT_TEXT + saved
+        if saved is None:
+            return None
+        raise PlayprobeError(
+            f"save() returned a {type(saved).__name__}: return the text or the bytes that the game "
+            "would write to its file"
+        )
+
+    def load(self, game: Any, saved: bytes) -> None:
+        if not _has(game, "load"):
+            raise PlayprobeError("this version has no load(): see docs/how-to/saves.md")
+        is_text = not saved.startswith(_NOT_TEXT)
+        game.load(saved.decode(errors="surrogatepass") if is_text else saved[len(_NOT_TEXT) :])
+
     def origin(self) -> str | None:
         return self._origin() if self._origin else None
 
@@ -124,12 +162,24 @@ def _has(game: object, member: str) -> bool:
     return inspect.getattr_static(game, member, None) is not None or hasattr(game, member)
 
 
+def _is_query(member: object) -> bool:
+    """A game may have some other thing of that name."""
+    if not inspect.isfunction(member):
+        return False
+    _, *others = [*inspect.signature(member).parameters.values()] or [None]
+    return all(each and each.default is not each.empty for each in others)
+
+
 def _check_members(game: object) -> None:
     missing = [usage for member, usage in _REQUIRED.items() if not _has(game, member)]
     if missing:
         raise PlayprobeError(
             f"Game() returned a {type(game).__name__} without {' or '.join(missing)}: a game needs "
             "`actions`, `reset`, `step` and `facts`, or must be a Gymnasium environment"
+        )
+    if getattr(game, "check_saves", False) and not (_has(game, "save") and _has(game, "load")):
+        raise PlayprobeError(
+            "the game sets check_saves, so it needs both save(self) and load(self, saved)"
         )
     if _has(game, "snapshot") != _has(game, "restore"):
         absent = "restore(self, snapshot)" if _has(game, "snapshot") else "snapshot(self)"

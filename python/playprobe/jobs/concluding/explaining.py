@@ -13,6 +13,7 @@ from playprobe.jobs.preparing.targets import Targets
 from playprobe.notes import Note
 from playprobe.notes.matching.declaring import Change, Effect, declare, says_play_changed
 from playprobe.notes.matching.drafting import Draft, Measurement, Quantity, draft
+from playprobe.notes.matching.topics import TOPICS, owns_up_to
 
 _LARGEST_EXPONENT = 700  # Of a float.
 _DETAILS = {
@@ -63,7 +64,8 @@ def explain(
     findings = _grouped(result.findings, edits)
     changes = [each for each in findings if each.shown.kind == "change"]
     open_to_view = [each for each in changes if _is_undoable(each.edits)]
-    verdicts = (each.kind.name for each in result.verdicts)
+    verdicts = [each.kind.name for each in result.verdicts]
+    refuted = {at for at, each in enumerate(verdicts) if each == "contradicted"}
     judged = {at for at, each in enumerate(verdicts) if each in ("confirmed", "contradicted")}
     declarations = declare(
         notes,
@@ -81,8 +83,40 @@ def explain(
     for change in changes:
         if not _is_undoable(change.edits) and (change.edits or is_all_opaque):
             change.notes = [_declaring_by_words(change, notes)]
+    believed = [at for at in range(len(notes)) if at not in refuted | {*declarations.contradicted}]
+    for finding in findings:
+        if finding.shown.kind in TOPICS:
+            finding.notes = [
+                _declaring_consequence(effect, changes)
+                | frozenset(
+                    at
+                    for at in believed
+                    if owns_up_to(
+                        notes[at],
+                        effect.kind,
+                        finding.edits,
+                        effect.script.actions[-1:],
+                        bool({*declarations.edits_of[at]} & {*effect.edits}),
+                    )
+                )
+                for effect in finding.effects
+            ]
     contradicted = {note: open_to_view[at] for note, at in declarations.contradicted.items()}
     return Explanation(findings, declarations.edits_of, contradicted, declarations.notices)
+
+
+def _declaring_consequence(effect: _core.Finding, changes: Sequence[Explained]) -> frozenset[int]:
+    """A declared change excuses the odds that it shifts, and its own facts in an old save."""
+    own = [each for each in changes if {*each.shown.edits} & {*effect.edits}]
+    covered = {at for each in own for at in each.shown.edits} >= {*effect.edits}
+    changed = {fact for each in own for found in each.effects for fact, *_ in found.effect.facts}
+    lost = {each.fact for each in effect.facts}
+    follows = effect.kind == "balance" or bool(
+        effect.saved is not None and lost and lost <= changed
+    )
+    if not (follows and covered and all(each.declared for each in own)):
+        return frozenset()
+    return frozenset(note for each in own for note in each.all_notes)
 
 
 def _is_undoable(edits: Sequence[Edit]) -> bool:
@@ -93,8 +127,10 @@ def _grouped(found: Sequence[_core.Finding], edits: Sequence[Edit]) -> list[Expl
     groups: dict[tuple[str, bool], Explained] = {}
     for each in found:
         own = [edits[at] for at in each.edits]
-        name = short_id(each.kind, sorted(e.id for e in own)) if _is_undoable(own) else each.id
-        while not _is_undoable(own) and (name, each.in_both) in groups:
+        # However little is known of an edit, its shifts in balance are one story.
+        by_edits = _is_undoable(own) or bool(own and each.balance)
+        name = short_id(each.kind, sorted(e.id for e in own)) if by_edits else each.id
+        while not by_edits and (name, each.in_both) in groups:
             name = short_id(name)
         group = groups.setdefault((name, each.in_both), Explained(name, [], own))
         if all(each.summary != earlier.summary for earlier in group.effects):
@@ -103,7 +139,7 @@ def _grouped(found: Sequence[_core.Finding], edits: Sequence[Edit]) -> list[Expl
 
     def order(group: Explained) -> tuple[bool, int, list[int]]:
         first = group.effects[0]
-        return first.kind == "change", len(first.script.actions), first.edits
+        return first.kind in ("change", "balance"), len(first.script.actions), first.edits
 
     return sorted(groups.values(), key=order)
 

@@ -11,6 +11,7 @@ from playprobe.formats.report import JUNIT_FILE, PAGE_FILE, SUMMARY_FILE, Report
 from playprobe.formats.scenario import Scenario, load_scenario
 from playprobe.options.groups import SearchOptions
 from playprobe.reports.annotated_diff import annotated_diff
+from playprobe.reports.balance import balance_charts, summary_of
 from playprobe.reports.junit import as_junit
 from playprobe.reports.ledger import EditEntry, tally
 from playprobe.reports.markdown import as_markdown
@@ -62,7 +63,8 @@ def _search_page(report: Report, settings: SearchOptions, subjects: Sequence[Sub
         _masks_of(report),
         {each.scenario for each in faults if _wears_out(each.kind, each.summary)},
     )
-    playable = {} if report.interrupted or subjects[-1].story else scenarios
+    playable = {file: each for file, each in scenarios.items() if each.is_only_play}
+    playable = {} if report.interrupted or subjects[-1].story else playable
     return as_page(
         "search.html",
         title,
@@ -77,6 +79,8 @@ def _search_page(report: Report, settings: SearchOptions, subjects: Sequence[Sub
         inputs=inputs_of(scenarios),
         walks=walk(playable, subjects, terms),
         tally=tally(report.edits),
+        balance=balance_charts(report.balance),
+        balance_lines=summary_of(report.balance),
         diff=annotated_diff(report.edits),
     )
 
@@ -105,7 +109,13 @@ def conclude(
     report.add_to(out)
     rows = rows_of(report, settings.fail_on)
     add_rows(
-        out, title_of(report), rows, report.status, report.notices, report.edits, _masks_of(report)
+        out,
+        title_of(report),
+        rows,
+        report.status,
+        [*summary_of(report.balance), *report.notices],
+        report.edits,
+        _masks_of(report),
     )
     out.commit(report)
     if settings.html:

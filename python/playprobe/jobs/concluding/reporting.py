@@ -1,5 +1,6 @@
 """Turns what a search returned into a report, with its scenarios and its exit status."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.formats.accepted import stale_entries
 from playprobe.formats.report import FILE_NAME, Report
 from playprobe.jobs.concluding.explaining import Explanation, ledger
+from playprobe.jobs.concluding.measured import balance_entries
 from playprobe.jobs.concluding.note_entries import note_entries
 from playprobe.jobs.concluding.scenario_writer import ScenarioWriter
 from playprobe.jobs.preparing.briefing import Briefing
@@ -132,6 +134,7 @@ def report_of(
             ],
         },
         edits=edits,
+        balance=balance_entries(result, briefing.edits),
         stored_scenarios=briefing.stored,
         path=settings.out / FILE_NAME,
     )
@@ -155,6 +158,9 @@ def _shortfall(settings: SearchOptions, result: _core.JobResult, *, comparing: b
         return "Nothing was played, since the new version does not start."
     if not result.sound_steps:
         return "Nothing was tested: after every reset the game is over, or fails, or is stuck."
+    if result.balance and not result.coverage[-1].facts:  # Only matches were played.
+        sound = any(math.isfinite(x.could_see) for each in result.balance for x in each.shifts)
+        return None if sound else "Too few matches were played to compare anything. Raise --budget."
     values = {fact for fact in result.coverage[-1].facts if not _SHAPE.fullmatch(fact)}
     shown = values - {"done", "truncated"} | {TEXT}
     masks = [*settings.mask]

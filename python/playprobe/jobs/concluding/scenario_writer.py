@@ -12,9 +12,15 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.formats.report import TESTS_FILE, Finding, as_json
 from playprobe.formats.scenario import Expect, OtherWay, Scenario, Turn, scenario_text
 from playprobe.jobs.concluding.explaining import Explained, edit_fields
+from playprobe.jobs.concluding.measured import (
+    balance_terms,
+    cost_entry,
+    memory_terms,
+    milliseconds_allowed,
+)
 from playprobe.notes import Note
 from playprobe.options.game_kinds import is_project
-from playprobe.options.groups import RunOptions, WorkerOptions
+from playprobe.options.groups import AgentRunOptions, RunOptions, WorkerOptions
 from playprobe.options.masks import TEXT
 from playprobe.versions.workspace.subject import Subject
 
@@ -26,17 +32,19 @@ _KINDS_THAT_PRINT = ("file", "gym", "pickle", "library")  # Besides the text tha
 class ScenarioWriter:
     def __init__(
         self,
-        settings: RunOptions,
+        settings: AgentRunOptions,
         subjects: dict[str, Subject],
         out: OutFolder,
         masks: Collection[str] = (),
     ) -> None:
         self._out = out
+        self._settings = settings
+        self._new = next(reversed(subjects.values()))
         self._line_masks = [mask for mask in masks if mask.startswith(f"{TEXT} ")]
-        self._prints = next(reversed(subjects.values())).plan.kind in _KINDS_THAT_PRINT
+        self._prints = self._new.plan.kind in _KINDS_THAT_PRINT
         self._renames = settings.renames if "old" in subjects else {}
         self._versions = {role: subject.version for role, subject in subjects.items()}
-        self._scenario = partial(scenario_of, next(reversed(subjects.values())), settings)
+        self._scenario = partial(scenario_of, self._new, settings)
         self._written: dict[str, str] = {}  # The name that each file got.
         self._tests: dict[str, dict[str, Any]] = {}  # By file, in the KLPEG paper's form.
 
@@ -53,8 +61,12 @@ class ScenarioWriter:
             ignore_invariants=tuple(found.other_invariants),
             turns=_turns(found),
             other_way=OtherWay(way.seed, tuple(way.actions)) if way else None,
+            saved=found.saved,
+            balance=found.balance and balance_terms(found.balance, self._settings),
+            memory=found.cost and memory_terms(found.cost),
             **self._terms_of(found.text, found.unmasked),
         )
+        cost = found.cost and cost_entry(found, found.cost, self._new, self._settings)
         file = add_scenario(self._out, file, scenario)
         return Finding(
             id=finding.id,
@@ -64,6 +76,7 @@ class ScenarioWriter:
             scenario=file,
             steps=len(found.script.actions),
             detail=found.detail.strip(),
+            cost=cost,
             differences=[_difference(each, *found.nones) for each in found.facts],
             after_other_change=found.after_other_change,
             needs_undo=found.needs_undo,
@@ -149,6 +162,9 @@ def _turns(found: _core.Finding) -> tuple[Turn, ...]:
         Turn(action, skip_if_unavailable=any_step or step == found.unavailable_step)
         for step, action in enumerate(found.script.actions)
     ] or [Turn(None)]
+    if (after := found.reload_after) is not None:
+        turns = turns if turns[0].input is None else [Turn(None), *turns]
+        turns[after] = replace(turns[after], reload=True)
     expect = Expect(
         facts={difference.fact: difference.old for difference in found.facts},
         tolerance=_tolerance(found.facts),
@@ -159,6 +175,7 @@ def _turns(found: _core.Finding) -> tuple[Turn, ...]:
         at_least={name: _plain(bound) for name, bound in found.at_least.items()},
         at_most={name: _plain(bound) for name, bound in found.at_most.items()},
         can_finish=tuple(sorted(found.can_finish)),
+        within_ms=milliseconds_allowed(found.cost) if found.cost else None,
     )
     return (*turns[:-1], replace(turns[-1], expect=expect))
 

@@ -60,6 +60,13 @@ class Expectations:
                 tasks = set(map(self._fact, turn.expect.can_finish))
                 yield _core.Script(script.seed, script.actions[:step]), tasks
 
+    def timed_steps(self, steps: int) -> Iterator[tuple[_core.Script, float]]:
+        """The same for the steps that have to be quick, each with its milliseconds."""
+        script, turns = self.script(), self._scenario.turns
+        for step, turn in enumerate(turns, start=0 if turns[0].input is None else 1):
+            if turn.expect.within_ms is not None and step <= steps:
+                yield _core.Script(script.seed, script.actions[:step]), turn.expect.within_ms
+
     def _action(self, name: str) -> str:
         return self._renames.get(name, name)
 

@@ -11,6 +11,7 @@ from playprobe.formats.scenario import Scenario, Turn
 from playprobe.formats.state import GameState
 from playprobe.jobs.preparing.opening import job_options
 from playprobe.jobs.scenarios.expectations import Expectations, never_shown
+from playprobe.jobs.scenarios.measures import unmet_measures
 from playprobe.options.groups import RunOptions
 from playprobe.versions.workspace.subject import Subject
 
@@ -54,7 +55,9 @@ def play_scenario(
     script = Expectations(scenario, options.renames).script()
     if not scenario.prints:
         subject = subject.set_up(prints=False)
-    return _core.play_fresh(subject, script, options, control)
+    return _core.play_fresh(
+        subject, script, options, control, scenario.saved, scenario.reload_after
+    )
 
 
 def run_scenario(
@@ -87,6 +90,8 @@ def run_scenario(
         if why := _core.why_unfinished(subject, script, tasks, options, control):
             failures = [f"after {len(script.actions)} steps: {why}"]
             break
+    timed = expectations.timed_steps(episode.length)
+    failures = failures or [*unmet_measures(scenario, timed, subject, options, control)]
     if not failures and (way := scenario.other_way):
         turns = [Turn(None), *(Turn(action, skip_if_unavailable=True) for action in way.inputs)]
         second = replace(scenario, seed=way.seed, turns=tuple(turns), other_way=None)

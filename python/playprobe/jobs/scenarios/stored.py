@@ -65,7 +65,7 @@ class StoredScenarios:
             names = [n for turn in scenario.turns for n in (*turn.expect.facts, *turn.expect.calls)]
             return len(words & _keys([*names, *scenario.inputs]))
 
-        ordered = sorted(self._scenarios, key=affected, reverse=True)
+        ordered = sorted((s for s in self._scenarios if s.is_only_play), key=affected, reverse=True)
         return [Expectations(s, {**self._settings.renames, **s.renames}).script() for s in ordered]
 
     def judge(self, result: _core.JobResult, findings: Sequence[Explained]) -> list[dict[str, Any]]:

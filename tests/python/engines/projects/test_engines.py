@@ -162,3 +162,10 @@ def test_a_folder_that_is_no_project_is_told_what_one_has():
         playprobe.doctor("notes")
     with pytest.raises(playprobe.PlayprobeError, match="GAME is missing"):
         playprobe.doctor()
+
+
+@of_engines("love")
+def test_love_refuses_a_sound_as_it_would_in_real_play(stall):
+    edit = ("function buy()", 'function buy() love.audio.newSource("purse.lua")')
+    [failure] = failures(stall.copy("game", edit), ("b", {}))
+    assert "bad argument #2" in failure

@@ -1,0 +1,1 @@
+"""Balance, saves and speed, on games that others wrote."""

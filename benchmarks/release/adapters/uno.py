@@ -1,0 +1,7 @@
+"""RLCard's UNO, for two."""
+
+from rlcard_table import Table
+
+
+class Game(Table):
+    name = "uno"
