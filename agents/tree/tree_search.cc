@@ -16,7 +16,9 @@ constexpr double kPriorTriesInPractice = 100;
 constexpr double kPriorTriesLookingAhead = 3;
 // For returns from 0 to 1. UCB1's own constant, 1.4, is known to explore too much in games.
 constexpr double kOptimism = 0.5;
-constexpr float kChanceOfEscape = 0.1F;  // Of a random action, in a state that has come again.
+// Of a random action in a state that has come again, since play might go round for good.
+constexpr float kChanceOfEscape = 0.1F;
+constexpr float kChanceOfEscapeInEarnest = 0.01F;
 
 }  // namespace
 
@@ -45,11 +47,11 @@ void TreeSearch::begin(std::uint64_t seed) {
 }
 
 ActionId TreeSearch::best() {
-  // Sides that each do their best and get nowhere would go round for good.
-  if (!visited_.insert(state()).second && random_.chance(kChanceOfEscape / 10))
+  if (!visited_.insert(state()).second && random_.chance(kChanceOfEscapeInEarnest))
     return *any_legal_action(driver_, random_);
+  static const Node unknown;
   const auto node = nodes_.find(state());
-  return choose(node != nodes_.end() ? node->second : Node(), seats_.to_move(driver_.now().facts),
+  return choose(node != nodes_.end() ? node->second : unknown, seats_.to_move(driver_.now().facts),
                 0);
 }
 
@@ -61,7 +63,6 @@ void TreeSearch::simulate() {
     const std::uint32_t seat = seats_.to_move(driver_.now().facts);
     const auto known = nodes_.find(state());
     Node* node = known != nodes_.end() ? &known->second : nullptr;
-    // The same choice in the same state might go round for good.
     const bool again = node != nullptr && node->last_simulation == simulations_;
     const bool chooses = node != nullptr && !(again && random_.chance(kChanceOfEscape));
     const ActionId action =

@@ -18,6 +18,7 @@ from typing import Any
 
 import playprobe
 
+from .slow_actions import KINDS
 from .updates import BALANCE, SAVES, Patch, Subject
 
 Result = dict[str, Any]
@@ -137,6 +138,27 @@ def saves(out: Path, runs: int) -> Iterator[str]:
                 yield f"{name}, {kind}: status {run['status']}, {found}"
 
 
+def slowdowns(out: Path, runs: int) -> Iterator[str]:
+    for kind, action in KINDS.items():
+        old, new = (action.version(out / "versions" / kind / str(n), n) for n in (1, 10))
+        for seed in range(runs):
+            options = {"seed": seed, "budget": 3, "build": action.build}
+            run = _run(
+                out / f"slow-{kind}-{seed}.json",
+                playprobe.check,
+                action.game or new,
+                old,
+                new,
+                **options,
+            )
+            found = [
+                (x["summary"], x["edits"], x["cost"]["function"])
+                for x in run["findings"]
+                if x["cost"]
+            ]
+            yield f"{kind}: {found}"
+
+
 def _spin() -> None:
     while True:
         pass
@@ -171,7 +193,7 @@ def busy(out: Path, runs: int) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {shifts: 10, steady: 200, saves: 3, busy: 50}
+    parts = {shifts: 10, steady: 200, saves: 3, slowdowns: 1, busy: 50}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=[part.__name__ for part in parts])
     parser.add_argument("--runs", type=int)

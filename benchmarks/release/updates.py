@@ -104,9 +104,7 @@ BALANCE = {
 
 _CAVE = "adventure/game.py"
 _JSON, _BOARD = "diplomacy/utils/jsonable.py", "diplomacy/engine/game.py"
-_WRITTEN = (
-    "return {key: parsing.to_json(getattr(self, key), key_type) for key, key_type in model.items()}"
-)
+_WRITTEN = "{key: parsing.to_json(getattr(self, key), key_type) for key, key_type in model.items()}"
 SAVES = {
     "cave": Subject(
         "adventure==1.7",
@@ -145,8 +143,8 @@ SAVES = {
                 ),
                 Patch(
                     _JSON,
-                    "parsing.to_type(default_json_dict[key], key_type)",
-                    "parsing.to_type(default_json_dict.get(key.replace('centers', 'supply')), key_type)",
+                    "to_type(default_json_dict[key]",
+                    "to_type(default_json_dict.get(key.replace('centers', 'supply'))",
                 ),
             ],
             "dropped": [Patch(_JSON, _WRITTEN, _WRITTEN.replace("}", " if key != 'influence'}"))],

@@ -211,10 +211,10 @@ void bind_results(py::module_& module) {
       }))
       .def("pack", [](const SearchResult& found) { return py::bytes(pack(found)); });
   READABLE(GameInfo, actions, free_text, check_saves, automatic_snapshots, origin, notices);
-  READABLE(JobResult, balance, findings, edits, actions, new_steps, hybrids, last_cause_seconds,
-           verdicts, reaches, mined, unconfirmed, masked, notices, origins, coverage,
-           search_seconds, history, timeline, deepest, episodes, steps, sound_steps, steadied,
-           unjudged, compared_steps, worker_deaths, seconds, interrupted);
+  READABLE(JobResult, failures, balance, findings, edits, actions, new_steps, hybrids,
+           last_cause_seconds, verdicts, reaches, mined, unconfirmed, masked, notices, origins,
+           coverage, search_seconds, history, timeline, deepest, episodes, steps, sound_steps,
+           steadied, unjudged, compared_steps, worker_deaths, seconds, interrupted);
   READABLE(DoctorResult, info, unrepeatable, varying, leak, inexact, has_snapshots, snapshot_bytes,
            episodes_vetted, steps_vetted, resets_tried, reset_seconds, steps_per_second, steps,
            coverage, faults);

@@ -52,6 +52,26 @@ std::set<Statistic> statistics_of(const Series& series) {
   return all;
 }
 
+// The squared errors of a shift, taken about the value of both versions together, as a score test
+// does. A block of endless matches sets its own version's value, and would seem to have no error.
+double squares_if_alike(const Statistic& statistic, std::span<const Both<const Block*>> pairs,
+                        const Both<Ratio>& total) {
+  Ratio both = total[kOld];
+  both += total[kNew];
+  const double count = 2 * total[kOld].count * total[kNew].count / both.count;
+  const double mean =
+      (total[kNew].value() - total[kOld].value()) / static_cast<double>(pairs.size());
+  double squares = 0;
+  for (const auto& pair : pairs) {
+    const auto excess = [&](Side side) {
+      const Ratio own = pair[side]->of(statistic);
+      return own.sum - both.value() * own.count;
+    };
+    squares += std::pow((excess(kNew) - excess(kOld)) / count - mean, 2);
+  }
+  return squares;
+}
+
 std::string subject_of(const Statistic& statistic, const std::string& value) {
   const std::string seat = fmt::format("seat {}", statistic.seat);
   switch (statistic.kind) {
@@ -110,6 +130,7 @@ Shift shift_of(const Statistic& statistic, std::span<const Both<const Block*>> p
     }
     paired_squares += std::pow(residual[kNew] - residual[kOld], 2);
   }
+  paired_squares = std::max(paired_squares, squares_if_alike(statistic, pairs, total));
   // Blocks may all agree by luck. But a shift takes so many single events, whose count varies as
   // Poisson's does, so no margin is less than this.
   const double one_event =

@@ -17,8 +17,9 @@ namespace playprobe {
 struct Series {
   Lineup lineup;
   std::map<std::uint32_t, Both<Block>> blocks;  // By number.
+  std::vector<Suspect> faults;                  // Of either version, and of any block.
 
-  void serialize(auto& archive) { archive(lineup, blocks); }
+  void serialize(auto& archive) { archive(lineup, blocks, faults); }
 };
 
 struct Shift {

@@ -29,6 +29,23 @@ std::uint32_t matches_in(double steps, double length) {
   return static_cast<std::uint32_t>(std::clamp(steps / length, 1.0, kMostMatchesInBlock));
 }
 
+void add_fault(const Suspect& fault, std::vector<Suspect>& all) {
+  const auto is_alike = [&](const Suspect& known) {
+    return known.symptom.side == fault.symptom.side &&
+           known.symptom.fault.signature == fault.symptom.fault.signature;
+  };
+  if (all.size() < kMostFaults && std::ranges::none_of(all, is_alike)) all.push_back(fault);
+}
+
+void add_faults(const Both<Block>& pair, std::vector<Suspect>& all) {
+  for (const Side side : {kOld, kNew}) {
+    for (Suspect fault : pair[side].faults) {
+      fault.symptom.side = side;
+      add_fault(fault, all);
+    }
+  }
+}
+
 }  // namespace
 
 std::string pack(const std::vector<Series>& series) { return to_bytes(series); }
@@ -38,8 +55,10 @@ std::vector<Series> unpack_series(const std::vector<std::string>& packed) {
   for (const std::string& bytes : packed) {
     std::vector<Series> own;
     from_bytes(bytes, own);
-    for (std::size_t place = 0; place < all.size(); ++place)
+    for (std::size_t place = 0; place < all.size(); ++place) {
       own[place].blocks.merge(all[place].blocks);
+      for (const Suspect& fault : all[place].faults) add_fault(fault, own[place].faults);
+    }
     all = std::move(own);
   }
   return all;
@@ -54,6 +73,7 @@ void Tournament::plan(const Portion& whole) {
   for (const Skill skill : skills) weights += weight_of(skill);
 
   Block trial;
+  std::vector<Suspect> faults;
   for (const Skill skill : skills) {
     Lineup lineup{skill, options_.seed};
     if (skill != Skill::kSearch) {
@@ -63,19 +83,22 @@ void Tournament::plan(const Portion& whole) {
                                       first[kOld].steps + first[kNew].steps);
       lineup.matches = std::min(matches_in(kShareOfTrial, cost + 1e-9), kTrialMatches);
       const Both<Block> pair = cost > kShareOfTrial ? first : play_pair({lineup, kTrialNumber});
-      note(pair);
+      count(pair);
+      add_faults(pair, faults);
       trial = pair[kNew];
     }
     const double length = 1 + static_cast<double>(trial.steps) / std::max(trial.matches, 1U);
     const double all_steps = whole.steps > 0 ? static_cast<double>(whole.steps)
                                              : whole.seconds * options_.jobs *
-                                                   static_cast<double>(trial.steps) / trial.seconds;
+                                                   static_cast<double>(trial.steps) /
+                                                   std::max(trial.seconds, 1e-6);
     const double steps = all_steps / 2 * weight_of(skill) / weights;  // For each version.
     lineup.matches = matches_in(steps / kBlocksOfRandom, length);
     series_.push_back({skill == Skill::kSearch
                            ? search_lineup(steps / kBlocksOfSearch, length, trial.first_match)
                            : lineup});
   }
+  series_.front().faults = std::move(faults);
   progress_.resize(series_.size());
 }
 
@@ -84,8 +107,8 @@ Lineup Tournament::search_lineup(double steps, double length, const Script& matc
   Lineup lineup{Skill::kSearch, options_.seed};
   // Each simulation plays a whole match: back to the present state, and on to the end.
   const double for_each_simulation = length * length;
-  const double affordable = steps / for_each_simulation;
-  if (affordable * kBlocksOfSearch >= 2 * kLeastSimulations && !has_chance(match)) {
+  const double affordable = steps / for_each_simulation;  // Half as many blocks will do.
+  if (2 * affordable >= kLeastSimulations && !has_chance(match)) {
     const double simulations = std::clamp(affordable / 4, kLeastSimulations, kMostSimulations);
     lineup.simulations = static_cast<std::uint32_t>(simulations);
     lineup.matches = matches_in(steps, simulations * for_each_simulation);
@@ -114,7 +137,7 @@ void Tournament::adopt(const std::vector<Series>& earlier, std::uint32_t first_n
   series_ = earlier;
   progress_.assign(series_.size(), {first_number});
   for (const Series& series : series_) {
-    for (const auto& [number, pair] : series.blocks) note(pair);
+    for (const auto& [number, pair] : series.blocks) count(pair);
   }
 }
 
@@ -144,7 +167,8 @@ void Tournament::play(const Portion& portion) {
     progress_[*next].cost += expected;
     return [this, request, expected, place = *next, by_steps = portion.steps > 0]() -> Merge {
       return [this, request, expected, place, by_steps, pair = play_pair(request)] {
-        note(pair);
+        count(pair);
+        add_faults(pair, series_[place].faults);
         progress_[place].cost +=
             (by_steps ? static_cast<double>(pair[kOld].steps + pair[kNew].steps + 1)
                       : pair[kOld].seconds + pair[kNew].seconds) -
@@ -166,24 +190,18 @@ Both<Block> Tournament::play_pair(const BlockRequest& request) {
   return pair;
 }
 
-void Tournament::note(const Both<Block>& pair) {
+void Tournament::count(const Both<Block>& pair) {
   steps_ += std::max<std::uint64_t>(pair[kOld].steps + pair[kNew].steps, 1);
   moves_ += pair[kNew].moves;
-  for (const Suspect& fault : pair[kNew].faults) {
-    const auto is_alike = [&](const Suspect& known) {
-      return known.symptom.fault.signature == fault.symptom.fault.signature;
-    };
-    if (faults_.size() < kMostFaults && std::ranges::none_of(faults_, is_alike))
-      faults_.push_back(fault);
-  }
 }
 
 std::vector<Block> Tournament::play_on(const EditSet& undone, const Lineup& lineup,
-                                       std::span<const std::uint32_t> numbers) {
+                                       std::span<const std::uint32_t> numbers,
+                                       const std::function<bool()>& out_of_time) {
   std::vector<Block> blocks(numbers.size());
   std::size_t next = 0;
   run_tasks(options_.jobs, /*in_step=*/false, [&]() -> Task {
-    if (next == numbers.size()) return {};
+    if (next == numbers.size() || out_of_time()) return {};
     return [&, place = next++]() -> Merge {
       try {
         hybrids_.with_worker(undone, [&](Worker& worker) {

@@ -26,12 +26,13 @@ class Tournament {
   void play(const Portion& portion);
 
   const std::vector<Series>& series() const { return series_; }
-  // Those blocks on a hybrid, several at a time. Fewer if it breaks.
+  Both<Block> play_pair(const BlockRequest& request);
+  // Those blocks on a hybrid, several at a time. Fewer if it breaks, or time runs out.
   std::vector<Block> play_on(const EditSet& undone, const Lineup& lineup,
-                             std::span<const std::uint32_t> numbers);
+                             std::span<const std::uint32_t> numbers,
+                             const std::function<bool()>& out_of_time);
   std::uint64_t steps() const { return steps_; }
   std::uint64_t moves() const { return moves_; }  // Of the new version.
-  std::vector<Suspect> take_faults() { return std::exchange(faults_, {}); }
 
  private:
   struct Progress {
@@ -40,17 +41,15 @@ class Tournament {
     int given_up = 0;
   };
 
-  Both<Block> play_pair(const BlockRequest& request);
   bool has_chance(const Script& match);
   Lineup search_lineup(double steps, double length, const Script& match);
-  void note(const Both<Block>& pair);
+  void count(const Both<Block>& pair);
 
   Hybrids& hybrids_;
   const JobOptions& options_;
   Control& control_;
   std::vector<Series> series_;
   std::vector<Progress> progress_;
-  std::vector<Suspect> faults_;
   std::uint64_t steps_ = 0;
   std::uint64_t moves_ = 0;
 };

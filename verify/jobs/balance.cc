@@ -35,7 +35,7 @@ void BalanceJob::work(bool /*only_search*/) {
   evidence_.steps = tournament_.steps();
   evidence_.sound_steps[kNew] = tournament_.moves();
   note_progress(0);
-  for (const Suspect& fault : tournament_.take_faults()) evidence_.faults.add(fault);
+  suspect_faults(tournament_.series());
   judge_faults();
 }
 

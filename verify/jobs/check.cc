@@ -151,15 +151,28 @@ void CheckJob::measure_release() {
   test_saves();
   if (update_.edits.empty()) return;
   enter("measuring memory and speed");
-  take(find_memory_growth(context(), pool_, portion(kWeighing)));
-  take(find_slowdowns(context(), pool_, evidence_.landmarks[kNew], changing, portion(kTiming)));
-  if (share_for_balance() == 0 || budget_.overdue()) return;
+  sparing([&] {
+    take(find_memory_growth(context(), pool_, portion(kWeighing)));
+    take(find_slowdowns(context(), pool_, evidence_.landmarks[kNew], changing, portion(kTiming)));
+  });
+  if (share_for_balance() > 0 && !budget_.overdue()) sparing([&] { play_matches(); });
+}
+
+void CheckJob::play_matches() {
   enter("playing matches");
   Tournament tournament(hybrids_, options_, control_);
   tournament.plan(portion(kBalance));
   BalanceResult found = find_shifts(context(), tournament, portion(kBalance), /*headline=*/true);
   result_.balance = std::move(found.standings);
   take({std::move(found.findings), {}});
+
+  suspect_faults(tournament.series());
+  review_.line_up();
+  run_tasks(options_.jobs, budget_.by_steps(), [&] { return review_.judge(); });
+  for (Finding& finding : review_.findings()) {
+    const bool is_known = std::ranges::count(result_.findings, finding.id, &Finding::id) > 0;
+    if (finding.kind != "change" && !is_known) result_.findings.push_back(std::move(finding));
+  }
 }
 
 bool CheckJob::is_search_over() const {

@@ -47,6 +47,7 @@ class CheckJob final : public SearchJob {
   void judge_notes();
   // Saves, speed, memory and balance.
   void measure_release();
+  void play_matches();
   double time_for(double of_budget, double of_rest) const;
   std::vector<std::string> edit_statuses(const std::vector<Finding>& findings) const;
   std::vector<std::string> notices() const;

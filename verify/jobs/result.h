@@ -34,6 +34,7 @@ struct JobResult {
   std::map<std::string, std::string> masked;  // Facts, and how each was seen to vary.
   std::vector<std::string> steadied;          // Those that vary in the old version alone.
   std::vector<std::string> notices;
+  std::vector<std::string> failures;  // Of parts of the job, which it went on without.
   Both<std::string> origins;
   Both<std::vector<std::string>> actions;
   Both<Coverage> coverage;

@@ -20,7 +20,8 @@ struct Damage {
   std::set<std::string> causes;  // The families of the facts that differ, or a fault's signature.
   Episode lead;                  // The play up to the save.
   Finding finding;
-  bool later = false;  // The facts were as saved, and only play from there differs.
+  bool later = false;     // The facts were as saved, and only play from there differs.
+  bool by_reset = false;  // And how depends on the seed of the reset before the load.
 };
 using SaveProbe = std::function<std::optional<Damage>(const Script& lead, const EditSet& undone)>;
 
@@ -49,6 +50,15 @@ void tell_of(std::vector<Difference> lost, std::string_view when, Damage& damage
   damage.finding.facts = std::move(lost);
 }
 
+// Whether an episode ends with what the finding's scenario expects.
+bool has_facts_of(const Finding& finding, const Episode& episode) {
+  const NamedFacts facts = named_facts(episode, episode.length());
+  return std::ranges::all_of(finding.facts, [&](const Difference& each) {
+    const auto own = facts.find(each.fact);
+    return same(Value::of(each.first), own == facts.end() ? Value() : Value::of(own->second));
+  });
+}
+
 class SaveTests {
  public:
   SaveTests(const TriageContext& context, const Evidence& evidence,
@@ -75,24 +85,27 @@ class SaveTests {
       keep(upgrade(lead, {}), upgrades);
     }
 
+    if (saves_[kNew] == 0 && reloads[kNew].empty() && upgrades.empty())
+      throw Error("the new version wrote no save, so none was tested");
     OracleResult result;
+    const auto add = [&](std::optional<Finding> finding) {
+      if (finding) result.findings.push_back(*std::move(finding));
+    };
     for (Damage& damage : upgrades) {
       if (!context_.out_of_time() || result.findings.empty())
-        result.findings.push_back(judge(std::move(damage), upgrading, portion));
+        add(judge(std::move(damage), upgrading, portion));
     }
-    std::set<std::string> before;
-    for (const Damage& damage : reloads[kOld])
-      before.insert(damage.causes.begin(), damage.causes.end());
-    const bool differed_later = std::ranges::any_of(reloads[kOld], &Damage::later);
+    const bool by_reset = std::ranges::any_of(reloads[kNew], &Damage::by_reset);
     for (Damage& damage : reloads[kNew]) {
-      if (damage.later && chance_is_unsaved_) continue;
-      result.findings.push_back(
-          judge_reload(std::move(damage), reloading, before, differed_later, portion));
+      damage.by_reset = damage.later && by_reset;
+      add(judge_reload(std::move(damage), reloading, reloads[kOld], portion));
     }
-    if (saves_[kNew] == 0) {
-      result.doubt = "Saves were not tested, as the new version wrote none.";
-    } else if (hybrids_.comparing() && saves_[kOld] == 0) {
+    if (hybrids_.comparing() && saves_[kOld] == 0) {
       result.doubt = "No old save was loaded, as the old version wrote none.";
+    } else if (by_reset && result.findings.empty()) {
+      result.doubt =
+          "Play after a load depends on the reset before it, as if chance were not saved. So only "
+          "the facts just after a load were compared.";
     }
     return result;
   }
@@ -134,7 +147,8 @@ class SaveTests {
     if (!damage || all.size() == kMostSaveFindings) return;
     std::set<std::string> news = damage->causes;
     for (const Damage& earlier : all) {
-      if (earlier.later && damage->later) return;
+      if (earlier.later && damage->later && earlier.by_reset >= damage->by_reset) return;
+      if (earlier.later != damage->later || earlier.by_reset != damage->by_reset) continue;
       for (const std::string& cause : earlier.causes) news.erase(cause);
     }
     if (news.empty()) return;
@@ -144,6 +158,8 @@ class SaveTests {
 
   Played play(const EditSet& undone, const PlayRequest& request) {
     Played played = hybrids_.play(undone, request);
+    if (broken(played) && (undone.empty() || undone == hybrids_.old()))
+      throw Error(played.episode.crash->detail);
     steps_ += cost_of(played);
     return played;
   }
@@ -174,26 +190,22 @@ class SaveTests {
                      : fmt::format("`{}`, after saving and loading", plain.steps[step].action);
       const std::vector<Fault> faults = faults_of(loaded, step);
       std::vector<Difference> lost = differences(plain, step, loaded, step);
-      if (!faults.empty() && !shared(faults[0], faults_of(plain, step))) {
-        tell_of(faults[0], when, damage);
-        return damage;
-      }
-      if (lost.empty()) continue;
+      const bool fails = !faults.empty() && !shared(faults[0], faults_of(plain, step));
+      if (!fails && lost.empty()) continue;
       damage.later = step > at;
-      if (damage.later && depends_on_reset(request, loaded, undone)) return std::nullopt;
-      tell_of(std::move(lost), when, damage);
+      damage.by_reset = damage.later && depends_on_reset(request, loaded, undone);
+      fails ? tell_of(faults[0], when, damage) : tell_of(std::move(lost), when, damage);
       return damage;
     }
     return std::nullopt;
   }
 
-  // Many games leave their generator out of a save, and their players' luck then differs by right.
   bool depends_on_reset(PlayRequest request, const Episode& loaded, const EditSet& undone) {
     constexpr std::uint64_t kOtherSeeds = 12;
-    for (request.policy_seed = 1; request.policy_seed <= kOtherSeeds && !chance_is_unsaved_;
-         ++request.policy_seed)
-      chance_is_unsaved_ = mismatch(loaded, play(undone, request).episode).has_value();
-    return chance_is_unsaved_;
+    for (request.policy_seed = 1; request.policy_seed <= kOtherSeeds; ++request.policy_seed) {
+      if (mismatch(loaded, play(undone, request).episode)) return true;
+    }
+    return false;
   }
 
   std::optional<Damage> upgrade(const Script& lead, const EditSet& undone) {
@@ -239,34 +251,43 @@ class SaveTests {
     return damage;
   }
 
-  Finding judge_reload(Damage damage, const SaveProbe& probe, const std::set<std::string>& before,
-                       bool differed_later, const Portion& portion) {
-    const bool in_both =
-        hybrids_.comparing() &&
-        (damage.later ? differed_later : std::ranges::includes(before, damage.causes));
-    if (!in_both && !damage.later)
-      std::erase_if(damage.causes, [&](const auto& cause) { return before.contains(cause); });
-    const Script lead = script_of(damage.lead);
-    const std::optional<Damage> of_old =
-        hybrids_.comparing() ? probe(lead, hybrids_.old()) : std::nullopt;
-    const bool shared_now =
-        in_both || (of_old && std::ranges::includes(of_old->causes, damage.causes));
-    Finding finding = judge(std::move(damage), probe, portion, shared_now);
-    if (finding.edits.empty()) return finding;
+  // Many games leave their generator out of a save, and their players' luck then differs by right.
+  // So damage `by_reset` counts only if an edit has brought it about.
+  std::optional<Finding> judge_reload(Damage damage, const SaveProbe& probe,
+                                      std::vector<Damage> of_old, const Portion& portion) {
+    if (hybrids_.comparing()) {
+      if (auto same_state = probe(script_of(damage.lead), hybrids_.old()))
+        of_old.push_back(*std::move(same_state));
+    }
+    const bool by_reset = damage.by_reset;
+    const bool later = damage.later;
+    const bool was_by_reset = std::ranges::any_of(of_old, &Damage::by_reset);
+    if ((later && was_by_reset) || (by_reset && !hybrids_.comparing())) return std::nullopt;
+    std::set<std::string> news = damage.causes;
+    for (const Damage& old : of_old) {
+      for (const std::string& cause : old.causes) news.erase(cause);
+    }
+    if (!news.empty()) damage.causes = news;
+    std::optional<Finding> judged = judge(std::move(damage), probe, portion, news.empty());
+    if (!judged || judged->edits.empty()) return by_reset ? std::nullopt : judged;
+    Finding& finding = *judged;
     const PlayRequest request{.script = finding.script, .reload_after = finding.reload_after};
     const Episode was = play(hybrids_.old(), request).episode;
-    const NamedFacts facts = named_facts(was, was.length());
-    finding.needs_undo = was.crash || was.length() < finding.script.actions.size() ||
-                         std::ranges::any_of(finding.facts, [&](const Difference& each) {
-                           const auto own = facts.find(each.fact);
-                           return !same(Value::of(each.first),
-                                        own == facts.end() ? Value() : Value::of(own->second));
-                         });
-    return finding;
+    finding.needs_undo =
+        was.crash || was.length() < finding.script.actions.size() || !has_facts_of(finding, was);
+    return judged;
   }
 
-  Finding judge(Damage damage, const SaveProbe& probe, const Portion& portion,
-                bool in_both = false) {
+  bool shows_afresh(const Finding& finding) {
+    const PlayRequest request{
+        .script = finding.script, .saved = finding.saved, .reload_after = finding.reload_after};
+    const Episode episode = hybrids_.play_fresh({}, request).episode;
+    return finding.facts.empty() ? first_fault(episode, 0).has_value()
+                                 : !has_facts_of(finding, episode);
+  }
+
+  std::optional<Finding> judge(Damage damage, const SaveProbe& probe, const Portion& portion,
+                               bool in_both = false) {
     const std::set<std::string> causes = damage.causes;
     const auto shown = [&](const Script& lead, const EditSet& undone) {
       std::optional<Damage> own = probe(lead, undone);
@@ -283,6 +304,7 @@ class SaveTests {
           return own ? std::optional(std::move(own->lead)) : std::nullopt;
         });
     Finding finding = shown(lead, {}).value_or(damage).finding;
+    if (!shows_afresh(finding)) return std::nullopt;
     finding.kind = "save";
     finding.in_both = in_both;
     finding.id = short_id(mix(hash_text(*causes.begin()), finding.saved ? 1 : 0));
@@ -308,7 +330,6 @@ class SaveTests {
   std::set<std::string> known_faults_;
   Both<std::uint64_t> saves_{};
   Both<std::set<std::string>> saved_facts_;
-  bool chance_is_unsaved_ = false;
   std::uint64_t steps_ = 0;
 };
 

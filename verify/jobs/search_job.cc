@@ -234,7 +234,25 @@ double SearchJob::share_for_saves() const {
 void SearchJob::test_saves() {
   if (share_for_saves() == 0 || options_.measuring || control_.stop) return;
   enter("saving and loading");
-  take(find_broken_saves(context(), evidence_, result_.findings, portion(share_for_saves())));
+  sparing([&] {
+    take(find_broken_saves(context(), evidence_, result_.findings, portion(share_for_saves())));
+  });
+}
+
+void SearchJob::suspect_faults(std::span<const Series> matches) {
+  for (const Series& series : matches) {
+    for (const Suspect& fault : series.faults) {
+      if (fault.symptom.side == kNew) evidence_.faults.add(fault);
+    }
+  }
+}
+
+void SearchJob::sparing(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    result_.failures.push_back(fmt::format("While {}: {}", control_.phase.load(), error.what()));
+  }
 }
 
 void SearchJob::judge_faults() {

@@ -56,6 +56,10 @@ class SearchJob {
   Portion portion(double share) const;
   double share_for_saves() const;
   void test_saves();
+  // Lines up the new version's faults in these matches, for `judge_faults`.
+  void suspect_faults(std::span<const Series> matches);
+  // An Error in it makes the run fail, but costs none of the findings.
+  void sparing(const std::function<void()>& work);
   // Makes findings of the faults that have been met.
   void judge_faults();
 

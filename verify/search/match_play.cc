@@ -17,14 +17,20 @@ class Scorekeeper final : public Driver::Listener {
   Scorekeeper(const MaskedGame& game, Block& block)
       : game_(game), block_(block), seats_(game.vocabulary()) {}
 
+  // While search plays for itself, only its faults are noted.
+  bool counting = true;
+
   void arrived(Driver& driver) override {
+    note_faults(driver);
+    if (!counting) return;
     rewards_ = 0;
     openings_.clear();
     task_steps_.clear();
-    note_faults(driver);
   }
 
   void stepped(Driver& driver) override {
+    note_faults(driver);
+    if (!counting) return;
     const ActionId action = driver.route().actions.back();
     openings_.try_emplace(seats_.to_move(driver.before().facts), action);
     ++picks_[action];
@@ -35,7 +41,6 @@ class Scorekeeper final : public Driver::Listener {
     for (const FactId task : tasks_) {
       if (driver.now().facts[task]) task_steps_.try_emplace(task, driver.route().actions.size());
     }
-    note_faults(driver);
   }
 
   void end_match(const Driver& driver) {
@@ -78,7 +83,9 @@ class Scorekeeper final : public Driver::Listener {
     if (earned != 0 && (smallest == 0 || std::abs(earned) < smallest)) smallest = std::abs(earned);
   }
 
-  void note_faults(const Driver& driver) {
+  void note_faults(Driver& driver) {
+    // A hang or a death takes too long to be gone through again and again.
+    if (driver.crash() && driver.crash()->fatal) driver.set_limit(0);
     for (const Fault& fault : faults_of(driver)) {
       if (!signatures_.insert(fault.signature).second) continue;
       block_.faults.push_back(
@@ -98,18 +105,17 @@ class Scorekeeper final : public Driver::Listener {
   std::map<FactId, std::size_t> task_steps_;
 };
 
-// Search moves the driver about, so the scorekeeper is told of each move, and does not listen.
 void play_match(Driver& driver, Scorekeeper& keeper, const Lineup& lineup, TreeSearch& search,
                 Hash seed) {
   Random random(seed);
   search.begin(seed);
   driver.go_to(Route(static_cast<Seed>(seed)));
-  keeper.arrived(driver);
   while (driver.can_step()) {
+    keeper.counting = false;
     if (lineup.simulations > 0) search.look_ahead(lineup.simulations);
+    keeper.counting = true;
     if (!driver.can_step()) return;
     driver.step(lineup.skill == Skill::kSearch ? search.best() : *any_legal_action(driver, random));
-    keeper.stepped(driver);
   }
 }
 
@@ -126,20 +132,20 @@ Block play_matches(MaskedGame& game, Vocabulary& vocabulary, const WorkerOptions
   UntracedDriver driver(game, vocabulary, {options.max_episode_steps, false, 0, journal},
                         request.seconds);
   TreeSearch search(driver, seed);
+  driver.set_listener(&keeper);
+  keeper.counting = false;
   search.practise(lineup.practice);
+  keeper.counting = true;
   std::unique_ptr<Agent> agent;
   if (lineup.skill == Skill::kAgent) {
     agent = make_agent(options.agent, seed, options.setup);
-    driver.set_listener(&keeper);
     game.foresee({}, /*traces_read=*/false);
   }
-  bool died = false;  // Which takes too long to be gone through again and again.
-  while (block.matches < lineup.matches && !died) {
+  while (block.matches < lineup.matches) {
     agent ? agent->play(driver)
           : play_match(driver, keeper, lineup, search, mix(seed, block.matches));
     if (driver.exhausted()) break;
     keeper.end_match(driver);
-    died = driver.crash() && driver.crash()->fatal;
   }
   keeper.end_block();
   game.foresee({}, /*traces_read=*/true);

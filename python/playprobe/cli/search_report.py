@@ -90,9 +90,9 @@ def shown_file(report: Path) -> Path:
 def finding_row(label: str, finding: Finding, edits: Mapping[str, EditEntry] | None = None) -> None:
     label = label if finding.accepted is None or finding.declared else "accepted"
     what = _located(ledger.location(finding.file, finding.line), finding.summary)
-    steps = count(finding.steps, "step")
+    steps = "" if finding.is_of_random_play else count(finding.steps, "step")
     after = ", after another change" if finding.after_other_change else ""
-    say(f"  {label:<12} {finding.id}  {what:<{_SUMMARY_WIDTH}}  {steps}{after}")
+    say(f"  {label:<12} {finding.id}  {what:<{_SUMMARY_WIDTH}}  {steps}{after}".rstrip())
     for remark in ledger.remarks_on(finding, edits or {}, ledger.FEW):
         say(f"{_UNDER_TEXT}{remark}")
 

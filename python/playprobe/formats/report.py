@@ -48,6 +48,11 @@ class Finding:
     cost: dict[str, Any] | None = None
 
     @property
+    def is_of_random_play(self) -> bool:
+        """Its scenario then has no steps to count."""
+        return self.kind == "balance" or bool(self.cost and self.cost["unit"] == "megabytes")
+
+    @property
     def needs_fixing(self) -> bool:
         return not self.declared and self.accepted is None
 

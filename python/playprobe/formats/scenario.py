@@ -140,6 +140,12 @@ def load_scenario(path: str | os.PathLike[str]) -> Scenario:
     _check_length(keys["turns"], len(turns) - (turns[0].input is None))
     if sum(turn.reload for turn in turns) > 1:
         raise keys["turns"].error("only one turn may have `reload`: write a scenario for each")
+    loads = keys["saved"].is_written or keys["saved_base64"] or any(turn.reload for turn in turns)
+    if loads and any(turn.expect.within_ms is not None or turn.expect.can_finish for turn in turns):
+        raise keys["turns"].error(
+            "`within_ms` and `can_finish` are tested from a reset: put them in a scenario "
+            "that loads no save"
+        )
     return Scenario(
         name=keys["name"].text() if keys["name"] else path.stem,
         game=keys["game"].name(),

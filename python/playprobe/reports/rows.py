@@ -97,7 +97,7 @@ def finding_row(
         finding.id,
         detail,
         scenarios=(finding.scenario,),
-        steps=finding.steps,
+        steps=None if finding.is_of_random_play else finding.steps,
         file=finding.file,
         line=finding.line,
         edits=tuple(finding.edits),

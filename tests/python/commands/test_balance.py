@@ -94,7 +94,7 @@ def test_other_luck_is_no_shift_and_the_report_says_how_small_a_one_it_could_see
 
 def test_a_run_too_short_to_compare_anything_does_not_pass(project):
     duel()
-    report = balance(10)
+    report = balance(400)
     assert report.status == 2
     assert "Too few matches" in report.notices[0]
 
@@ -122,6 +122,13 @@ def test_a_note_can_declare_a_shift(project, note, status):
     Path("notes.md").write_text(f"- {note}\n")
     report = balance(100_000, notes="notes.md", html=False)
     assert (report.status, [each.declared for each in report.findings]) == (status, [not status])
+
+
+def test_a_noted_edit_does_not_hide_a_smaller_silent_one(project):
+    duel({"[5, 5], 0": "[6, 5], 0"})
+    Path("notes.md").write_text("- The first seat's win rate is higher.\n")
+    report = balance(400_000, notes="notes.md", html=False)
+    assert (len(statistic(report, "random", "wins")["edits"]), report.status) == (2, 1)
 
 
 def test_a_crash_in_a_match_is_a_finding(project):

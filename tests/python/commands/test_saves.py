@@ -83,8 +83,25 @@ def test_a_hidden_field_that_no_save_holds_is_found_in_one_version_and_known_in_
 
 @pytest.mark.parametrize(
     ("note", "status"),
-    [("Old saves no longer load properly.", 0), ("Fixed a bug where saves were lost.", 1)],
+    [("Old saves no longer load properly.", 0), ("Your saves will not be lost.", 1)],
 )
 def test_a_note_can_own_up_to_it(project, note, status):
     Path("notes.md").write_text(f"- {note}\n")
     assert check(project, RENAMED, notes="notes.md").status == status
+
+
+@pytest.mark.parametrize(
+    ("saved", "notice"), [("None", "wrote no save"), ("{}", "save() returned a dict")]
+)
+def test_saves_that_cannot_be_tested_do_not_pass(project, saved, notice):
+    both = PICKLED | {"pickle.dumps(vars(self))": saved}
+    report = check(project, HARMLESS, both)
+    assert report.status == 2
+    assert notice in report.notices[0]
+
+
+def test_a_generator_that_is_no_longer_saved_is_found(project):
+    luck = {"self.wood += WOOD_PER_CHOP": "self.wood += self.random.randint(0, 1)"}
+    edit = {"pickle.loads(saved)": "pickle.loads(saved) | {'random': self.random}"}
+    [finding] = check(project, edit, PICKLED | luck).findings
+    assert finding.summary.startswith("`chop`, after saving and loading: wood")

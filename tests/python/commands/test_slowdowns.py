@@ -1,4 +1,4 @@
-"""These assert what is found, and no speed: a seeded step waits, or does thousands of times more."""
+"""These assert what is found, and no speed: a seeded step waits, or does far more work."""
 
 import shutil
 from pathlib import Path
@@ -44,7 +44,7 @@ def test_memory_that_now_grows_is_found(project, kept_in):
 
 
 @pytest.mark.parametrize(
-    ("note", "status"), [("Selling is slower for now.", 0), ("Selling is much faster.", 1)]
+    ("note", "status"), [("Selling is slower for now.", 0), ("Selling is no slower.", 1)]
 )
 def test_a_note_can_own_up_to_it(project, note, status):
     Path("notes.md").write_text(f"- {note}\n")

@@ -44,6 +44,20 @@ TEST(Shifts, AShiftThatItSaysItCouldSeeIsSeenAboutNineTimesInTen) {
   EXPECT_NEAR(static_cast<double>(seen) / kRuns, 0.9, 0.07);
 }
 
+TEST(Shifts, AFewBlocksOfEndlessMatchesAreNoShiftButManyAre) {
+  const Statistic bows{.kind = Statistic::Kind::kPicks, .name = "bow"};
+  for (const std::uint32_t endless : {1U, 2U, 3U, 29U}) {
+    Series series;
+    for (std::uint32_t number = 0; number < 30; ++number) {
+      series.blocks[number][kOld].ratios[bows] = {4, 60};
+      series.blocks[number][kNew].ratios[bows] =
+          number < endless ? Ratio{6000, 6000} : Ratio{4, 60};
+    }
+    const Shift shift = compare(std::span(&series, 1), kBalanceErrorRate).front().shifts.front();
+    EXPECT_EQ(shift.is_significant(), endless == 29) << endless;
+  }
+}
+
 TEST(Shifts, TwoBlocksShowNothing) {
   const Shift shift = compare_wins(0, {0.1, 0.9}, 2, 100);
   EXPECT_FALSE(shift.is_significant());

@@ -11,9 +11,9 @@ from playprobe.edits.describing import short_id
 from playprobe.edits.edit import Edit
 from playprobe.jobs.preparing.targets import Targets
 from playprobe.notes import Note
+from playprobe.notes.matching import topics
 from playprobe.notes.matching.declaring import Change, Effect, declare, says_play_changed
 from playprobe.notes.matching.drafting import Draft, Measurement, Quantity, draft
-from playprobe.notes.matching.topics import TOPICS, owns_up_to
 
 _LARGEST_EXPONENT = 700  # Of a float.
 _DETAILS = {
@@ -83,24 +83,24 @@ def explain(
     for change in changes:
         if not _is_undoable(change.edits) and (change.edits or is_all_opaque):
             change.notes = [_declaring_by_words(change, notes)]
-    believed = [at for at in range(len(notes)) if at not in refuted | {*declarations.contradicted}]
+    refuted |= {*declarations.contradicted}
+    believed = {at: note for at, note in enumerate(notes) if at not in refuted}
+    shifts = sum(each.shown.kind == "balance" for each in findings)
+
+    def owning_up(finding: Explained, effect: _core.Finding) -> frozenset[int]:
+        if effect.kind == "slowdown":
+            return topics.on_slowdown(believed, finding.edits, effect.script.actions[-1:])
+        if effect.kind == "save" and effect.saved is None:
+            return frozenset()
+        if effect.kind == "save":
+            return topics.on_old_saves(believed) | _declaring_consequence(effect, changes)
+        own = {at: edits[at] for at in effect.edits}
+        told = topics.on_shift(believed, own, declarations.edits_of, is_alone=shifts == 1)
+        return told | _declaring_consequence(effect, changes)
+
     for finding in findings:
-        if finding.shown.kind in TOPICS:
-            finding.notes = [
-                _declaring_consequence(effect, changes)
-                | frozenset(
-                    at
-                    for at in believed
-                    if owns_up_to(
-                        notes[at],
-                        effect.kind,
-                        finding.edits,
-                        effect.script.actions[-1:],
-                        bool({*declarations.edits_of[at]} & {*effect.edits}),
-                    )
-                )
-                for effect in finding.effects
-            ]
+        if finding.shown.kind in ("balance", "save", "slowdown"):
+            finding.notes = [owning_up(finding, effect) for effect in finding.effects]
     contradicted = {note: open_to_view[at] for note, at in declarations.contradicted.items()}
     return Explanation(findings, declarations.edits_of, contradicted, declarations.notices)
 
@@ -111,9 +111,7 @@ def _declaring_consequence(effect: _core.Finding, changes: Sequence[Explained]) 
     covered = {at for each in own for at in each.shown.edits} >= {*effect.edits}
     changed = {fact for each in own for found in each.effects for fact, *_ in found.effect.facts}
     lost = {each.fact for each in effect.facts}
-    follows = effect.kind == "balance" or bool(
-        effect.saved is not None and lost and lost <= changed
-    )
+    follows = effect.kind == "balance" or bool(lost and lost <= changed)
     if not (follows and covered and all(each.declared for each in own)):
         return frozenset()
     return frozenset(note for each in own for note in each.all_notes)

@@ -1,6 +1,5 @@
 """Turns what a search returned into a report, with its scenarios and its exit status."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -158,9 +157,12 @@ def _shortfall(settings: SearchOptions, result: _core.JobResult, *, comparing: b
         return "Nothing was played, since the new version does not start."
     if not result.sound_steps:
         return "Nothing was tested: after every reset the game is over, or fails, or is stuck."
+    if result.failures:
+        return " ".join(result.failures)
     if result.balance and not result.coverage[-1].facts:  # Only matches were played.
-        sound = any(math.isfinite(x.could_see) for each in result.balance for x in each.shifts)
-        return None if sound else "Too few matches were played to compare anything. Raise --budget."
+        if not any(map(_could_see_a_shift, result.balance)):
+            return "Too few matches were played to compare anything. Raise --budget."
+        return _unexplained(result)
     values = {fact for fact in result.coverage[-1].facts if not _SHAPE.fullmatch(fact)}
     shown = values - {"done", "truncated"} | {TEXT}
     masks = [*settings.mask]
@@ -173,9 +175,22 @@ def _shortfall(settings: SearchOptions, result: _core.JobResult, *, comparing: b
             f"The update changed `{result.steadied[0]}`, which varies from play to play in the old "
             "version alone, so its values could not be compared. If that is meant, --mask it."
         )
-    if result.unjudged:
-        return f"{result.unjudged} difference(s) were seen and left unexplained. Raise --budget."
-    return None
+    return _unexplained(result)
+
+
+def _unexplained(result: _core.JobResult) -> str | None:
+    if not result.unjudged:
+        return None
+    return f"{result.unjudged} difference(s) were seen and left unexplained. Raise --budget."
+
+
+def _could_see_a_shift(standings: _core.Standings) -> bool:
+    """From even odds, no win rate can move by more than half."""
+    wins = [each.could_see for each in standings.shifts if each.statistic.kind.name == "wins"]
+    if wins:
+        return min(wins) < 1 / 2
+    lengths = (each for each in standings.shifts if each.statistic.kind.name == "length")
+    return any(each.could_see < max(each.value) for each in lengths)
 
 
 def _metrics(

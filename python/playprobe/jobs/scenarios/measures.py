@@ -19,9 +19,12 @@ def unmet_measures(
     control: _core.Control,
 ) -> Iterator[str]:
     for script, most in timed:
-        taken = 1000 * (_core.seconds_of_last_step(subject, script, options, control) or 0)
-        if taken > most:
-            yield f"step {len(script.actions)} takes {taken:.3g} ms, expected at most {most:g}"
+        seconds = _core.seconds_of_last_step(subject, script, options, control)
+        step = f"step {len(script.actions)}"
+        if seconds is None:
+            yield f"{step} ends in a fault, so it cannot be timed"
+        elif 1000 * seconds > most:
+            yield f"{step} takes {1000 * seconds:.3g} ms, expected at most {most:g}"
     if memory := scenario.memory:
         grown = _core.growth_in(subject, scenario.seed, memory.steps, options, control)
         if grown > memory.at_most_mb:
