@@ -1,6 +1,6 @@
 """How well shifts in balance, broken saves and slowdowns are found, and how seldom in vain.
 
-    ./run python -m benchmarks.release PART [--runs N] [--out DIR]
+    ./run python -m benchmarks.release PART [--runs N] [--games NAME...] [--out DIR]
 
 Finished runs are kept in --out. docs/reference/figures.md gives the method.
 """
@@ -22,6 +22,7 @@ from .slow_actions import KINDS
 from .updates import BALANCE, SAVES, Patch, Subject
 
 Result = dict[str, Any]
+Chosen = Callable[[dict[str, Any]], list[tuple[str, Any]]]
 
 _ADAPTERS = Path(__file__).with_name("adapters")
 _SHIFT_BUDGET = {"connect_four": 55, "uno": 30, "leduc": 10}
@@ -67,8 +68,8 @@ def _blames_only(finding: Result, subject: Subject) -> bool:
     )
 
 
-def shifts(out: Path, runs: int) -> Iterator[str]:
-    for name, subject in BALANCE.items():
+def shifts(out: Path, runs: int, games: Chosen) -> Iterator[str]:
+    for name, subject in games(BALANCE):
         update = _update(name, subject, subject.breaks["shift"], out)
         found, sizes, sights, seconds = 0, [], [], []
         for seed in range(runs):
@@ -95,31 +96,26 @@ def shifts(out: Path, runs: int) -> Iterator[str]:
         )
 
 
-def steady(out: Path, runs: int) -> Iterator[str]:
+def steady(out: Path, runs: int, games: Chosen) -> Iterator[str]:
     """The same rules and odds, but other luck: the hardest case for a false alarm."""
-    subject = BALANCE["leduc"]
-    draw = Patch(
-        subject.harmless[0].file,
-        "self.dealer = Dealer(self.np_random)",
-        "self.np_random.random()\n        self.dealer = Dealer(self.np_random)",
-    )
-    update = _update("leduc", subject, [draw], out)
-    statuses = [
-        _run(
-            out / f"steady-{seed}.json",
-            playprobe.balance,
-            *update,
-            seed=seed,
-            steps=_STEADY_STEPS,
-            jobs=1,
-        )["status"]
-        for seed in range(runs)
-    ]
-    yield f"leduc: {sum(map(bool, statuses))} alarms in {runs} runs"
+    for name, subject in games(BALANCE):
+        update = _update(name, subject, subject.breaks["luck"], out)
+        statuses = [
+            _run(
+                out / f"steady-{name}-{seed}.json",
+                playprobe.balance,
+                *update,
+                seed=seed,
+                steps=_STEADY_STEPS,
+                jobs=1,
+            )["status"]
+            for seed in range(runs)
+        ]
+        yield f"{name}: {statuses.count(1)} alarms in {runs} runs, {statuses.count(2)} too short"
 
 
-def saves(out: Path, runs: int) -> Iterator[str]:
-    for name, subject in SAVES.items():
+def saves(out: Path, runs: int, games: Chosen) -> Iterator[str]:
+    for name, subject in games(SAVES):
         for kind, patches in {"none": [], **subject.breaks}.items():
             update = _update(name, subject, patches, out)
             for seed in range(1 if patches else runs):
@@ -138,8 +134,8 @@ def saves(out: Path, runs: int) -> Iterator[str]:
                 yield f"{name}, {kind}: status {run['status']}, {found}"
 
 
-def slowdowns(out: Path, runs: int) -> Iterator[str]:
-    for kind, action in KINDS.items():
+def slowdowns(out: Path, runs: int, games: Chosen) -> Iterator[str]:
+    for kind, action in games(KINDS):
         old, new = (action.version(out / "versions" / kind / str(n), n) for n in (1, 10))
         for seed in range(runs):
             options = {"seed": seed, "budget": 3, "build": action.build}
@@ -174,10 +170,10 @@ def _busy_core() -> Iterator[None]:
         hog.kill()
 
 
-def busy(out: Path, runs: int) -> Iterator[str]:
+def busy(out: Path, runs: int, games: Chosen) -> Iterator[str]:
     with _busy_core():
-        for name in ("connect_four", "uno"):
-            update = _update(name, BALANCE[name], [], out)
+        for name, subject in games(BALANCE):
+            update = _update(name, subject, [], out)
             statuses = [
                 _run(
                     out / f"busy-{name}-{seed}.json",
@@ -193,14 +189,19 @@ def busy(out: Path, runs: int) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {shifts: 10, steady: 200, saves: 3, slowdowns: 1, busy: 50}
+    parts = {shifts: 10, steady: 70, saves: 3, slowdowns: 1, busy: 34}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=[part.__name__ for part in parts])
-    parser.add_argument("--runs", type=int)
+    parser.add_argument("--runs", type=int, help="of each game")
+    parser.add_argument("--games", nargs="+", metavar="NAME")
     parser.add_argument("--out", type=Path, default=Path("build/release"))
     options = parser.parse_args()
     [part] = (each for each in parts if each.__name__ == options.part)
-    for line in part(options.out.resolve(), options.runs or parts[part]):
+
+    def chosen(games: dict[str, Any]) -> list[tuple[str, Any]]:
+        return [(name, games[name]) for name in options.games or games]
+
+    for line in part(options.out.resolve(), options.runs or parts[part], chosen):
         print(line, flush=True)
 
 

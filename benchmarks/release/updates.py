@@ -42,6 +42,8 @@ def _after(file: str, line: str, more: str) -> Patch:
 _FOUR = "pettingzoo/classic/connect_four/connect_four.py"
 _UNO, _LEDUC = "rlcard/games/uno/game.py", "rlcard/games/leducholdem/game.py"
 _HISTORY = ("self.history = []", "self.history = list()")
+_DEAL = "self.dealer = Dealer(self.np_random)"
+_DRAW_AND_DEAL = (_DEAL, f"self.np_random.random()\n        {_DEAL}")
 # Each shift's number was set to move the first seat's win rate in random play by about 5 points.
 BALANCE = {
     "connect_four": Subject(
@@ -59,7 +61,8 @@ BALANCE = {
                     "if np.random.default_rng(seed).random() < 0.435:\n"
                     "            self.agent_selection = self._agent_selector.next()",
                 )
-            ]
+            ],
+            "luck": [],  # It has none.
         },
     ),
     "uno": Subject(
@@ -80,7 +83,8 @@ BALANCE = {
                     "self.dealer.deal_cards(player, 7)",
                     "self.dealer.deal_cards(player, 12 if player.player_id == 0 else 7)",
                 )
-            ]
+            ],
+            "luck": [Patch(_UNO, *_DRAW_AND_DEAL)],
         },
     ),
     "leduc": Subject(
@@ -97,7 +101,8 @@ BALANCE = {
                     "s = self.np_random.randint(0, self.num_players)",
                     "s = int(self.np_random.random() > 0.736)",
                 )
-            ]
+            ],
+            "luck": [Patch(_LEDUC, *_DRAW_AND_DEAL)],
         },
     ),
 }
