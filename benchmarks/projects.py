@@ -124,8 +124,9 @@ def _check_edits(project: Path, edits: list[Edit], budget: float, jobs: int) -> 
 
 def seeded(project: Path, options: argparse.Namespace) -> str:
     """First in updates of several edits, with a short budget. Each that is left is then alone."""
-    chance, candidates = random.Random(project.name), possible_edits(project)
-    chance.shuffle(candidates)
+    skipped = tuple(options.skip)
+    candidates = [edit for edit in possible_edits(project) if not edit.file.startswith(skipped)]
+    random.Random(project.name).shuffle(candidates)
     one_to_a_line = {edit[:2]: edit for edit in candidates}.values()
     edits = [edit for edit in one_to_a_line if not _subtracts_text(project, edit)][:EDITS]
 
@@ -176,6 +177,7 @@ def main() -> None:
     parser.add_argument("projects", nargs="+", type=Path, metavar="FOLDER")
     parser.add_argument("--out", type=Path, default=Path("build/projects"))
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--skip", nargs="+", default=[], metavar="PATH", help="libraries in it")
     parser.add_argument("--first-only", action="store_true", help="check no edit alone")
     parser.add_argument("--runs", type=int, default=QUIET_RUNS, help="against itself")
     options = parser.parse_args()

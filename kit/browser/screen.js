@@ -1,6 +1,7 @@
 // The text that a player would see: the page's, what is drawn on canvases, and dialogs.
 const screen = (() => {
   const ENDINGS = { transitionend: "transitionProperty", animationend: "animationName" };
+  const PREFIXED = { transitionend: "webkitTransitionEnd", animationend: "webkitAnimationEnd" };
   let said = [];
   let drawn = new Set();
   let drawnAt = -1;
@@ -25,6 +26,21 @@ const screen = (() => {
     addEventListener(name, (event) => event.isTrusted && event.stopImmediatePropagation(), true);
   }
 
+  // A real event goes by its prefixed name where only that is listened for. Ours has to be sent twice.
+  const awaited = new WeakMap();
+  const listen = EventTarget.prototype.addEventListener;
+  EventTarget.prototype.addEventListener = function (name, ...rest) {
+    const target = this ?? window;
+    if (/(transition|animation)end$/i.test(name)) awaited.set(target, [...(awaited.get(target) ?? []), name]);
+    return listen.call(target, name, ...rest);
+  };
+  function namesFor(name, element) {
+    const path = [window];
+    for (let node = element; node; node = node.parentNode) path.push(node);
+    const isOld = (names = []) => names.includes(PREFIXED[name]) && !names.includes(name);
+    return path.some((node) => isOld(awaited.get(node))) ? [name, PREFIXED[name]] : [name];
+  }
+
   return {
     // Those of CSS go by the real clock, so each ends with the step that started it.
     endAnimations() {
@@ -40,7 +56,9 @@ const screen = (() => {
         for (const [name, field] of Object.entries(ENDINGS)) {
           if (!animation[field]) continue;
           const details = { propertyName: animation[field], animationName: animation[field] };
-          target.dispatchEvent(Object.assign(new Event(name, { bubbles: true }), details));
+          for (const own of namesFor(name, target)) {
+            target.dispatchEvent(Object.assign(new Event(own, { bubbles: true }), details));
+          }
         }
       }
     },

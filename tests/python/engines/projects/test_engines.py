@@ -43,6 +43,22 @@ def test_a_page_reaches_no_server_and_no_file_outside_its_folder(stall):
 
 
 @of_engines("browser")
+def test_the_end_of_an_animation_is_heard_once_under_either_name(stall):
+    append(
+        Path(stall.copy("game"), "index.html"),
+        """<style>@keyframes grow {to {width: 9px}} i {animation: grow 9s}</style>
+        <i id=old></i><i id=plain></i><i id=both></i><script>
+        var ends = {old: 0, plain: 0, both: 0};
+        for (const each of [old, both]) each.addEventListener("webkitAnimationEnd", count);
+        for (const each of [plain, both]) each.addEventListener("animationend", count);
+        function count() { ends[this.id] += 1; }
+        </script>""",
+    )
+    expected = {"ends.old": 1, "ends.plain": 1, "ends.both": 1}
+    assert failures("game", *[("wait", {"facts": expected})] * 2) == []
+
+
+@of_engines("browser")
 def test_modules_timers_and_a_second_page_are_played(stall):
     game = Path(stall.copy("game"))
     (game / "index.html").write_text(
