@@ -1,6 +1,8 @@
 // Virtual time: timers, animation frames and dates. It passes only when playprobe plays a frame.
 const FRAME_MS = 1000 / 60;
 const START_OF_2020 = 1577836800000;
+// A game that reads the clock this often in one frame is waiting for it to move.
+const READS_OF_A_BUSY_WAIT = 5000;
 
 const clock = (() => {
   const RealDate = Date;
@@ -8,6 +10,8 @@ const clock = (() => {
   let frameRequests = new Map();
   let now = carried.now ?? 0;
   let lastId = 0;
+  let reads = 0;
+  const read = () => (++reads > READS_OF_A_BUSY_WAIT ? ++now : now);
 
   const addTimer = (repeats) => (code, delay, ...values) => {
     const run = typeof code === "function" ? () => code(...values) : () => (0, eval)(code);
@@ -27,13 +31,13 @@ const clock = (() => {
   window.cancelAnimationFrame = window.webkitCancelAnimationFrame = (id) => void frameRequests.delete(id);
 
   // Games seed their generators with the time, so it has to differ with the seed.
-  const date = () => START_OF_2020 + 1000 * carried.seed + Math.floor(now);
+  const date = () => START_OF_2020 + 1000 * carried.seed + Math.floor(read());
   window.Date = new Proxy(RealDate, {
     construct: (type, values, target) => Reflect.construct(type, values.length ? values : [date()], target),
     apply: () => String(new RealDate(date())),
   });
   RealDate.now = date;
-  performance.now = () => now;
+  performance.now = read;
   Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
   Object.defineProperty(BaseAudioContext.prototype, "currentTime", { get: () => now / 1000 });
 
@@ -62,6 +66,7 @@ const clock = (() => {
     async play(frames, settle) {
       for (let frame = 0; frame < frames; ++frame) {
         const end = now + FRAME_MS;
+        reads = 0;
         for (let first; (first = firstDue(end)); ) {
           const [id, timer] = first;
           now = Math.max(now, timer.due);
@@ -70,7 +75,7 @@ const clock = (() => {
           guarded(timer.run);
           if (!(await settle())) return;
         }
-        now = end;
+        now = Math.max(now, end);
         if (frameRequests.size === 0) continue;
         const requests = frameRequests;
         frameRequests = new Map();

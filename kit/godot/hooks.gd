@@ -5,7 +5,11 @@ extends Reference
 const NAME = "playprobe"
 const START_OF_2020 = 1577836800
 
+# A game that reads the clock this often in one frame is waiting for it to move.
+const READS_OF_A_BUSY_WAIT = 5000
+
 var frames = 0  # Since the reset.
+var reads = 0  # Of the clock, in this frame.
 var printed = []
 
 var _seed = 0
@@ -38,6 +42,7 @@ func save():
 func restore(saved):
 	_seed = saved["seed"]
 	frames = saved["frames"]
+	reads = 0
 	_generators = saved["generators"]
 	_chance = saved["chance"]
 	seed(_chance)
@@ -115,6 +120,10 @@ func next_seed():
 
 
 func microseconds():
+	reads += 1
+	if reads > READS_OF_A_BUSY_WAIT:
+		reads = 0
+		frames += 1
 	return frames * 1000000 / Engine.iterations_per_second
 
 

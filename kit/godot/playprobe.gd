@@ -63,6 +63,7 @@ func _initialize():
 func _iteration(_delta):
 	_ticks += 1
 	_hooks.frames += 1
+	_hooks.reads = 0
 	# Any earlier, and `is_action_just_pressed` would place the press in the frame before.
 	_keyboard.send_events()
 	return false

@@ -6,7 +6,11 @@ const START_OF_2020 = 1577836800
 
 static var ran := {}  # The numbers of the marks, as keys.
 static var printed := []
+# A game that reads the clock this often in one frame is waiting for it to move.
+const READS_OF_A_BUSY_WAIT := 5000
+
 static var frames := 0  # Since the reset.
+static var reads := 0  # Of the clock, in this frame.
 static var has_quit := false
 
 static var _seed := 0
@@ -41,6 +45,7 @@ static func save() -> Dictionary:
 static func restore(saved: Dictionary) -> void:
 	_seed = saved["seed"]
 	frames = saved["frames"]
+	reads = 0
 	_generators = saved["generators"]
 	_chance = saved["chance"]
 	seed(_chance)
@@ -99,17 +104,25 @@ static func frame_rate() -> float:
 	return Engine.physics_ticks_per_second
 
 
+static func _read_frames() -> int:
+	reads += 1
+	if reads > READS_OF_A_BUSY_WAIT:
+		reads = 0
+		frames += 1
+	return frames
+
+
 static func microseconds() -> int:
-	return int(frames * 1e6 / frame_rate())
+	return int(_read_frames() * 1e6 / frame_rate())
 
 
 static func milliseconds() -> int:
-	return int(frames * 1e3 / frame_rate())
+	return int(_read_frames() * 1e3 / frame_rate())
 
 
 # Games seed their generators with the time, so it has to differ with the seed.
 static func unix_seconds() -> float:
-	return START_OF_2020 + _seed + frames / frame_rate()
+	return START_OF_2020 + _seed + _read_frames() / frame_rate()
 
 
 static func date(_utc := false) -> Dictionary:

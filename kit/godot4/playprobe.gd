@@ -69,6 +69,7 @@ func _physics_process(_delta: float) -> bool:
 	if PlayprobeHooks.has_quit or is_stuck or (_frames_left <= 0 and not _is_awaiting):
 		frames_played.emit()
 	PlayprobeHooks.frames += 1
+	PlayprobeHooks.reads = 0
 	return false
 
 

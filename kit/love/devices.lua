@@ -3,9 +3,12 @@ local devices = { has_quit = false }
 
 local RATE = 60
 local START_OF_2020 = 1577836800
+-- A game that reads the clock this often in one frame is waiting for it to move.
+local READS_OF_A_BUSY_WAIT = 5000
 
 local real = { time = os.time, date = os.date, generator = love.math.newRandomGenerator }
 local frames, seed, generators = 0, 0, 0
+local reads, waited = 0, 0
 local held, events = {}, {}
 local pointer, is_clicking = { 0, 0 }, false
 
@@ -30,7 +33,11 @@ local function is_down(...)
 end
 
 local function seconds()
-  return frames / RATE
+  reads = reads + 1
+  if reads > READS_OF_A_BUSY_WAIT then
+    waited = waited + 0.001
+  end
+  return frames / RATE + waited
 end
 
 -- Games seed their generators with the time, so it has to differ with the seed.
@@ -82,13 +89,14 @@ end
 
 function devices.start_episode(own_seed)
   frames, seed, generators, devices.has_quit = 0, own_seed, 0, false
+  reads, waited = 0, 0
   held, events, pointer, is_clicking = {}, {}, { 0, 0 }, false
   math.randomseed(seed)
   love.math.setRandomSeed(seed)
 end
 
 function devices.end_frame()
-  frames = frames + 1
+  frames, reads = frames + 1, 0
 end
 
 devices.seconds = seconds

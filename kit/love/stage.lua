@@ -18,7 +18,10 @@ local function chunk_of(file)
     local text = assert(love.filesystem.read(file))
     compiled[file] = string.dump(assert(loadstring(text, "@" .. file:gsub("^playprobe_", ""))))
   end
-  return loadstring(compiled[file])
+  local chunk = loadstring(compiled[file])
+  -- Compiled code may round a fraction that the interpreter cuts, and what gets compiled varies.
+  jit.off(chunk, true)
+  return chunk
 end
 
 local function find_module(name)

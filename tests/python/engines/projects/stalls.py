@@ -17,6 +17,7 @@ class Stall(NamedTuple):
     actions: tuple[str, str, str]  # To buy, to roll and to sell.
     crash: str
     hang: str
+    busy_wait: str
     own_facts: tuple[str, str]  # What to replace in the adapter that `init` writes, and by what.
 
     def copy(self, version, *edits):
@@ -34,15 +35,19 @@ class Stall(NamedTuple):
         return next(number for number, line in enumerate(lines, 1) if text in line)
 
 
-_GODOT = (
-    ("buy", "key r", "click Sell"),
-    "var nothing = null; nothing.free()",
-    "while true: pass",
-    ("var frames", 'func facts(_scene):\n\treturn {"coins": Purse.gold}\nvar frames'),
-)
+def _godot(clock):
+    return (
+        ("buy", "key r", "click Sell"),
+        "var nothing = null; nothing.free()",
+        "while true: pass",
+        f"while {clock}.get_ticks_msec() < 500: pass",
+        ("var frames", 'func facts(_scene):\n\treturn {"coins": Purse.gold}\nvar frames'),
+    )
+
+
 STALLS = [
-    Stall("godot4", "godot4", "main.gd", *_GODOT),
-    Stall("godot3", "godot3-server", "main.gd", *_GODOT),
+    Stall("godot4", "godot4", "main.gd", *_godot("Time")),
+    Stall("godot3", "godot3-server", "main.gd", *_godot("OS")),
     Stall(
         *(
             "love",
@@ -51,6 +56,7 @@ STALLS = [
             ("b", "r", "click Sell"),
             "nothing.free()",
             "repeat until false",
+            "repeat until love.timer.getTime() > 0.5",
         ),
         ("frames =", 'facts = function() return {coins = require("purse").gold} end,\nframes ='),
     ),
@@ -62,6 +68,7 @@ STALLS = [
             ("KeyB", "KeyR", "click Sell"),
             "null.free()",
             "for (;;);",
+            "while (performance.now() < 500);",
         ),
         ("frames:", "facts: () => ({ coins: purse.gold }),\nframes:"),
     ),
@@ -73,6 +80,7 @@ STALLS = [
             ("b", "r", "click 12%,12%"),
             "None.free()",
             "while True: pass",
+            "while pygame.time.get_ticks() < 500: pass",
         ),
         (
             "    keys =",

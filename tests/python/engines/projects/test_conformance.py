@@ -112,6 +112,12 @@ def test_a_hang_is_a_failure(stall):
 
 
 @of_engines()
+def test_waiting_for_the_clock_is_no_hang(stall):
+    stall.copy("game", (gain(stall), stall.busy_wait))
+    assert failures("game", (stall.actions[0], {})) == []
+
+
+@of_engines()
 def test_init_writes_what_was_found_as_an_adapter_that_can_be_edited(stall):
     adapter, _ = playprobe.init(folder=stall.copy("game")).files
     text = adapter.read_text()
