@@ -25,7 +25,7 @@ Result = dict[str, Any]
 Chosen = Callable[[dict[str, Any]], list[tuple[str, Any]]]
 
 _ADAPTERS = Path(__file__).with_name("adapters")
-_SHIFT_BUDGET = {"connect_four": 55, "uno": 30, "leduc": 10}
+_SHIFT_BUDGET = {"connect_four": 55, "uno": 55, "leduc": 10}
 _STEADY_STEPS = 20_000
 
 

@@ -314,13 +314,16 @@ class SaveTests {
     }
     if (in_both || !hybrids_.comparing()) return finding;
     // A hybrid that fails in another way has not mended it.
-    finding.edits = blame(context_, lead, [&](const EditSet& undone) {
+    const auto mends = [&](const EditSet& undone) {
       const std::optional<Damage> own = probe(lead, undone);
       if (!own) return !broken(play(undone, {.script = {lead.seed, {}}}));
       return !own->finding.facts.empty() &&
              std::ranges::none_of(own->causes,
                                   [&](const auto& cause) { return causes.contains(cause); });
-    });
+    };
+    const auto known = std::ranges::find_if(blamed_, mends);
+    finding.edits = known != blamed_.end() ? *known : blame(context_, lead, mends);
+    if (!finding.edits.empty()) blamed_.insert(finding.edits);
     return finding;
   }
 
@@ -328,6 +331,7 @@ class SaveTests {
   Hybrids& hybrids_;
   const Evidence& evidence_;
   std::set<std::string> known_faults_;
+  std::set<EditSet> blamed_;  // One edit often breaks many saves, so these are tried first.
   Both<std::uint64_t> saves_{};
   Both<std::set<std::string>> saved_facts_;
   std::uint64_t steps_ = 0;

@@ -11,7 +11,7 @@ class Game:
     actions = [f"orders {number}" for number in range(8)]
 
     def reset(self, seed: int) -> None:
-        self.board = diplomacy.Game(map_name="pure")
+        self.board = diplomacy.Game(map_name="pure", rules=["NO_PRESS"])  # Else it has no seats.
 
     def step(self, action: str) -> None:
         board = self.board
