@@ -10,6 +10,7 @@ import json
 import multiprocessing
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -27,6 +28,7 @@ Chosen = Callable[[dict[str, Any]], list[tuple[str, Any]]]
 _ADAPTERS = Path(__file__).with_name("adapters")
 _SHIFT_BUDGET = {"connect_four": 55, "uno": 55, "leduc": 10}
 _STEADY_STEPS = 20_000
+_BUSY_TOGETHER = 3
 
 
 def _run(
@@ -174,17 +176,20 @@ def busy(out: Path, runs: int, games: Chosen) -> Iterator[str]:
     with _busy_core():
         for name, subject in games(BALANCE):
             update = _update(name, subject, [], out)
-            statuses = [
-                _run(
-                    out / f"busy-{name}-{seed}.json",
-                    playprobe.check,
-                    *update,
-                    seed=seed,
-                    steps=500,
-                    jobs=1,
-                )["status"]
-                for seed in range(runs)
-            ]
+            with ProcessPoolExecutor(_BUSY_TOGETHER) as pool:
+                started = [
+                    pool.submit(
+                        _run,
+                        out / f"busy-{name}-{seed}.json",
+                        playprobe.check,
+                        *update,
+                        seed=seed,
+                        steps=500,
+                        jobs=1,
+                    )
+                    for seed in range(runs)
+                ]
+            statuses = [each.result()["status"] for each in started]
             yield f"{name}: {sum(map(bool, statuses))} alarms in {runs} runs"
 
 

@@ -84,5 +84,5 @@ def _about_shifts(report: Report) -> Report:
         for note in report.notes
         if note["declares"]
     ]
-    coverage = report.coverage | {"changed_lines": {}, "changed_lines_missed": {}}
+    coverage: dict[str, Any] = report.coverage | {"changed_lines": {}, "changed_lines_missed": {}}
     return replace(report, edits=edits, notes=notes, coverage=coverage)

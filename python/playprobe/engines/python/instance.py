@@ -166,8 +166,8 @@ def _is_query(member: object) -> bool:
     """A game may have some other thing of that name."""
     if not inspect.isfunction(member):
         return False
-    _, *others = [*inspect.signature(member).parameters.values()] or [None]
-    return all(each and each.default is not each.empty for each in others)
+    others = [*inspect.signature(member).parameters.values()][1:]
+    return all(each.default is not each.empty for each in others)
 
 
 def _check_members(game: object) -> None:

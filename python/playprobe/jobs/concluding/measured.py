@@ -42,7 +42,7 @@ def balance_terms(test: _core.BalanceTest, settings: AgentRunOptions) -> Balance
     if lineup.skill.name == "agent":
         own = "".join(f":{name}={value}" for name, value in settings.agent_options.items())
         agent = getattr(settings.agent, "__name__", str(settings.agent)) + own
-        model = settings.model and str(settings.model)
+        model = str(settings.model) if settings.model else None
     return Balance(
         statistic=test.statistic.kind.name,
         seat=test.statistic.seat,

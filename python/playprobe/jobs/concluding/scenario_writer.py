@@ -66,7 +66,7 @@ class ScenarioWriter:
             memory=found.cost and memory_terms(found.cost),
             **self._terms_of(found.text, found.unmasked),
         )
-        cost = found.cost and cost_entry(found, found.cost, self._new, self._settings)
+        cost = cost_entry(found, found.cost, self._new, self._settings) if found.cost else None
         file = add_scenario(self._out, file, scenario)
         return Finding(
             id=finding.id,
