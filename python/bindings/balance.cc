@@ -65,8 +65,8 @@ void bind_measuring(py::module_& module) {
                return py::bytes(packed);
              });
 
-  const auto on_one_version = [&](const char* name, auto measure, auto... types) {
-    module.def(name, [measure](py::handle subject, const decltype(types)&... what,
+  const auto on_one_version = [&](const char* name, auto measure, const auto&... types) {
+    module.def(name, [measure](py::handle subject, decltype(types)... what,
                                const JobOptions& options, const Control& control) {
       Version version = version_of(subject, control);
       const py::gil_scoped_release released;

@@ -116,7 +116,7 @@ class Attribution {
       const bool telling =
           count_unlike(shift.statistic, pairs_of({old_, {}}, count)) >= kExactBlocks;
       if (pairs.size() < count || (telling && count_unlike(shift.statistic, pairs) == 0)) break;
-      const Shift left = shift_of(shift.statistic, pairs, kErrorOfAttribution / 10);
+      Shift left = shift_of(shift.statistic, pairs, kErrorOfAttribution / 10);
       if (left.is_significant() && std::abs(left.size()) > shift.shift_margin) return left;
       if (count == numbers_.size()) break;
     }

@@ -91,9 +91,9 @@ class SaveTests {
     const auto add = [&](std::optional<Finding> finding) {
       if (finding) result.findings.push_back(*std::move(finding));
     };
-    for (Damage& damage : upgrades) {
+    for (const Damage& damage : upgrades) {
       if (!context_.out_of_time() || result.findings.empty())
-        add(judge(std::move(damage), upgrading, portion));
+        add(judge(damage, upgrading, portion));
     }
     const bool by_reset = std::ranges::any_of(reloads[kNew], &Damage::by_reset);
     for (Damage& damage : reloads[kNew]) {
@@ -268,7 +268,7 @@ class SaveTests {
       for (const std::string& cause : old.causes) news.erase(cause);
     }
     if (!news.empty()) damage.causes = news;
-    std::optional<Finding> judged = judge(std::move(damage), probe, portion, news.empty());
+    std::optional<Finding> judged = judge(damage, probe, portion, news.empty());
     if (!judged || judged->edits.empty()) return by_reset ? std::nullopt : judged;
     Finding& finding = *judged;
     const PlayRequest request{.script = finding.script, .reload_after = finding.reload_after};
@@ -286,7 +286,7 @@ class SaveTests {
                                  : !has_facts_of(finding, episode);
   }
 
-  std::optional<Finding> judge(Damage damage, const SaveProbe& probe, const Portion& portion,
+  std::optional<Finding> judge(const Damage& damage, const SaveProbe& probe, const Portion& portion,
                                bool in_both = false) {
     const std::set<std::string> causes = damage.causes;
     const auto shown = [&](const Script& lead, const EditSet& undone) {

@@ -231,7 +231,8 @@ OracleResult find_slowdowns(const TriageContext& context, WorkerPool& pool,
   std::size_t judged = 0;
   for (SlowStep& suspect : screening.suspects()) {
     if (slow.contains(suspect.script.actions.back())) continue;
-    if (++judged > kMostActionsJudged || (judged > 1 && context.out_of_time())) {
+    ++judged;
+    if (judged > kMostActionsJudged || (judged > 1 && context.out_of_time())) {
       result.doubt = fmt::format("`{}` looked slower too, and was not looked into.",
                                  suspect.script.actions.back());
       break;
