@@ -24,25 +24,32 @@ local function nothing() end
 
 -- It is silent, and lasts as long as its file does. What it does not define does nothing.
 local function source_class(seconds)
-  local source = {}
+  -- Games tell a source from a list of them by its type, so it has to be userdata.
+  local kind = newproxy(true)
+  local source, states = getmetatable(kind), setmetatable({}, { __mode = "k" })
   source.__index = function(_, name) return source[name] or nothing end
   function source.new(length)
-    return setmetatable({ __length = length, __ends = 0, __volume = 1, __loops = false }, source)
+    local own = newproxy(kind)
+    states[own] = { length = length, ends = 0, volume = 1, loops = false }
+    return own
   end
-  function source:clone() return source.new(self.__length) end
+  function source:clone() return source.new(states[self].length) end
   function source:play()
-    self.__ends = self:isPlaying() and self.__ends or seconds() + self.__length
+    local state = states[self]
+    state.ends = self:isPlaying() and state.ends or seconds() + state.length
     return true
   end
-  function source:stop() self.__ends = 0 end
+  function source:stop() states[self].ends = 0 end
   source.pause = source.stop
-  function source:isPlaying() return self.__ends > (self.__loops and 0 or seconds()) end
-  function source:tell() return self:isPlaying() and (seconds() - self.__ends) % self.__length or 0 end
-  function source:setLooping(loops) self.__loops = loops end
-  function source:isLooping() return self.__loops end
-  function source:setVolume(volume) self.__volume = volume end
-  function source:getVolume() return self.__volume end
-  function source:getDuration() return self.__length end
+  function source:isPlaying() return states[self].ends > (states[self].loops and 0 or seconds()) end
+  function source:tell()
+    return self:isPlaying() and (seconds() - states[self].ends) % states[self].length or 0
+  end
+  function source:setLooping(loops) states[self].loops = loops end
+  function source:isLooping() return states[self].loops end
+  function source:setVolume(volume) states[self].volume = volume end
+  function source:getVolume() return states[self].volume end
+  function source:getDuration() return states[self].length end
   function source.getPitch() return 1 end
   function source.type() return "Source" end
   function source.typeOf(_, name) return name == "Source" or name == "Object" end

@@ -45,12 +45,25 @@ local function wipe_saves(folder)
   end
 end
 
+-- C declarations outlast an episode, and making one again is an error.
+local function declare_once()
+  local ffi, declared = require("ffi"), {}
+  local declare = ffi.cdef
+  function ffi.cdef(text, ...)
+    if not declared[text] then
+      declare(text, ...)
+      declared[text] = select("#", ...) == 0
+    end
+  end
+end
+
 -- Call it once playprobe's own stand-ins are in place.
 function stage.prepare(own_globals)
   for name in next, _G do
     _G[name] = own_globals[name] and _G[name] or nil
   end
   love.conf, package.loaded.conf = nil, nil
+  declare_once()
   table.insert(package.loaders, 2, find_module)
   for _, entries in ipairs({ _G, love, package, package.loaded, package.preload, love.handlers }) do
     remember(entries)

@@ -185,3 +185,14 @@ def test_love_refuses_a_sound_as_it_would_in_real_play(stall):
     edit = ("function buy()", 'function buy() love.audio.newSource("purse.lua")')
     [failure] = failures(stall.copy("game", edit), ("b", {}))
     assert "bad argument #2" in failure
+
+
+@of_engines("love")
+def test_a_love_sound_is_userdata_and_c_types_survive_a_reset(stall):
+    start = (
+        'require("ffi").cdef("struct coin { int worth; };")\n'
+        'assert(type(love.audio.newSource(love.sound.newSoundData(99))) == "userdata")\nprice = 3'
+    )
+    report = playprobe.explore(stall.copy("game", ("price = 3", start)), steps=20, html=False)
+    assert (report.status, report.findings) == (0, [])
+    assert "leaks" not in str(report.notices)
