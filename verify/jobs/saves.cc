@@ -3,6 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "playprobe/envs/core/shapes.h"
 #include "playprobe/verify/oracles/oracles.h"
@@ -195,6 +196,10 @@ class SaveTests {
       damage.later = step > at;
       damage.by_reset = damage.later && depends_on_reset(request, loaded, undone);
       fails ? tell_of(faults[0], when, damage) : tell_of(std::move(lost), when, damage);
+      if (!damage.later) return damage;
+      // A fact that later play moves another way is not one that the save has lost.
+      for (const std::string& cause : std::exchange(damage.causes, {}))
+        damage.causes.insert("later " + cause);
       return damage;
     }
     return std::nullopt;

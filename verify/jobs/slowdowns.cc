@@ -132,7 +132,7 @@ class SlowStepJudge {
       const double ms = 1000 * (*seconds)[side];
       return ms < 10 ? fmt::format("{:.2g}", ms) : fmt::format("{:.0f}", ms);
     };
-    finding.summary = fmt::format("`{}` takes {} ms, and took {}", script.actions.back(),
+    finding.summary = fmt::format("`{}` takes {} ms, and took {} ms", script.actions.back(),
                                   in_ms(kNew), in_ms(kOld));
     finding.detail =
         fmt::format("That is {:.0f} times as long, by the least of {} plays each.\n",

@@ -81,7 +81,7 @@ def summary_of(balance: Sequence[Entry]) -> list[str]:
         players = f"{_PLAYERS[own['players']]}, {own['matches']:,} matches"
         wins = [each for each in own["statistics"] if each["statistic"] == "wins"]
         heads = wins or [each for each in own["statistics"] if each["statistic"] == "earns"]
-        if not heads:
+        if not any(map(_least_seen, heads)):
             lines.append(f"{players}: too few to see a shift.")
             continue
         verb = "wins" if wins else "earns"

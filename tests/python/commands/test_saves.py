@@ -63,6 +63,14 @@ def test_sound_saves_raise_no_alarm_though_chance_is_not_saved(project, both):
     assert (report.status, report.findings, report.known_faults) == (0, [], [])
 
 
+def test_a_dropped_field_is_not_excused_by_the_unsaved_chance_that_moves_it(project):
+    luck = {"self.wood += WOOD_PER_CHOP": "self.wood += self.random.randint(0, 1)"}
+    report = check(project, HARMLESS | {'kept = {"wood": self.wood, ': "kept = {"}, SAVES | luck)
+    [finding] = report.findings
+    assert finding.summary.startswith("After saving and loading: wood 0")
+    assert (report.status, len(finding.edits), report.known_faults) == (1, 1, [])
+
+
 def test_a_new_field_that_old_saves_lack_fails_in_later_play(project):
     edits = {"reset": "self.sales = 0", "sell": "self.sales += 1"}
     [finding] = check(project, edits, PICKLED).findings
