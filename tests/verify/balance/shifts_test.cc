@@ -49,9 +49,12 @@ TEST(Shifts, AFewBlocksOfEndlessMatchesAreNoShiftButManyAre) {
   for (const std::uint32_t endless : {1U, 2U, 3U, 29U}) {
     Series series;
     for (std::uint32_t number = 0; number < 30; ++number) {
-      series.blocks[number][kOld].ratios[bows] = {4, 60};
-      series.blocks[number][kNew].ratios[bows] =
-          number < endless ? Ratio{6000, 6000} : Ratio{4, 60};
+      for (const Side side : {kOld, kNew}) {
+        Block& block = series.blocks[number][side];
+        const bool is_endless = side == kNew && number < endless;
+        block.moves = is_endless ? 6000 : 60;
+        block.ratios[bows].sum = is_endless ? 6000 : 4;
+      }
     }
     const Shift shift = compare(std::span(&series, 1), kBalanceErrorRate).front().shifts.front();
     EXPECT_EQ(shift.is_significant(), endless == 29) << endless;
