@@ -77,7 +77,12 @@ class CudaBatch final : public Batch {
     batch_.warps = gpu_.zeroed<WarpOfInstances<Spec>>(blocks_for(options.size, kLanes));
     batch_.worlds = gpu_.zeroed<typename Spec::World>(options.size);
     if (options.frames) batch_.atlas = gpu_.copy_of(Spec::Picture::atlas());
-    batch_.buffers = lay_out_buffers(shape_, [&](std::size_t n) { return gpu_.zeroed<char>(n); });
+    batch_.buffers = lay_out_buffers(shape_, [&](std::size_t bytes) {
+      return kept_.emplace_back(gpu_.zeroed<std::byte>(bytes), bytes).data();
+    });
+    kept_.emplace_back(reinterpret_cast<std::byte*>(batch_.warps),
+                       options.size * sizeof(FlatInstance<Spec>));
+    kept_.push_back(std::as_writable_bytes(std::span(batch_.worlds, options.size)));
     batch_.refused = gpu_.shared_with_host(std::uint32_t{0});
     check_cuda(cudaStreamSynchronize(nullptr));  // The batch's stream need not wait for that one.
   }
@@ -98,6 +103,19 @@ class CudaBatch final : public Batch {
     if (!started_) throw not_started();
     throw_if_refused();
     launch(tracing_ ? step_kernel<Spec, Tracer<Spec::kMaxCalls>> : step_kernel<Spec, NoTracer>);
+  }
+
+  BatchState state() override {
+    return read_state(*this, started_ ? std::optional(plan_.seed) : std::nullopt, kept_);
+  }
+
+  void restore(const BatchState& state) override {
+    check_state(state, kept_);
+    reset(state.seed.value_or(0));
+    for (std::size_t i = 0; i < kept_.size(); ++i) {
+      copy_and_wait(kept_[i].data(), state.memory[i].data(), kept_[i].size());
+    }
+    started_ = state.seed.has_value();
   }
 
   void set_actions(const ActionArray& actions) override {
@@ -185,6 +203,7 @@ class CudaBatch final : public Batch {
   CudaDevice gpu_;
   EpisodePlan* device_plan_ = nullptr;
   KernelBatch<Spec> batch_;
+  std::vector<std::span<std::byte>> kept_;
   std::int64_t* uploaded_ = nullptr;
   bool started_ = false;
 };

@@ -47,7 +47,10 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples/shop DESTINATION playprobe/exam
   PATTERN playprobe-out EXCLUDE)
 
 if(PLAYPROBE_LEARNING)
-  pybind11_add_module(_learning NO_EXTRAS learning_module.cc)
+  file(GLOB learning CONFIGURE_DEPENDS learning/*.cc)
+  pybind11_add_module(_learning NO_EXTRAS ${learning})
+  target_include_directories(_learning PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_options(_learning PRIVATE -O1)
   target_link_libraries(_learning PRIVATE playprobe_learning playprobe_options)
   set_target_properties(_learning PROPERTIES INSTALL_RPATH $ORIGIN)
   # Read before the module is loaded, which with another torch could fail in any way.

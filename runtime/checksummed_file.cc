@@ -35,7 +35,8 @@ void write_sealed(const FileKind& kind, const std::filesystem::path& path, std::
                fmt::format("{}{}\n{}\n{}", first_line(kind), kind.format, hash_text(bytes), bytes));
 }
 
-std::string read_sealed(const FileKind& kind, const std::filesystem::path& path) {
+std::string read_sealed(const FileKind& kind, const std::filesystem::path& path,
+                        int* stored_format) {
   std::ifstream stream(path, std::ios::binary);
   if (!stream) throw Error(fmt::format("cannot open {}; check the path", path.string()));
   const std::string expected = first_line(kind);
@@ -56,6 +57,7 @@ std::string read_sealed(const FileKind& kind, const std::filesystem::path& path)
   if (hash_text(rest.view()) != checksum) {
     throw Error(fmt::format("{} is cut short or damaged; {}", path.string(), kind.remedy));
   }
+  if (stored_format != nullptr) *stored_format = format;
   return std::move(rest).str();
 }
 

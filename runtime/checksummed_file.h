@@ -19,6 +19,8 @@ struct FileKind {
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 void write_sealed(const FileKind& kind, const std::filesystem::path& path, std::string_view bytes);
 // Throws an Error if the file is damaged, is something else, or comes from a later release.
-std::string read_sealed(const FileKind& kind, const std::filesystem::path& path);
+// `stored_format` is for a reader that knows several.
+std::string read_sealed(const FileKind& kind, const std::filesystem::path& path,
+                        int* stored_format = nullptr);
 
 }  // namespace playprobe

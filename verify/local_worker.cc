@@ -1,5 +1,6 @@
 #include "playprobe/verify/local_worker.h"
 
+#include <mutex>
 #include <utility>
 
 #include "playprobe/agents/core/agent.h"
@@ -10,6 +11,7 @@
 #include "playprobe/verify/search/replayer.h"
 #include "playprobe/verify/search/search.h"
 #include "playprobe/verify/search/weighing.h"
+#include "playprobe/verify/workers/child_batch.h"
 #include "playprobe/verify/workers/child_game.h"
 
 namespace playprobe {
@@ -83,13 +85,12 @@ class LocalWorker final : public Worker {
   TrainUpdate train(const TrainRequest& request) override {
     if (!trainer_) {
       host_.load_agent(options_.agent, options_.setup);
-      const auto make_game = [this](Vocabulary& vocabulary) {
-        return game_to_train_on(vocabulary);
-      };
-      trainer_ = make_trainer(options_.agent, {make_game, host_.make_batch, host_.built_in},
-                              request.options);
+      trainer_ = make_trainer(options_.agent, training_game(), request.options);
     }
-    return {request.stop ? trainer_->stop() : trainer_->advance(), fault_watcher_.take_news()};
+    TrainUpdate update{request.stop ? trainer_->stop() : trainer_->advance(),
+                       fault_watcher_.take_news()};
+    std::ranges::move(std::exchange(batch_suspects_, {}), std::back_inserter(update.suspects));
+    return update;
   }
 
   GameInfo info() override {
@@ -98,7 +99,8 @@ class LocalWorker final : public Worker {
                   vocabulary_.automatic_snapshots,
                   vocabulary_.check_saves,
                   vocabulary_.origin,
-                  vocabulary_.notices};
+                  vocabulary_.notices,
+                  vocabulary_.parts};
     for (ActionId action = 0; action < vocabulary_.listed_actions; ++action) {
       info.actions.push_back(game_->action_name(action));
     }
@@ -106,13 +108,26 @@ class LocalWorker final : public Worker {
   }
 
  private:
-  // With a process each, instances share no globals, use every core, and may die or hang.
-  std::unique_ptr<Game> game_to_train_on(Vocabulary& vocabulary) {
+  TrainingGame training_game() {
+    const auto inside = [this](Vocabulary& names) { return watched(host_.make_game(names), names); };
+    if (host_.built_in) return {inside, host_.make_batch, true};
     Host host = host_;
     host.wipe = [] {};  // The other instances are still using those folders.
-    auto game = host.built_in
-                    ? host.make_game(vocabulary)
-                    : make_child_game(host, vocabulary, options_.isolation, options_.limits);
+    // With a process each, instances share no globals, use every core, and may die or hang.
+    const auto apart = [this, host](Vocabulary& names) {
+      return watched(make_child_game(host, names, options_.isolation, options_.limits), names);
+    };
+    if (options_.isolation == Isolation::kEachEpisode) return {apart};
+    const auto add = [this](std::vector<Suspect> suspects) {
+      const std::scoped_lock lock(batch_mutex_);
+      std::ranges::move(suspects, std::back_inserter(batch_suspects_));
+    };
+    const auto take = [this] { return fault_watcher_.take_news(); };
+    return {apart, std::bind_front(make_child_batch,
+                                   BatchHost{host, options_.limits, inside, apart, take, add})};
+  }
+
+  std::unique_ptr<Game> watched(std::unique_ptr<Game> game, Vocabulary& vocabulary) {
     if (!options_.masks.empty()) {
       game = std::make_unique<MaskedGame>(std::move(game), vocabulary, options_.renames,
                                           options_.masks);
@@ -139,6 +154,8 @@ class LocalWorker final : public Worker {
   std::unique_ptr<Search> search_;
   std::unique_ptr<Replayer> replayer_;
   FaultWatcher fault_watcher_;
+  std::mutex batch_mutex_;
+  std::vector<Suspect> batch_suspects_;  // From the children of a batch.
   std::unique_ptr<Trainer> trainer_;
 };
 

@@ -56,15 +56,19 @@ void save_model(const Model& model, const std::filesystem::path& path) {
                         model.learned));
 }
 
-Model load_model(const AgentSetup& setup) {
+Model read_model(const std::filesystem::path& path) {
   Model model;
   std::vector<std::string> functions;
   std::vector<std::string> actions;
-  from_bytes(read_sealed(kModels, setup.model), model.game, model.settings, model.cheap_steps,
-             model.steps, model.shape, model.features, functions, actions, model.standings,
-             model.learned);
+  from_bytes(read_sealed(kModels, path), model.game, model.settings, model.cheap_steps, model.steps,
+             model.shape, model.features, functions, actions, model.standings, model.learned);
   for (const std::string& name : functions) model.functions.intern(name);
   for (const std::string& name : actions) model.actions.intern(name);
+  return model;
+}
+
+Model load_model(const AgentSetup& setup) {
+  Model model = read_model(setup.model);
   if (model.game != setup.game) {
     throw Error(fmt::format("{} was trained on {}, not on {}: train a model for this game",
                             setup.model, model.game, setup.game));

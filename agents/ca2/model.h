@@ -52,6 +52,7 @@ Model new_model(const AgentSetup& setup, const Observation& first);
 GoalShape roomy_shape(const Model& model);
 
 void save_model(const Model& model, const std::filesystem::path& path);
+Model read_model(const std::filesystem::path& path);
 // Refuses one that is damaged or for another game. The setup's settings replace the stored ones,
 // unless that would change what the model sees or how it is built.
 Model load_model(const AgentSetup& setup);

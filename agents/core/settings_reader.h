@@ -24,6 +24,7 @@ class SettingsReader {
   void numbers(const std::string& name, std::vector<std::uint32_t>& field, double lowest,
                double highest);
   void word(const std::string& name, std::string& field, const std::vector<std::string>& choices);
+  void text(const std::string& name, std::string& field) { field = take(name).value_or(field); }
   // Any of the choices, with commas between, or "none". They come out in the order of the choices.
   void words(const std::string& name, std::vector<std::string>& field,
              const std::vector<std::string>& choices);

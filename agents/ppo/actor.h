@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "playprobe/agents/ppo/observation_buffer.h"
-#include "playprobe/models/networks/actor_critic.h"
 
 namespace playprobe::ppo {
 
@@ -27,30 +26,35 @@ class HostBuffers {
 
 class Actor {
  public:
-  Actor(Compute& compute, const Policy& policy, const BatchShape& game, std::uint64_t seed)
+  // `own` is the setting `network`.
+  Actor(Compute& compute, const Policy& policy, const std::string& own, const BatchShape& game,
+        std::uint64_t seed)
       : game_(game),
-        sight_(compute, game, 1, policy.stats, /*learning=*/false),
-        network_(compute, policy.shape, policy.network_options(game.size, /*learns=*/false)),
+        sight_(compute, game, 1, policy, /*learning=*/false),
+        network_(compute, policy, own, game),
         seed_(mix(seed, 0)),
-        scratch_(game.actions) {
-    network_.restore({policy.network.weights});
-  }
+        scratch_(network_.heads().outputs) {}
 
-  // Samples the actions. Always taking the likeliest would get stuck in loops.
-  void act(const BatchBuffers& buffers) {
+  // Samples choices, since always taking the likeliest would get stuck in loops. If `steady`, an
+  // axis gets its mean.
+  void act(const BatchBuffers& buffers, bool steady) {
     sight_.see(buffers, 0);
-    const float* const outputs = network_.predict(sight_.at(0));
+    const float* const outputs = network_.predict_for(sight_.for_policy(0), buffers);
+    network_.move_on();
+    const ActionHeads& heads = network_.heads();
     for (std::size_t i = 0; i < game_.size; ++i) {
-      const MaskedSoftmax policy(outputs + i * (game_.actions + kValueHeads),
-                                 buffers.legal + i * game_.actions, game_.actions, scratch_.data());
-      buffers.actions[i] = policy.sample(static_cast<std::uint32_t>(mix(seed_, draws_++)));
+      const std::uint8_t* const legal =
+          buffers.legal == nullptr ? nullptr : buffers.legal + i * game_.actions;
+      heads.sample(outputs + i * (heads.outputs + kValueHeads), legal, scratch_.data(),
+                   static_cast<std::uint32_t>(mix(seed_, draws_++)), steady,
+                   buffers.actions + i * heads.parts);
     }
   }
 
  private:
   const BatchShape game_;
   ObservationBuffer sight_;
-  Network network_;
+  PolicyNetwork network_;
   const std::uint64_t seed_;
   std::uint64_t draws_ = 0;
   std::vector<float> scratch_;

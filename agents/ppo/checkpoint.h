@@ -23,14 +23,16 @@ struct Checkpoint {
   LearnerState latest;
   std::optional<Policy> best;
   Score best_score{};
+  Labels labels;
 
   const Policy& policy() const { return best ? *best : latest.policy; }
   void serialize(auto& archive) {
-    archive(game, actions, settings, steps, latest, best, best_score);
+    archive(game, actions, settings, steps, latest, best, best_score, labels);
   }
 };
 
 void save_checkpoint(const Checkpoint& checkpoint, const std::filesystem::path& path);
+Checkpoint read_checkpoint(const std::filesystem::path& path);
 // Refuses one that is damaged or for another game. The setup's settings replace the stored ones,
 // unless that would change what the model sees or how large it is.
 Checkpoint load_checkpoint(const AgentSetup& setup);

@@ -1,5 +1,5 @@
 // Curiosity by counting: an episode is paid the first time that it reaches something, by one over
-// the root of how many earlier episodes did. The things are functions, or the slots of inputs.
+// the root of how many earlier episodes did. Each thing has a cell.
 #pragma once
 
 #include <cmath>
@@ -8,40 +8,52 @@
 #include "playprobe/envs/batch/step.h"
 #include "playprobe/models/compute/compute.h"
 #include "playprobe/models/networks/inputs.h"
+#include "playprobe/models/networks/layout.h"
 
 namespace playprobe::ppo {
 
-// A function at one depth is a thing, and such things share this many cells by hash.
-inline constexpr std::uint32_t kCodeCells = 4096;
-
-// For each instance: what its last step earned.
-struct PayCountBonus {
-  static constexpr std::size_t kGrain = 1024;
-  BatchBuffers buffers;
-  std::uint32_t max_calls;  // Zero to count the slots of `inputs` instead.
-  Inputs inputs;
-  const float* worth;     // By cell, as is `visits`.
+struct Cells {
+  const float* worth;
   std::uint32_t* visits;  // In this rollout.
-  std::uint32_t* seen;    // A bit for each cell, in `words` for each instance.
+
+  PLAYPROBE_HD float visit(std::uint32_t cell) const {
+#ifdef __CUDA_ARCH__
+    atomicAdd(visits + cell, 1U);
+#else
+    __atomic_fetch_add(visits + cell, 1U, __ATOMIC_RELAXED);
+#endif
+    return worth[cell];
+  }
+};
+
+// For each instance: what its last step earned by the things that it shows. Those are the slots of
+// its inputs; or the patches of a frame; or, besides the slots, each four of a game's bytes.
+struct PayForSights {
+  static constexpr std::size_t kGrain = 128;
+  static constexpr std::uint32_t kHashedCells = 16384;  // They come first, and are shared by hash.
+  BatchBuffers buffers;
+  Inputs inputs;
+  std::uint32_t hashed;  // How many patches or fours.
+  Cells cells;
+  std::uint32_t* seen;  // A bit for each cell, in `words` for each instance.
   std::uint32_t words;
   float* paid;
 
+  PLAYPROBE_HD std::uint32_t cell_of(std::size_t i, std::uint32_t k) const {
+    const std::size_t row = inputs.row(i);
+    if (k >= hashed) return kHashedCells + inputs.features[row * inputs.width + k - hashed].slot;
+    if (inputs.patch_keys != nullptr) return inputs.patch_keys[row * hashed + k] % kHashedCells;
+    const std::uint32_t four = static_cast<const AnyWord*>(buffers.observations)[i * hashed + k];
+    return draw(four, k, 0) % kHashedCells;
+  }
+
   template <class Lanes>
   PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
-    const std::size_t row = inputs.row(i);
-    const std::uint32_t count = max_calls != 0 ? buffers.call_counts[i] : inputs.lengths[row];
+    const std::uint32_t count = hashed + inputs.lengths[inputs.row(i)];
     float total = 0;
     for (std::uint32_t k = lanes.lane(); k < count; k += Lanes::kLanes) {
-      const std::uint32_t cell = max_calls != 0
-                                     ? draw(buffers.calls[i * max_calls + k], 0, 0) % kCodeCells
-                                     : inputs.features[row * inputs.width + k].slot;
-      if (!lanes.claim(seen[i * words + cell / 32], 1U << (cell % 32))) continue;
-      total += worth[cell];
-#ifdef __CUDA_ARCH__
-      atomicAdd(visits + cell, 1U);
-#else
-      __atomic_fetch_add(visits + cell, 1U, __ATOMIC_RELAXED);
-#endif
+      const std::uint32_t cell = cell_of(i, k);
+      if (lanes.claim(seen[i * words + cell / 32], 1U << (cell % 32))) total += cells.visit(cell);
     }
     total = lanes.sum(total);
     if (lanes.lane() == 0) paid[i] = total;
@@ -51,48 +63,64 @@ struct PayCountBonus {
   }
 };
 
+// For each instance: what its last step earned by its calls. Nearly every function is soon entered
+// in every episode, and paying for that alone rewards starting again. So, as in a fuzzer, the thing
+// is a function's second, third or later entry too: each up to the eighth, and then each doubling.
+struct PayForCalls {
+  static constexpr std::size_t kGrain = 128;
+  static constexpr std::uint32_t kFunctions = 2048;  // At one depth each, and shared by hash.
+  static constexpr std::uint32_t kExact = 8;
+  static constexpr std::uint32_t kMostEntries = 128;
+  static constexpr std::uint32_t kLevels = 12;
+  BatchBuffers buffers;
+  std::uint32_t max_calls;
+  Cells cells;
+  std::uint8_t* entries;  // In this episode, by instance and function.
+  float* paid;
+
+  template <class Lanes>
+  PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
+    std::uint8_t* const own = entries + i * kFunctions;
+    if (lanes.lane() == 0) {
+      paid[i] = 0;
+      for (std::uint32_t k = 0; k < buffers.call_counts[i]; ++k) {
+        const std::uint32_t function = draw(buffers.calls[i * max_calls + k], 0, 0) % kFunctions;
+        if (own[function] == kMostEntries) continue;
+        const std::uint32_t count = ++own[function];
+        if (count > kExact && (count & (count - 1)) != 0) continue;
+        const std::uint32_t level = count <= kExact ? count - 1 : highest_bit(count) + kExact / 2;
+        paid[i] += cells.visit(function * kLevels + level);
+      }
+    }
+    if (buffers.terminated[i] == 0 && buffers.truncated[i] == 0) return;
+    lanes.wait();
+    for (std::uint32_t k = lanes.lane(); k < kFunctions; k += Lanes::kLanes) own[k] = 0;
+  }
+};
+
 class CountBonus {
  public:
-  // `episodes` has a count for each cell.
-  CountBonus(Compute& compute, std::uint32_t size, std::uint32_t max_calls,
-             std::vector<double> episodes)
-      : compute_(compute),
-        max_calls_(max_calls),
-        words_(static_cast<std::uint32_t>(episodes.size() / 32 + 1)),
-        episodes_(std::move(episodes)),
-        worth_(compute, episodes_.size()),
-        visits_(compute, episodes_.size()),
-        seen_(compute, std::size_t{size} * words_) {
-    revalue();
-  }
+  // It counts calls if `sees` is null. `episodes` has a count for each cell, or is empty.
+  CountBonus(Compute& compute, const BatchShape& game, const NetworkShape* sees,
+             std::vector<double> episodes);
 
-  void arrive(const BatchBuffers& buffers, const Inputs& inputs, float* paid) {
-    compute_.rows(inputs.count, PayCountBonus{buffers, max_calls_, inputs, worth_.data(),
-                                              visits_.data(), seen_.data(), words_, paid});
-  }
-
+  void arrive(const BatchBuffers& buffers, const Inputs& inputs, float* paid);
   // Once a rollout, so that what a step earns does not depend on the order of the instances.
-  void revalue() {
-    const std::vector<std::uint32_t> visits = visits_.read();
-    std::vector<float> worth(visits.size());
-    for (std::size_t cell = 0; cell < visits.size(); ++cell) {
-      episodes_[cell] += visits[cell];
-      worth[cell] = 1 / std::sqrt(1 + static_cast<float>(episodes_[cell]));
-    }
-    worth_.write(worth);
-    visits_.clear();
-  }
+  void revalue();
 
   const std::vector<double>& episodes() const { return episodes_; }
 
  private:
   Compute& compute_;
   const std::uint32_t max_calls_;
-  const std::uint32_t words_;
+  const std::uint32_t hashed_;
   std::vector<double> episodes_;
+  const std::uint32_t words_;  // Zero if it counts calls.
+  std::vector<float> host_worth_;
   DeviceArray<float> worth_;
   DeviceArray<std::uint32_t> visits_;
   DeviceArray<std::uint32_t> seen_;
+  DeviceArray<std::uint8_t> entries_;
 };
 
 }  // namespace playprobe::ppo

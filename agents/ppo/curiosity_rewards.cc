@@ -14,19 +14,14 @@ CuriosityRewards::CuriosityRewards(Compute& compute, const Options& options, con
                                    const CuriosityStates& states)
     : compute_(compute), discount_(options.discount) {
   for (const std::string& name : options.curiosity) {
-    // A picture has no values to count, and the nearest thing to that is RND.
-    const bool counts = name == "code" || (name == "count" && !predictors.sees.reads_frames());
-    if (name == "count" && !counts && options.curious_by("rnd")) continue;
     RewardStream& stream = streams_.emplace_back(RewardStream{
         name, DeviceArray<float>(compute, std::size_t{options.rollout + 1} * game.size),
         RewardScale(compute, game.size, kScaleMemory)});
     CuriosityState stored = states.contains(name) ? states.at(name) : CuriosityState{};
     stream.scale.moments = stored.moments;
-    if (counts) {
-      const bool code = name == "code";
-      stored.episodes.resize(code ? kCodeCells : predictors.sees.slots);
-      stream.bonus = std::make_unique<CountBonus>(compute, game.size, code ? game.max_calls : 0,
-                                                  std::move(stored.episodes));
+    if (name == "code" || name == "count") {
+      stream.bonus = std::make_unique<CountBonus>(
+          compute, game, name == "code" ? nullptr : &predictors.sees, std::move(stored.episodes));
       continue;
     }
     stream.predictor = (name == "icm" ? make_icm : make_rnd)(compute, predictors);

@@ -8,6 +8,18 @@ constexpr float kLastRate = 0.05F;     // As a share of the first.
 // Returns have a deviation of about one, so differences far below that are noise, and stay small.
 constexpr double kLeastVariance = 1e-3;
 
+Policy without_weights(Policy policy) {
+  policy.network = {};
+  return policy;
+}
+
+Options in_whole_windows(Options options, std::uint32_t window) {
+  for (std::uint32_t* steps : {&options.rollout, &options.minibatch}) {
+    *steps = (*steps + window - 1) / window * window;
+  }
+  return options;
+}
+
 }  // namespace
 
 template <class T>
@@ -19,30 +31,31 @@ T* Learner::rows(std::size_t width) {
 Learner::Learner(Compute& compute, const Options& options, const BatchShape& game,
                  const LearnerState& start, std::uint64_t seed)
     : compute_(compute),
-      options_(options),
-      first_seed_(start.policy.seed),
+      first_(without_weights(start.policy)),
+      window_(first_.shape.memory == 0 ? 1 : std::min(options.window, options.rollout)),
+      options_(in_whole_windows(options, window_)),
       seed_(mix(seed, 0)),
-      sight_(compute, game, options.rollout + 1, start.policy.stats, /*learning=*/true),
-      network_(compute, start.policy.shape,
-               start.policy.network_options(std::max(game.size, options.minibatch), true)),
-      curiosity_rewards_(compute, options, game,
-                         {start.policy.shape, game.actions, options.minibatch, first_seed_},
+      sight_(compute, game, options_.rollout + 1, first_, /*learning=*/true),
+      network_(compute, start.policy, options.network, game, options_.rollout + 1,
+               options_.minibatch),
+      curiosity_rewards_(compute, options_, game,
+                         {first_.shape.trunk, game.actions, options_.minibatch, first_.seed},
                          start.curiosity),
       reward_scale_(compute, game.size, kRewardMemory),
-      rollout_{game.size, options.rollout, game.actions},
-      order_(compute, std::size_t{game.size} * options.rollout),
+      rollout_{game.size, options_.rollout, network_.heads(), game.seats},
+      order_(compute, std::size_t{game.size} * options_.rollout),
       episode_returns_(compute, game.size),
       episode_lengths_(compute, game.size),
       longest_episodes_(compute, game.size),
       losses_(compute, Loss::kSums) {
-  network_.restore(start.policy.network);
   longest_episodes_.write({&start.longest_episode, 1});
   reward_scale_.moments = start.returns;
-  rollout_.rewards = rows<float>();
+  rollout_.rewards = rows<float>(game.seats);
+  if (game.seats > 1) rollout_.movers = rows<std::uint8_t>();
   rollout_.curiosity = rows<float>();
   rollout_.endings = rows<std::uint8_t>();
   if (game.has_illegal_actions) rollout_.legal = rows<std::uint8_t>(game.actions);
-  rollout_.chosen = rows<std::uint32_t>();
+  rollout_.chosen = rows<std::uint32_t>(game.action_words());
   rollout_.log_chances = rows<float>();
   rollout_.values = rows<float>(kValueHeads);
   rollout_.targets = rows<float>(kValueHeads);
@@ -50,6 +63,7 @@ Learner::Learner(Compute& compute, const Options& options, const BatchShape& gam
 }
 
 bool Learner::act(const BatchBuffers& buffers) {
+  network_.move_on();
   sight_.see(buffers, moment_);
   curiosity_rewards_.arrive(buffers, sight_.at(moment_));
   choose(buffers);
@@ -64,9 +78,9 @@ bool Learner::act(const BatchBuffers& buffers) {
 }
 
 void Learner::choose(const BatchBuffers& buffers) {
-  compute_.each(rollout_.size,
-                Choose{rollout_, moment_, buffers, network_.predict(sight_.at(moment_)),
-                       network_.output_gradients(), random()});
+  compute_.each(rollout_.size, Choose{rollout_, moment_, buffers,
+                                      network_.predict_for(sight_.for_policy(moment_), buffers),
+                                      network_.output_gradients(), random()});
   ++moment_;
 }
 
@@ -77,7 +91,7 @@ void Learner::update() {
   measure("episode/return", episodes[TallyEpisodes::kReturn], episodes[TallyEpisodes::kEpisodes]);
   measure("episode/length", episodes[TallyEpisodes::kLength], episodes[TallyEpisodes::kEpisodes]);
   if (curiosity_rewards_.predicts()) {
-    for_minibatches([&](const Inputs& inputs) {
+    for_minibatches(sight_.at(0), [&](const Inputs& inputs) {
       curiosity_rewards_.study({inputs, rollout_.size, rollout_.chosen, rollout_.endings});
     });
   }
@@ -88,9 +102,9 @@ void Learner::update() {
   losses_.clear();
   const float rate = options_.learning_rate * std::max(left_, kLastRate);
   for (std::uint32_t epoch = 0; epoch < options_.epochs; ++epoch) {
-    for_minibatches([&](const Inputs& inputs) {
+    for_minibatches(sight_.for_policy(0), [&](const Inputs& inputs) {
       loss.rows = inputs.rows;
-      loss.outputs = network_.forward(inputs);
+      loss.outputs = network_.forward(inputs, window_);
       loss.share = 1 / static_cast<float>(inputs.count);
       compute_.sum(inputs.count, loss, losses_.data());
       network_.backward();
@@ -123,8 +137,11 @@ float Learner::reward_discount() const {
 // Returns the loss that makes use of them, but for its minibatch.
 Loss Learner::estimate_advantages() {
   const float discount = reward_discount();
-  const float scale = reward_scale_.follow(
-      {.rollout = rollout_, .rewards = rollout_.rewards, .discount = discount, .episodic = true});
+  const float scale = reward_scale_.follow({.rollout = rollout_,
+                                            .rewards = rollout_.rewards,
+                                            .discount = discount,
+                                            .episodic = true,
+                                            .seats = rollout_.seats});
   if (std::isnan(scale)) {
     throw Diverged(
         "the loss became NaN, because a reward was NaN or above 1e15: fix the game's reward");
@@ -146,18 +163,20 @@ Loss Learner::estimate_advantages() {
           .advantage_scale =
               static_cast<float>(1 / std::sqrt(variance(Estimate::kSum, Estimate::kSquares))),
           .clip = options_.clip,
-          .entropy_weight = options_.entropy,
+          .entropy_weight = options_.entropy * (getenv("NOFADE") ? 1 : std::max(left_, kLastRate)),
           .value_weight = options_.value_weight};
 }
 
-void Learner::for_minibatches(const std::function<void(const Inputs&)>& learn) {
-  const std::size_t steps = order_.size();
-  compute_.each(steps, Shuffle{static_cast<std::uint32_t>(steps), random(), order_.data()});
-  const std::size_t count = (steps + options_.minibatch - 1) / options_.minibatch;
+void Learner::for_minibatches(const Inputs& stored,
+                              const std::function<void(const Inputs&)>& learn) {
+  const std::size_t windows = order_.size() / window_;
+  compute_.each(windows, Shuffle{static_cast<std::uint32_t>(windows), random(), order_.data(),
+                                 window_, rollout_.size});
+  const std::size_t count = (order_.size() + options_.minibatch - 1) / options_.minibatch;
   for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t begin = steps * i / count;
-    const auto size = static_cast<std::uint32_t>(steps * (i + 1) / count - begin);
-    learn(sight_.at(0).listed(order_.data() + begin, size));
+    const std::size_t begin = windows * i / count;
+    const auto size = static_cast<std::uint32_t>(windows * (i + 1) / count - begin);
+    learn(stored.listed(order_.data() + begin * window_, size * window_));
   }
 }
 
@@ -169,16 +188,18 @@ void Learner::measure(const std::string& name, double sum, double count) {
 
 Metrics Learner::take_metrics() {
   Metrics means;
+  if (measured_.contains("episode/return"))
+    means["episode/count"] = measured_["episode/return"].second;
   for (const auto& [name, sums] : std::exchange(measured_, {}))
     means[name] = sums.first / sums.second;
   return means;
 }
 
 LearnerState Learner::state() const {
-  return {{network_.shape(), first_seed_, sight_.stats(), network_.state()},
-          reward_scale_.moments,
-          curiosity_rewards_.states(),
-          longest_episode()};
+  Policy policy = first_;
+  policy.stats = sight_.stats();
+  policy.network = network_.state();
+  return {std::move(policy), reward_scale_.moments, curiosity_rewards_.states(), longest_episode()};
 }
 
 }  // namespace playprobe::ppo

@@ -45,18 +45,19 @@ class Learner {
   float longest_episode() const { return std::ranges::max(longest_episodes_.read()); }
   float reward_discount() const;
   Loss estimate_advantages();
-  void for_minibatches(const std::function<void(const Inputs&)>& learn);
+  void for_minibatches(const Inputs& stored, const std::function<void(const Inputs&)>& learn);
   void measure(const std::string& name, double sum, double count = 1);
 
   Compute& compute_;
+  const Policy first_;          // Without its weights.
+  const std::uint32_t window_;  // The steps that a gradient goes back through.
   const Options options_;
-  const std::uint64_t first_seed_;
   const std::uint64_t seed_;
   std::uint64_t draws_ = 0;
   float left_ = 1;
 
   ObservationBuffer sight_;
-  Network network_;
+  PolicyNetwork network_;
   CuriosityRewards curiosity_rewards_;
   RewardScale reward_scale_;
   std::vector<std::shared_ptr<void>> memory_;  // The rollout's.

@@ -2,21 +2,26 @@
 
 #include <utility>
 
+#include "playprobe/models/networks/network_kernels.h"
+
 namespace playprobe::ppo {
 
 ObservationBuffer::ObservationBuffer(Compute& compute, const BatchShape& game,
-                                     std::uint32_t moments, ObservationStats stats, bool learning)
+                                     std::uint32_t moments, const Policy& policy, bool learning)
     : compute_(compute),
       game_(game),
+      shape_(policy.shape.trunk),
       learning_(learning),
       width_(reads_frames() ? 0 : game.observation_size * (reads_bytes() ? 1 : 2)),
-      stats_(std::move(stats)),
+      stats_(policy.stats),
       features_(compute, std::size_t{moments} * game.size * width_),
       lengths_(compute, std::size_t{moments} * game.size),
       table_(compute, reads_bytes() ? std::size_t{width_} * 256 : 0),
       wanted_(compute, table_.size()),
       frames_(compute, lengths_.size() * game.frame_bytes()),
       mean_frame_(compute, game.frame_bytes()),
+      patch_keys_(compute, lengths_.size() * shape_.patches()),
+      columns_(compute, lengths_.size() * stats_.columns.capacity()),
       host_table_(table_.size()) {
   mean_frame_.write(stats_.mean_frame);
   for (std::uint32_t i = 0; i < host_table_.size(); ++i) {
@@ -28,7 +33,14 @@ ObservationBuffer::ObservationBuffer(Compute& compute, const BatchShape& game,
 void ObservationBuffer::see(const BatchBuffers& buffers, std::uint32_t moment) {
   if (learning_ && !std::exchange(stats_.formed, true)) form_stats(buffers);
   const std::size_t first = std::size_t{moment} * game_.size;
+  for (std::size_t i = 0; i < game_.size && columns_.size() != 0; ++i) {
+    fill_columns(buffers, i, columns_.data() + (first + i) * stats_.columns.capacity());
+  }
   if (reads_frames()) {
+    compute_.each(std::size_t{game_.size} * shape_.patches(),
+                  HashPatches{buffers.frames, game_.frame_height, game_.frame_width, shape_.patch,
+                              shape_.patch_columns(), shape_.patches(),
+                              patch_keys_.data() + first * shape_.patches()});
     return compute_.copy(frames_.data() + first * game_.frame_bytes(), buffers.frames,
                          game_.size * game_.frame_bytes());
   }
@@ -38,6 +50,26 @@ void ObservationBuffer::see(const BatchBuffers& buffers, std::uint32_t moment) {
     lengths_.data()[first + i] =
         stats_.lexicon.encode({readings + i * game_.observation_size, buffers.reading_counts[i]},
                               learning_, features_.data() + (first + i) * width_);
+  }
+}
+
+void ObservationBuffer::fill_columns(const BatchBuffers& buffers, std::size_t instance,
+                                     float* row) {
+  const std::size_t place = instance * game_.observation_size;
+  if (reads_bytes()) {
+    std::copy_n(static_cast<const std::uint8_t*>(buffers.observations) + place, width_, row);
+    return;
+  }
+  std::fill_n(row, stats_.columns.capacity(), 0.0F);
+  for (const auto [name, code, amount] :
+       std::span(static_cast<const Reading*>(buffers.observations) + place,
+                 buffers.reading_counts[instance])) {
+    // With no amount, it is a byte, the number 1, or the hash of a text.
+    const bool text = amount == 0 && code > 0xffU;
+    const float number = amount == 0 ? static_cast<float>(code) : amount;
+    if (const auto column = stats_.columns.slot(name, text ? code : Lexicon::kAmount, learning_)) {
+      row[*column] = text ? 1 : number;
+    }
   }
 }
 
@@ -89,7 +121,15 @@ Inputs ObservationBuffer::at(std::uint32_t moment) const {
           .slots = stats_.lexicon.size(),
           .unit = reads_bytes() ? stats_.lexicon.unit() : 0,
           .frames = frames_.data(),
-          .mean_frame = mean_frame_.data()};
+          .mean_frame = mean_frame_.data(),
+          .patch_keys = patch_keys_.data()};
+}
+
+Inputs ObservationBuffer::for_policy(std::uint32_t moment) const {
+  Inputs inputs = at(moment);
+  inputs.values = columns_.data();
+  if (inputs.values != nullptr) inputs.slots = stats_.columns.capacity();
+  return inputs;
 }
 
 }  // namespace playprobe::ppo

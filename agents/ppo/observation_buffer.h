@@ -49,13 +49,15 @@ class ObservationBuffer {
  public:
   // The row of an instance is `moment * game.size + instance`. Only if `learning` do stats change.
   ObservationBuffer(Compute& compute, const BatchShape& game, std::uint32_t moments,
-                    ObservationStats stats, bool learning);
+                    const Policy& policy, bool learning);
 
   void see(const BatchBuffers& buffers, std::uint32_t moment);
   // Gives slots to the bytes that had none. On a GPU it waits, so it is for once a rollout.
   void admit_new_bytes();
 
   Inputs at(std::uint32_t moment) const;
+  // The same, but with plain values if the policy is a user's own network.
+  Inputs for_policy(std::uint32_t moment) const;
   const ObservationStats& stats() const { return stats_; }
 
  private:
@@ -65,9 +67,11 @@ class ObservationBuffer {
   }
   void form_stats(const BatchBuffers& buffers);
   void encode_bytes(const BatchBuffers& buffers, std::size_t first);
+  void fill_columns(const BatchBuffers& buffers, std::size_t instance, float* row);
 
   Compute& compute_;
   const BatchShape game_;
+  const NetworkShape shape_;
   const bool learning_;
   const std::uint32_t width_;  // Features in a row.
   ObservationStats stats_;
@@ -77,6 +81,8 @@ class ObservationBuffer {
   DeviceArray<std::uint8_t> wanted_;
   DeviceArray<std::uint8_t> frames_;
   DeviceArray<float> mean_frame_;
+  DeviceArray<std::uint64_t> patch_keys_;
+  DeviceArray<float> columns_;
   std::vector<std::uint32_t> host_table_;
 };
 

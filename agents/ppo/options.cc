@@ -19,19 +19,20 @@ void set_pace(Options& options, Pace pace, std::optional<std::uint64_t> steps) {
   }
   if (pace != Pace::kCheap && pace != Pace::kGpu) return;
   // With steps to spare, it can look long past the first thing that pays.
-  options.curiosity_weight = frames ? 1 : 8;
+  options.curiosity_weight = 8;
+  options.memory = 0;
   options.curiosity = {"count"};
   options.learning_rate = frames ? 1e-3F : 2e-3F;
   options.channels = {16};
   options.rollout = 32;
   options.epochs = 2;
   options.episodes = 128;
-  options.instances = frames ? 128 : 256;
-  options.minibatch = frames ? 256 : 1024;
+  options.instances = 256;
+  options.minibatch = 1024;
   if (pace != Pace::kGpu) return;
   // A GPU is faster with more of both. But a policy improves only once a rollout, so a budget of
   // steps that would leave it too few of those gets the CPU's sizes, or some in between.
-  const std::uint64_t most = frames ? 8 : 16;
+  const std::uint64_t most = frames ? 4 : 16;
   const std::uint64_t affordable =
       steps ? *steps / options.instances / options.rollout / kFewestRollouts : most;
   const auto times = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(affordable, 1, most));
@@ -52,6 +53,10 @@ Options read_options(const AgentSettings& settings, Pace pace,
   read.numbers("hidden", options.hidden, 1, 4096);
   read.numbers("channels", options.channels, 1, 512);
   read.number("patch", options.patch, 1, 32);
+  read.number("memory", options.memory, 0, 1024);
+  read.number("window", options.window, 1, 1024);
+  read.word("actions", options.actions, {"parts", "listed"});
+  read.text("network", options.network);
   read.number("instances", options.instances, 1, pace == Pace::kCostly ? 256 : kMaxBatchSize);
   read.number("rollout", options.rollout, 1, 65536);
   read.number("minibatch", options.minibatch, 1, 1U << 20U);

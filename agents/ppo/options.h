@@ -19,6 +19,10 @@ struct Options {
   std::vector<std::uint32_t> hidden = {128, 128};
   std::vector<std::uint32_t> channels = {32};
   std::uint32_t patch = 8;
+  std::uint32_t memory = 32;
+  std::uint32_t window = 16;
+  std::string actions = "parts";
+  std::string network;  // The file of a user's own.
 
   std::uint32_t instances = 16;
   std::uint32_t rollout = 128;  // Steps of each instance between updates.
@@ -43,6 +47,8 @@ struct Options {
                                 : Sense::kState;
   }
   bool curious_by(const char* kind) const { return std::ranges::count(curiosity, kind) != 0; }
+  // ICM guesses which of the listed actions was taken.
+  bool by_parts() const { return actions == "parts" && !curious_by("icm"); }
 };
 
 enum class Pace : std::uint8_t {

@@ -5,7 +5,8 @@
 
 namespace playprobe::ppo {
 
-// With a model it plays by that. Without one it starts from nothing, and learns as it plays.
+// With a model it plays by that. Without one it starts from nothing, and learns as it plays
+// the listed actions.
 std::unique_ptr<Agent> new_agent(std::uint64_t seed, const AgentSetup& setup);
 std::unique_ptr<Trainer> new_trainer(const TrainingGame& training_game,
                                      const TrainingOptions& options);

@@ -26,7 +26,7 @@ class PpoAgent final : public Agent {
       if (!choose(driver)) return;
     }
     while (!bookmark_.place(driver)) {
-      driver.step((*buffers_)->actions[0]);
+      driver.step(chosen(driver));
       if (!choose(driver)) return;
     }
   }
@@ -37,32 +37,62 @@ class PpoAgent final : public Agent {
     const BatchBuffers& buffers = **buffers_;
     const OutcomeRows::Event event{!driver.stepped(), driver.crash().has_value(), !driver.alive()};
     const bool over = rows_->write(driver.now(), event, shape_, buffers, 0);
-    if (!over) avoid_risks(driver, buffers.legal);
-    if (learner_) {
-      learner_->act(buffers);
-    } else {
-      actor_->act(buffers);
-    }
+    if (!over && shape_.parts.empty()) avoid_risks(driver, buffers.legal);
+    act();
     return !over;
+  }
+
+  void act() {
+    if (learner_) {
+      learner_->act(**buffers_);
+    } else {
+      actor_->act(**buffers_, /*steady=*/false);
+    }
+  }
+
+  // A vocabulary keeps every action that was played. Once it is full, the nearest listed one
+  // serves.
+  ActionId chosen(Driver& driver) const {
+    const std::uint32_t* const words = (*buffers_)->actions;
+    if (shape_.parts.empty()) return words[0];
+    const std::string name = shape_.parts.name({words, shape_.action_words()});
+    const Names& actions = driver.vocabulary().actions;
+    if (actions.size() < shape_.actions + kMaxActions || actions.find(name))
+      return driver.intern(name);
+    const std::vector<double> wanted = *shape_.parts.read(name);
+    const auto distance = [&](const std::vector<double>& listed) {
+      double sum = 0;
+      for (std::size_t i = 0; i < listed.size(); ++i) {
+        const ActionPart& part = shape_.parts.parts[i];
+        if (part.high > part.low)
+          sum += std::pow((listed[i] - wanted[i]) / (part.high - part.low), 2);
+      }
+      return sum;
+    };
+    return static_cast<ActionId>(std::ranges::min_element(listed_, {}, distance) - listed_.begin());
   }
 
   // To the learner, it is as if the last action did nothing and time ran out.
   void abandon_episode() {
     const BatchBuffers& buffers = **buffers_;
-    buffers.rewards[0] = 0;
+    std::fill_n(buffers.rewards, shape_.seats, 0.0F);
     buffers.truncated[0] = 1;
-    if (learner_) learner_->act(buffers);
+    act();
   }
 
   void meet(const Driver& driver) {
     const Vocabulary& vocabulary = driver.vocabulary();
-    shape_ = shape_of(driver.now(), vocabulary, 1);
+    shape_ = shape_of(driver.now(), vocabulary, 1, model_ && !model_->policy().parts.empty());
+    for (ActionId action = 0; !shape_.parts.empty() && action < shape_.actions; ++action) {
+      listed_.push_back(shape_.parts.read(vocabulary.actions[action]).value());
+    }
     if (!options_.curious_by("code")) shape_.max_calls = 0;
     if (model_) {
       check_fit(*model_, listed_actions(vocabulary), shape_, driver.now().observation);
-      actor_.emplace(compute_, model_->policy(), shape_, random_());
+      actor_.emplace(compute_, model_->policy(), options_.network, shape_, random_());
     } else {
-      const LearnerState start{new_policy(options_, shape_, random_())};
+      const LearnerState start{
+          new_policy(options_, shape_, random_(), vocabulary, driver.now().observation)};
       learner_.emplace(compute_, options_, shape_, start, random_());
     }
     buffers_.emplace(shape_);
@@ -93,6 +123,7 @@ class PpoAgent final : public Agent {
   std::optional<Learner> learner_;
   std::optional<Actor> actor_;
   std::vector<ActionId> risky_;
+  std::vector<std::vector<double>> listed_;  // The numbers of each listed action, if it has parts.
 };
 
 }  // namespace

@@ -14,8 +14,8 @@ using Why = TrainingProgress::Ending;
 
 constexpr Seconds kReportTime{0.25};
 constexpr Seconds kSaveTime{10};
-// An evaluation waits until training has played this many times the steps of the last one.
-constexpr double kTrainingPerExam = 5;
+// An evaluation waits until training has taken this many times the steps and the time of the last one.
+constexpr double kTrainingPerExam = 10;
 // A run that stops early goes on for this share of its length while the learning rate and curiosity
 // fade. Without that, it would end on a policy that is still being shaken.
 constexpr double kCooling = 0.3;
@@ -31,19 +31,21 @@ Checkpoint open_checkpoint(const AgentSetup& setup) {
 }
 
 std::unique_ptr<Batch> make_batch(const TrainingGame& training_game,
-                                  const TrainingOptions& training, const Options& options) {
+                                  const TrainingOptions& training, const Options& options,
+                                  bool by_parts) {
   BatchOptions batch{.size = options.instances,
                      .threads = std::min(training.threads, options.instances),
                      .tracing = options.curious_by("code"),
                      .max_episode_steps = training.max_episode_steps,
                      .frames = options.sense() == Sense::kFrames,
                      .device = training.device,
-                     .stagger = true};
+                     .stagger = true,
+                     .by_parts = by_parts};
   if (!training_game.make_batch || options.sense() == Sense::kFacts) {
     return wrap_in_batch(training_game.make_game, batch, options.sense(),
                          training_game.cheap_steps ? Vocabularies::kShared : Vocabularies::kApart);
   }
-  batch.threads = 1;  // Its step is over before another thread would wake.
+  if (training_game.cheap_steps) batch.threads = 1;  // Its step is over before another thread would wake.
   return training_game.make_batch(batch);
 }
 
@@ -54,16 +56,19 @@ class PpoTrainer final : public Trainer {
         checkpoint_(open_checkpoint(training.setup)),
         options_(
             read_options(checkpoint_.settings, pace_of(training_game, training), training.steps)),
-        batch_(make_batch(training_game, training, options_)),
-        evaluation_(training_game, training, options_.sense(),
-                    std::min(options_.episodes, training_game.cheap_steps ? 32U : 8U)),
+        batch_(make_batch(training_game, training, options_, by_parts())),
+        evaluation_(training_game, training, options_, by_parts(),
+                    std::min(options_.episodes, training_game.cheap_steps ? 32U : 2 * training.threads)),
         compute_(training.device, training.threads) {
     const std::uint64_t seed = mix(training.seed, checkpoint_.steps);
+    checkpoint_.settings.erase("network");  // A model holds no code, and names none.
+    const std::vector<std::string> actions = listed_actions(evaluation_.vocabulary());
     if (checkpoint_.actions.empty()) {
-      checkpoint_.actions = evaluation_.actions();
-      checkpoint_.latest.policy = new_policy(options_, batch_->shape(), seed);
+      checkpoint_.actions = actions;
+      checkpoint_.latest.policy = new_policy(options_, batch_->shape(), seed,
+                                             evaluation_.vocabulary(), evaluation_.observation());
     }
-    check_fit(checkpoint_, evaluation_.actions(), batch_->shape(), evaluation_.observation());
+    check_fit(checkpoint_, actions, batch_->shape(), evaluation_.observation());
     learner_.emplace(compute_, options_, batch_->shape(), checkpoint_.latest, mix(seed, 1));
     progress_.steps = checkpoint_.steps;
     batch_->reset(static_cast<Seed>(mix(seed, 2) % (kFirstUnseenSeed - kMaxBatchSize)));
@@ -97,6 +102,10 @@ class PpoTrainer final : public Trainer {
   }
 
  private:
+  bool by_parts() const {
+    return checkpoint_.actions.empty() ? options_.by_parts()
+                                       : !checkpoint_.latest.policy.parts.empty();
+  }
   double seconds() const { return Seconds(Clock::now() - start_).count(); }
 
   void step() {
@@ -131,7 +140,8 @@ class PpoTrainer final : public Trainer {
 
   bool exam_is_due() const {
     return progress_.spent >= exam_spent_ + 1.0 / options_.evaluations &&
-           static_cast<double>(progress_.new_steps) >= next_exam_steps_;
+           static_cast<double>(progress_.new_steps) >= next_exam_steps_ &&
+ (training_.steps || seconds() >= next_exam_seconds_);
   }
 
   Evaluation::Deadline deadline(double share) const {
@@ -153,14 +163,17 @@ class PpoTrainer final : public Trainer {
     Policy policy = checkpoint_.latest.policy;
     auto [marks, score] = doctor(policy);
     exam_seconds_ = seconds() - before;
+    next_exam_seconds_ = seconds() + kTrainingPerExam * exam_seconds_;
     exam_spent_ = progress_.spent;
     next_exam_steps_ = static_cast<double>(progress_.new_steps) + kTrainingPerExam * marks["steps"];
     for (const auto& [name, value] : marks) progress_.metrics["evaluation/" + name] = value;
 
-    const bool better = !checkpoint_.best || score > checkpoint_.best_score;
+    // Against itself, a policy's score does not rise as it gets better. So the latest is kept.
+    const bool better =
+        !checkpoint_.best || batch_->shape().seats > 1 || score > checkpoint_.best_score;
     without_progress_ = better ? 0 : without_progress_ + 1;
     if (better || score == checkpoint_.best_score) {
-      policy.network = {std::move(policy.network.weights)};
+      policy.network = policy.network.weights_alone();
       checkpoint_.best = std::move(policy);
       checkpoint_.best_score = score;
       save();
@@ -176,6 +189,7 @@ class PpoTrainer final : public Trainer {
   void save() {
     checkpoint_.latest = learner_->state();
     checkpoint_.steps = progress_.steps;
+    batch_->label(checkpoint_.labels);
     save_checkpoint(checkpoint_, training_.setup.model);
     saved_ = Clock::now();
   }
@@ -201,6 +215,7 @@ class PpoTrainer final : public Trainer {
   double exam_spent_ = 0;
   double exam_seconds_ = 0;
   double next_exam_steps_ = 0;
+  double next_exam_seconds_ = 0;
   std::uint32_t without_progress_ = 0;
 };
 

@@ -19,7 +19,8 @@ struct TallyReturns {
   float centre;
   float discount;
   bool episodic;
-  float* running;  // Null to add up the rewards alone.
+  float* running;           // Null to add up the rewards alone.
+  std::uint32_t seats = 1;  // Of a row of `rewards`. The one that is furthest from zero counts.
 
   PLAYPROBE_HD void operator()(std::size_t i, float* sums) const {
     float sum = running == nullptr ? 0 : running[i];
@@ -29,9 +30,14 @@ struct TallyReturns {
         if (episodic) sum = 0;
         continue;
       }
-      sum = discount * sum + rewards[row + rollout.size] - centre;
+      const float* const paid = rewards + (row + rollout.size) * seats;
+      float reward = paid[0];
+      for (std::uint32_t seat = 1; seat < seats; ++seat) {
+        if (!(fabsf(paid[seat]) <= fabsf(reward))) reward = paid[seat];
+      }
+      sum = discount * sum + reward - centre;
       sums[kCount] += 1;
-      sums[kRewards] += rewards[row + rollout.size];
+      sums[kRewards] += reward;
       sums[kReturns] += sum;
       sums[kSquares] += sum * sum;
     }

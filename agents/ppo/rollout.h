@@ -4,7 +4,7 @@
 // are steps. A row holds what arriving there paid, and what was chosen there.
 #pragma once
 
-#include "playprobe/envs/batch/step.h"
+#include "playprobe/envs/batch/batch.h"
 #include "playprobe/models/networks/actor_critic.h"
 
 namespace playprobe::ppo {
@@ -15,20 +15,25 @@ enum Ending : std::uint8_t { kGoesOn, kTimeUp, kOver };
 struct Rollout {
   std::uint32_t size = 0;
   std::uint32_t steps = 0;
-  std::uint32_t actions = 0;
+  ActionHeads heads;
+  std::uint32_t seats = 1;
 
-  float* rewards = nullptr;
+  float* rewards = nullptr;        // `seats` in each row.
+  std::uint8_t* movers = nullptr;  // Null if there is one seat.
   float* curiosity = nullptr;
   std::uint8_t* endings = nullptr;
-  std::uint8_t* legal = nullptr;  // `actions` in each row, or null.
-  std::uint32_t* chosen = nullptr;
+  std::uint8_t* legal = nullptr;    // One for each listed action in each row, or null.
+  std::uint32_t* chosen = nullptr;  // A word for each part in each row.
   float* log_chances = nullptr;
   float* values = nullptr;   // kValueHeads in each row, as has `targets`.
   float* targets = nullptr;  // What the values should have been.
   float* advantages = nullptr;
 
   PLAYPROBE_HD const std::uint8_t* legal_at(std::size_t row) const {
-    return legal == nullptr ? nullptr : legal + row * actions;
+    return legal == nullptr ? nullptr : legal + row * heads.outputs;
+  }
+  PLAYPROBE_HD std::uint32_t mover(std::size_t row) const {
+    return movers == nullptr ? 0 : movers[row];
   }
 };
 
@@ -44,8 +49,11 @@ struct Choose {
 
   PLAYPROBE_HD void operator()(std::size_t i) const {
     const std::size_t row = std::size_t{moment} * rollout.size + i;
-    const std::uint32_t actions = rollout.actions;
-    rollout.rewards[row] = buffers.rewards[i];
+    const std::uint32_t actions = rollout.heads.outputs;
+    for (std::uint32_t seat = 0; seat < rollout.seats; ++seat) {
+      rollout.rewards[row * rollout.seats + seat] = buffers.rewards[i * rollout.seats + seat];
+    }
+    if (rollout.movers != nullptr) rollout.movers[row] = buffers.movers[i];
     rollout.endings[row] = buffers.terminated[i] ? kOver : buffers.truncated[i] ? kTimeUp : kGoesOn;
     if (rollout.legal != nullptr) {
       for (std::uint32_t a = 0; a < actions; ++a) {
@@ -53,17 +61,20 @@ struct Choose {
       }
     }
     const float* const logits = outputs + i * (actions + kValueHeads);
-    const MaskedSoftmax policy(logits, rollout.legal_at(row), actions, scratch + i * actions);
-    const std::uint32_t action = policy.sample(draw(seed, 0, static_cast<std::uint32_t>(i)));
-    buffers.actions[i] = rollout.chosen[row] = action;
-    rollout.log_chances[row] = policy.log_chance(action);
+    const std::uint32_t parts = rollout.heads.parts;
+    std::uint32_t* const chosen = rollout.chosen + row * parts;
+    rollout.log_chances[row] =
+        rollout.heads.sample(logits, rollout.legal_at(row), scratch + i * actions,
+                             draw(seed, 0, static_cast<std::uint32_t>(i)), false, chosen);
+    for (std::uint32_t part = 0; part < parts; ++part)
+      buffers.actions[i * parts + part] = chosen[part];
     for (std::uint32_t head = 0; head < kValueHeads; ++head) {
       rollout.values[row * kValueHeads + head] = logits[actions + head];
     }
   }
 };
 
-// For each instance: adds up the episodes that ended.
+// For each instance: adds up the episodes that ended. The return is the first seat's.
 struct TallyEpisodes {
   static constexpr std::size_t kGrain = 256;
   enum : std::uint8_t { kEpisodes, kReturn, kLength, kSums };
@@ -76,7 +87,7 @@ struct TallyEpisodes {
     for (std::size_t row = i; row < std::size_t{rollout.steps} * rollout.size;
          row += rollout.size) {
       if (rollout.endings[row] != kGoesOn) continue;
-      returns[i] += rollout.rewards[row + rollout.size];
+      returns[i] += rollout.rewards[(row + rollout.size) * rollout.seats];
       if (++lengths[i] > longest[i]) longest[i] = lengths[i];
       if (rollout.endings[row + rollout.size] == kGoesOn) continue;
       sums[kEpisodes] += 1;

@@ -13,6 +13,9 @@ PLAYPROBE_HD inline float clipped(float value, float bound) {
 //
 // The game's rewards end with the episode, though one cut off by time is still worth what its last
 // state promised. Curiosity runs on through resets, or dying would end all that it can gain.
+//
+// A seat's step lasts from its turn to its next turn, and is paid what the seat earns meanwhile.
+// Only the mover's value is known where play is cut off, so the others' last steps teach nothing.
 struct EstimateAdvantages {
   static constexpr std::size_t kGrain = 256;
   static constexpr float kMaxReward = 10;
@@ -24,8 +27,16 @@ struct EstimateAdvantages {
   float lambda;
   float curiosity_weight;
 
+  // What lies after a seat's turn.
+  struct Ahead {
+    float reward;
+    float value;
+    float advantage;
+    bool known;
+  };
+
   PLAYPROBE_HD void operator()(std::size_t i, float* sums) const {
-    float earned = 0;
+    Ahead seats[kMaxSeats] = {};
     float curious = 0;
     for (std::uint32_t moment = rollout.steps; moment-- > 0;) {
       const std::size_t row = std::size_t{moment} * rollout.size + i;
@@ -34,10 +45,19 @@ struct EstimateAdvantages {
       const float* const later = rollout.values + next * kValueHeads;
       const bool played = rollout.endings[row] == kGoesOn;
 
-      const float reward = clipped(rollout.rewards[next] * reward_scale, kMaxReward);
-      const float ahead = rollout.endings[next] == kOver ? 0 : later[0];
-      if (rollout.endings[next] != kGoesOn) earned = 0;
-      earned = played ? reward + discount * (ahead + lambda * earned) - now[0] : 0;
+      const bool over = rollout.endings[next] == kOver;
+      const bool cut = rollout.endings[next] != kGoesOn || moment + 1 == rollout.steps;
+      for (std::uint32_t seat = 0; seat < rollout.seats; ++seat) {
+        if (cut) seats[seat] = {0, over ? 0 : later[0], 0, over || seat == rollout.mover(next)};
+        seats[seat].reward += rollout.rewards[next * rollout.seats + seat];
+      }
+      Ahead& ahead = seats[rollout.mover(row)];
+      const float reward = clipped(ahead.reward * reward_scale, kMaxReward);
+      const float earned =
+          played && ahead.known
+              ? reward + discount * (ahead.value + lambda * ahead.advantage) - now[0]
+              : 0;
+      ahead = {0, now[0], earned, true};
       curious =
           rollout.curiosity[next] + curiosity_discount * (later[1] + lambda * curious) - now[1];
 
@@ -57,13 +77,15 @@ struct EstimateAdvantages {
   }
 };
 
-// Puts the numbers below `count` in an order that `seed` fixes, with no sorting: a bijection of the
-// next power of two is applied until it lands in range.
+// Puts `count` windows in an order that `seed` fixes, with no sorting: a bijection of the next
+// power of two is applied until it lands in range. It lists the rows of each.
 struct Shuffle {
   static constexpr std::size_t kGrain = 4096;
   std::uint32_t count;
   std::uint32_t seed;
   std::uint32_t* order;
+  std::uint32_t window = 1;
+  std::uint32_t instances = 1;
 
   PLAYPROBE_HD void operator()(std::size_t i) const {
     const auto bits = static_cast<std::uint32_t>(highest_bit(2 * std::uint64_t{count} - 1));
@@ -75,7 +97,8 @@ struct Shuffle {
         x ^= x >> (bits / 2 + 1);
       }
     } while (x >= count);
-    order[i] = x;
+    const std::uint32_t first = x / instances * window * instances + x % instances;
+    for (std::uint32_t t = 0; t < window; ++t) order[i * window + t] = first + t * instances;
   }
 };
 
@@ -96,7 +119,7 @@ struct Loss {
 
   PLAYPROBE_HD void operator()(std::size_t i, float* sums) const {
     const std::size_t row = rows[i];
-    const std::uint32_t actions = rollout.actions;
+    const std::uint32_t actions = rollout.heads.outputs;
     const float* const logits = outputs + i * (actions + kValueHeads);
     float* const out = gradients + i * (actions + kValueHeads);
     const bool played = rollout.endings[row] == kGoesOn;
@@ -111,19 +134,16 @@ struct Loss {
       return;
     }
 
-    const MaskedSoftmax policy(logits, rollout.legal_at(row), actions, out);
-    const std::uint32_t action = rollout.chosen[row];
-    const float log_ratio = policy.log_chance(action) - rollout.log_chances[row];
+    const std::uint8_t* const legal = rollout.legal_at(row);
+    const std::uint32_t* const action = rollout.chosen + row * rollout.heads.parts;
+    const float log_ratio =
+        rollout.heads.log_chance(logits, legal, out, action) - rollout.log_chances[row];
     const float ratio = expf(clipped(log_ratio, 20));
     const float advantage = (rollout.advantages[row] - advantage_mean) * advantage_scale;
     const bool far_enough = advantage > 0 ? ratio > 1 + clip : ratio < 1 - clip;
     const float pull = far_enough ? 0 : advantage * ratio;
-    const float entropy = policy.entropy();
-    for (std::uint32_t a = 0; a < actions; ++a) {
-      out[a] =
-          share * policy.chance(a) * (pull + entropy_weight * (policy.log_chance(a) + entropy));
-    }
-    out[action] -= share * pull;
+    const float entropy =
+        rollout.heads.slopes(logits, legal, action, pull, entropy_weight, share, out);
 
     sums[kCount] += 1;
     sums[kPolicy] -= far_enough ? advantage * (1 + clipped(ratio - 1, clip)) : pull;

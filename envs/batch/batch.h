@@ -3,7 +3,7 @@
 //
 // The step after an episode's last one resets that instance: it ignores the action, and shows the
 // first observation with no reward, flags or calls. So the last observation is always seen. This
-// is Gymnasium's `AutoresetMode.NEXT_STEP`.
+// is Gymnasium's `AutoresetMode.NEXT_STEP`; see `same_step` for the other.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +11,10 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "playprobe/envs/batch/canvas.h"
 #include "playprobe/envs/batch/step.h"
@@ -19,6 +23,7 @@
 namespace playprobe {
 
 inline constexpr std::uint32_t kMaxBatchSize = 1U << 22U;
+inline constexpr std::uint32_t kMaxSeats = 16;
 
 enum class Device : std::uint8_t { kCpu, kCuda };
 
@@ -33,6 +38,10 @@ struct BatchOptions {
   // episodes are equally long, a learner would otherwise see only one phase of them at a time.
   bool stagger = false;
   void* stream = nullptr;  // The cudaStream_t that a GPU's work is queued on. It must outlive this.
+  // For the built-in games by keys: an episode's last step already shows the next one's first
+  // observation, and its own last is in the buffers named `final_`.
+  bool same_step = false;
+  bool by_parts = false;  // Actions are chosen part by part, if they have parts and none is masked.
 };
 
 enum class ObservationType : std::uint8_t { kByte, kReading };
@@ -47,7 +56,11 @@ struct BatchShape {
   std::uint32_t frame_height = 0;  // Both are zero unless `buffers().frames` is there.
   std::uint32_t frame_width = 0;
   std::optional<int> gpu;  // The one whose memory the buffers are in, if not the host's.
+  bool same_step = false;
+  std::uint32_t seats = 1;
+  ActionParts parts;  // Empty if actions are chosen from the list.
 
+  std::size_t action_words() const { return std::max<std::size_t>(parts.parts.size(), 1); }
   std::size_t observation_bytes() const {
     return observation_size * (observation_type == ObservationType::kReading ? sizeof(Reading) : 1);
   }
@@ -59,6 +72,20 @@ struct ActionArray {
   const void* data = nullptr;
   bool wide = false;    // Of 64 bits each, rather than 32.
   bool on_gpu = false;  // Which must then be the batch's.
+};
+
+// All that a batch's later steps depend on. It is the same on either device.
+struct BatchState {
+  std::optional<Seed> seed;  // Nothing before the first reset.
+  std::vector<std::string> memory;
+};
+
+// The names and texts that some games have shown to a learner.
+struct Labels {
+  std::set<std::string> names;
+  std::set<std::string> texts;
+
+  void serialize(auto& archive) { archive(names, texts); }
 };
 
 class Batch {
@@ -91,6 +118,12 @@ class Batch {
   // One instance as it is now, if the game has pictures.
   virtual std::optional<Frame> frame(std::uint32_t row) = 0;
 
+  // Only for a built-in game by keys, and into a batch with the same options.
+  virtual BatchState state() { throw Error("this batch cannot be copied"); }
+  virtual void restore(const BatchState& /*state*/) { throw Error("this batch cannot be copied"); }
+
+  // Adds what its Readings so far stand for.
+  virtual void label(Labels& /*labels*/) const {}
   // Names a function that has appeared in `buffers().calls`.
   virtual std::optional<Function> function(FunctionKey key) const = 0;
 };
@@ -99,6 +132,9 @@ class Batch {
 void check_options(const BatchOptions& options);
 void check_row(const BatchShape& shape, std::uint32_t row);
 Error not_started();
+BatchState read_state(Batch& batch, std::optional<Seed> seed,
+                      std::span<const std::span<std::byte>> memory);
+void check_state(const BatchState& state, std::span<const std::span<std::byte>> memory);
 BatchBuffers lay_out_buffers(const BatchShape& shape,
                              const std::function<void*(std::size_t bytes)>& zeroed);
 
@@ -109,7 +145,8 @@ BatchShape flat_shape(const BatchOptions& options) {
           .observation_size = sizeof(typename Spec::View),
           .max_calls = Spec::kMaxCalls,
           .frame_height = options.frames ? Canvas<Spec>::kHeight : 0,
-          .frame_width = options.frames ? Canvas<Spec>::kWidth : 0};
+          .frame_width = options.frames ? Canvas<Spec>::kWidth : 0,
+          .same_step = options.same_step};
 }
 
 // Whether instances may share a vocabulary, which is kinder to the cache. Those that deal out ids

@@ -39,9 +39,10 @@ CpuBatch::CpuBatch(const BatchOptions& options, const Split& split)
             static_cast<std::uint32_t>(parts_.size())) {}
 
 void CpuBatch::allocate(const BatchShape& shape, std::size_t own_bytes) {
-  const std::size_t total = shape.size * (own_bytes + shape.observation_bytes() +
-                                          shape.frame_bytes() + shape.max_calls * sizeof(Call) +
-                                          (shape.has_illegal_actions ? shape.actions : 0));
+  const std::size_t total =
+      shape.size *
+      (own_bytes + shape.observation_bytes() + shape.frame_bytes() * (shape.same_step ? 2 : 1) +
+       shape.max_calls * sizeof(Call) + (shape.has_illegal_actions ? shape.actions : 0));
   if (total > kMaxBatchBytes) {
     throw Error(fmt::format("a batch of {} would take {} GiB, and the limit is {}: make it smaller",
                             shape.size, total >> 30U, kMaxBatchBytes >> 30U));
@@ -51,8 +52,22 @@ void CpuBatch::allocate(const BatchShape& shape, std::size_t own_bytes) {
     const std::size_t bytes = (least / kCacheLine + 1) * kCacheLine;
     void* memory = memory_.emplace_back(std::aligned_alloc(kCacheLine, bytes), std::free).get();
     if (memory == nullptr) throw std::bad_alloc();
+    keep({static_cast<std::byte*>(memory), least});
     return std::memset(memory, 0, bytes);
   });
+}
+
+BatchState CpuBatch::kept_state() {
+  return read_state(*this, started_ ? std::optional(seed_) : std::nullopt, kept_);
+}
+
+void CpuBatch::restore_kept(const BatchState& state) {
+  check_state(state, kept_);
+  for (std::size_t i = 0; i < kept_.size(); ++i) {
+    std::memcpy(kept_[i].data(), state.memory[i].data(), kept_[i].size());
+  }
+  seed_ = state.seed.value_or(0);
+  started_ = state.seed.has_value();
 }
 
 void CpuBatch::set_actions(const ActionArray& actions) {
@@ -103,6 +118,7 @@ void CpuBatch::step() {
 }
 
 void CpuBatch::check_actions() const {
+  if (!shape_.parts.empty()) return;  // The game's own reading of their names checks those.
   // This runs on one thread, so the usual case is a loop without branches that vectorises.
   std::uint32_t highest = 0;
   for (std::size_t row = 0; row < shape_.size; ++row) {

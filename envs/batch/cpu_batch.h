@@ -44,6 +44,11 @@ class CpuBatch : public Batch {
   // `own_bytes` is what it will need for each instance besides the buffers.
   void allocate(const BatchShape& shape, std::size_t own_bytes = 0);
 
+  // For a subclass whose whole state is the buffers and the memory that it gives to `keep`.
+  void keep(std::span<std::byte> memory) { kept_.push_back(memory); }
+  BatchState kept_state();
+  void restore_kept(const BatchState& state);
+
   const std::vector<Part>& parts() const { return parts_; }
   Seed seed() const { return seed_; }
 
@@ -59,6 +64,7 @@ class CpuBatch : public Batch {
   BatchShape shape_;
   BatchBuffers buffers_;
   std::vector<std::unique_ptr<void, void (*)(void*)>> memory_;
+  std::vector<std::span<std::byte>> kept_;
   Seed seed_ = 0;
   bool started_ = false;
 };

@@ -22,12 +22,17 @@ class FlatBatch final : public CpuBatch {
     allocate(flat_shape<Spec>(options), sizeof(FlatInstance<Spec>) + sizeof(World));
     instances_.resize(options.size);
     worlds_.resize(options.size);
+    keep(std::as_writable_bytes(std::span(instances_)));
+    keep(std::as_writable_bytes(std::span(worlds_)));
   }
 
   std::optional<Frame> frame(std::uint32_t row) override {
     check_row(shape(), row);
     return Canvas<Spec>::frame(rules_, instances_[row].state);
   }
+
+  BatchState state() override { return kept_state(); }
+  void restore(const BatchState& state) override { restore_kept(state); }
 
   std::optional<Function> function(FunctionKey key) const override { return scoped_function(key); }
 
@@ -58,10 +63,14 @@ class FlatBatch final : public CpuBatch {
   }
 
   void paint(const Part& part) const {
-    if (buffers().frames == nullptr) return;
+    const BatchBuffers& out = buffers();
+    if (out.frames == nullptr) return;
     for (std::uint32_t row = part.begin; row < part.end; ++row) {
-      Canvas<Spec>::paint(rules_, instances_[row].state,
-                          buffers().frames + row * Canvas<Spec>::kBytes);
+      const std::size_t place = row * Canvas<Spec>::kBytes;
+      Canvas<Spec>::paint(rules_, instances_[row].state, out.frames + place);
+      if (out.ended == nullptr || out.ended[row] == 0) continue;
+      Canvas<Spec>::paint(rules_, static_cast<const View*>(out.final_observations)[row],
+                          out.final_frames + place);
     }
   }
 

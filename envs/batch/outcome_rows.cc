@@ -23,7 +23,8 @@ void write_legal(const Outcome& outcome, bool over, std::uint32_t actions, std::
 
 }  // namespace
 
-BatchShape shape_of(const Outcome& first, const Vocabulary& vocabulary, std::uint32_t size) {
+BatchShape shape_of(const Outcome& first, const Vocabulary& vocabulary, std::uint32_t size,
+                    bool by_parts) {
   if (vocabulary.listed_actions == 0) {
     throw Error("a learner chooses among listed actions, but this game lists none");
   }
@@ -31,7 +32,14 @@ BatchShape shape_of(const Outcome& first, const Vocabulary& vocabulary, std::uin
                    .actions = vocabulary.listed_actions,
                    .observation_type = ObservationType::kReading,
                    .max_calls = Trace::kMaxCalls,
-                   .has_illegal_actions = true};
+                   .has_illegal_actions = true,
+                   .seats = Seats(vocabulary).count()};
+  if (shape.seats > kMaxSeats) {
+    throw Error(fmt::format("a learner plays at most {} seats, and this game has {}", kMaxSeats,
+                            shape.seats));
+  }
+  if (by_parts && first.all_legal && shape.seats == 1) shape.parts = vocabulary.parts;
+  shape.has_illegal_actions = shape.parts.empty();
   const Observation& seen = first.observation;
   if (seen.kind == Observation::Kind::kFrame) {
     shape.frame_height = seen.frame.height;
@@ -45,12 +53,12 @@ BatchShape shape_of(const Outcome& first, const Vocabulary& vocabulary, std::uin
 }
 
 BatchShape first_shape(Game& game, const Vocabulary& vocabulary, Outcome& outcome,
-                       std::uint32_t size) {
+                       std::uint32_t size, bool by_parts) {
   constexpr Seed kAttempts = 8;
   for (Seed seed = 0;; ++seed) {
     try {
       game.reset(seed, outcome);
-      return shape_of(outcome, vocabulary, size);
+      return shape_of(outcome, vocabulary, size, by_parts);
     } catch (const GameCrash& crash) {
       if (seed + 1 == kAttempts) throw Error("the game's reset fails: " + crash.fault().summary);
     }
@@ -62,6 +70,13 @@ std::vector<std::string> listed_actions(const Vocabulary& vocabulary) {
   return {all.begin(), all.begin() + vocabulary.listed_actions};
 }
 
+void step_row(Game& game, const BatchShape& shape, const BatchBuffers& buffers, std::size_t row,
+              Outcome& outcome) {
+  if (shape.parts.empty()) return game.step(buffers.actions[row], outcome);
+  const std::size_t words = shape.action_words();
+  game.step_by_name(shape.parts.name({buffers.actions + row * words, words}), outcome);
+}
+
 bool OutcomeRows::write(const Outcome& outcome, Event event, const BatchShape& shape,
                         const BatchBuffers& out, std::size_t row) {
   // Free text is beyond a learner, so a state that allows nothing else is a dead end.
@@ -71,11 +86,18 @@ bool OutcomeRows::write(const Outcome& outcome, Event event, const BatchShape& s
   const bool over = terminated || outcome.over() || event.cut_short;
   const Value reward = outcome.facts[kReward];
   const bool paid = !event.reset && !event.crashed && !reward.is_text();
-  out.rewards[row] = paid ? static_cast<float>(reward.number()) : 0.0F;
+  out.rewards[row * shape.seats] = paid ? static_cast<float>(reward.number()) : 0.0F;
   out.terminated[row] = terminated;
   out.truncated[row] = over && !terminated;
   out.crashed[row] = event.crashed;
-  write_legal(outcome, over, shape.actions, out.legal + row * shape.actions);
+  if (shape.seats > 1) write_seats(outcome, event, shape, out, row);
+  if (shape.has_illegal_actions) {
+    write_legal(outcome, over, shape.actions, out.legal + row * shape.actions);
+  } else if (!over && !outcome.all_legal) {
+    throw Error(
+        "the game masks actions now, and did not at its reset: give an action_mask there too, or "
+        "--set actions=listed");
+  }
   if (!event.crashed) write_observation(outcome, shape, out, row);
 
   const Trace& trace = outcome.trace;
@@ -86,6 +108,33 @@ bool OutcomeRows::write(const Outcome& outcome, Event event, const BatchShape& s
   out.call_counts[row] = static_cast<std::uint16_t>(count);
   out.overflow[row] = count != 0 && (trace.overflow || count < made);
   return over;
+}
+
+void OutcomeRows::write_seats(const Outcome& outcome, Event event, const BatchShape& shape,
+                              const BatchBuffers& out, std::size_t row) {
+  std::fill_n(out.rewards + row * shape.seats, shape.seats, 0.0F);
+  if (event.crashed) return;
+  const std::vector<double> returns = seats_.returns(outcome.facts, 0);
+  if (returns.size() != shape.seats) {
+    throw Error("the game's number of seats has changed: give returns() one length throughout");
+  }
+  for (std::size_t seat = 0; seat < shape.seats; ++seat) {
+    const std::size_t place = row * shape.seats + seat;
+    const double before = std::exchange(out.returns[place], returns[seat]);
+    if (!event.reset) out.rewards[place] = static_cast<float>(returns[seat] - before);
+  }
+  if (out.terminated[row] != 0) return;
+  out.movers[row] = static_cast<std::uint8_t>(seats_.to_move(outcome.facts));
+}
+
+void OutcomeRows::label(Labels& labels) const {
+  for (const Legend* legend : {&vocabulary_.observed, &facts_}) {
+    labels.names.insert(legend->names.all().begin(), legend->names.all().end());
+    labels.texts.insert(legend->texts.all().begin(), legend->texts.all().end());
+  }
+  if (Seats(vocabulary_).count() > 1 && vocabulary_.observed.names.size() != 0) {
+    labels.names.emplace("player");
+  }
 }
 
 void OutcomeRows::write_observation(const Outcome& outcome, const BatchShape& shape,
@@ -102,8 +151,16 @@ void OutcomeRows::write_observation(const Outcome& outcome, const BatchShape& sh
     return;
   }
   const bool own = seen.kind == Observation::Kind::kReadings;
-  if (!own) read_facts(outcome.facts, vocabulary_.facts, readings_);
-  const std::vector<Reading>& readings = own ? seen.readings : readings_;
+  // One policy plays every seat, so it has to be told which.
+  const bool tells_seat = own && shape.seats > 1 && out.movers[row] != 0;
+  if (!own) {
+    read_facts(outcome.facts, vocabulary_.facts, readings_);
+    facts_.note(outcome.facts, vocabulary_.facts);
+  } else if (tells_seat) {
+    readings_ = seen.readings;
+    readings_.push_back(reading_of(reading_name("player"), out.movers[row]));
+  }
+  const std::vector<Reading>& readings = own && !tells_seat ? seen.readings : readings_;
   if (readings.size() > shape.observation_size) {
     throw Error(
         fmt::format("the game showed {} values at once, and a learner has room for {}: give it an "

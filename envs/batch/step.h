@@ -11,12 +11,12 @@ namespace playprobe {
 
 // Dense arrays with one row per instance. The caller writes `actions` and reads the rest.
 struct BatchBuffers {
-  std::uint32_t* actions = nullptr;
-  void* observations = nullptr;  // Rows of `observation_size`, of the batch's observation type.
+  std::uint32_t* actions = nullptr;  // Or a row of them, if actions are chosen part by part.
+  void* observations = nullptr;      // Rows of `observation_size`, of the batch's observation type.
   std::uint16_t* reading_counts = nullptr;  // How much of a row is valid, if it holds Readings.
   std::uint8_t* frames = nullptr;           // Rows laid out as in a Frame, if they were asked for.
-  std::uint8_t* legal = nullptr;  // Rows of `actions`. Null if every action is always legal.
-  float* rewards = nullptr;
+  std::uint8_t* legal = nullptr;       // Rows of `actions`. Null if every action is always legal.
+  float* rewards = nullptr;            // Rows of `seats`.
   std::uint8_t* terminated = nullptr;  // The game ended, or crashed: do not bootstrap.
   std::uint8_t* truncated = nullptr;   // Time ran out. Never together with `terminated`.
   std::uint8_t* crashed = nullptr;
@@ -24,6 +24,14 @@ struct BatchBuffers {
   Call* calls = nullptr;           // Rows of `max_calls`, valid up to `call_counts`.
   std::uint16_t* call_counts = nullptr;
   std::uint8_t* overflow = nullptr;  // More functions were entered than a row holds.
+  // With several seats: whose turn it is, and a row of what each has earned.
+  std::uint8_t* movers = nullptr;
+  double* returns = nullptr;
+  // With `same_step`: whether an episode ended, and if so what it last showed.
+  std::uint8_t* ended = nullptr;
+  void* final_observations = nullptr;
+  std::uint8_t* final_frames = nullptr;
+  std::uint32_t* final_seeds = nullptr;
 };
 
 // No later episode of a batch has a seed from here up, so a learner can be tested on those.
@@ -80,32 +88,47 @@ PLAYPROBE_HD void publish(const StepResult& result, const AnyTracer& tracer,
   buffers.crashed[row] = result.crashed;
   buffers.call_counts[row] = static_cast<std::uint16_t>(tracer.size());
   buffers.overflow[row] = tracer.overflow();
+  if (buffers.ended != nullptr) buffers.ended[row] = terminated || result.truncated;
 }
 
-// This and `advance` fill in all of a row but its observation and frame.
 template <class Spec>
-PLAYPROBE_HD void begin_episode(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
+PLAYPROBE_HD void start_episode(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
                                 typename Spec::World& world, EpisodePlan plan,
                                 const BatchBuffers& buffers, std::uint32_t row) {
   instance.steps_left[0] = plan.limit(row, instance.episodes);
   const std::uint32_t seed = episode_seed(plan.seed, row, instance.episodes++);
   Spec::reset(rules, instance.state, world, seed);
   buffers.seeds[row] = seed;
+}
+
+// This and `advance` fill in all of a row but its observation and frames.
+template <class Spec>
+PLAYPROBE_HD void begin_episode(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
+                                typename Spec::World& world, EpisodePlan plan,
+                                const BatchBuffers& buffers, std::uint32_t row) {
   publish(StepResult{}, NoTracer(), buffers, row);
+  start_episode(rules, instance, world, plan, buffers, row);
 }
 
 template <class Spec, class AnyTracer>
 PLAYPROBE_HD void advance(const typename Spec::Rules& rules, FlatInstance<Spec>& instance,
                           typename Spec::World& world, EpisodePlan plan,
                           const BatchBuffers& buffers, std::uint32_t row) {
-  if (instance.steps_left[0] == 0) return begin_episode(rules, instance, world, plan, buffers, row);
-  Turn<Spec, AnyTracer, NoLog> turn(rules, instance.state, world,
-                                    buffers.calls + std::size_t{row} * Spec::kMaxCalls);
-  Spec::step(turn, buffers.actions[row]);
-  StepResult& result = turn.result;
-  result.truncated |= --instance.steps_left[0] == 0;
-  if (result.terminated || result.truncated || result.crashed) instance.steps_left[0] = 0;
-  publish(result, turn.tracer, buffers, row);
+  if (instance.steps_left[0] == 0) {
+    publish(StepResult{}, NoTracer(), buffers, row);
+  } else {
+    Turn<Spec, AnyTracer, NoLog> turn(rules, instance.state, world,
+                                      buffers.calls + std::size_t{row} * Spec::kMaxCalls);
+    Spec::step(turn, buffers.actions[row]);
+    StepResult& result = turn.result;
+    result.truncated |= --instance.steps_left[0] == 0;
+    if (result.terminated || result.truncated || result.crashed) instance.steps_left[0] = 0;
+    publish(result, turn.tracer, buffers, row);
+    if (instance.steps_left[0] != 0 || buffers.ended == nullptr) return;
+    static_cast<typename Spec::View*>(buffers.final_observations)[row] = instance.state;
+    buffers.final_seeds[row] = buffers.seeds[row];
+  }
+  start_episode(rules, instance, world, plan, buffers, row);
 }
 
 }  // namespace playprobe

@@ -101,10 +101,14 @@ PLAYPROBE_HD void paint_thread(const KernelBatch<Spec>& batch, std::uint32_t thr
   const std::uint32_t row = thread / Canvas<Spec>::kPatches;
   if (row >= batch.size) return;
   const auto index = static_cast<int>(thread % Canvas<Spec>::kPatches);
-  const auto* views = static_cast<const typename Spec::View*>(batch.buffers.observations);
-  std::uint8_t* frame = batch.buffers.frames + row * Canvas<Spec>::kBytes;
-  Canvas<Spec>::patch(*batch.rules, views[row], index)
-      .paint(*batch.atlas, frame + Canvas<Spec>::offset(index), Canvas<Spec>::kWidth * 3);
+  const auto paint = [&](const void* views, std::uint8_t* frames) {
+    std::uint8_t* frame = frames + row * Canvas<Spec>::kBytes;
+    Canvas<Spec>::patch(*batch.rules, static_cast<const typename Spec::View*>(views)[row], index)
+        .paint(*batch.atlas, frame + Canvas<Spec>::offset(index), Canvas<Spec>::kWidth * 3);
+  };
+  const BatchBuffers& out = batch.buffers;
+  paint(out.observations, out.frames);
+  if (out.ended != nullptr && out.ended[row] != 0) paint(out.final_observations, out.final_frames);
 }
 
 }  // namespace playprobe

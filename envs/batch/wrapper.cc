@@ -34,19 +34,25 @@ class WrappedBatch final : public CpuBatch {
     if (options.device != Device::kCpu) {
       throw Error("only a built-in game played by keys can be batched on a GPU");
     }
+    if (options.same_step) throw Error("only a built-in game by keys is reset in the same step");
     for (const Part& part : parts()) {
       for (std::uint32_t row = part.begin; row < part.end; ++row) {
         if (row == part.begin || vocabularies == Vocabularies::kApart) shards_.emplace_back();
         Shard& shard = shards_.back();
         Game& game = *instances_.emplace_back(Instance{&shard, factory(shard.vocabulary)}).game;
-        game.watch({.sense = options.frames ? Sense::kFrames : sense, .details = tracing_});
+        game.watch(watching_for(options.frames ? Sense::kFrames : sense, tracing_));
         // The first game gives the shape, and a batch too large is refused before the rest exist.
         if (row != 0) continue;
-        BatchShape shape = first_shape(game, shard.vocabulary, shard.outcome, options.size);
+        BatchShape shape =
+            first_shape(game, shard.vocabulary, shard.outcome, options.size, options.by_parts);
         if (!tracing_) shape.max_calls = 0;
         allocate(shape);
       }
     }
+  }
+
+  void label(Labels& labels) const override {
+    for (const Shard& shard : shards_) shard.rows.label(labels);
   }
 
   std::optional<Function> function(FunctionKey key) const override {
@@ -84,7 +90,7 @@ class WrappedBatch final : public CpuBatch {
         instance.game->reset(out.seeds[row], shard.outcome);
       } else {
         --instance.steps_left;
-        instance.game->step(out.actions[row], shard.outcome);
+        step_row(*instance.game, shape(), out, row, shard.outcome);
       }
     } catch (const GameCrash&) {
       event.crashed = true;

@@ -68,6 +68,9 @@ class Driver {
   // Only if `can_step()` and the action is legal. A crash ends the episode; see `crash()`.
   void step(ActionId action);
 
+  // The id of an action that the game takes and does not list.
+  ActionId intern(std::string_view action) { return vocabulary_.actions.intern(action); }
+
   // Makes it cheap to come back to the present state, and returns the way there.
   const Route& keep();
   // The same, for the caller alone: no listener hears of it.

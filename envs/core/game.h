@@ -15,6 +15,7 @@
 #include <string_view>
 #include <vector>
 
+#include "playprobe/envs/core/action_parts.h"
 #include "playprobe/envs/core/facts.h"
 #include "playprobe/envs/core/fault.h"
 #include "playprobe/envs/core/frame.h"
@@ -41,11 +42,13 @@ struct Vocabulary {
   Names actions;
   std::uint32_t listed_actions = 0;
   bool free_text = false;  // The game takes any string as an action.
+  ActionParts parts;
   // Its snapshots are playprobe's attempt, so one that is not exact is no mistake of its maker's.
   bool automatic_snapshots = false;
   bool check_saves = false;  // It has a `save` and a `load`.
   Names facts;               // Every fact it has shown, zero or not.
   Names tasks;               // The facts that are not zero once a task is done.
+  Legend observed;           // Of its own observation.
   CodeMap code;
   // Asks that traces also hold the lines which run as the game is made, or is asked what it shows.
   bool trace_queries = false;
@@ -56,6 +59,9 @@ struct Vocabulary {
   std::vector<std::string> notices;  // What its user should be told about how it is played.
   std::string origin;                // Where its code was loaded from, known after the first reset.
 
+  bool takes(std::string_view action) const {
+    return free_text || actions.find(action) || parts.read(action);
+  }
   void add_notice(const std::string& notice) {
     constexpr std::size_t kMaxNotices = 20;
     if (notices.size() < kMaxNotices && std::ranges::find(notices, notice) == notices.end()) {
@@ -90,10 +96,11 @@ struct Outcome {
 // What a learner wants of each Outcome.
 struct Watching {
   Sense sense = Sense::kFacts;
-  bool details = true;  // Otherwise the game may save time by leaving out the text and the trace.
+  bool details = true;    // Otherwise the game may save time by leaving out the text and the trace.
+  bool all_facts = true;  // Otherwise it may leave out those that only repeat its observation.
 
   bool operator==(const Watching&) const = default;
-  void serialize(auto& archive) { archive(sense, details); }
+  void serialize(auto& archive) { archive(sense, details, all_facts); }
 };
 
 class Game {
@@ -106,6 +113,10 @@ class Game {
   virtual void reset(Seed seed, Outcome& outcome) = 0;
   // If it throws a GameCrash, `outcome.trace` holds what ran and the rest is undefined.
   virtual void step(ActionId action, Outcome& outcome) = 0;
+  // The same for an action made of parts, which no vocabulary then has to keep.
+  virtual void step_by_name(const std::string& /*action*/, Outcome& /*outcome*/) {
+    throw Error("this game's actions have no parts");
+  }
 
   // The whole state as bytes that any process running this version can restore, or nothing if
   // this state cannot be saved.

@@ -21,15 +21,30 @@ std::uint32_t code_of(double number) {
 
 }  // namespace
 
+void Legend::note(const Facts& facts, const Names& fact_names) {
+  constexpr std::uint32_t kMostTexts = 50'000;  // No policy has inputs for more.
+  for (; named_ < fact_names.size(); ++named_) names.intern(fact_names[named_]);
+  if (texts.size() >= kMostTexts) return;
+  for (const auto& [id, value] : facts.all()) {
+    if (value.is_text() && spelled_.insert(value.bits).second) {
+      texts.intern(std::get<std::string>(facts.literal(id)));
+    }
+  }
+}
+
+Reading reading_of(std::uint32_t name, double number) {
+  return {name, code_of(number), number == 1 ? 0 : static_cast<float>(number)};
+}
+
 void read_facts(const Facts& facts, const Names& names, std::vector<Reading>& readings) {
   readings.clear();
   for (const auto& [id, value] : facts.all()) {
     if (id <= kTruncated) continue;
-    const auto name = static_cast<std::uint32_t>(mix(names.hash(id), 0));
+    const std::uint32_t name = reading_name(names.hash(id));
     if (value.is_text()) {
       readings.push_back({name, static_cast<std::uint32_t>(value.hash()), 0});
     } else if (const double x = value.number(); std::abs(x) <= std::numeric_limits<float>::max()) {
-      readings.push_back({name, code_of(x), x == 1 ? 0 : static_cast<float>(x)});
+      readings.push_back(reading_of(name, x));
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "playprobe/envs/core/facts.h"
@@ -39,6 +40,24 @@ struct Observation {
 
   void serialize(auto& archive) { archive(kind, readings, frame, native); }
 };
+
+// What the numbers in Readings stand for, so that a policy's inputs can be named.
+class Legend {
+ public:
+  Names names;  // In the order in which they were first shown.
+  Names texts;
+
+  void note(const Facts& facts, const Names& fact_names);
+
+ private:
+  FactId named_ = kTruncated + 1;
+  std::unordered_set<std::int64_t> spelled_;
+};
+
+inline std::uint32_t reading_name(Hash name) { return static_cast<std::uint32_t>(mix(name, 0)); }
+inline std::uint32_t reading_name(std::string_view name) { return reading_name(hash_text(name)); }
+// The reading of a number that is finite and not zero.
+Reading reading_of(std::uint32_t name, double number);
 
 // Both replace `readings`. Reward, done, truncated and numbers that are not finite are left out.
 void read_facts(const Facts& facts, const Names& names, std::vector<Reading>& readings);

@@ -73,11 +73,12 @@ class CudaEngine final : public Engine {
     for (std::size_t i = 0; i < layers_.size(); ++i) {
       const Layer& layer = layers_[i];
       const float leak = i + 1 < layers_.size() ? kLeak : 1;
-      if (i == 0) {
+      if (i == 0 && inputs.values == nullptr) {
         add_up_features(inputs, weights_ + layer.bias, layer.outputs, leak, values_[0].data());
         continue;
       }
-      multiply(ByDepth{values_[i - 1].data(), inputs.count, layer.inputs},
+      const float* const in = i == 0 ? inputs.values : values_[i - 1].data();
+      multiply(ByDepth{in, inputs.count, layer.inputs},
                BySpan{weights_ + layer.weights(), layer.outputs, layer.outputs}, layer.inputs,
                Activate{weights_ + layer.bias, leak, layer.outputs, values_[i].data()});
     }
@@ -120,6 +121,7 @@ class CudaEngine final : public Engine {
 
   // Features with values of their own are those of ICM's heads, of which nearly all are set.
   const float* dense_inputs() {
+    if (inputs_.values != nullptr) return inputs_.values;
     if (!dense_) dense_.emplace(compute_, capacity_ * layers_[0].inputs);
     compute_.zero(dense_->data(), std::size_t{inputs_.count} * inputs_.slots * sizeof(float));
     compute_.rows(inputs_.count, SpreadFeatures{inputs_, inputs_.slots, dense_->data()});

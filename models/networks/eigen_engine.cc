@@ -1,21 +1,19 @@
 // A perceptron whose first layer adds up the rows of the few inputs that are not zero, or reads
-// the patches of frames while they are in the cache.
-#include <Eigen/Core>
-
+// plain values, or the patches of frames.
+#include "playprobe/models/networks/eigen_patches.h"
 #include "playprobe/models/networks/engine.h"
-#include "playprobe/models/networks/network_kernels.h"
 
 namespace playprobe {
 namespace {
 
-using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-using Rows = Eigen::Map<Matrix>;
-using ConstRows = Eigen::Map<const Matrix>;
-using Row = Eigen::Map<Eigen::RowVectorXf>;
+using eigen::bias;
+using eigen::ConstRows;
+using eigen::matrix;
+using eigen::Row;
+using eigen::Rows;
 
 constexpr std::size_t kRowsPerThread = 32;
 constexpr std::size_t kWeightsPerThread = 8192;
-constexpr std::uint32_t kPatchesAtOnce = 256;
 
 class EigenEngine final : public Engine {
  public:
@@ -25,18 +23,23 @@ class EigenEngine final : public Engine {
         layers_(lay_out_layers(parts.shape)),
         weights_(parts.weights) {
     for (const Layer& layer : layers_) {
-      values_.emplace_back(compute_, std::size_t{parts.capacity} * width(values_.size()));
+      const bool patches = shape_.reads_frames() && values_.empty();
+      values_.emplace_back(compute_, patches ? 0 : std::size_t{parts.capacity} * layer.outputs);
       if (parts.gradients == nullptr || &layer == &layers_.back()) continue;
       errors_.emplace_back(compute_, values_.back().size());
     }
     gradients_.push_back(parts.gradients);
+    while (shape_.reads_frames() && patches_.size() < compute_.threads()) {
+      patches_.emplace_back(shape_, weights_);
+    }
   }
 
   const float* forward(const Inputs& inputs, bool /*for_backward*/) override {
     inputs_ = inputs;
     compute_.split(inputs.count, kRowsPerThread,
-                   [this](std::uint32_t, std::size_t begin, std::size_t end) {
-                     forward_rows(static_cast<Eigen::Index>(begin), static_cast<Eigen::Index>(end));
+                   [this](std::uint32_t part, std::size_t begin, std::size_t end) {
+                     forward_rows(part, static_cast<Eigen::Index>(begin),
+                                  static_cast<Eigen::Index>(end));
                    });
     return values_.back().data();
   }
@@ -50,8 +53,8 @@ class EigenEngine final : public Engine {
     }
     const std::uint32_t parts = compute_.split(
         inputs_.count, kRowsPerThread, [&](std::uint32_t part, std::size_t begin, std::size_t end) {
-          backward_rows(static_cast<Eigen::Index>(begin), static_cast<Eigen::Index>(end),
-                        output_gradients, gradients_[part], input_gradients);
+          backward_rows(part, static_cast<Eigen::Index>(begin), static_cast<Eigen::Index>(end),
+                        output_gradients, input_gradients);
         });
     if (parts == 1) return;
     compute_.split(in_use(), kWeightsPerThread,
@@ -64,17 +67,13 @@ class EigenEngine final : public Engine {
   }
 
  private:
-  static Rows matrix(float* all, const Layer& layer) {
-    return {all + layer.weights(), layer.inputs, layer.outputs};
-  }
-  static Row bias(float* all, const Layer& layer) { return {all + layer.bias, layer.outputs}; }
   Rows slice(const std::vector<DeviceArray<float>>& arrays, std::size_t layer, Eigen::Index begin,
              Eigen::Index end) const {
-    return {arrays[layer].data() + begin * width(layer), end - begin, width(layer)};
+    const Eigen::Index width = layers_[layer].outputs;
+    return {arrays[layer].data() + begin * width, end - begin, width};
   }
-  // How many values a layer gives for one input.
-  Eigen::Index width(std::size_t layer) const {
-    return layer + 1 < layers_.size() ? layers_[layer + 1].inputs : layers_[layer].outputs;
+  ConstRows plain_values(Eigen::Index begin, Eigen::Index rows) const {
+    return {inputs_.values + inputs_.row(begin) * inputs_.slots, rows, inputs_.slots};
   }
   std::size_t in_use() const {
     return layers_[0].end(shape_.reads_frames() ? layers_[0].inputs : inputs_.slots);
@@ -106,32 +105,18 @@ class EigenEngine final : public Engine {
       rest += value * matrix(weights_, layer).row(slot).tail(left);
   }
 
-  // Calls `use(patches, place)` for a few frames at a time. `place` counts the patches before them.
-  void for_patches(Eigen::Index begin, Eigen::Index end, const auto& use) const {
-    const Eigen::Index frames = std::max(kPatchesAtOnce / shape_.patches(), 1U);
-    Matrix patches(frames * shape_.patches(), layers_[0].inputs);
-    for (Eigen::Index first = begin; first < end; first += frames) {
-      const Inputs some = inputs_.part(first, std::min(frames, end - first));
-      const CutPatches cut(some, shape_, patches.data());
-      const Eigen::Index count = Eigen::Index{some.count} * shape_.patches();
-      for (Eigen::Index i = 0; i < count; ++i) cut(i, OneLane());
-      use(ConstRows(patches.data(), count, patches.cols()), (first - begin) * shape_.patches());
-    }
-  }
-
-  void forward_rows(Eigen::Index begin, Eigen::Index end) {
-    Rows first = slice(values_, 0, begin, end);
+  void forward_rows(std::uint32_t part, Eigen::Index begin, Eigen::Index end) {
+    const std::size_t read = shape_.reads_frames() ? 1 : 0;
+    Rows first = slice(values_, read, begin, end);
     if (shape_.reads_frames()) {
-      const Layer& layer = layers_[0];
-      for_patches(begin, end, [&](const ConstRows& patches, Eigen::Index place) {
-        Rows out(first.data() + place * layer.outputs, patches.rows(), layer.outputs);
-        out.rowwise() = bias(weights_, layer);
-        out.noalias() += patches * matrix(weights_, layer);
-      });
+      patches_[part].forward(inputs_.part(begin, end - begin), first);
+    } else if (inputs_.values != nullptr) {
+      first.rowwise() = bias(weights_, layers_[0]);
+      first.noalias() += plain_values(begin, end - begin) * matrix(weights_, layers_[0]);
     } else {
       for (Eigen::Index i = begin; i < end; ++i) add_up_features(features(i), &first(i - begin, 0));
     }
-    for (std::size_t layer = 1; layer < layers_.size(); ++layer) {
+    for (std::size_t layer = read + 1; layer < layers_.size(); ++layer) {
       Rows in = slice(values_, layer - 1, begin, end);
       Rows out = slice(values_, layer, begin, end);
       in = in.cwiseMax(kLeak * in);
@@ -140,29 +125,24 @@ class EigenEngine final : public Engine {
     }
   }
 
-  void backward_rows(Eigen::Index begin, Eigen::Index end, const float* output_gradients,
-                     float* gradients, float* input_gradients) {
-    const Eigen::Index rows = end - begin;
+  void backward_rows(std::uint32_t part, Eigen::Index begin, Eigen::Index end,
+                     const float* output_gradients, float* input_gradients) {
+    float* const gradients = gradients_[part];
     const float* errors = output_gradients + begin * layers_.back().outputs;
     std::fill_n(gradients, in_use(), 0.0F);
     for (std::size_t i = layers_.size() - 1;; --i) {
       const Layer& layer = layers_[i];
-      const ConstRows after(errors, rows * width(i) / layer.outputs, layer.outputs);
+      const ConstRows after(errors, end - begin, layer.outputs);
+      if (i == 1 && shape_.reads_frames()) return patches_[part].backward(after, gradients);
       for (Eigen::Index row = 0; row < after.rows(); ++row)
         bias(gradients, layer) += after.row(row);
-      if (i == 0 && shape_.reads_frames()) {
-        return for_patches(begin, end, [&](const ConstRows& patches, Eigen::Index place) {
-          matrix(gradients, layer).noalias() +=
-              patches.transpose() * after.middleRows(place, patches.rows());
-        });
-      }
       if (i == 0) return backward_features(begin, after, gradients, input_gradients);
 
       const Rows in = slice(values_, i - 1, begin, end);
       Rows before = slice(errors_, i - 1, begin, end);
       matrix(gradients, layer).noalias() += in.transpose() * after;
       before.noalias() = after * matrix(weights_, layer).transpose();
-      for (Eigen::Index k = 0; k < in.size(); ++k) before.data()[k] *= in.data()[k] > 0 ? 1 : kLeak;
+      eigen::pass_units(in.data(), before.data(), in.size());
       errors = before.data();
     }
   }
@@ -170,9 +150,13 @@ class EigenEngine final : public Engine {
   void backward_features(Eigen::Index begin, const ConstRows& errors, float* gradients,
                          float* input_gradients) const {
     Rows table = matrix(gradients, layers_[0]);
-    for (Eigen::Index row = 0; row < errors.rows(); ++row) {
-      for (const auto [slot, value] : features(begin + row))
-        table.row(slot) += value * errors.row(row);
+    if (inputs_.values != nullptr) {
+      table.noalias() = plain_values(begin, errors.rows()).transpose() * errors;
+    } else {
+      for (Eigen::Index row = 0; row < errors.rows(); ++row) {
+        for (const auto [slot, value] : features(begin + row))
+          table.row(slot) += value * errors.row(row);
+      }
     }
     if (input_gradients == nullptr) return;
     Rows(input_gradients + begin * inputs_.slots, errors.rows(), inputs_.slots).noalias() =
@@ -187,6 +171,7 @@ class EigenEngine final : public Engine {
   std::vector<DeviceArray<float>> shares_;  // The others.
   std::vector<DeviceArray<float>> values_;  // By layer.
   std::vector<DeviceArray<float>> errors_;
+  std::vector<eigen::PatchLayers> patches_;  // By thread.
   Inputs inputs_;
 };
 

@@ -23,6 +23,14 @@ class Engine {
   virtual void backward(const float* output_gradients, float* input_gradients) = 0;
 };
 
+// A user's own network. Its weights are still kept, moved and stored by a Network.
+class OwnEngine : public Engine {
+ public:
+  virtual std::vector<float> first_weights() = 0;
+  // Both are as long as the first weights. `gradients` is null if it will not learn.
+  virtual void attach(float* weights, float* gradients) = 0;
+};
+
 struct EngineParts {
   Compute& compute;
   const NetworkShape& shape;

@@ -1,4 +1,5 @@
-// What a network is given: rows of sparse features, or frames. Pointers are the device's.
+// What a network is given: rows of sparse features, of plain values, or frames. Pointers are the
+// device's.
 #pragma once
 
 #include <cstddef>
@@ -26,8 +27,13 @@ struct Inputs {
   std::uint32_t slots = 0;  // Every slot is below this, and the others cost nothing.
   float unit = 0;  // If not zero, every feature has this value, and none is in a row twice.
 
+  // Rows of `slots`, in place of features. Only a user's own network takes listed rows of these.
+  const float* values = nullptr;
+
   const std::uint8_t* frames = nullptr;  // Rows laid out as in a Frame.
   const float* mean_frame = nullptr;     // Taken off each of them.
+  // If there, a row with a hash for each of a frame's patches, so that equal ones are read once.
+  const std::uint64_t* patch_keys = nullptr;
 
   PLAYPROBE_HD std::size_t row(std::size_t i) const {
     return rows != nullptr ? rows[i] : first + i;

@@ -21,10 +21,23 @@ class Lexicon {
   static constexpr std::uint32_t kMaxCodes = 256;
   static constexpr std::uint32_t kAmount = 1U << 31U;  // In place of a code.
 
+  struct Word {
+    std::uint32_t name = 0;
+    std::uint32_t code = 0;
+    // Of an amount.
+    double count = 0;
+    double mean = 0;
+    double variance = 0;
+
+    void serialize(auto& archive) { archive(name, code, count, mean, variance); }
+  };
+
   Lexicon() = default;
   explicit Lexicon(std::uint32_t capacity) : capacity_(capacity) {}
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(words_.size()); }
+  std::uint32_t capacity() const { return capacity_; }
+  const std::vector<Word>& words() const { return words_; }
   std::optional<std::uint32_t> find(std::uint32_t name, std::uint32_t code) const;
   // Only if `learning` does it gain slots and revise what is usual for an amount.
   std::optional<std::uint32_t> slot(std::uint32_t name, std::uint32_t code, bool learning);
@@ -43,17 +56,6 @@ class Lexicon {
   }
 
  private:
-  struct Word {
-    std::uint32_t name = 0;
-    std::uint32_t code = 0;
-    // Of an amount.
-    double count = 0;
-    double mean = 0;
-    double variance = 0;
-
-    void serialize(auto& archive) { archive(name, code, count, mean, variance); }
-  };
-
   void index();
 
   std::uint32_t capacity_ = 0;

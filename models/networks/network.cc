@@ -36,10 +36,11 @@ std::unique_ptr<Engine> fastest_engine(const EngineParts& parts) {
 
 }  // namespace
 
-Network::Network(Compute& compute, const NetworkShape& shape, const NetworkOptions& options)
+Network::Network(Compute& compute, const NetworkShape& shape, const NetworkOptions& options,
+                 std::unique_ptr<OwnEngine> own)
     : compute_(compute),
       shape_(shape),
-      first_(lay_out_layers(shape)[0]),
+      first_(own ? Layer{.bias = own->first_weights().size()} : lay_out_layers(shape)[0]),
       in_use_(first_.end(shape.reads_frames() ? first_.inputs : 0)),
       weights_(compute, first_.end(first_.inputs)),
       gradients_(compute, options.learns ? weights_.size() : 0),
@@ -48,6 +49,12 @@ Network::Network(Compute& compute, const NetworkShape& shape, const NetworkOptio
       output_gradients_(compute,
                         options.learns ? std::size_t{options.capacity} * shape.outputs : 0),
       squared_norm_(compute, 1) {
+  if (own) {
+    weights_.write(own->first_weights());
+    own->attach(weights_.data(), gradients_.data());
+    engine_ = std::move(own);
+    return;
+  }
   weights_.write(first_weights(shape, options));
   const EngineParts parts{compute, shape_, options.capacity, weights_.data(), gradients_.data()};
   engine_ = options.always_torch ? make_torch_engine(parts) : fastest_engine(parts);

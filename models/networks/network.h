@@ -37,7 +37,9 @@ struct NetworkState {
 
 class Network {
  public:
-  Network(Compute& compute, const NetworkShape& shape, const NetworkOptions& options);
+  // With `own`, only the outputs of `shape` matter.
+  Network(Compute& compute, const NetworkShape& shape, const NetworkOptions& options,
+          std::unique_ptr<OwnEngine> own = nullptr);
 
   const NetworkShape& shape() const { return shape_; }
 
@@ -52,6 +54,7 @@ class Network {
   std::vector<float> gradients() const { return gradients_.read(in_use_); }
   void step(float learning_rate, float max_norm);
 
+  std::vector<float> all_weights() const { return weights_.read(); }
   // Throws Diverged if a weight is not finite.
   NetworkState state() const;
   void restore(const NetworkState& state);

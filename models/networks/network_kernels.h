@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstring>
 
 #include "playprobe/models/networks/inputs.h"
 #include "playprobe/models/networks/layout.h"
@@ -43,10 +44,15 @@ struct CutPatches {
   template <class Lanes>
   PLAYPROBE_HD void operator()(std::size_t i, Lanes /*lanes*/) const {
     const auto square = static_cast<std::uint32_t>(i);
-    const std::uint32_t top = square / columns % rows * patch;
+    cut<Lanes>(square / (rows * columns), square % (rows * columns), i);
+  }
+
+  // One square of one input, into a row of `dense`.
+  template <class Lanes>
+  PLAYPROBE_HD void cut(std::uint32_t input, std::uint32_t square, std::size_t i) const {
+    const std::uint32_t top = square / columns * patch;
     const std::uint32_t left = square % columns * patch;
-    const std::uint8_t* const frame =
-        inputs.frames + inputs.row(square / (rows * columns)) * height * width * 3;
+    const std::uint8_t* const frame = inputs.frames + inputs.row(input) * height * width * 3;
     const std::size_t length = std::size_t{3} * patch;
     for (std::uint32_t line = 0; line < patch; ++line) {
       const std::size_t inside =
@@ -74,6 +80,41 @@ struct CutPatches {
   Inputs inputs;
   std::uint32_t height, width, patch, rows, columns;
   float* dense;
+};
+
+// For each square of each frame: a hash of its place and its pixels.
+struct HashPatches {
+  static constexpr std::size_t kGrain = 2048;
+  const std::uint8_t* frames;
+  std::uint32_t height, width, patch, columns, patches;
+  std::uint64_t* keys;
+
+  PLAYPROBE_HD void operator()(std::size_t i) const {
+    const std::uint32_t square = static_cast<std::uint32_t>(i) % patches;
+    const std::uint32_t top = square / columns * patch;
+    const std::uint32_t left = square % columns * patch;
+    const std::uint32_t length = 3 * (width - left < patch ? width - left : patch);
+    const std::uint8_t* const frame =
+        frames + std::size_t{static_cast<std::uint32_t>(i) / patches} * height * width * 3;
+    std::uint64_t key = 0;
+    for (std::uint32_t line = top; line < top + patch && line < height; ++line) {
+      const std::uint8_t* const pixels = frame + 3 * (std::size_t{line} * width + left);
+      std::uint64_t sum = line + (std::uint64_t{square} << 32U);
+      std::uint32_t k = 0;
+      for (std::uint64_t word = 0; k + sizeof word <= length; k += sizeof word) {
+        memcpy(&word, pixels + k, sizeof word);
+        sum = stir(stir(sum) ^ word);
+      }
+      for (; k < length; ++k) sum = stir(stir(sum) ^ pixels[k]);
+      key += sum;
+    }
+    keys[i] = key;
+  }
+
+  PLAYPROBE_HD static std::uint64_t stir(std::uint64_t x) {
+    x *= 0x9e3779b97f4a7c15ULL;
+    return x ^ (x >> 32U);
+  }
 };
 
 struct SumOfSquares {

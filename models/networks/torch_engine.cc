@@ -85,6 +85,9 @@ class TorchEngine final : public Engine {
   }
 
   at::Tensor spread(const Inputs& inputs) {
+    if (inputs.values != nullptr) {
+      return wrap(const_cast<float*>(inputs.values), {inputs.count, inputs.slots});
+    }
     constexpr std::uint32_t kTile = 32;
     const std::uint32_t columns = std::min((inputs.slots / kTile + 1) * kTile, shape_.slots);
     at::Tensor dense = at::zeros({inputs.count, columns}, options_);

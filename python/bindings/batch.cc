@@ -59,6 +59,10 @@ std::map<std::string, Buffer> buffers_of(const std::shared_ptr<SharedBatch>& own
   add("calls", all.calls, "int32", shape.max_calls);
   add("call_counts", all.call_counts, "int16");
   add("overflow", all.overflow, "bool");
+  add("ended", all.ended, "bool");
+  add("final_observations", all.final_observations, "uint8", shape.observation_size);
+  add("final_frames", all.final_frames, "uint8", shape.frame_height, shape.frame_width, 3);
+  add("final_seed", all.final_seeds, "uint32");
   return named;
 }
 
@@ -145,18 +149,29 @@ void bind_batch(py::module_& module) {
   py::class_<SharedBatch, std::shared_ptr<SharedBatch>>(module, "Batch")
       .def(py::init([](std::string_view name, std::string_view version, std::uint32_t size,
                        std::uint32_t threads, bool tracing, bool frames, bool cuda,
-                       std::uint32_t max_episode_steps, bool stagger, std::uintptr_t stream) {
+                       std::uint32_t max_episode_steps, bool stagger, std::uintptr_t stream,
+                       bool same_step) {
              auto shared = std::make_shared<SharedBatch>();
-             shared->batch = builtin_batch(
-                 name, version,
-                 {size, threads, tracing, max_episode_steps, frames,
-                  cuda ? Device::kCuda : Device::kCpu, stagger, std::bit_cast<void*>(stream)});
+             shared->batch = builtin_batch(name, version,
+                                           {size, threads, tracing, max_episode_steps, frames,
+                                            cuda ? Device::kCuda : Device::kCpu, stagger,
+                                            std::bit_cast<void*>(stream), same_step});
              return shared;
            }),
            py::arg("name"), py::arg("version"), py::arg("size"), py::arg("threads") = 1,
            py::arg("tracing") = true, py::arg("frames") = false, py::arg("cuda") = false,
            py::arg("max_episode_steps") = BatchOptions().max_episode_steps,
-           py::arg("stagger") = false, py::arg("stream") = 0)
+           py::arg("stagger") = false, py::arg("stream") = 0, py::arg("same_step") = false)
+      .def("state",
+           [](SharedBatch& self) {
+             const BatchState state = self.call([](Batch& b) { return b.state(); });
+             return std::pair(state.seed,
+                              std::vector<py::bytes>(state.memory.begin(), state.memory.end()));
+           })
+      .def("restore",
+           [](SharedBatch& self, std::optional<Seed> seed, const std::vector<std::string>& memory) {
+             self.call([&](Batch& b) { b.restore({seed, memory}); });
+           })
       .def("buffers", &buffers_of)
       .def("reset",
            [](SharedBatch& self, Seed seed) { self.call([=](Batch& b) { b.reset(seed); }); })

@@ -31,7 +31,7 @@ class Console {
     return crash_of([&] { game_->reset(seed, outcome); });
   }
   std::optional<Fault> step(const std::string& action) {
-    if (!vocabulary.free_text && !vocabulary.actions.find(action)) {
+    if (!vocabulary.takes(action)) {
       throw Error("the game has no action '" + action + "'");
     }
     return crash_of([&] { game_->step(vocabulary.actions.intern(action), outcome); });
@@ -127,6 +127,7 @@ void bind_console(py::module_& module) {
       .def_property_readonly("calls", &Console::calls)
       .def_property_readonly("lines", &Console::lines)
       .def_property_readonly("legal", &Console::legal)
+      .def("takes", [](const Console& c, const std::string& a) { return c.vocabulary.takes(a); })
       .def_property_readonly("actions", &Console::actions)
       .def_property_readonly("over", [](const Console& c) { return c.outcome.over(); })
       .def_property_readonly("text", [](const Console& c) { return c.outcome.text; })

@@ -210,7 +210,8 @@ void bind_results(py::module_& module) {
         return found;
       }))
       .def("pack", [](const SearchResult& found) { return py::bytes(pack(found)); });
-  READABLE(GameInfo, actions, free_text, check_saves, automatic_snapshots, origin, notices);
+  READABLE(GameInfo, actions, free_text, check_saves, automatic_snapshots, origin, notices)
+      .def("takes", &GameInfo::takes);
   READABLE(JobResult, failures, balance, findings, edits, actions, new_steps, hybrids,
            last_cause_seconds, verdicts, reaches, mined, unconfirmed, masked, notices, origins,
            coverage, search_seconds, history, timeline, deepest, episodes, steps, sound_steps,

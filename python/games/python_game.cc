@@ -109,8 +109,11 @@ class Instance {
       vocabulary_.automatic_snapshots = is_true(instance_.attr("automatic_snapshots"));
       vocabulary_.check_saves = is_true(instance_.attr("check_saves"));
       returns_.present = is_true(instance_.attr("has_returns"));
-      reader_.skip_unreadable(is_true(instance_.attr("is_gymnasium")));
-      element_reader_.skip_unreadable(is_true(instance_.attr("is_gymnasium")));
+      const bool is_gymnasium = is_true(instance_.attr("is_gymnasium"));
+      reader_.skip_unreadable(is_gymnasium);
+      element_reader_.skip_unreadable(is_gymnasium);
+      few_facts_.present = is_gymnasium;
+      read_parts();
       if (tracer_ && vocabulary_.comparisons && is_true(instance_.attr("keeps_its_code")))
         taps_.emplace(vocabulary_.code, vocabulary_.watched);
       take_notices();
@@ -131,9 +134,10 @@ class Instance {
     add_lines(queries_, outcome.trace);
   }
 
-  void step(ActionId action, Outcome& outcome) {
+  void step(ActionId action, Outcome& outcome) { step(action_name(action), outcome); }
+  void step(py::handle action, Outcome& outcome) {
     outcome.trace.clear();
-    set_text(play(step_, action_name(action), outcome.trace), "step_text", outcome.text);
+    set_text(play(step_, action, outcome.trace), "step_text", outcome.text);
     printed_.add_to(outcome.text);
     observe(outcome);
     add_lines(queries_, outcome.trace);
@@ -205,6 +209,15 @@ class Instance {
 
   void take_notices() {
     for (const py::handle notice : instance_.attr("notices")) vocabulary_.add_notice(utf8(notice));
+  }
+
+  void read_parts() {
+    vocabulary_.parts = {{}, utf8(instance_.attr("after_parts"))};
+    for (const py::handle part : instance_.attr("parts")) {
+      vocabulary_.parts.parts.push_back({utf8(part.attr("before")), part.attr("low").cast<double>(),
+                                         part.attr("high").cast<double>(),
+                                         is_true(part.attr("whole"))});
+    }
   }
 
   void list_actions() {
@@ -289,7 +302,7 @@ class Instance {
   void observe(Outcome& outcome) {
     if (!reserve_) reserve_.reset(new (std::nothrow) char[kReserveBytes]);
     const auto recording = trace_query(queries_);
-    py::object facts = ask(facts_);
+    py::object facts = ask(few_facts_.present && !watching_.all_facts ? few_facts_ : facts_);
     if (returns_.present) facts = instance_.attr("with_returns")(facts, ask(returns_));
     reader_.read(facts, outcome.facts, &outcome.shapes);
     if (tasks_.present && !tasks_named_) read_tasks();
@@ -320,6 +333,7 @@ class Instance {
     } else if (!shown.is_none()) {
       element_reader_.read(shown, elements_);
       seen.kind = Observation::Kind::kReadings;
+      vocabulary_.observed.note(elements_, element_names_.facts);
       read_facts(elements_, element_names_.facts, seen.readings);
     }
   }
@@ -409,6 +423,7 @@ class Instance {
   Member reset_{"reset"};
   Member step_{"step"};
   Member facts_{"facts"};
+  Member few_facts_{"few_facts"};
   Member legal_actions_{"legal_actions"};
   Member invariants_{"invariants"};
   Member tasks_{"tasks"};
@@ -451,6 +466,11 @@ class PythonGame final : public Game {
   void step(ActionId action, Outcome& outcome) override {
     const Gil gil;
     player_->blaming([&] { player_->step(action, outcome); });
+  }
+
+  void step_by_name(const std::string& action, Outcome& outcome) override {
+    const Gil gil;
+    player_->blaming([&] { player_->step(py::str(action), outcome); });
   }
 
   std::optional<std::string> snapshot() override {

@@ -25,6 +25,7 @@ if TYPE_CHECKING:  # `as` marks a name as exported.
     from playprobe.commands.demo.job import demo as demo
     from playprobe.commands.doctor.job import Diagnosis as Diagnosis, doctor as doctor
     from playprobe.commands.explore.job import explore as explore
+    from playprobe.commands.export.job import export as export
     from playprobe.commands.init.job import init as init
     from playprobe.commands.kg.job import Knowledge as Knowledge, kg as kg
     from playprobe.commands.notes.job import DraftNotes as DraftNotes, draft_notes as draft_notes
@@ -44,6 +45,7 @@ if TYPE_CHECKING:  # `as` marks a name as exported.
     )
     from playprobe.formats.report import Finding as Finding, Report as Report
     from playprobe.jobs.written_files import Edits as Edits
+    from playprobe.policies.loading import load_policy as load_policy
 
 _MODULES = {
     "_core": ("load_episodes",),
@@ -58,6 +60,7 @@ _MODULES = {
     "commands.demo.job": ("demo",),
     "commands.doctor.job": ("Diagnosis", "doctor"),
     "commands.explore.job": ("explore",),
+    "commands.export.job": ("export",),
     "commands.init.job": ("init",),
     "commands.kg.job": ("Knowledge", "kg"),
     "commands.notes.job": ("DraftNotes", "draft_notes"),
@@ -73,6 +76,7 @@ _MODULES = {
     "errors": ("Interrupted", "PlayprobeError", "Unfinished"),
     "formats.report": ("Finding", "Report"),
     "jobs.written_files": ("Edits",),
+    "policies.loading": ("load_policy",),
 }
 __all__ = sorted(name for names in _MODULES.values() for name in names)
 

@@ -3,9 +3,11 @@
 
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "playprobe/models/curiosity/curiosity.h"
 #include "playprobe/models/networks/network_kernels.h"
+#include "playprobe/models/networks/recurrent_network.h"
 #include "tests/models/devices.h"
 
 namespace playprobe {
@@ -58,7 +60,8 @@ struct Problem {
             .width = kWidth,
             .slots = network.shape().reads_frames() ? 0 : kSlotsInUse,
             .frames = frames.data(),
-            .mean_frame = mean.data()};
+            .mean_frame = mean.data(),
+            .patch_keys = keys};
   }
   std::vector<float> outputs() {
     std::vector<float> values(factors.size());
@@ -78,6 +81,7 @@ struct Problem {
 
   Compute compute;
   Network network;
+  const std::uint64_t* keys = nullptr;
   const std::vector<float> factors = drawn<float>(kRows * 5, centred);
   DeviceArray<std::uint32_t> rows =
       array_of(compute, drawn<std::uint32_t>(kRows, [](auto& r) { return r() % kRows; }));
@@ -127,6 +131,87 @@ TEST_P(Networks, LibTorchAgreesWithEigenOnOneThreadOrTwo) {
       for (Problem* each : {&eigen, &torch}) each->network.step(1e-3F, 1);
     }
   }
+}
+
+TEST(Patches, ThatAreEqualAreReadOnceToTheSameResult) {
+  NetworkShape shape = kFrames;
+  shape.channels = {6};
+  Problem plain(Device::kCpu, shape, true);
+  Problem keyed(Device::kCpu, shape, false, 2);
+  // Frames differ in a pixel or two, so most patches repeat.
+  const auto frames =
+      drawn<std::uint8_t>(plain.frames.size(), [](auto& r) { return r() % 100 == 0 ? 255 : 9; });
+  for (Problem* each : {&plain, &keyed}) each->frames.write(frames);
+  std::vector<std::uint64_t> keys(std::size_t{kRows} * shape.patches());
+  keyed.compute.each(keys.size(), HashPatches{frames.data(), 10, 13, 4, 4, 12, keys.data()});
+  keyed.keys = keys.data();
+  EXPECT_LT(std::set(keys.begin(), keys.end()).size(), keys.size() / 2);
+  EXPECT_LT(relative_distance(plain.outputs(), keyed.outputs()), 1e-5);
+  EXPECT_LT(relative_distance(plain.gradients(), keyed.gradients()), 1e-4);
+}
+
+// One instance plays all the stored rows in turn, with two seats and an ending on the way.
+struct Remembering {
+  explicit Remembering(Device device) : data(device, kSparse, false) {
+    const auto movers =
+        array_of(data.compute, drawn<std::uint8_t>(kRows, [](auto& r) { return r() % 2; }));
+    std::vector<std::uint8_t> last(kRows);
+    last[20] = 1;
+    const auto ended = array_of(data.compute, last);
+    std::vector<std::uint32_t> order(kRows);
+    std::iota(order.begin(), order.end(), 0);
+    data.rows.write(order);
+    for (std::uint32_t row = 0; row < kRows; ++row) {
+      const Turns turns{movers.data() + row, ended.data() + row, ended.data() + row};
+      const float* outputs = network.predict(data.inputs().listed(nullptr, 1).part(row, 1), turns);
+      data.compute.copy(&played[std::size_t{row} * 5], outputs, 5 * sizeof(float));
+      network.move_on();
+    }
+  }
+  std::vector<float> outputs(std::uint32_t window) {
+    std::vector<float> values(played.size());
+    data.compute.copy(values.data(), network.forward(data.inputs(), window),
+                      values.size() * sizeof(float));
+    return values;
+  }
+
+  Problem data;
+  RecurrentNetwork network{data.compute,
+                           RecurrentShape::of(kSparse, 40),
+                           {.capacity = kRows, .seed = 3, .slot_deviation = 1},
+                           {1, 2, kRows}};
+  std::vector<float> played = std::vector<float>(std::size_t{kRows} * 5);
+};
+
+TEST_P(Networks, RememberInWindowsAsTheyDidInPlay) {
+  Remembering cpu(Device::kCpu);
+  Remembering other(GetParam());
+  for (const std::uint32_t window : {1U, 7U, kRows}) {
+    EXPECT_LT(relative_distance(cpu.played, other.outputs(window)), 1e-4) << window;
+  }
+}
+
+TEST_P(Networks, HaveTheGradientThroughTimeThatFiniteDifferencesGive) {
+  Remembering own(GetParam());
+  const std::vector<float>& factors = own.data.factors;
+  own.outputs(kRows);
+  own.data.compute.copy(own.network.output_gradients(), factors.data(),
+                        factors.size() * sizeof(float));
+  own.network.backward();
+  const std::vector<float> gradients = own.network.trunk_gradients();
+  const RecurrentState start = own.network.state();
+  const double length =
+      std::inner_product(gradients.begin(), gradients.end(), gradients.begin(), 0.0);
+  const auto loss_after = [&](double change) {
+    RecurrentState moved = start;
+    for (std::size_t i = 0; i < gradients.size(); ++i) {
+      moved.trunk.weights[i] += static_cast<float>(change * gradients[i] / length);
+    }
+    own.network.restore(moved);
+    const std::vector<float> values = own.outputs(kRows);
+    return std::inner_product(values.begin(), values.end(), factors.begin(), 0.0);
+  };
+  EXPECT_NEAR(loss_after(0.05) - loss_after(-0.05), 0.1, 0.001);
 }
 
 // Features that all have one value, as a built-in game's have. Some slots are in most rows.

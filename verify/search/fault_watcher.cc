@@ -16,12 +16,17 @@ class FaultWatcher::Watched final : public Game {
   void reset(Seed seed, Outcome& outcome) override {
     seed_ = seed;
     actions_.clear();
+    named_.clear();
     broken_.clear();
     judge(outcome, [&] { game_->reset(seed, outcome); });
   }
   void step(ActionId action, Outcome& outcome) override {
     actions_.push_back(action);
     judge(outcome, [&] { game_->step(action, outcome); });
+  }
+  void step_by_name(const std::string& action, Outcome& outcome) override {
+    named_.push_back(action);
+    judge(outcome, [&] { game_->step_by_name(action, outcome); });
   }
   // A snapshot carries the way to it, so that a fault after a restore has a script too.
   std::optional<std::string> snapshot() override {
@@ -69,9 +74,9 @@ class FaultWatcher::Watched final : public Game {
 
   void note(const Fault& fault) {
     const std::scoped_lock lock(fault_watcher_.mutex_);
-    fault_watcher_.suspects_.add({.kind = Symptom::Kind::kFault, .fault = fault}, actions_.size(),
-                                 [&] {
-                                   Script script{seed_, {}};
+    fault_watcher_.suspects_.add({.kind = Symptom::Kind::kFault, .fault = fault},
+                                 actions_.size() + named_.size(), [&] {
+                                   Script script{seed_, named_};
                                    for (const ActionId action : actions_) {
                                      script.actions.push_back(vocabulary_.actions[action]);
                                    }
@@ -84,6 +89,7 @@ class FaultWatcher::Watched final : public Game {
   const Vocabulary& vocabulary_;
   Seed seed_ = 0;
   std::vector<ActionId> actions_;
+  std::vector<std::string> named_;  // An episode has these or those.
   std::vector<std::string> broken_;
 };
 

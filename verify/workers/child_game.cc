@@ -17,6 +17,7 @@ enum class GameCall : std::uint8_t {
   kMake,
   kReset,
   kStep,
+  kStepByName,
   kSnapshot,
   kRestore,
   kSave,
@@ -35,6 +36,9 @@ struct Additions {
   std::vector<Line> lines;
   std::vector<Site> sites;
   std::vector<std::string> notices;
+  std::vector<std::string> observed_names;
+  std::vector<std::string> observed_texts;
+  std::optional<ActionParts> parts;
   std::uint32_t listed_actions = 0;
   bool free_text = false;
   bool automatic_snapshots = false;
@@ -42,8 +46,9 @@ struct Additions {
   std::string origin;
 
   void serialize(auto& archive) {
-    archive(actions, facts, tasks, functions, call_paths, lines, sites, notices, listed_actions,
-            free_text, automatic_snapshots, check_saves, origin);
+    archive(actions, facts, tasks, functions, call_paths, lines, sites, notices, observed_names,
+            observed_texts, parts, listed_actions, free_text, automatic_snapshots, check_saves,
+            origin);
   }
 };
 
@@ -62,6 +67,9 @@ class VocabularyReader {
             rest(v.code.lines(), 5),
             rest(v.code.sites(), 6),
             rest(v.notices, 7),
+            rest(v.observed.names.all(), 8),
+            rest(v.observed.texts.all(), 9),
+            rest(v.parts.parts, 10).empty() ? std::nullopt : std::optional(v.parts),
             v.listed_actions,
             v.free_text,
             v.automatic_snapshots,
@@ -77,7 +85,7 @@ class VocabularyReader {
   }
 
   const Vocabulary& vocabulary_;
-  std::array<std::ptrdiff_t, 8> seen_{};
+  std::array<std::ptrdiff_t, 11> seen_{};
 };
 
 void add(Vocabulary& vocabulary, const Additions& additions) {
@@ -92,6 +100,9 @@ void add(Vocabulary& vocabulary, const Additions& additions) {
     vocabulary.code.intern_line(function, number);
   for (const Site& site : additions.sites) vocabulary.code.intern_site(site);
   for (const auto& notice : additions.notices) vocabulary.add_notice(notice);
+  for (const auto& name : additions.observed_names) vocabulary.observed.names.intern(name);
+  for (const auto& text : additions.observed_texts) vocabulary.observed.texts.intern(text);
+  if (additions.parts) vocabulary.parts = *additions.parts;
   vocabulary.listed_actions = additions.listed_actions;
   vocabulary.free_text = additions.free_text;
   vocabulary.automatic_snapshots = additions.automatic_snapshots;
@@ -145,6 +156,9 @@ struct Answer {
         case GameCall::kStep:
           game->step(vocabulary.actions.intern(text), answer.outcome);
           break;
+        case GameCall::kStepByName:
+          game->step_by_name(text, answer.outcome);
+          break;
         case GameCall::kSnapshot:
           answer.state = game->snapshot();
           break;
@@ -191,6 +205,10 @@ class ChildGame final : public Game {
 
   void step(ActionId action, Outcome& outcome) override {
     call(GameCall::kStep, 0, vocabulary_.actions[action], outcome);
+  }
+
+  void step_by_name(const std::string& action, Outcome& outcome) override {
+    call(GameCall::kStepByName, 0, action, outcome);
   }
 
   std::optional<std::string> snapshot() override {
@@ -253,8 +271,8 @@ class ChildGame final : public Game {
     const auto seconds = [start = Clock::now()] {
       return std::chrono::duration<double>(Clock::now() - start).count();
     };
-    const double limit =
-        call == GameCall::kStep ? patience(std::string(text)) : limits_.other_seconds;
+    const bool steps = call == GameCall::kStep || call == GameCall::kStepByName;
+    const double limit = steps ? patience(std::string(text)) : limits_.other_seconds;
     const auto overdue = [&] { return seconds() > limit; };
     Answer answer;
     try {
@@ -262,13 +280,12 @@ class ChildGame final : public Game {
       const std::string request = to_bytes(call, seed, std::string(text), hint);
       from_bytes(child_->ask(request, overdue, {limits_.memory_mb, limits_.memory_mb}), answer);
     } catch (const GameCrash& crash) {
-      if (call == GameCall::kStep && crash.fault().kind == FaultKind::kHang)
-        limits_.hanging.emplace(text);
+      if (steps && crash.fault().kind == FaultKind::kHang) limits_.hanging.emplace(text);
       child_.reset();
       outcome.trace.clear();
       throw;
     }
-    if (call == GameCall::kStep) {
+    if (steps) {
       limits_.slowest_step_seconds = std::max(limits_.slowest_step_seconds, seconds());
     }
     add(vocabulary_, answer.additions);

@@ -59,6 +59,12 @@ void MaskedGame::step(ActionId action, Outcome& outcome) {
   apply(outcome);
 }
 
+void MaskedGame::step_by_name(const std::string& action, Outcome& outcome) {
+  opening_.clear();
+  game_->step_by_name(action, outcome);
+  apply(outcome);
+}
+
 std::optional<std::string> MaskedGame::snapshot() {
   std::optional<std::string> saved = game_->snapshot();
   const std::size_t size = opening_.size();
@@ -141,7 +147,8 @@ std::optional<ActionId> MaskedGame::find_action(const std::string& name) {
     if (new_name != name) continue;
     if (const auto action = vocabulary_.actions.find(old_name)) return action;
   }
-  if (vocabulary_.free_text) return vocabulary_.actions.intern(name);
+  if (vocabulary_.free_text || vocabulary_.parts.read(name))
+    return vocabulary_.actions.intern(name);
   return renamed(name) == name ? vocabulary_.actions.find(name) : std::nullopt;
 }
 

@@ -39,6 +39,7 @@ class MaskedGame final : public Game {
 
   void reset(Seed seed, Outcome& outcome) override;
   void step(ActionId action, Outcome& outcome) override;
+  void step_by_name(const std::string& action, Outcome& outcome) override;
   // That of a reset holds its text, which `restore` then shows again.
   std::optional<std::string> snapshot() override;
   void restore(std::string_view snapshot, Outcome& outcome) override;

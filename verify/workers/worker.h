@@ -81,9 +81,13 @@ struct GameInfo {
   bool check_saves = false;
   std::string origin;
   std::vector<std::string> notices;
+  ActionParts parts;
 
+  bool takes(const std::string& action) const {
+    return free_text || std::ranges::find(actions, action) != actions.end() || parts.read(action);
+  }
   void serialize(auto& archive) {
-    archive(actions, free_text, automatic_snapshots, check_saves, origin, notices);
+    archive(actions, free_text, automatic_snapshots, check_saves, origin, notices, parts);
   }
 };
 

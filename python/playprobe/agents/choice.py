@@ -9,6 +9,7 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.agents.learning import LEARNERS, agent_names, load_learning
 from playprobe.agents.models import latest_model, learner_of, model_file
+from playprobe.agents.network_file import read_network
 from playprobe.engines.python.pickling import Pickled
 from playprobe.errors import PlayprobeError, did_you_mean
 from playprobe.formats.state import GameState, game_name
@@ -61,6 +62,13 @@ def choose_agent(
             choice = _send(settings.agent, own, Path(scratch))
         else:
             choice = _parse(settings.agent, own)
+        if "network" in choice.settings:
+            raise PlayprobeError("a network of your own is no setting: give it as --network FILE")
+        if settings.network is not None:
+            if choice.name != "ppo":
+                raise PlayprobeError(f"only ppo takes a network, and {choice.label} does not")
+            _pickle(read_network(settings.network), sent := Path(scratch, "network.pickle"))
+            choice = replace(choice, settings={**choice.settings, "network": str(sent)})
         if settings.model and choice.name in LEARNERS:
             choice = replace(choice, file=model_file(settings.model, choice.name))
         elif settings.model:
@@ -78,10 +86,16 @@ def choose_agent(
 
 
 def _send(policy: Callable[..., object], settings: dict[str, str], scratch: Path) -> AgentChoice:
-    pickled, file = Pickled(policy), scratch / "policy.pickle"
+    file = scratch / "policy.pickle"
+    return AgentChoice(POLICY, settings, file, _pickle(policy, file))
+
+
+def _pickle(code: Callable[..., object], file: Path) -> str:
+    """Returns its name."""
+    pickled = Pickled(code)
     pickled.write(file)
     file.with_suffix(".path").write_text("\n".join(pickled.import_path))
-    return AgentChoice(POLICY, settings, file, pickled.name)
+    return pickled.name
 
 
 def _parse(text: str, settings: dict[str, str]) -> AgentChoice:

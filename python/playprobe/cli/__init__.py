@@ -34,7 +34,7 @@ _PRINTERS: dict[str, Any] = {
     "play": printing.show_played,
     "playtest": show_playtest,
     "bench": printing.show_bench,
-    **dict.fromkeys(("init", "accept", "repair"), printing.show_edits),
+    **dict.fromkeys(("init", "accept", "repair", "export"), printing.show_edits),
 }
 
 

@@ -56,6 +56,7 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     explore = command("explore", "play one version for coverage, faults and episodes")
     reach = command("reach", "write a short scenario that gets to a function or a line")
     train = command("train", "train an agent on one version")
+    export = command("export", "write a trained policy as an ONNX file")
     replay = command("replay", "run scenarios")
     playtest_parser = command(
         "playtest", "let an AI player loose on a story or any other text game"
@@ -88,6 +89,9 @@ def parse(argv: Sequence[str] | None) -> dict[str, Any]:
     add(accept, "--reason TEXT", "to keep beside them")
     add(repair, "names SCENARIO", "a name or file (default: all)", nargs="*")
     add([accept, repair], "--out DIR", "of the report (default: playprobe-out)")
+    add(export, "run DIR", "a run of `train`")
+    add(export, "--to FILE", "default: policy.onnx in the run's folder")
+    add(export, "--network FILE", "the one that it was trained with, if any")
     _add_play_options(play)
     _add_bench_options(bench)
     _add_train_options(train)
@@ -214,6 +218,7 @@ def _add_agent_options(parser: ArgumentParser, *, chosen: bool) -> None:
         add(parser, "--model DIR", "a run of `train` for ppo or ca2 to play by")
     add(parser, "--curiosity KINDS", "for ppo: any of count,rnd,icm,code, or none")
     add(parser, "--observe WHAT", "for a learner: state, facts or frames (default: state)")
+    add(parser, "--network FILE", "for ppo: a .py file that defines a torch module, Network")
     setting = "a setting of the agent; repeatable"
     add(parser, "--set NAME=VALUE", setting, dest="agent_options", **REPEATABLE)
 

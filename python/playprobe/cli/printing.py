@@ -29,6 +29,14 @@ def show_training(training: "playprobe.Training") -> None:
     marks = training.evaluation
     if training.functions:
         _show_success(training)
+    elif "wins_against_random" in marks:
+        say(f"On {count(int(marks['episodes']), 'unseen seed')}:")
+        for seat in range(sum(name.endswith("/mean_return") for name in marks)):
+            wins = marks.get(f"seat/{seat}/wins_against_random")
+            say(
+                f"  seat {seat}: mean return {marks[f'seat/{seat}/mean_return']:.4g} against itself"
+                + ("" if wins is None else f"; wins {wins:.0%} against random play")
+            )
     else:
         tasks = f", {marks['mean_tasks']:.2f} tasks done" if "mean_tasks" in marks else ""
         say(

@@ -47,6 +47,7 @@ class Batched:
         max_episode_steps: int | None = None,
         stagger: bool = False,
         stream: Any = None,
+        same_step: bool = False,
     ) -> None:
         if stagger and max_episode_steps is None:
             raise PlayprobeError("`stagger` cuts episodes up to max_episode_steps: give that too")
@@ -59,24 +60,21 @@ class Batched:
             raise PlayprobeError("`stream` is for a GPU: give device='cuda' too, or leave it out")
         self._stream = stream  # Kept alive.
         self._stream_handle = 0 if stream is None else _handle_of(stream)
-        frames = observation == "frames"
-        self._batch = _core.Batch(
+        self._same_step = same_step
+        self._settings = (
             name,
             self.version,
             _count("num_envs", size),
             _count("threads", threads),
             tracing,
-            frames,
+            observation == "frames",
             self.device == "cuda",
             _count(
                 "max_episode_steps", _SEEDS - 1 if max_episode_steps is None else max_episode_steps
             ),
             stagger,
-            self._stream_handle,
         )
-        self._buffers = self._batch.buffers()
-        if frames:
-            self._buffers["observations"] = self._buffers.pop("frames")
+        self._open()
         self._observation_space = spaces.Box(
             0, 255, self._buffers["observations"].shape[1:], np.uint8
         )
@@ -85,6 +83,28 @@ class Batched:
         self.keys = tuple(_core.LiveGame(_core.builtin_game(name, self.version), 0).actions)
         #: The name of every traced function, by `call & ~63`.
         self.functions = _core.builtin_functions(game)
+
+    def __getstate__(self) -> tuple[dict[str, Any], tuple[int | None, list[bytes]]]:
+        """A stream cannot travel, so a copy works on CUDA's default one."""
+        lent = ("_batch", "_buffers", "_views")
+        own = {name: value for name, value in vars(self).items() if name not in lent}
+        return own | {"_stream": None, "_stream_handle": 0}, self._batch.state()
+
+    def __setstate__(self, state: tuple[dict[str, Any], tuple[int | None, list[bytes]]]) -> None:
+        vars(self).update(state[0])
+        self._open()
+        self._batch.restore(*state[1])
+
+    def _open(self) -> None:
+        self._batch = _core.Batch(*self._settings, self._stream_handle, self._same_step)
+        self._buffers = buffers = self._batch.buffers()
+        for kind in ("", "final_"):
+            if f"{kind}frames" in buffers:
+                buffers[f"{kind}observations"] = buffers.pop(f"{kind}frames")
+        self._views = {name: self._view(buffer) for name, buffer in buffers.items()}
+
+    def _view(self, buffer: _core.BatchBuffer) -> Any:
+        return buffer.numpy()
 
     def stacks(self, calls: Iterable[Any]) -> list[tuple[str, ...]]:
         """The call stack, outermost function first, of each of one step's calls."""

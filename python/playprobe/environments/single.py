@@ -29,7 +29,6 @@ class Env(Batched, gymnasium.Env[Observation, np.int64]):
         super().__init__(game, version, observation, tracing, render_mode)
         self.observation_space = self._observation_space
         self.action_space = gymnasium.spaces.Discrete(len(self.keys))
-        self._views = {name: buffer.numpy() for name, buffer in self._buffers.items()}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -18,6 +18,11 @@ _DLPACK_CUDA = 2
 _DLPACK_DEFAULT_STREAM = 1
 _RESULTS = ("observations", "rewards", "terminated", "truncated")
 _INFO = ("calls", "call_counts", "overflow", "crashed", "seed")
+_MODES = {
+    name: mode
+    for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
+    for name in (mode, mode.value)
+}
 _LEAST_PER_THREAD = 256  # With fewer instances, waking a thread costs more than it saves.
 
 
@@ -41,7 +46,14 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         max_episode_steps: int | None = None,
         stagger: bool = False,
         stream: Any = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
+        if autoreset_mode not in _MODES:
+            raise PlayprobeError(
+                f"autoreset_mode must be NextStep or SameStep, not {autoreset_mode!r}"
+            )
+        self.metadata = self.metadata | {"autoreset_mode": _MODES[autoreset_mode]}
+        self._arrays = arrays
         if threads is None and isinstance(num_envs, int):
             threads = max(1, min(usable_cores(), num_envs // _LEAST_PER_THREAD))
         threads = 1 if threads is None else threads
@@ -57,6 +69,7 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
             max_episode_steps,
             stagger,
             stream,
+            _MODES[autoreset_mode] is AutoresetMode.SAME_STEP,
         )
         if copy and arrays:
             raise PlayprobeError("`copy` gives NumPy arrays, so it cannot go with `arrays`")
@@ -64,14 +77,17 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
         self.single_observation_space = self._observation_space
         self.single_action_space = gymnasium.spaces.Discrete(len(self.keys))
         self._copy = (arrays is None and self.device == "cpu") if copy is None else copy
-        view = arrays or (
-            _core.BatchBuffer.numpy if self.device == "cpu" else lambda buffer: buffer
-        )
-        self._views = {name: view(buffer) for name, buffer in self._buffers.items()}
-        #: Write here and call `step(None)`, and not even the actions are copied.
-        self.actions = self._views["actions"]
         # Gymnasium's way to say that every instance has this key.
         self._masks = dict.fromkeys((f"_{name}" for name in _INFO), np.ones(num_envs, bool))
+
+    @property
+    def actions(self) -> Any:
+        """Write here and call `step(None)`, and not even the actions are copied."""
+        return self._views["actions"]
+
+    @actions.setter
+    def actions(self, actions: Any) -> None:
+        self._views["actions"][...] = actions
 
     # These hold bounds for every instance, which for a large batch is gigabytes.
     @cached_property
@@ -106,12 +122,22 @@ class VectorEnv(Batched, gymnasium.vector.VectorEnv[Any, Any, Any]):
     def render(self) -> tuple[Any, ...] | None:
         return tuple(map(self._batch.frame, range(self.num_envs))) if self.render_mode else None
 
+    def _view(self, buffer: _core.BatchBuffer) -> Any:
+        if self._arrays:
+            return self._arrays(buffer)
+        return buffer.numpy() if self.device == "cpu" else buffer
+
     def _results(self) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         out, masks = self._views, self._masks
         if self._copy:
-            out = {name: np.array(self._buffers[name].numpy()) for name in (*_RESULTS, *_INFO)}
+            out = {name: np.array(buffer.numpy()) for name, buffer in self._buffers.items()}
             masks = {name: mask.copy() for name, mask in masks.items()}
         info = {name: out[name] for name in _INFO} | masks
+        if self._same_step and (not self._copy or out["ended"].any()):
+            ended = out["ended"]
+            final = info | dict.fromkeys(masks, ended) | {"seed": out["final_seed"]}
+            info |= {"final_obs": out["final_observations"], "_final_obs": ended}
+            info |= {"final_info": final, "_final_info": ended}
         return out["observations"], out["rewards"], out["terminated"], out["truncated"], info
 
 

@@ -67,6 +67,7 @@ class AgentOptions(FolderOptions):
     agent_options: v.AgentTable = field(default_factory=dict)
     curiosity: v.AgentValue | None = None
     observe: v.AgentValue | None = None
+    network: Annotated[v.Network, must_be("a .py file, or a torch module")] | None = None
 
 
 class GraphOptions(FolderOptions):
@@ -90,7 +91,7 @@ class RunOptions(VersionOptions, BudgetOptions, WorkerOptions, LlmOptions, Folde
 class AgentRunOptions(RunOptions, AgentOptions):
     def without_objects(self) -> Self:
         """For another machine, which is sent the game and the agent as files."""
-        return replace(self, game=None, agent=DEFAULT_AGENT)
+        return replace(self, game=None, agent=DEFAULT_AGENT, network=None)
 
 
 class SearchOptions(AgentRunOptions, GraphOptions, ReportOptions):

@@ -64,7 +64,7 @@ def _drop_what_is_for_another_agent(
     for level in levels:
         owner = level.get("agent", owner)
         if kind(owner) != kind(playing):
-            for option in ("agent_options", "curiosity", "observe"):
+            for option in ("agent_options", "curiosity", "observe", "network"):
                 level.pop(option, None)
             of_ca2 = "model" in level and (level["model"] / "model.ca2").is_file()
             guidable = command in ("check", "reach") and playing == DEFAULT_AGENT

@@ -121,6 +121,7 @@ Version = Annotated[
     Text, must_be("a whole number or, in quotes, a folder, git:REF or pip:NAME==VERSION", _version)
 ]
 Agent = Text | Callable[..., object]
+Network = Callable[..., object] | OnePath
 AgentValue = Annotated[str, must_be("a number, a word or a list", _agent_value)]
 AgentTable = Annotated[dict[str, str], must_be("NAME=VALUE, such as hidden=64,64", _agent_table)]
 Failures = Annotated[

@@ -18,7 +18,7 @@ def play(plan_file: Path) -> int:
     for action in actions:
         if crash:
             break
-        listed = game.free_text or action in game.actions
+        listed = game.takes(action)
         if game.over or not listed or (game.legal is not None and action not in game.legal):
             print(f"`{action}` cannot be played here.")
             return 1

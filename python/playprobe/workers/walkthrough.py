@@ -55,7 +55,7 @@ def _play(source: _core.GameSource, script: dict[str, Any], drawing: bool, to: P
 
 def _offers(game: _core.Console, action: str) -> bool:
     legal = game.legal
-    return (game.free_text or action in game.actions) if legal is None else action in legal
+    return game.takes(action) if legal is None else action in legal
 
 
 def _picture(game: _core.Console) -> str:

@@ -51,6 +51,50 @@ TEST(Advantages, LeaveOutTheResetButCarryCuriosityThroughIt) {
   EXPECT_EQ(stretch.targets[1], 1);  // 64 / 4 / 4 / 4
 }
 
+TEST(Advantages, CreditEachSeatWithWhatItEarnsUntilItsNextTurn) {
+  // The first seat moves, the second moves twice, and the first's next move loses the game.
+  std::uint8_t movers[] = {0, 1, 1, 0, 0};
+  std::uint8_t endings[] = {kGoesOn, kGoesOn, kGoesOn, kGoesOn, kOver};
+  float rewards[] = {0, 0, 0, 0, 2, 0, 0, 0, -4, 4};
+  float zeros[10] = {};
+  float targets[10] = {};
+  float advantages[4] = {};
+  float sums[EstimateAdvantages::kSums] = {};
+  const Rollout rollout{.size = 1,
+                        .steps = 4,
+                        .seats = 2,
+                        .rewards = rewards,
+                        .movers = movers,
+                        .curiosity = zeros,
+                        .endings = endings,
+                        .values = zeros,
+                        .targets = targets,
+                        .advantages = advantages};
+  EstimateAdvantages{rollout, 1, /*discount=*/0.5F, 0.5F, /*lambda=*/1, 0}(0, sums);
+  EXPECT_THAT(advantages, ElementsAre(0, 2, 4, -4));
+}
+
+TEST(ActionHeads, HaveTheSlopesOfTheirChancesAndEntropy) {
+  const std::uint32_t choices[] = {2, 0, 3};
+  const ActionHeads heads{7, 3, choices};
+  float logits[] = {0.3F, -0.2F, 0.4F, -0.7F, 1, 0, -1};
+  float slopes[7];
+  float scratch[7];
+  std::uint32_t action[3];
+  const float sampled = heads.sample(logits, nullptr, scratch, 12345, false, action);
+  EXPECT_FLOAT_EQ(sampled, heads.log_chance(logits, nullptr, scratch, action));
+  heads.slopes(logits, nullptr, action, /*pull=*/1.5F, /*entropy_weight=*/0.3F, 1, slopes);
+  const auto gain = [&](int i, float change) {
+    const float before = std::exchange(logits[i], logits[i] + change);
+    const float value = 1.5F * heads.log_chance(logits, nullptr, scratch, action) +
+                        0.3F * heads.slopes(logits, nullptr, action, 0, 0, 1, scratch);
+    logits[i] = before;
+    return value;
+  };
+  for (int i = 0; i < 7; ++i)
+    EXPECT_NEAR(slopes[i], (gain(i, -0.01F) - gain(i, 0.01F)) / 0.02F, 2e-3);
+}
+
 TEST(Loss, HasTheGradientOfWhatItReportsClippedOrNot) {
   for (float old_log_chance : {-2.0F, -0.6F, -0.1F}) {
     for (float advantage : {-1.5F, 2.0F}) {
@@ -61,7 +105,7 @@ TEST(Loss, HasTheGradientOfWhatItReportsClippedOrNot) {
       float targets[] = {1, -1};
       float outputs[] = {0.3F, 9, 1, -0.5F, 0.2F, 0.4F};
       float gradients[6];
-      const Rollout rollout{.actions = 4,
+      const Rollout rollout{.heads = {4},
                             .endings = &ending,
                             .legal = legal,
                             .chosen = &chosen,
@@ -110,26 +154,39 @@ TEST(Shuffle, IsAPermutationOfAnySize) {
   }
 }
 
-TEST(CountBonus, PayForAFunctionOnceAnEpisode) {
-  Call calls[] = {make_call(function_key("a", "f"), 0), make_call(function_key("b", "f"), 1)};
-  std::uint16_t count = 0;
+TEST(Shuffle, KeepsEachWindowWholeAndInOrder) {
+  std::vector<std::uint32_t> order(3 * 8);
+  Compute().each(6, Shuffle{6, 1, order.data(), /*window=*/4, /*instances=*/3});
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    EXPECT_EQ(order[i] / 3 % 4, i % 4);
+    EXPECT_EQ(order[i], order[i - i % 4] + 3 * (i % 4));
+  }
+  std::ranges::sort(order);
+  EXPECT_EQ(std::ranges::adjacent_find(order), order.end());
+}
+
+TEST(CountBonus, PaysForAFunctionsFirstEightEntriesAndEachDoubling) {
+  Call calls[] = {make_call(function_key("a", "f"), 0)};
+  std::uint16_t count = 1;
   std::uint8_t ended = 0;
-  const std::vector<float> worth(kCodeCells, 0.5F);
-  std::vector<std::uint32_t> visits(kCodeCells);
-  std::vector<std::uint32_t> seen(kCodeCells / 32);
-  const auto step = [&](std::uint16_t made, bool last) {
-    count = made;
-    ended = last;
-    float paid = 0;
-    const BatchBuffers buffers{
-        .terminated = &ended, .truncated = &ended, .calls = calls, .call_counts = &count};
-    PayCountBonus{buffers, 2, {}, worth.data(), visits.data(), seen.data(), kCodeCells / 32, &paid}(
-        0, OneLane());
+  const BatchBuffers buffers{
+      .terminated = &ended, .truncated = &ended, .calls = calls, .call_counts = &count};
+  Compute compute;
+  CountBonus bonus(compute, {.size = 1, .max_calls = 1}, nullptr, {});
+  const auto episode = [&](int steps) {
+    std::map<int, float> paid;
+    for (int step = 1; step <= steps; ++step) {
+      ended = step == steps;
+      bonus.arrive(buffers, {.count = 1}, &paid[step]);
+    }
+    bonus.revalue();
+    std::erase_if(paid, [](const auto& each) { return each.second == 0; });
     return paid;
   };
-  EXPECT_THAT((std::vector{step(1, false), step(2, false), step(2, true), step(2, false)}),
-              ElementsAre(0.5, 0.5, 0, 1));
-  EXPECT_EQ(std::reduce(visits.begin(), visits.end()), 4);
+  for (int i = 0; i < 3; ++i) episode(1);
+  const std::map<int, float> expected{{1, 0.5}, {2, 1}, {3, 1},  {4, 1},  {5, 1},  {6, 1},
+                                      {7, 1},   {8, 1}, {16, 1}, {32, 1}, {64, 1}, {128, 1}};
+  EXPECT_EQ(episode(600), expected);
 }
 
 TEST(Lexicon, StandardisesAmountsAndClipsThem) {

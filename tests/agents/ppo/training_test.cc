@@ -124,7 +124,7 @@ TEST(Ppo, RepeatsExactlyFromTheSameSeedAndNotFromAnother) {
       run.options.threads = 2;
       run.options.max_episode_steps = 50;
       run.on(kitchen());
-      return run.checkpoint().latest.policy.network;
+      return run.checkpoint().latest.policy.network.trunk;
     };
     const NetworkState first = weights(1);
     EXPECT_GT(first.steps, 0);
@@ -136,13 +136,13 @@ TEST(Ppo, RepeatsExactlyFromTheSameSeedAndNotFromAnother) {
 TEST(Ppo, ResumesWithWhatItHadLearned) {
   Course run({{"hidden", "16"}}, 30'000);
   const double before = run.on(training_game_of<Cards>()).result.at("mean_return");
-  const std::uint64_t updates = run.checkpoint().latest.policy.network.steps;
+  const std::uint64_t updates = run.checkpoint().latest.policy.network.trunk.steps;
   run.options.setup.settings = {};
   run.options.steps = 2048;
   const TrainingProgress progress = run.on(training_game_of<Cards>());
   EXPECT_EQ(progress.steps, 32'048);
   EXPECT_GE(progress.result.at("mean_return"), before - 0.1);
-  EXPECT_EQ(run.checkpoint().latest.policy.network.steps, updates + 32);
+  EXPECT_EQ(run.checkpoint().latest.policy.network.trunk.steps, updates + 32);
 }
 
 TEST(Ppo, StopsAtNaNAndKeepsTheLastGoodCheckpoint) {
@@ -192,7 +192,7 @@ TEST_P(Training, RepeatsExactlyFromItsSeed) {
     run.options.device = GetParam();
     run.options.max_episode_steps = 50;
     run.on(kitchen());
-    return run.checkpoint().latest.policy.network;
+    return run.checkpoint().latest.policy.network.trunk;
   };
   const NetworkState first = weights(1);
   EXPECT_GT(first.steps, 0);
@@ -213,13 +213,14 @@ TEST(Ppo, GrowsItsRolloutsOnAGpuOnlyAsFarAsTheBudgetBears) {
 
 // The first rollout is played by the same weights and random numbers on any device.
 TEST_P(Training, MakesItsFirstUpdateAsTheCpuDoes) {
-  for (const char* observe : {"state", "frames"}) {
+  for (const auto& [observe, memory] : {std::pair("state", "0"), {"frames", "0"}, {"state", "8"}}) {
+    const AgentSettings settings{{"observe", observe},
+                                 {"memory", memory},
+                                 {"instances", "100"},
+                                 {"minibatch", "800"},
+                                 {"curiosity", "count,rnd,icm,code"}};
     const auto metrics = [&](Device device, std::uint32_t threads) {
-      const Options options = read_options({{"observe", observe},
-                                            {"instances", "100"},
-                                            {"minibatch", "800"},
-                                            {"curiosity", "count,rnd,icm,code"}},
-                                           Pace::kCheap);
+      const Options options = read_options(settings, Pace::kCheap);
       const auto batch = kitchen().make_batch({.size = 100,
                                                .max_episode_steps = 20,
                                                .frames = options.sense() == Sense::kFrames,

@@ -109,6 +109,11 @@ std::map<std::string, std::string> contents(Batch& batch) {
           {"truncated", read(out.truncated, 1)},
           {"crashed", read(out.crashed, 1)},
           {"seeds", read(out.seeds, sizeof(Seed))},
+          {"ended", read(out.ended, shape.same_step ? 1 : 0)},
+          {"final seeds", read(out.final_seeds, shape.same_step ? sizeof(Seed) : 0)},
+          {"final observations",
+           read(out.final_observations, shape.same_step ? shape.observation_bytes() : 0)},
+          {"final frames", read(out.final_frames, shape.same_step ? shape.frame_bytes() : 0)},
           {"overflow", read(out.overflow, 1)},
           {"calls", calls}};
 }
@@ -217,9 +222,12 @@ TYPED_TEST(Kernels, OnTheHostPlayAsTheCpuDoesWithWarpsFullOrNot) {
 }
 
 TYPED_TEST(Kernels, OnTheHostPaintAsTheCpuDoes) {
-  const BatchOptions options = {.size = 35, .max_episode_steps = 30, .frames = true};
-  HostKernels<TypeParam> kernels(TypeParam::rules(4, kAllBugs), options);
-  expect_same_play(*batch_of<TypeParam>("4", options), kernels, 100);
+  for (const bool same_step : {false, true}) {
+    const BatchOptions options = {
+        .size = 35, .max_episode_steps = 30, .frames = true, .same_step = same_step};
+    HostKernels<TypeParam> kernels(TypeParam::rules(4, kAllBugs), options);
+    expect_same_play(*batch_of<TypeParam>("4", options), kernels, 100);
+  }
 }
 
 TYPED_TEST(Kernels, OnTheHostNameTheRowOfABadAction) {
@@ -237,6 +245,26 @@ TYPED_TEST(Kernels, OnTheHostNameTheRowOfABadAction) {
 TEST(BlockworldKernels, OnTheHostPlayWinningEpisodesAsTheCpuDoes) {
   HostKernels<Blockworld> kernels(Blockworld::rules(4, kNoBugs), {.size = 40});
   expect_same_wins(kernels);
+}
+
+TYPED_TEST(Gpu, GoesOnFromTheCpusStateAndResetsInTheSameStep) {
+  BatchOptions options = {.size = 35, .max_episode_steps = 30, .frames = true, .same_step = true};
+  const auto cpu = batch_of<TypeParam>("4", options);
+  options.device = Device::kCuda;
+  const auto gpu = batch_of<TypeParam>("4", options);
+  cpu->reset(kSeed);
+  for (Seed step = 0; step < 70; ++step) {
+    if (step == 10) gpu->restore(cpu->state());
+    for (Batch* batch : {cpu.get(), gpu.get()}) {
+      if (step < 10 && batch == gpu.get()) continue;
+      batch->draw_actions(step);
+      batch->step();
+    }
+  }
+  EXPECT_TRUE(contents(*gpu) == contents(*cpu));
+  const auto back = batch_of<TypeParam>("4", {.size = 35, .frames = true, .same_step = true});
+  back->restore(gpu->state());
+  EXPECT_TRUE(contents(*back) == contents(*cpu));
 }
 
 TEST(RandomActions, AreLegalAndEvenlySpread) {

@@ -33,7 +33,7 @@ def test_it_learns_a_python_game_and_the_model_plays_it(project):
     folder = Path("playprobe-out", report["model"])
     assert str(folder.resolve()) in done.stdout
     assert (folder / "curve.png").read_bytes().startswith(b"\x89PNG")
-    assert EventAccumulator(str(folder)).Reload().Tensors("evaluation/mean_return")
+    assert EventAccumulator(str(folder)).Reload().Scalars("evaluation/mean_return")
 
     played = playprobe.explore(
         "old/game.py", agent="ppo", model=folder, steps=40, jobs=1, max_episode_steps=40

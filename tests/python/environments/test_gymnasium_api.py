@@ -5,6 +5,9 @@ import sys
 import threading
 import warnings
 
+import copy
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -206,3 +209,41 @@ def test_without_a_gpu_cuda_is_refused_and_auto_falls_back_aloud(caplog):
         gymnasium.make_vec(KITCHEN, 2, device="cuda")
     assert gymnasium.make_vec(KITCHEN, 2, device="auto").device == "cpu"
     assert "Running on the CPU, because" in caplog.text
+
+
+@pytest.mark.parametrize("name", [KITCHEN, KITCHEN.replace("Kitchen", "Blockworld")])
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_as_the_original_does(name, duplicate):
+    for env in (gymnasium.make(name), gymnasium.make_vec(name, 3, max_episode_steps=30)):
+        with pytest.raises((PlayprobeError, gymnasium.error.ResetNeeded)):
+            duplicate(env).step(env.action_space.sample())
+        env.reset(seed=5)
+        for _ in range(20):
+            env.step(env.action_space.sample())
+        twin, actions = duplicate(env), [env.action_space.sample() for _ in range(50)]
+        first, second = ([*map(each.step, actions), each.reset()] for each in (env, twin))
+        np.testing.assert_equal(first, second)
+
+
+@pytest.mark.parametrize("observation", ["state", "frames"])
+def test_a_reset_in_the_same_step_shows_what_the_next_step_would(observation):
+    options = {"max_episode_steps": 4, "observation": observation}
+    later = gymnasium.make_vec(KITCHEN, 3, **options)
+    at_once = gymnasium.make_vec(KITCHEN, 3, autoreset_mode="SameStep", **options)
+    assert at_once.metadata["autoreset_mode"] is gymnasium.vector.AutoresetMode.SAME_STEP
+    for envs in (later, at_once):
+        envs.reset(seed=1)
+    for step in range(1, 13):
+        actions = later.action_space.sample()
+        (shown, *expected, told), (seen, *results, info) = (
+            later.step(actions),
+            at_once.step(actions),
+        )
+        np.testing.assert_equal(results, expected)
+        assert ("final_obs" in info) == (step % 4 == 0)
+        if step % 4 == 0:
+            assert info["_final_obs"].all()
+            np.testing.assert_equal(info["final_obs"], shown)
+            np.testing.assert_equal(info["final_info"]["seed"], told["seed"])
+            shown, *_, told = later.step(actions)
+        np.testing.assert_equal((seen, info["seed"]), (shown, told["seed"]))

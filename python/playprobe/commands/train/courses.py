@@ -24,17 +24,21 @@ class Course(Protocol):
 
 
 class Ppo:
-    headline: tuple[str, ...] = ("mean_return", "mean_tasks")
+    headline: tuple[str, ...] = ("mean_return", "mean_tasks", "wins_against_random")
     replays = False
     most_play_steps = 100_000
 
     def why_not_gpu(self, game: str, choice: AgentChoice) -> str | None:
         by_keys = game in _core.builtin_names() and game.endswith(":keys")
-        if by_keys and choice.settings.get("observe") != "facts":
+        if (
+            by_keys
+            and choice.settings.get("observe") != "facts"
+            and "network" not in choice.settings
+        ):
             return None
         return (
             "training on a GPU needs the game there too, so it is for a built-in game played by "
-            "keys, seen as state or frames"
+            "keys, seen as state or frames, with no network of your own"
         )
 
     def needs_torch_on_gpu(self, choice: AgentChoice) -> bool:
@@ -43,6 +47,8 @@ class Ppo:
     def news(self, progress: _core.TrainingProgress) -> str | None:
         if (score := progress.metrics.get("evaluation/mean_return")) is None:
             return None
+        if (wins := progress.metrics.get("evaluation/wins_against_random")) is not None:
+            return f"wins {wins:.0%} against random play; the first seat's return is {score:.4g}"
         tasks = progress.metrics.get("evaluation/mean_tasks")
         done = "" if tasks is None else f", {tasks:.2f} tasks"
         return f"return {score:.4g}{done} on unseen seeds"
@@ -55,7 +61,7 @@ class Ppo:
                 "`instances` times `rollout` steps (2,048 for most games). Train for longer, or "
                 "lower those with --set."
             )
-        elif not any([*logbook.values("episode/return"), progress.result["mean_return"]]):
+        elif not any([*logbook.values("episode/return"), *_returns(progress.result)]):
             notices.append(
                 "No episode earned anything, so only curiosity was learned from. If the game "
                 "should pay, check that it shows the fact `reward`."
@@ -107,6 +113,10 @@ class Ca2:
 
 
 COURSES: Mapping[str, type[Ppo] | type[Ca2]] = {"ppo": Ppo, "ca2": Ca2}
+
+
+def _returns(marks: Mapping[str, float]) -> list[float]:
+    return [value for name, value in marks.items() if "return" in name]
 
 
 def function_marks(marks: Mapping[str, float]) -> list[dict[str, str | float | None]]:

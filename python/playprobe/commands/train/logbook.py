@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 from contextlib import suppress
 from functools import cached_property
 from importlib.util import find_spec
@@ -21,6 +22,7 @@ CURVE_FILE = "curve.png"
 _PANELS = {
     "Return": {"episode/return": "in training", "evaluation/mean_return": "on unseen seeds"},
     "Tasks done": {"evaluation/mean_tasks": "on unseen seeds"},
+    "Wins against random play": {"evaluation/wins_against_random": "share, on unseen seeds"},
     "Entropy of the policy": {"policy/entropy": "in training"},
     "Functions reached": {"practice/success_rate": "share, in practice"},
     "Demonstrated actions foreseen": {"policy/accuracy": "share, in training"},
@@ -48,8 +50,7 @@ class Logbook:
         self._rows.append(row | progress.metrics)
         with (self._folder / LOG_FILE).open("a") as file:
             print(json.dumps(self._rows[-1]), file=file)
-        for name, value in progress.metrics.items():
-            self._events.add_scalar(name, value, progress.steps)
+        self._events.add_event(_event(progress))
         self._events.flush()
 
     def close(self, title: str) -> None:
@@ -59,9 +60,9 @@ class Logbook:
 
     @cached_property
     def _events(self) -> Any:
-        from tensorboard.summary import Writer
+        from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
-        return Writer(str(self._folder))
+        return EventFileWriter(str(self._folder))
 
     def _take_over(self, steps: int) -> None:
         """Keeps an earlier run's rows up to its checkpoint. A kill may have cut the last short."""
@@ -87,3 +88,11 @@ class Logbook:
                 label_steps(plot, 0, self._rows[-1]["steps"])
                 plot.legend()
         write_whole(self._folder / CURVE_FILE, png.getvalue())
+
+
+def _event(progress: _core.TrainingProgress) -> Any:
+    """With simple values, which every reader of these files takes for scalars."""
+    from tensorboard.compat.proto.event_pb2 import Event
+
+    values = [{"tag": name, "simple_value": value} for name, value in progress.metrics.items()]
+    return Event(wall_time=time.time(), step=progress.steps, summary={"value": values})

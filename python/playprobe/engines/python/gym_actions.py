@@ -7,23 +7,33 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from playprobe import _core
+from playprobe.engines.python.gym_parts import Parts, finite, kind_of, unlistable
 from playprobe.errors import PlayprobeError
 
 _MAX_GRID = 125
 """Continuous actions get as fine a grid as stays within this many points."""
 
 
+class _TooManyError(PlayprobeError):
+    """A space has more actions than a game may list."""
+
+
 def list_actions(env: Any, notices: list[str]) -> dict[str, object]:
     """Every action of `env` by name, in the order that a flat `action_mask` has them."""
-    actions = _enumerate(env.action_space, notices)
-    if _kind(env.action_space) == "Discrete" and (names := _own_names(env, list(actions.values()))):
+    try:
+        actions = _enumerate(env.action_space, notices)
+    except _TooManyError:
+        return _parts_alone(env.action_space, notices)
+    if kind_of(env.action_space) == "Discrete" and (
+        names := _own_names(env, list(actions.values()))
+    ):
         return dict(zip(names, actions.values(), strict=True))
     return actions
 
 
 def without_mask(shown: object) -> tuple[object, object]:
     """An observation or an `info`, and the `action_mask` that was in it, or None."""
-    if not isinstance(shown, dict | Mapping) or "action_mask" not in shown:
+    if not isinstance(shown, (dict, Mapping)) or "action_mask" not in shown:
         return shown, None
     rest = dict(shown)
     return rest, rest.pop("action_mask")
@@ -41,7 +51,7 @@ def legal_among(actions: Collection[str], space: Any, mask: Any) -> list[str]:
 
 def _allowed(space: Any, mask: Any) -> list[bool]:
     """Whether `mask` allows each listed action. It is flat, or a mask that `space.sample` takes."""
-    kind = _kind(space)
+    kind = kind_of(space)
     if kind in ("Tuple", "Dict") and isinstance(mask, tuple | dict):
         keys = sorted(space.spaces) if kind == "Dict" else range(len(space.spaces))
         parts = [_allowed(space.spaces[key], mask[key]) for key in keys]
@@ -70,17 +80,10 @@ def _flags(mask: Any) -> list[bool]:
     return [bool(mask)]
 
 
-def _kind(space: object) -> str:
-    """By class name, which also fits the spaces of the old `gym` package."""
-    kinds = ("Discrete", "MultiDiscrete", "MultiBinary", "Box", "Tuple", "Dict")
-    names = [cls.__name__ for cls in type(space).__mro__]
-    return next((name for name in names if name in kinds), names[0])
-
-
 def _enumerate(space: Any, notices: list[str]) -> dict[str, object]:
     import numpy as np
 
-    kind = _kind(space)
+    kind = kind_of(space)
     if kind == "Discrete":
         start = int(getattr(space, "start", 0))
         _check_count(space, [int(space.n)])
@@ -102,9 +105,26 @@ def _enumerate(space: Any, notices: list[str]) -> dict[str, object]:
             name: dict(zip(keys, values, strict=True))
             for name, values in _combine(space, parts, keys)
         }
-    raise PlayprobeError(
-        f"the actions of a {kind} space cannot be listed: write a Game with its own `actions`"
+    raise unlistable(space)
+
+
+def _parts_alone(space: Any, notices: list[str]) -> dict[str, object]:
+    """Every part at rest, then each alone at its other values, or at either end of an axis."""
+    spelling = Parts(space)
+    parts = spelling.parts
+    sizes = [int(part.high - part.low) + 1 if part.whole else 2 for part in parts]
+    _check_count(space, [sum(sizes), len(parts)])
+    rest = [part.low if part.whole else (part.low + part.high) / 2 for part in parts]
+    points = [rest] + [
+        [*rest[:i], x, *rest[i + 1 :]]
+        for i, (_, low, high, whole) in enumerate(parts)
+        for x in (range(int(low) + 1, int(high) + 1) if whole else (low, high))
+    ]
+    notices.append(
+        "the action's parts have too many combinations to list, so search moves one at a time, "
+        "and what only several do together is not tested"
     )
+    return {name: spelling.value(name) for name in map(spelling.name, points)}
 
 
 def _combine(
@@ -136,7 +156,7 @@ def _grid(space: Any, notices: list[str]) -> dict[str, object]:
 
     whole = space.dtype.kind != "f"
     bounds = [
-        _finite(low, high)
+        finite(low, high)
         for low, high in zip(space.low.ravel().tolist(), space.high.ravel().tolist(), strict=True)
     ]
     if whole and math.prod(high - low + 1 for low, high in bounds) <= _MAX_GRID:
@@ -157,22 +177,16 @@ def _grid(space: Any, notices: list[str]) -> dict[str, object]:
         ]
         actions = _named_points(space, [centre, *ends])
     notices.append(
-        f"continuous actions are played at {len(actions)} fixed values, so what happens only "
-        "between those is not tested"
+        f"search plays continuous actions at {len(actions)} fixed values, so it does not test "
+        "what happens only between those"
     )
     return actions
 
 
-def _finite(low: float, high: float) -> tuple[float, float]:
-    if math.isinf(low):
-        low = -1.0 if math.isinf(high) else high - 2
-    return low, low + 2 if math.isinf(high) else high
-
-
 def _check_count(space: object, sizes: Iterable[int]) -> None:
     if math.prod(sizes) > _core.MAX_ACTIONS:
-        raise PlayprobeError(
-            f"the {_kind(space)} action space is too large to list (the limit is "
+        raise _TooManyError(
+            f"the {kind_of(space)} action space is too large to list (the limit is "
             f"{_core.MAX_ACTIONS:,} actions): write a Game whose `actions` are those that matter"
         )
 

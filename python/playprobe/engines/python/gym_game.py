@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from playprobe.engines.python.gym_actions import legal_among, list_actions, without_mask
+from playprobe.engines.python.gym_parts import Parts, kind_of
 from playprobe.engines.python.observations import picture_in
 from playprobe.errors import PlayprobeError
 
@@ -21,6 +22,7 @@ class GymGame:
         self.notices = list(notices)
         # Snapshots leave out `actions`, so the values that go with the names are kept there too.
         self.actions = list_actions(env, self.notices)
+        self.spelling = None if kind_of(env.action_space) == "Discrete" else Parts(env.action_space)
         self._env = env
         parameters = inspect.signature(env.reset).parameters.values()
         self._takes_seed = any(p.name == "seed" or p.kind is p.VAR_KEYWORD for p in parameters)
@@ -40,9 +42,12 @@ class GymGame:
         self._show(observation, 0, False, False, info)
 
     def step(self, action: str) -> None:
-        value = self.actions[action]
-        # An environment may clip an array in place.
-        result = self._env.step(value if isinstance(value, int) else copy.deepcopy(value))
+        if (value := self.actions.get(action)) is None:
+            assert self.spelling
+            value = self.spelling.value(action)
+        elif not isinstance(value, int):
+            value = copy.deepcopy(value)  # An environment may clip an array in place.
+        result = self._env.step(value)
         if not isinstance(result, tuple | list) or len(result) not in (4, 5):
             raise PlayprobeError(
                 "the environment's step() must return (observation, reward, terminated, truncated, "
@@ -56,6 +61,9 @@ class GymGame:
 
     def facts(self) -> dict[str, object]:
         return self._facts
+
+    def few_facts(self) -> dict[str, object]:
+        return self._facts | {"obs": None, "info": None}
 
     def observation(self) -> object:
         return self._observation

@@ -10,6 +10,7 @@ from typing import Any
 from playprobe import _core
 from playprobe.engines.python.blame import Blame, Crash, name_assertion
 from playprobe.engines.python.gym_game import GymGame, is_environment
+from playprobe.engines.python.gym_parts import Part
 from playprobe.engines.python.observations import Picture, as_picture, for_learner
 from playprobe.engines.python.pettingzoo_game import PettingZooGame, is_pettingzoo
 from playprobe.engines.python.self_loading import OwnCode, SelfLoading
@@ -43,6 +44,8 @@ class Instance:
         self.is_gymnasium = False
         self.has_returns = False
         self.check_saves = False
+        self.parts: list[Part] = []
+        self.after_parts = ""
         self.keeps_its_code = True  # From one episode to the next, so that it can be tapped.
         self.notices: list[str] = []
         self._has_observation = False
@@ -61,6 +64,8 @@ class Instance:
         if isinstance(game, GymGame | PettingZooGame):
             self.is_gymnasium = True
             self.notices += game.notices
+        if isinstance(game, GymGame) and game.spelling:
+            self.parts, self.after_parts = game.spelling.parts, game.spelling.after
         if isinstance(game, SelfLoading):
             game.own_code = self._own_code
             self.keeps_its_code = False

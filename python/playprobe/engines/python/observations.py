@@ -11,10 +11,14 @@ MAX_VALUES = 4096  # In one array that is not a picture.
 MAX_SIDE = 128  # A larger picture is scaled down.
 _SMALLEST_SIDE = 32  # Bytes in a smaller grid are more likely codes for tiles than colours.
 
+_MAPPINGS_AND_TUPLES = (dict, tuple, Mapping)
+
 Picture = tuple[int, int, bytes]  # Height, width, and RGB by rows.
 
 
-def for_learner(observation: object) -> Picture | dict[str, object]:
+def for_learner(observation: Any) -> Picture | dict[str, object]:
+    if _is_small_array(observation):  # The usual case, on every step.
+        return {"obs": observation, "shape": str(observation.shape)}
     if (picture := picture_in(observation)) is not None:
         return as_picture(picture)
     if isinstance(observation, Integral):  # The number of a state, which says nothing by its size.
@@ -23,10 +27,14 @@ def for_learner(observation: object) -> Picture | dict[str, object]:
     return {"obs": _unpacked(observation), "shape": _shapes(observation) or None}
 
 
+def _is_small_array(value: Any) -> bool:
+    return type(value).__name__ == "ndarray" and value.ndim > 0 and value.size < _SMALLEST_SIDE**2
+
+
 def _shapes(value: Any) -> str:
     """Those of its arrays, which unlike lists and keys are the same on every step."""
-    if isinstance(value, Mapping | tuple):
-        parts = value.values() if isinstance(value, Mapping) else value
+    if isinstance(value, _MAPPINGS_AND_TUPLES):
+        parts = value if isinstance(value, tuple) else value.values()
         return "".join(sorted(map(_shapes, parts)))
     return str(value.shape) if getattr(value, "ndim", 0) else ""
 

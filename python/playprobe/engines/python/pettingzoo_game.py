@@ -44,6 +44,9 @@ class PettingZooGame:
     def facts(self) -> dict[str, object]:
         return self._facts
 
+    def few_facts(self) -> dict[str, object]:
+        return self._facts | {"obs": None, "info": None}
+
     def returns(self) -> list[float]:
         return self._returns
 

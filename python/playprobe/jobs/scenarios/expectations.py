@@ -81,7 +81,7 @@ class Expectations:
         return [episode.crash, *faults] if episode.crash and step == episode.length else faults
 
     def _why_unplayed(self, action: str, episode: Played, info: Offer) -> str:
-        if self._action(action) not in info.actions and not info.free_text:
+        if not _takes(info, self._action(action)):
             near = get_close_matches(action, info.actions, n=3)
             return "this version has no such action" + (
                 f" (nearest: {', '.join(near)})" if near else ""
@@ -135,7 +135,7 @@ class Expectations:
             if (self._action(name) in info.actions) != expected:
                 yield f"this version {'lacks' if expected else 'has'} the action `{name}`"
         for name, expected in expect.legal.items():
-            if self._action(name) not in info.actions and not info.free_text:
+            if not _takes(info, self._action(name)):
                 yield f"this version has no action `{name}`"
             elif (legal is None or self._action(name) in legal) != expected:
                 yield f"`{name}` is {'not legal' if expected else 'legal'} here"
@@ -158,3 +158,9 @@ def never_shown(scenario: Scenario, fact: str, shown: set[str]) -> PlayprobeErro
 
 def _show(value: object) -> str:
     return f"{value:.15g}" if isinstance(value, float) else repr(value)
+
+
+def _takes(info: Offer, action: str) -> bool:
+    if isinstance(info, _core.GameInfo):
+        return info.takes(action)
+    return info.free_text or action in info.actions

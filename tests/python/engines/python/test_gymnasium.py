@@ -81,10 +81,35 @@ def test_continuous_actions_get_a_small_grid_and_a_notice(space, count):
     assert not any(console.step(action) for action in console.actions)
 
 
-@pytest.mark.parametrize("space", [spaces.MultiBinary(64), spaces.Discrete(10**12), spaces.Text(5)])
+@pytest.mark.parametrize(
+    "space", [spaces.MultiDiscrete([10**9, 2]), spaces.Discrete(10**12), spaces.Text(5)]
+)
 def test_a_space_that_cannot_be_listed_is_refused(space):
     with pytest.raises(PlayprobeError, match="write a Game"):
         echo(space)
+
+
+def test_too_many_combinations_are_listed_one_part_at_a_time():
+    console = echo(spaces.MultiBinary(64))
+    assert len(console.actions) == 65
+    assert "one at a time" in console.notices[0]
+    assert not any(map(console.step, [*console.actions, ",".join("1" * 64)]))
+
+
+def test_an_action_that_its_parts_spell_is_played_though_it_is_not_listed():
+    stick = spaces.Tuple([spaces.Discrete(2, start=1), spaces.Box(0.1, 0.7, (1,))])
+    console = echo(spaces.Dict(arm2=stick, jump=spaces.MultiBinary(1)))
+    assert all(map(console.takes, console.actions))
+    assert console.step("arm2=(2 0.33) jump=1") is None
+    assert console.facts["obs.arm2.1.0"] == pytest.approx(0.33)
+    for wrong in (
+        "(2 0.8) jump=1",
+        "(1.5 0.3) jump=1",
+        "(2 nan) jump=1",
+        "(2 0.3)",
+        "(2 0.3) jump=1 ",
+    ):
+        assert not console.takes(f"arm2={wrong}")
 
 
 def test_discrete_actions_take_the_environments_own_names():

@@ -1,0 +1,131 @@
+"""Trains PPO with its defaults, and Stable-Baselines3 on the same games. Each run has one core.
+
+cd benchmarks && ../run python -m learning [CASE...] [--seeds 5] [--peer-seeds 3] [--out DIR]
+
+Finished runs are kept in the folder, so the benchmark resumes.
+"""
+
+import argparse
+import json
+import math
+import os
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import Queue
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import playprobe
+from playprobe.versions.resolving.pip import install
+
+from .cases import CASES
+
+EPISODES = 100  # The last so many of training have to have the score, as have the final test's.
+PATIENCE = 4  # The peer gets this many times our median.
+RACED = ("doorkey", "memory", "pendulum", "breakout")
+PEERS = ("stable-baselines3==2.9.2", "sb3-contrib==2.9.2")
+
+
+def ours(name: str, seed: int) -> dict[str, Any]:
+    case = CASES[name]
+    with tempfile.TemporaryDirectory() as scratch:
+        trained = playprobe.train(
+            "ppo",
+            case.game,
+            case.package and f"pip:{case.package}",
+            agent_options={"episodes": EPISODES},
+            **{"budget": case.budget, "seed": seed, "jobs": 1, "device": "cpu", "html": False},
+            **{"out": scratch, "state": scratch} | case.options,
+        )
+        rows = map(json.loads, (trained.folder / "progress.jsonl").read_text().splitlines())
+        return {
+            "reached_after": reached_after([r for r in rows if "episode/count" in r], case.score),
+            "steps": trained.metrics["steps"],
+            "score": trained.evaluation[case.measure],
+        }
+
+
+def reached_after(rows: list[dict[str, float]], score: float) -> float | None:
+    for end, row in enumerate(rows):
+        count = total = 0.0
+        for earlier in rows[end::-1]:
+            count += earlier["episode/count"]
+            total += earlier["episode/count"] * earlier["episode/return"]
+            if count >= EPISODES:
+                break
+        if count >= EPISODES and total / count >= score:
+            return row["seconds"]
+    return None
+
+
+def theirs(name: str, setup: str, seed: int, seconds: float) -> dict[str, Any]:
+    for package in filter(None, (*PEERS, CASES[name].package)):
+        sys.path += map(str, install(package, print))
+    from . import peer
+
+    return peer.run(name, setup, seed, seconds, EPISODES)
+
+
+def kept(folder: Path, work: Any, *arguments: Any) -> dict[str, Any]:
+    file = folder / f"{'-'.join(map(str, (work.__name__, *arguments[:3])))}.json"
+    if not file.exists():
+        file.write_text(json.dumps(work(*arguments)))
+    result: dict[str, Any] = json.loads(file.read_text())
+    print(file.stem, result, flush=True)
+    return result
+
+
+def seconds_of(result: dict[str, Any]) -> float:
+    return result["reached_after"] or math.inf
+
+
+def take_a_core(cores: Any) -> None:
+    os.sched_setaffinity(0, {cores.get()})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--peer-seeds", type=int, default=3)
+    parser.add_argument("--out", type=Path, default=Path(__file__).parents[2] / "build/learning")
+    options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
+    names, cores = options.cases or [*CASES], Queue()
+    for core in os.sched_getaffinity(0):
+        cores.put(core)
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), None, take_a_core, (cores,)) as pool:
+
+        def run(work: Any, calls: dict[Any, tuple[Any, ...]]) -> dict[Any, dict[str, Any]]:
+            jobs = {key: pool.submit(kept, options.out, work, *own) for key, own in calls.items()}
+            return {key: job.result() for key, job in jobs.items()}
+
+        seeds = range(1, options.seeds + 1)
+        own = run(ours, {(name, seed): (name, seed) for name in names for seed in seeds})
+        times = {name: median(seconds_of(own[name, seed]) for seed in seeds) for name in names}
+        allowed = {
+            name: PATIENCE * min(times[name], CASES[name].budget)
+            for name in names
+            if name in RACED and options.peer_seeds
+        }
+        # The peer's better setup on seed 0 is the one that is measured.
+        setups = ("zoo", "wide")
+        trials = run(theirs, {(n, s): (n, s, 0, allowed[n]) for n in allowed for s in setups})
+        ranks = {key: (seconds_of(trial), -trial["score"]) for key, trial in trials.items()}
+        best = {name: min((ranks[name, s], s) for s in setups)[1] for name in allowed}
+        raced = range(1, options.peer_seeds + 1)
+        peers = run(theirs, {(n, s): (n, best[n], s, allowed[n]) for n in allowed for s in raced})
+    for name in names:
+        scores = [round(own[name, seed]["score"], 3) for seed in seeds]
+        line = f"== {name}: {scores}, for {CASES[name].score}"
+        if name in allowed:
+            other = median(seconds_of(peers[name, seed]) for seed in raced)
+            line += f"; after {times[name]:.1f} s, and the peer ({best[name]}) after {other:.1f} s"
+            line += f" of {allowed[name]:.0f}"
+        print(line)
+
+
+if __name__ == "__main__":
+    main()
