@@ -37,7 +37,7 @@ def run_ours(
     settings: dict, seed: int, jobs: int, device: str = "cpu", **budget: float
 ) -> list[dict]:
     """Rows of `steps` and `seconds`, and `episode/return` where episodes ended."""
-    own = settings | {"curiosity": "none", "evaluations": 1, "episodes": 1}
+    own = settings | {"observe": "state", "curiosity": "none", "evaluations": 1, "episodes": 1}
     with tempfile.TemporaryDirectory() as scratch:
         options = {"out": scratch, "state": scratch, "device": device, "seed": seed, "jobs": jobs}
         trained = playprobe.train("ppo", "kitchen:keys", agent_options=own, **options, **budget)

@@ -53,9 +53,9 @@ def train(scratch: Path, agent: str, game: str, own: dict[str, Any], **options: 
 def measure_ppo(scratch: Path, devices: list[str], budget: float) -> None:
     for game in PPO_GAMES:
         for device in devices:
-            train(scratch, "ppo", game, {}, device=device, budget=budget)
+            train(scratch, "ppo", game, {"observe": "state"}, device=device, budget=budget)
     for variant in PPO_VARIANTS:
-        own = variant | {"evaluations": 1, "episodes": 2}
+        own = {"observe": "state"} | variant | {"evaluations": 1, "episodes": 2}
         train(scratch, "ppo", PPO_GAMES[0], own, device=devices[0], budget=SPEED_SECONDS)
 
 

@@ -3,16 +3,10 @@
 namespace playprobe::ppo {
 namespace {
 
-std::uint32_t hashed_things(const BatchShape& game, const NetworkShape& sees) {
-  if (sees.reads_frames()) return sees.patches();
-  if (getenv("NOFOURS")) return 0;
-  return game.observation_type == ObservationType::kByte ? game.observation_size / 4 : 0;
-}
-
 // Counts that were kept for other cells say nothing of these.
 std::vector<double> fitted(std::vector<double> episodes, const NetworkShape* sees) {
   const std::size_t cells = sees == nullptr ? PayForCalls::kFunctions * PayForCalls::kLevels
-                                            : PayForSights::kHashedCells + sees->slots;
+                            : sees->reads_frames() ? PayForSights::kPatchCells : sees->slots;
   if (episodes.size() != cells) episodes.assign(cells, 0);
   return episodes;
 }
@@ -25,7 +19,7 @@ CountBonus::CountBonus(Compute& compute, const BatchShape& game, const NetworkSh
                        std::vector<double> episodes)
     : compute_(compute),
       max_calls_(game.max_calls),
-      hashed_(sees == nullptr ? 0 : hashed_things(game, *sees)),
+      patches_(sees == nullptr ? 0 : sees->patches()),
       episodes_(fitted(std::move(episodes), sees)),
       words_(sees == nullptr ? 0 : static_cast<std::uint32_t>(episodes_.size() / 32 + 1)),
       host_worth_(episodes_.size()),
@@ -43,7 +37,7 @@ void CountBonus::arrive(const BatchBuffers& buffers, const Inputs& inputs, float
     compute_.rows(inputs.count, PayForCalls{buffers, max_calls_, cells, entries_.data(), paid});
   } else {
     compute_.rows(inputs.count,
-                  PayForSights{buffers, inputs, hashed_, cells, seen_.data(), words_, paid});
+                  PayForSights{buffers, inputs, patches_, cells, seen_.data(), words_, paid});
   }
 }
 

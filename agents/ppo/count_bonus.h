@@ -27,32 +27,25 @@ struct Cells {
 };
 
 // For each instance: what its last step earned by the things that it shows. Those are the slots of
-// its inputs; or the patches of a frame; or, besides the slots, each four of a game's bytes.
+// its inputs, or the patches of a frame, each in its place.
 struct PayForSights {
   static constexpr std::size_t kGrain = 128;
-  static constexpr std::uint32_t kHashedCells = 16384;  // They come first, and are shared by hash.
+  static constexpr std::uint32_t kPatchCells = 16384;  // They are shared by hash.
   BatchBuffers buffers;
   Inputs inputs;
-  std::uint32_t hashed;  // How many patches or fours.
+  std::uint32_t patches;  // Zero unless it is a frame.
   Cells cells;
   std::uint32_t* seen;  // A bit for each cell, in `words` for each instance.
   std::uint32_t words;
   float* paid;
 
-  PLAYPROBE_HD std::uint32_t cell_of(std::size_t i, std::uint32_t k) const {
-    const std::size_t row = inputs.row(i);
-    if (k >= hashed) return kHashedCells + inputs.features[row * inputs.width + k - hashed].slot;
-    if (inputs.patch_keys != nullptr) return inputs.patch_keys[row * hashed + k] % kHashedCells;
-    const std::uint32_t four = static_cast<const AnyWord*>(buffers.observations)[i * hashed + k];
-    return draw(four, k, 0) % kHashedCells;
-  }
-
   template <class Lanes>
   PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
-    const std::uint32_t count = hashed + inputs.lengths[inputs.row(i)];
+    const std::size_t row = inputs.row(i);
+    const std::uint32_t count = patches != 0 ? patches : inputs.lengths[row];
     float total = 0;
     for (std::uint32_t k = lanes.lane(); k < count; k += Lanes::kLanes) {
-      const std::uint32_t cell = cell_of(i, k);
+      const std::uint32_t cell = patches != 0 ? inputs.patch_keys[row * patches + k] % kPatchCells : inputs.features[row * inputs.width + k].slot;
       if (lanes.claim(seen[i * words + cell / 32], 1U << (cell % 32))) total += cells.visit(cell);
     }
     total = lanes.sum(total);
@@ -113,7 +106,7 @@ class CountBonus {
  private:
   Compute& compute_;
   const std::uint32_t max_calls_;
-  const std::uint32_t hashed_;
+  const std::uint32_t patches_;
   std::vector<double> episodes_;
   const std::uint32_t words_;  // Zero if it counts calls.
   std::vector<float> host_worth_;

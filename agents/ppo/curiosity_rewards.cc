@@ -58,7 +58,9 @@ std::map<std::string, double> CuriosityRewards::pay(const Rollout& rollout) {
     means[stream.name] = sums[TallyReturns::kRewards] / std::max(sums[TallyReturns::kCount], 1.0);
     tally.centre = static_cast<float>(means[stream.name]);
     const float scale = stream.scale.follow(tally) / std::sqrt(static_cast<float>(streams_.size()));
-    compute_.each(steps, AddCuriosity{rollout, stream.paid.data(), tally.centre, scale});
+    // Where curiosity runs on through resets it is centred, so that time earns nothing by itself.
+    const float centre = predicts() ? tally.centre : 0;
+    compute_.each(steps, AddCuriosity{rollout, stream.paid.data(), centre, scale});
     if (stream.bonus) stream.bonus->revalue();
   }
   return means;

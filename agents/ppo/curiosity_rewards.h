@@ -14,8 +14,7 @@
 
 namespace playprobe::ppo {
 
-// For each step: adds one stream's pay to the rollout's curiosity. It is centred, so that staying
-// alive or starting again earns nothing by itself.
+// For each step: adds one stream's pay to the rollout's curiosity.
 struct AddCuriosity {
   static constexpr std::size_t kGrain = 16384;
   static constexpr float kMaxPay = 5;

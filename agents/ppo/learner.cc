@@ -150,7 +150,7 @@ Loss Learner::estimate_advantages() {
   const float weight = options_.curiosity.empty() ? 0 : options_.curiosity_weight * left_;
   const auto sums = compute_.total(
       rollout_.size,
-      Estimate{rollout_, scale, discount, options_.discount, options_.gae_lambda, weight});
+      Estimate{rollout_, scale, discount, options_.discount, options_.gae_lambda, weight, !curiosity_rewards_.predicts()});
   const double count = std::max(sums[Estimate::kCount], 1.0);
   const auto variance = [&](int sum, int squares) {
     return std::max(sums[squares] / count - std::pow(sums[sum] / count, 2), kLeastVariance);
@@ -163,7 +163,7 @@ Loss Learner::estimate_advantages() {
           .advantage_scale =
               static_cast<float>(1 / std::sqrt(variance(Estimate::kSum, Estimate::kSquares))),
           .clip = options_.clip,
-          .entropy_weight = options_.entropy * (getenv("NOFADE") ? 1 : std::max(left_, kLastRate)),
+          .entropy_weight = options_.entropy * std::max(left_, kLastRate),
           .value_weight = options_.value_weight};
 }
 

@@ -16,23 +16,27 @@ void set_pace(Options& options, Pace pace, std::optional<std::uint64_t> steps) {
     options.instances = 1;
     options.rollout = 2048;
     options.curiosity_weight = 5;  // A search wants to see things more than to score.
+    // It has too few updates to learn what to remember.
+    options.memory = 0;
+    options.curiosity = {"count", "rnd"};
+    options.slot_deviation = 0.1F;
   }
+  if (pace != Pace::kCostly) options.entropy = 0.03F;
   if (pace != Pace::kCheap && pace != Pace::kGpu) return;
   // With steps to spare, it can look long past the first thing that pays.
   options.curiosity_weight = 8;
   options.memory = 0;
-  options.curiosity = {"count"};
   options.learning_rate = frames ? 1e-3F : 2e-3F;
   options.channels = {16};
   options.rollout = 32;
   options.epochs = 2;
   options.episodes = 128;
-  options.instances = 256;
-  options.minibatch = 1024;
+  options.instances = 128;
+  options.minibatch = frames ? 1024 : 512;
   if (pace != Pace::kGpu) return;
   // A GPU is faster with more of both. But a policy improves only once a rollout, so a budget of
   // steps that would leave it too few of those gets the CPU's sizes, or some in between.
-  const std::uint64_t most = frames ? 4 : 16;
+  const std::uint64_t most = frames ? 8 : 32;
   const std::uint64_t affordable =
       steps ? *steps / options.instances / options.rollout / kFewestRollouts : most;
   const auto times = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(affordable, 1, most));

@@ -14,18 +14,19 @@ namespace playprobe::ppo {
 
 struct Options {
   std::string observe = "state";
-  std::vector<std::string> curiosity = {"count", "rnd"};
+  std::vector<std::string> curiosity = {"count"};
   float curiosity_weight = 2;
   std::vector<std::uint32_t> hidden = {128, 128};
   std::vector<std::uint32_t> channels = {32};
   std::uint32_t patch = 8;
+  float slot_deviation = 0.3F;  // Large enough that one input among a hundred tells from the start.
   std::uint32_t memory = 32;
   std::uint32_t window = 16;
   std::string actions = "parts";
   std::string network;  // The file of a user's own.
 
   std::uint32_t instances = 16;
-  std::uint32_t rollout = 128;  // Steps of each instance between updates.
+  std::uint32_t rollout = 64;  // Steps of each instance between updates.
   std::uint32_t minibatch = 256;
   std::uint32_t epochs = 4;
   float learning_rate = 1e-3F;
@@ -33,12 +34,12 @@ struct Options {
   bool fit_discount = true;  // Lowers it for the rewards of short episodes, unless it was given.
   float gae_lambda = 0.95F;
   float clip = 0.2F;
-  float entropy = 0.03F;
+  float entropy = 0.05F;
   float value_weight = 0.5F;
   float max_gradient_norm = 0.5F;
 
   std::uint32_t evaluations = 20;
-  std::uint32_t patience = 7;
+  std::uint32_t patience = 0;
   std::uint32_t episodes = 32;  // Of the final test.
 
   Sense sense() const {

@@ -79,6 +79,7 @@ PolicyNetwork::PolicyNetwork(Compute& compute, const Policy& policy, const std::
     : RecurrentNetwork(compute, policy.shape,
                        {.capacity = std::max(game.size, minibatch),
                         .seed = policy.seed,
+.slot_deviation = policy.slot_deviation,
                         .output_gain = 0.01F,
                         .learns = minibatch != 0},
                        {game.size, game.seats, moments}, own_trunk(policy, own)),
@@ -114,6 +115,7 @@ Policy new_policy(const Options& options, const BatchShape& game, std::uint64_t 
   }
   Policy policy{
       RecurrentShape::of(shape, options.memory), seed, {Lexicon(shape.slots)}, {}, game.parts};
+  policy.slot_deviation = options.slot_deviation;
   if (!options.network.empty()) lay_out_columns(policy, game, names, first);
   return policy;
 }

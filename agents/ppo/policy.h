@@ -31,8 +31,9 @@ struct Policy {
   ActionParts parts;  // Empty if it chooses among the listed actions.
   // That of one input of a user's own network, if it has one for a trunk.
   std::vector<std::uint32_t> own_input;
+  float slot_deviation = NetworkOptions().slot_deviation;  // Of the first weights too.
 
-  void serialize(auto& archive) { archive(shape, seed, stats, network, parts, own_input); }
+  void serialize(auto& archive) { archive(shape, seed, stats, network, parts, own_input, slot_deviation); }
 };
 
 // One that has learned nothing. `names` and `first` are of a game that has just been reset.

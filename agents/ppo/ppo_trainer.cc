@@ -19,15 +19,19 @@ constexpr double kTrainingPerExam = 10;
 // A run that stops early goes on for this share of its length while the learning rate and curiosity
 // fade. Without that, it would end on a policy that is still being shaken.
 constexpr double kCooling = 0.3;
+constexpr double kSmallShare = 0.05;  // Of all that was gained.
 
 Pace pace_of(const TrainingGame& training_game, const TrainingOptions& options) {
   if (options.device == Device::kCuda) return Pace::kGpu;
   return training_game.cheap_steps ? Pace::kCheap : Pace::kCostly;
 }
 
-Checkpoint open_checkpoint(const AgentSetup& setup) {
+Checkpoint open_checkpoint(const AgentSetup& setup, Pace pace) {
   if (std::filesystem::exists(setup.model)) return load_checkpoint(setup);
-  return {.game = setup.game, .settings = setup.settings};
+  Checkpoint checkpoint{.game = setup.game, .settings = setup.settings};
+  // A built-in game's facts say more than its bytes, which are all that a GPU can be shown.
+  if (pace == Pace::kCheap && setup.game.ends_with(":keys")) checkpoint.settings.emplace("observe", "facts");
+  return checkpoint;
 }
 
 std::unique_ptr<Batch> make_batch(const TrainingGame& training_game,
@@ -53,7 +57,7 @@ class PpoTrainer final : public Trainer {
  public:
   PpoTrainer(const TrainingGame& training_game, const TrainingOptions& training)
       : training_(training),
-        checkpoint_(open_checkpoint(training.setup)),
+        checkpoint_(open_checkpoint(training.setup, pace_of(training_game, training))),
         options_(
             read_options(checkpoint_.settings, pace_of(training_game, training), training.steps)),
         batch_(make_batch(training_game, training, options_, by_parts())),
@@ -172,7 +176,12 @@ class PpoTrainer final : public Trainer {
     const bool better =
         !checkpoint_.best || batch_->shape().seats > 1 || score > checkpoint_.best_score;
     without_progress_ = better ? 0 : without_progress_ + 1;
-    if (better || score == checkpoint_.best_score) {
+    // The best of many evaluations owes something to luck, so the last wins unless clearly worse.
+    lowest_return_ = std::min(lowest_return_, score[0]);
+    const double luck = std::max(2 * marks["return_deviation"] / std::sqrt(marks["episodes"]),
+                                 kSmallShare * (checkpoint_.best_score[0] - lowest_return_));
+    const bool is_last = progress_.ending != Why::kNotYet;
+    if (better || score == checkpoint_.best_score || (is_last && score[0] > checkpoint_.best_score[0] - luck)) {
       policy.network = policy.network.weights_alone();
       checkpoint_.best = std::move(policy);
       checkpoint_.best_score = score;
@@ -212,6 +221,7 @@ class PpoTrainer final : public Trainer {
   TrainingProgress progress_;
   Clock::time_point saved_;
   std::optional<double> stalled_at_;  // The share of the budget.
+  double lowest_return_ = std::numeric_limits<double>::max();
   double exam_spent_ = 0;
   double exam_seconds_ = 0;
   double next_exam_steps_ = 0;

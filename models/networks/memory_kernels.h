@@ -15,6 +15,8 @@ namespace playprobe {
 struct MemoryCell {
   // Gates start from half open to nearly shut, so that some units keep a thing for long.
   static constexpr float kShuttest = 4;
+  // A candidate's bounds. A nearly shut gate lets in so little that the head would not notice less.
+  static constexpr float kReach = 8;
   std::uint32_t width;
   std::uint32_t units;
 
@@ -36,7 +38,7 @@ struct MemoryCell {
       const float gate = gate_input(trunk, k);
       const float candidate = trunk[width + units + k];
       const float open = 0.5F + 0.5F * gate * squash(gate);
-      out[width + k] = before[k] + open * (candidate * squash(candidate) - before[k]);
+      out[width + k] = before[k] + open * (kReach * candidate * squash(candidate) - before[k]);
     }
   }
 
@@ -54,8 +56,8 @@ struct MemoryCell {
       const float c = squash(candidate);
       const float open = 0.5F + 0.5F * gate * g;
       const float error = errors[width + k];
-      out[width + k] = error * (candidate * c - before[k]) * 0.5F * g * g * g;
-      out[width + units + k] = error * open * c * c * c;
+      out[width + k] = error * (kReach * candidate * c - before[k]) * 0.5F * g * g * g;
+      out[width + units + k] = error * open * kReach * c * c * c;
       errors[width + k] = error * (1 - open);
     }
   }

@@ -62,3 +62,9 @@ def why_torch_has_no_gpu() -> str | None:
     load_learning()
     reason: str | None = import_module("playprobe._learning").why_torch_has_no_gpu()
     return reason
+
+
+def ppo_settings(model: Path) -> dict[str, str]:
+    load_learning()
+    settings: dict[str, str] = import_module("playprobe._learning").ppo_settings(str(model))
+    return settings

@@ -16,7 +16,7 @@ from playprobe.policies.policy import Decision, Policy, encoding_of, masked
 _LEAK = 0.05
 _PIXEL_SCALE = 1 / 64
 _MAX_DEVIATIONS = 5
-_SHUTTEST = 4
+_SHUTTEST, _REACH = 4, 8
 _VALUE_HEADS = 2
 
 
@@ -75,7 +75,7 @@ class PpoPolicy(Policy):
                 [x.shape[1] - 2 * self._units, self._units, self._units], 1
             )
             gate = gate - _SHUTTEST / self._units * torch.arange(self._units, device=x.device)
-            memory = memory + (0.5 + 0.5 * _squash(gate)) * (_squash(candidate) - memory)
+            memory = memory + (0.5 + 0.5 * _squash(gate)) * (_REACH * _squash(candidate) - memory)
             x = _through(self.head, torch.cat([_bend(x), memory], 1))
         logits = masked(x[:, :-_VALUE_HEADS], illegal)
         return Decision(self._choose(logits, sample=False), logits, memory)

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from playprobe import _core
 from playprobe.agents.choice import AgentChoice
+from playprobe.agents.learning import ppo_settings
 from playprobe.commands.train.logbook import Logbook
 
 BY_FUNCTION = ("success/", "random/", "steps/")  # How CA2's marks for one function begin.
@@ -32,7 +33,7 @@ class Ppo:
         by_keys = game in _core.builtin_names() and game.endswith(":keys")
         if (
             by_keys
-            and choice.settings.get("observe") != "facts"
+            and _observed(choice) != "facts"
             and "network" not in choice.settings
         ):
             return None
@@ -42,7 +43,7 @@ class Ppo:
         )
 
     def needs_torch_on_gpu(self, choice: AgentChoice) -> bool:
-        return choice.settings.get("observe") == "frames"
+        return _observed(choice) == "frames"
 
     def news(self, progress: _core.TrainingProgress) -> str | None:
         if (score := progress.metrics.get("evaluation/mean_return")) is None:
@@ -58,7 +59,7 @@ class Ppo:
         if not logbook.values("loss/policy"):
             notices.append(
                 "Nothing was learned: the run ended before its first update, which takes "
-                "`instances` times `rollout` steps (2,048 for most games). Train for longer, or "
+                "`instances` times `rollout` steps (1,024 for most games). Train for longer, or "
                 "lower those with --set."
             )
         elif not any([*logbook.values("episode/return"), *_returns(progress.result)]):
@@ -69,7 +70,7 @@ class Ppo:
         if progress.stalled:
             notices.append(
                 "Training stopped early, because evaluations showed no more progress. To use the "
-                "whole budget, add --set patience=0."
+                "whole budget, --set patience=0."
             )
         if cut := int(progress.result.get("unfinished_episodes", 0)):
             notices.append(f"Time cut {cut} of the final test's episodes short. Raise --budget.")
@@ -113,6 +114,11 @@ class Ca2:
 
 
 COURSES: Mapping[str, type[Ppo] | type[Ca2]] = {"ppo": Ppo, "ca2": Ca2}
+
+
+def _observed(choice: AgentChoice) -> str | None:
+    stored = ppo_settings(choice.file) if choice.file and choice.file.exists() else {}
+    return {**stored, **choice.settings}.get("observe")
 
 
 def _returns(marks: Mapping[str, float]) -> list[float]:
