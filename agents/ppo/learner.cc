@@ -51,7 +51,10 @@ Learner::Learner(Compute& compute, const Options& options, const BatchShape& gam
   longest_episodes_.write({&start.longest_episode, 1});
   reward_scale_.moments = start.returns;
   rollout_.rewards = rows<float>(game.seats);
-  if (game.seats > 1) rollout_.movers = rows<std::uint8_t>();
+  if (game.seats > 1) {
+ rollout_.movers = rows<std::uint8_t>();
+ rollout_.strayed = rows<std::uint8_t>();
+}
   rollout_.curiosity = rows<float>();
   rollout_.endings = rows<std::uint8_t>();
   if (game.has_illegal_actions) rollout_.legal = rows<std::uint8_t>(game.actions);
@@ -80,7 +83,7 @@ bool Learner::act(const BatchBuffers& buffers) {
 void Learner::choose(const BatchBuffers& buffers) {
   compute_.each(rollout_.size, Choose{rollout_, moment_, buffers,
                                       network_.predict_for(sight_.for_policy(moment_), buffers),
-                                      network_.output_gradients(), random()});
+                                      network_.output_gradients(), random(), options_.stray * left_});
   ++moment_;
 }
 

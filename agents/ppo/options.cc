@@ -20,11 +20,12 @@ void set_pace(Options& options, Pace pace, std::optional<std::uint64_t> steps) {
     options.memory = 0;
     options.curiosity = {"count", "rnd"};
     options.slot_deviation = 0.1F;
+    options.entropy = 0.03F;
   }
-  if (pace != Pace::kCostly) options.entropy = 0.03F;
   if (pace != Pace::kCheap && pace != Pace::kGpu) return;
   // With steps to spare, it can look long past the first thing that pays.
-  options.curiosity_weight = 8;
+  options.curiosity_weight = 16;
+  options.entropy = 0.08F;
   options.memory = 0;
   options.learning_rate = frames ? 1e-3F : 2e-3F;
   options.channels = {16};
@@ -71,6 +72,7 @@ Options read_options(const AgentSettings& settings, Pace pace,
   read.number("gae_lambda", options.gae_lambda, 0, 1);
   read.number("clip", options.clip, 0, 10);
   read.number("entropy", options.entropy, 0, 10);
+  read.number("stray", options.stray, 0, 1);
   read.number("value_weight", options.value_weight, 0, 100);
   read.number("max_gradient_norm", options.max_gradient_norm, 1e-6, 1e6);
   read.number("evaluations", options.evaluations, 1, 10'000);

@@ -35,6 +35,7 @@ struct Options {
   float gae_lambda = 0.95F;
   float clip = 0.2F;
   float entropy = 0.05F;
+  float stray = 0.3F;
   float value_weight = 0.5F;
   float max_gradient_norm = 0.5F;
 

@@ -65,6 +65,8 @@ class PpoTrainer final : public Trainer {
                     std::min(options_.episodes, training_game.cheap_steps ? 32U : 2 * training.threads)),
         compute_(training.device, training.threads) {
     const std::uint64_t seed = mix(training.seed, checkpoint_.steps);
+    // Seats that were all curious would agree to put off the end, and none would learn to win.
+    if (batch_->shape().seats > 1 && !checkpoint_.settings.contains("curiosity")) options_.curiosity.clear();
     checkpoint_.settings.erase("network");  // A model holds no code, and names none.
     const std::vector<std::string> actions = listed_actions(evaluation_.vocabulary());
     if (checkpoint_.actions.empty()) {
@@ -212,7 +214,7 @@ class PpoTrainer final : public Trainer {
   Clock::time_point start_ = Clock::now();
   const TrainingOptions training_;
   Checkpoint checkpoint_;
-  const Options options_;
+  Options options_;
   std::unique_ptr<Batch> batch_;
   Evaluation evaluation_;
   Compute compute_;

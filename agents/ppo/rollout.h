@@ -20,6 +20,7 @@ struct Rollout {
 
   float* rewards = nullptr;        // `seats` in each row.
   std::uint8_t* movers = nullptr;  // Null if there is one seat.
+  std::uint8_t* strayed = nullptr;  // The same. The move was a random one, and not the policy's.
   float* curiosity = nullptr;
   std::uint8_t* endings = nullptr;
   std::uint8_t* legal = nullptr;    // One for each listed action in each row, or null.
@@ -31,6 +32,10 @@ struct Rollout {
 
   PLAYPROBE_HD const std::uint8_t* legal_at(std::size_t row) const {
     return legal == nullptr ? nullptr : legal + row * heads.outputs;
+  }
+  // Whether the policy learns from what was chosen there.
+  PLAYPROBE_HD bool played(std::size_t row) const {
+    return endings[row] == kGoesOn && (strayed == nullptr || strayed[row] == 0);
   }
   PLAYPROBE_HD std::uint32_t mover(std::size_t row) const {
     return movers == nullptr ? 0 : movers[row];
@@ -46,6 +51,7 @@ struct Choose {
   const float* outputs;
   float* scratch;  // As large as `outputs`.
   std::uint32_t seed;
+  float stray;  // The chance of a random move, with several seats.
 
   PLAYPROBE_HD void operator()(std::size_t i) const {
     const std::size_t row = std::size_t{moment} * rollout.size + i;
@@ -66,6 +72,13 @@ struct Choose {
     rollout.log_chances[row] =
         rollout.heads.sample(logits, rollout.legal_at(row), scratch + i * actions,
                              draw(seed, 0, static_cast<std::uint32_t>(i)), false, chosen);
+    if (rollout.strayed != nullptr) {
+      std::uint32_t luck = draw(seed, 1, static_cast<std::uint32_t>(i));
+      rollout.strayed[row] = static_cast<float>(luck) < stray * 0x1p32F;
+      for (bool again = rollout.strayed[row]; again; again = rollout.legal_at(row)[*chosen] == 0) {
+        *chosen = (luck = draw(luck, 2, 0)) % actions;
+      }
+    }
     for (std::uint32_t part = 0; part < parts; ++part)
       buffers.actions[i * parts + part] = chosen[part];
     for (std::uint32_t head = 0; head < kValueHeads; ++head) {

@@ -45,7 +45,7 @@ struct EstimateAdvantages {
       const std::size_t next = row + rollout.size;
       const float* const now = rollout.values + row * kValueHeads;
       const float* const later = rollout.values + next * kValueHeads;
-      const bool played = rollout.endings[row] == kGoesOn;
+      const bool played = rollout.played(row);
 
       const bool over = rollout.endings[next] == kOver;
       const bool cut = rollout.endings[next] != kGoesOn || moment + 1 == rollout.steps;
@@ -125,7 +125,7 @@ struct Loss {
     const std::uint32_t actions = rollout.heads.outputs;
     const float* const logits = outputs + i * (actions + kValueHeads);
     float* const out = gradients + i * (actions + kValueHeads);
-    const bool played = rollout.endings[row] == kGoesOn;
+    const bool played = rollout.played(row);
     for (std::uint32_t head = 0; head < kValueHeads; ++head) {
       const float miss = logits[actions + head] - rollout.targets[row * kValueHeads + head];
       const bool counts = played || head == 1;

@@ -23,7 +23,7 @@ from playprobe.versions.resolving.pip import install
 from .cases import CASES
 
 EPISODES = 100  # The last so many of training have to have the score, as have the final test's.
-PATIENCE = 4  # The peer gets this many times our median.
+PATIENCE, LEAST_SECONDS = 3.2, 30  # The peer gets this many times our median, or else so long.
 RACED = ("doorkey", "memory", "pendulum", "breakout")
 PEERS = ("stable-baselines3==2.9.2", "sb3-contrib==2.9.2")
 
@@ -106,7 +106,7 @@ def main() -> None:
         own = run(ours, {(name, seed): (name, seed) for name in names for seed in seeds})
         times = {name: median(seconds_of(own[name, seed]) for seed in seeds) for name in names}
         allowed = {
-            name: PATIENCE * min(times[name], CASES[name].budget)
+            name: max(PATIENCE * min(times[name], CASES[name].budget), LEAST_SECONDS)
             for name in names
             if name in RACED and options.peer_seeds
         }

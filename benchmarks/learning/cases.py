@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).parent
-MINIGRID, MINATAR = "minigrid==3.3.0", "minatar==1.0.15"
+MINIGRID, MINATAR, OPEN_SPIEL = "minigrid==3.3.0", "minatar==1.0.15", "open-spiel==2.0.2"
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,11 @@ class Case:
 
 
 CASES = {
-    "doorkey": Case("gym:minigrid:MiniGrid-DoorKey-8x8-v0", 0.9, 40, MINIGRID),
-    "memory": Case("gym:minigrid:MiniGrid-MemoryS7-v0", 0.9, 40, MINIGRID),
-    "pendulum": Case("gym:Pendulum-v1", -200, 15),
-    "breakout": Case(HERE / "breakout.py", 10, 30, MINATAR),
-    "connect-four": Case(
-        HERE.parent / "release/adapters/connect_four.py", 0.95, 60, measure="wins_against_random"
-    ),
+    "doorkey": Case("gym:minigrid:MiniGrid-DoorKey-8x8-v0", 0.9, 30, MINIGRID),
+    "memory": Case("gym:minigrid:MiniGrid-MemoryS7-v0", 0.9, 60, MINIGRID),
+    "pendulum": Case("gym:Pendulum-v1", -200, 10),
+    "breakout": Case(HERE / "breakout.py", 10, 40, MINATAR),
+    "connect-four": Case(HERE / "connect_four.py", 0.95, 60, OPEN_SPIEL, "wins_against_random"),
     "kitchen": Case("kitchen:keys", 6.5, 300, measure="mean_tasks"),
     "kitchen-frames": Case(
         "kitchen:keys", 3, 300, measure="mean_tasks", options={"observe": "frames"}
