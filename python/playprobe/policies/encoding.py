@@ -70,9 +70,8 @@ class Values(nn.Module):
         self._codes = {name: [*filter(_is_text, own)] for name, own in codes.items()}
         # An observation comes with the shapes of its arrays, which are the same on every step.
         shape = _core.reading_name("shape")
-        is_fixed = len(self._codes.get(shape, ())) == 1 and all(
-            name in ("shape", "player") or name.startswith("obs") for name in labels.values()
-        )
+        is_own = all(x in ("shape", "player") or x.startswith("obs") for x in labels.values())
+        is_fixed = is_own and len(self._codes.get(shape, ())) <= 1
         columns = [
             (name, is_text)
             for name, own in codes.items()

@@ -108,7 +108,7 @@ def test_self_play_finds_that_the_second_seat_wins_at_nim():
 
 
 def test_it_steers_six_axes():
-    trained = train("box6.py", 60_000)
+    trained = train("box6.py", 150_000)
     assert trained.metrics["mean_return"] > -3
     policy, env = playprobe.load_policy(trained.folder), made("box6.py")
     targets = [env.reset(seed=seed)[0] for seed in range(20)]
@@ -138,10 +138,10 @@ def test_a_users_network_learns_an_action_of_many_parts_and_is_needed_again(caps
 
 
 def test_a_crash_between_the_listed_values_of_an_axis_is_found_and_replays():
-    Path("panel.py").write_text(PANEL.replace("FAULT", "assert not 13 < lever < 14, 'jammed'"))
+    Path("panel.py").write_text(PANEL.replace("FAULT", "assert not 13 < lever < 14"))
     trained = train("panel.py", 500)
     [finding] = trained.findings
-    assert "jammed" in finding.summary
+    assert "AssertionError in Game.step" in finding.summary
     assert playprobe.replay(trained.path.parent / finding.scenario).status == 1
     Path("panel.py").write_text(PANEL.replace("FAULT", ""))
     assert playprobe.replay(trained.path.parent / finding.scenario).status == 0
@@ -161,7 +161,7 @@ def test_a_built_in_games_policy_reads_its_gymnasium_environment(settings):
 
 def test_ca2_opens_a_lock_by_the_call_stack_alone_outside_playprobe_too():
     own = {"width": 32, "batch": 128, "limit": 10, "episodes": 16, "learning_rate": 0.005}
-    trained = train("hidden_state.py", 300_000, "ca2", agent_options=own)
+    trained = train("hidden_state.py", 150_000, "ca2", agent_options=own)
     assert trained.metrics["success_rate"] > 0.9
     policy, game = playprobe.load_policy(trained.folder), made("hidden_state.py")
     for seed in range(5):
