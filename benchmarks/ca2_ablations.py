@@ -1,21 +1,22 @@
 """Trains CA2's variants on one set of demonstrations with equal updates, and compares them.
 
-./run python benchmarks/ca2_ablations.py [STUDY...] [--seeds 5] [--out DIR]
+./run python benchmarks/ca2_ablations.py [STUDY...] [--seeds N] [--out DIR]
 
-The data is that of a case of ca2_success.py, which is run if need be. Finished runs are kept.
+The data is that of one run of the full model, which is made if need be. Finished runs are kept.
 """
 
 import argparse
 import json
 import os
 import shutil
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ca2_success import CASES, trained
+from ca2_success import CASES, EXAMPLES, trained
 from scipy.stats import ttest_rel
 
 import playprobe
@@ -24,7 +25,6 @@ from playprobe.commands.compare.measures import Estimate
 from playprobe.formats.scenario import find_scenarios
 
 BATCH = 512
-TEST_SEEDS = 16
 UNSEEN = 2**31  # The first seed of `train`'s final test.
 LIMIT = 200
 VERSION = "4-clean"
@@ -47,23 +47,54 @@ VARIANTS = [
     Variant(stack="noise"),
     Variant(trace="sample"),
 ]
-UPDATES = {"kitchen-keys": 600, "blockworld": 800}
+
+
+@dataclass(frozen=True)
+class Study:
+    updates: int = 400
+    seeds: int = 3
+    test_seeds: int = 8
+    variants: Sequence[Variant] = (FULL, Variant(stack="none"))
+
+
+# The last three hide what their creatures, dwarves or boxes hold from their facts.
+STUDIES = {
+    "kitchen-keys": Study(600, 5, 16, VARIANTS),
+    "blockworld": Study(test_seeds=16),
+    "kitchen-frames-brief": Study(updates=300),
+    "crafter": Study(),
+    "cave": Study(),
+    "minigrid": Study(test_seeds=16),
+}
+CASES |= {
+    "kitchen-frames-brief": ("kitchen:keys", {"observe": "frames", "budget": 40}),
+    "cave": (EXAMPLES / "colossal_cave.py", {"at": "pip:adventure==1.6", "budget": 60}),
+    "minigrid": (
+        "gym:minigrid:MiniGrid-ObstructedMaze-1Dlh-v0",
+        {"at": "pip:minigrid==3.3.0", "budget": 40},
+    ),
+}
 
 
 def train(study: str, variant: Variant, seed: int, data: Path, folder: Path) -> dict[str, float]:
     """Success by function."""
     out = folder / f"{study}-{variant}-{seed}"
     if not (out / "report.json").exists():
-        own = {"method": variant.method, "stack": variant.stack, "improve": 0}
+        (game, given), run = CASES[study], out / "state" / "run"
+        options = {name: value for name, value in given.items() if name != "budget"}
+        if variant.trace == "exact":  # As a run that was killed leaves it, so nothing is replayed.
+            shutil.copytree(data / "data", run / "data", dirs_exist_ok=True)
+            (run / ".lock").touch()
+        else:
+            options |= {"data": data, "trace": variant.trace}
+        own = {"method": variant.method, "stack": variant.stack, "improve": 0, "batch": BATCH}
         playprobe.train(
             "ca2",
-            CASES[study][0],
-            agent_options=own | {"episodes": TEST_SEEDS, "batch": BATCH},
-            steps=UPDATES[study] * BATCH,
-            trace=variant.trace,
-            **{"data": data, "seed": seed, "jobs": 1, "device": "cpu", "out": out},
-            state=out / "state",
-            html=False,
+            game,
+            agent_options=own | {"episodes": STUDIES[study].test_seeds},
+            steps=STUDIES[study].updates * BATCH,
+            **options | {"seed": seed, "jobs": 1, "device": "cpu", "out": out, "model": run},
+            **{"state": out / "state", "html": False, "graph": False},
         )
         shutil.rmtree(out / "state")
     report = json.loads((out / "report.json").read_text())
@@ -75,7 +106,7 @@ def bred(study: str, seed: int, folder: Path) -> dict[str, float]:
     is not legal. A function is tried by the scenario that reached it."""
     game, out = str(CASES[study][0]), folder / f"{study}-ga-{seed}"
     if not (out / "report.json").exists():
-        steps = UPDATES[study] * BATCH
+        steps = STUDIES[study].updates * BATCH
         playprobe.reach(
             game,
             at=VERSION,
@@ -91,7 +122,7 @@ def bred(study: str, seed: int, folder: Path) -> dict[str, float]:
     success: dict[str, float] = {}
     for scenario in find_scenarios([out / "scenarios"], None):
         actions = [turn.input for turn in scenario.turns if turn.input is not None]
-        runs = [entered(console, UNSEEN + number, actions) for number in range(TEST_SEEDS)]
+        runs = [entered(console, UNSEEN + number, actions) for number in range(STUDIES[study].test_seeds)]
         for turn in scenario.turns:
             success |= {name: fmean(name in run for run in runs) for name in turn.expect.calls}
     return success
@@ -121,8 +152,10 @@ def compare(study: str, seeds: range, folder: Path) -> None:
         jobs = {
             (str(variant), seed): pool.submit(train, study, variant, seed, data, folder)
             for seed in seeds
-            for variant in VARIANTS
-        } | {("ga", seed): pool.submit(bred, study, seed, folder) for seed in seeds}
+            for variant in STUDIES[study].variants
+        }
+        if STUDIES[study].variants is VARIANTS:
+            jobs |= {("ga", seed): pool.submit(bred, study, seed, folder) for seed in seeds}
     rates: dict[str, list[float]] = {}
     for (name, _), job in jobs.items():
         success = {key.split(":")[-1]: value for key, value in job.result().items()}
@@ -142,12 +175,12 @@ def compare(study: str, seeds: range, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("studies", nargs="*", metavar="STUDY", help=", ".join(UPDATES))
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("studies", nargs="*", metavar="STUDY", help=", ".join(STUDIES))
+    parser.add_argument("--seeds", type=int)
     parser.add_argument("--out", type=Path, default=Path("build/ca2"))
     options = parser.parse_args()
-    for study in options.studies or UPDATES:
-        compare(study, range(options.seeds), options.out)
+    for study in options.studies or STUDIES:
+        compare(study, range(options.seeds or STUDIES[study].seeds), options.out)
 
 
 if __name__ == "__main__":

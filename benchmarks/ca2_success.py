@@ -17,7 +17,8 @@ import playprobe
 from playprobe.edits.plain_diff.diff import functions_by_line
 from playprobe.versions.resolving.pip import install
 
-CRAFTER = Path(__file__).parents[1] / "examples" / "crafter_game.py"
+EXAMPLES = Path(__file__).parents[1] / "examples"
+CRAFTER = EXAMPLES / "crafter_game.py"
 CASES: dict[str, tuple[str | Path, dict[str, Any]]] = {
     "kitchen-keys": ("kitchen:keys", {"budget": 120}),
     "kitchen-frames": ("kitchen:keys", {"observe": "frames", "budget": 420}),

@@ -20,8 +20,10 @@ CuriosityRewards::CuriosityRewards(Compute& compute, const Options& options, con
     CuriosityState stored = states.contains(name) ? states.at(name) : CuriosityState{};
     stream.scale.moments = stored.moments;
     if (name == "code" || name == "count") {
+      const std::size_t cells = stored.episodes.size();
       stream.bonus = std::make_unique<CountBonus>(
           compute, game, name == "code" ? nullptr : &predictors.sees, std::move(stored.episodes));
+      if (stream.bonus->episodes().size() != cells) stream.scale.moments = {};
       continue;
     }
     stream.predictor = (name == "icm" ? make_icm : make_rnd)(compute, predictors);

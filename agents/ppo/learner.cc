@@ -83,7 +83,7 @@ bool Learner::act(const BatchBuffers& buffers) {
 void Learner::choose(const BatchBuffers& buffers) {
   compute_.each(rollout_.size, Choose{rollout_, moment_, buffers,
                                       network_.predict_for(sight_.for_policy(moment_), buffers),
-                                      network_.output_gradients(), random(), options_.stray * left_});
+                                      network_.output_gradients(), random(), options_.stray});
   ++moment_;
 }
 

@@ -63,6 +63,7 @@ Options read_options(const AgentSettings& settings, Pace pace,
   read.word("actions", options.actions, {"parts", "listed"});
   read.text("network", options.network);
   read.number("instances", options.instances, 1, pace == Pace::kCostly ? 256 : kMaxBatchSize);
+  read.number("share", options.share, 0, 1);
   read.number("rollout", options.rollout, 1, 65536);
   read.number("minibatch", options.minibatch, 1, 1U << 20U);
   read.number("epochs", options.epochs, 1, 100);

@@ -45,7 +45,8 @@ std::unique_ptr<Batch> make_batch(const TrainingGame& training_game,
                      .device = training.device,
                      .stagger = true,
                      .by_parts = by_parts};
-  if (!training_game.make_batch || options.sense() == Sense::kFacts) {
+  const bool apart = options.share == 0 && !training_game.cheap_steps;
+  if (!training_game.make_batch || apart || options.sense() == Sense::kFacts) {
     return wrap_in_batch(training_game.make_game, batch, options.sense(),
                          training_game.cheap_steps ? Vocabularies::kShared : Vocabularies::kApart);
   }

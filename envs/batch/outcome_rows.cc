@@ -123,7 +123,10 @@ void OutcomeRows::write_seats(const Outcome& outcome, Event event, const BatchSh
     const double before = std::exchange(out.returns[place], returns[seat]);
     if (!event.reset) out.rewards[place] = static_cast<float>(returns[seat] - before);
   }
-  if (out.terminated[row] != 0) return;
+  // Once it is over, a game may well say that it is nobody's turn.
+  const auto player = vocabulary_.facts.find("player");
+  const double turn = player ? Seats::number_in(outcome.facts, *player) : -1;
+  if (outcome.over() && !(turn >= 0 && turn < shape.seats && !outcome.facts[*player].is_text())) return;
   out.movers[row] = static_cast<std::uint8_t>(seats_.to_move(outcome.facts));
 }
 

@@ -10,6 +10,7 @@
 #include "playprobe/envs/batch/outcome_rows.h"
 #include "playprobe/runtime/bytes.h"
 #include "playprobe/runtime/stopwatch.h"
+#include "playprobe/verify/workers/disturbance.h"
 #include "playprobe/verify/workers/process.h"
 
 namespace playprobe {
@@ -42,45 +43,6 @@ void for_each_field(const BatchShape& shape, const BatchBuffers& all, std::size_
   field(all.frames, shape.frame_bytes(), shape.frame_bytes());
   field(static_cast<Reading*>(all.observations), shape.observation_size, all.reading_counts[row]);
   field(all.calls, shape.max_calls, all.call_counts[row]);
-}
-
-// Whether an instance shows the same in random play, with and without another that plays meanwhile.
-bool plays_undisturbed(const GameFactory& make) {
-  constexpr std::uint32_t kSteps = 64;
-  struct Instance {
-    Vocabulary vocabulary;
-    std::unique_ptr<Game> game;
-    Outcome outcome;
-
-    void play(Seed seed, std::uint32_t step) {
-      const std::uint32_t luck = draw(seed, 0, step);
-      if (step == 0 || outcome.over() || (!outcome.all_legal && outcome.legal.empty())) {
-        return game->reset(luck % kFirstUnseenSeed, outcome);
-      }
-      game->step(outcome.all_legal ? luck % vocabulary.listed_actions
-                                   : outcome.legal[luck % outcome.legal.size()],
-                 outcome);
-    }
-  };
-  Instance first;
-  Instance second;
-  first.game = make(first.vocabulary);
-  if (!first.vocabulary.automatic_snapshots) return false;  // Its state may lie anywhere.
-  if (first.vocabulary.listed_actions == 0) return false;
-  first.game->watch({.details = false});
-  std::vector<Facts> alone;
-  for (std::uint32_t step = 0; step < kSteps; ++step) {
-    first.play(1, step);
-    alone.push_back(first.outcome.facts);
-  }
-  second.game = make(second.vocabulary);
-  second.game->watch({.details = false});
-  for (std::uint32_t step = 0; step < kSteps; ++step) {
-    first.play(1, step);
-    if (first.outcome.facts != alone[step]) return false;
-    second.play(2, step);
-  }
-  return true;
 }
 
 // Some instances, in whichever process this is.
@@ -146,7 +108,7 @@ class BatchServer {
 class BatchChild {
  public:
   BatchChild(const BatchHost& host, const BatchOptions& options)
-      : host_(host), megabytes_(host.limits.memory_mb * options.size) {
+      : host_(host), megabytes_(host.limits.memory_mb) {
     auto [ours, theirs] = Channel::make_pair();
     const pid_t id = host.host.fork();
     if (id < 0) throw Error(fmt::format("cannot fork: {}; try fewer --jobs", std::strerror(errno)));
@@ -166,7 +128,8 @@ class BatchChild {
       from_bytes(process_->ask(static_cast<char>(call) + given,
                                [&] { return waited.seconds() > seconds; }, {megabytes_, megabytes_}),
                  answer);
-    } catch (const GameCrash&) {
+    } catch (const GameCrash& crash) {
+      death = crash.fault();
       return std::nullopt;
     }
     if (!answer.suspects.empty() && call != BatchCall::kTrial) {
@@ -174,6 +137,8 @@ class BatchChild {
     }
     return answer;
   }
+
+  Fault death;
 
  private:
   const BatchHost& host_;
@@ -221,6 +186,7 @@ class ChildBatch final : public CpuBatch {
     // It has one of these, or none just after its child has died.
     std::optional<BatchChild> child;
     std::optional<BatchServer> apart;
+    Fault death;
     Seed seed = 0;
     bool must_reset = false;
   };
@@ -238,6 +204,7 @@ class ChildBatch final : public CpuBatch {
     auto answer = group.child->ask(call, given, host_.limits.step_seconds * (1 + resets));
     if (answer && answer->error) throw Error(*answer->error);
     if (answer) return std::move(answer->bytes);
+    group.death = group.child->death;
     group.child.reset();
     return std::nullopt;
   }
@@ -280,18 +247,25 @@ class ChildBatch final : public CpuBatch {
                               group.options.size * words * sizeof *out.actions);
     if (const auto rows = ask(group, BatchCall::kStep, actions, resets)) return show(part, *rows);
 
+    bool explained = group.death.kind == FaultKind::kHang;  // All together may just be slow.
     for (std::uint32_t row = part.begin; row < part.end; ++row) {
-      play_again(episode_seed(group.seed, row - part.begin, episodes_[row].begun - 1),
+      explained |= dies_again(episode_seed(group.seed, row - part.begin, episodes_[row].begun - 1),
                  episodes_[row].actions);
       std::fill_n(out.rewards + std::size_t{row} * shape().seats, shape().seats, 0.0F);
       out.truncated[row] = out.terminated[row] == 0;
       out.call_counts[row] = 0;
     }
+    if (!explained) {  // So that the report lists it among what did not replay.
+      Suspects suspects;
+      suspects.add({.kind = Symptom::Kind::kFault, .fault = group.death}, 0, [&] { return Script{group.seed, {}}; });
+      host_.add_suspects(suspects.take_news());
+    }
     group.seed = draw(group.seed, 0, 0) % (kFirstUnseenSeed - kMaxBatchSize);
     group.must_reset = true;
   }
 
-  void play_again(Seed seed, std::vector<std::uint32_t>& actions) const {
+  // The game's own watcher notes the fault.
+  bool dies_again(Seed seed, std::vector<std::uint32_t>& actions) const {
     Vocabulary vocabulary;
     Outcome outcome;
     try {
@@ -299,12 +273,13 @@ class ChildBatch final : public CpuBatch {
       game->reset(seed, outcome);
       const std::size_t steps = actions.size() / shape().action_words();
       for (std::size_t step = 0; step < steps && !outcome.over(); ++step) {
-        if (shape().parts.empty() && !outcome.allows(actions[step])) return;
+        if (shape().parts.empty() && !outcome.allows(actions[step])) break;
         step_row(*game, shape(), {.actions = actions.data()}, step, outcome);
       }
-    } catch (const GameCrash&) {
-      return;  // The game's own watcher has noted it.
+    } catch (const GameCrash& crash) {
+      return crash.fault().fatal;
     }
+    return false;
   }
 
   void show(const Part& part, std::string_view rows) const {

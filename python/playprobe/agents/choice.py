@@ -67,6 +67,8 @@ def choose_agent(
         if settings.network is not None:
             if choice.name != "ppo":
                 raise PlayprobeError(f"only ppo takes a network, and {choice.label} does not")
+            if getattr(settings, "cluster", None):
+                raise PlayprobeError("a network of your own stays on this machine: give no cluster")
             _pickle(read_network(settings.network), sent := Path(scratch, "network.pickle"))
             choice = replace(choice, settings={**choice.settings, "network": str(sent)})
         if settings.model and choice.name in LEARNERS:

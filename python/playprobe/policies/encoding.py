@@ -11,12 +11,13 @@ from torch import Tensor, nn
 
 from playprobe import _core
 from playprobe.engines.python.observations import as_picture, for_learner, picture_in
-from playprobe.errors import PlayprobeError
+from playprobe.errors import PlayprobeError, some_of
 
 Word = tuple[int, int, float, float]  # A name, a code, and an amount's mean and variance.
 
 # As in envs/core/observation.cc and models/networks/lexicon.h.
 _AMOUNT = 1 << 31
+_BESIDE = ("shape", "player")  # What comes with an observation.
 _LARGEST_EXACT = 32
 _FIRST_OCTAVE, _LOWEST_OCTAVE, _LAST_CODE = 100, -4, 1200
 
@@ -58,6 +59,7 @@ class Values(nn.Module):
         names: Iterable[str] = (),
         texts: Iterable[str] = (),
         size: int | None = None,
+        is_plain: bool = False,
     ) -> None:
         super().__init__()
         self.is_bytes = size is not None
@@ -70,12 +72,14 @@ class Values(nn.Module):
         self._codes = {name: [*filter(_is_text, own)] for name, own in codes.items()}
         # An observation comes with the shapes of its arrays, which are the same on every step.
         shape = _core.reading_name("shape")
-        is_own = all(x in ("shape", "player") or x.startswith("obs") for x in labels.values())
+        is_own = all(x in _BESIDE or x.startswith("obs") for x in labels.values())
         is_fixed = is_own and len(self._codes.get(shape, ())) <= 1
+        # An amount is learned beside its name's codes, but for a user's network it stands alone.
+        beside = () if is_plain else (_AMOUNT,)
         columns = [
             (name, is_text)
             for name, own in codes.items()
-            for is_text in sorted({_is_text(code) for code in own if code != _AMOUNT} or {False})
+            for is_text in sorted({_is_text(code) for code in own if code not in beside} or {False})
             if not (is_fixed and name == shape)
         ]
         self._columns = {column: place for place, column in enumerate(columns)}
@@ -101,8 +105,14 @@ class Values(nn.Module):
         own = for_learner(shown)
         readings = [self._named(own | {"player": player})] if isinstance(own, dict) else []
         readings += [self._named(shown)] if isinstance(shown, Mapping) else []
+        named = max(readings, key=len, default={})
+        if getattr(shown, "ndim", 0) and not named.keys() - map(_core.reading_name, _BESIDE):
+            raise PlayprobeError(
+                f"the policy reads {some_of(self.inputs)}, and was given an array with none of "
+                "them: give it what it was trained on, or train it with --observe state"
+            )
         row = np.zeros(self.shape, np.float32)
-        for name, value in max(readings, key=len, default={}).items():
+        for name, value in named.items():
             if (place := self._columns.get((name, isinstance(value, str)))) is None:
                 continue
             if isinstance(value, str):

@@ -111,7 +111,7 @@ def encoding_of(
     game, size = stored["game"], None
     if game in _core.builtin_names() and all(name < _BYTES_BELOW for name, *_ in words):
         size = _core.Batch(game, latest_clean(game), 1).buffers()["observations"].shape[1]
-    return Values(words, names, texts, size)
+    return Values(words, names, texts, size, is_plain=bool(stored.get("own_input")))
 
 
 class _Graph(nn.Module):

@@ -62,6 +62,25 @@ def test_a_crash_met_in_training_is_a_finding_that_replays(project, edit, kind):
     assert playprobe.replay(trained.path.parent / finding.scenario).status == 1
 
 
+LOOT = """
+import random
+
+class Game:
+    actions = ["walk"]
+    def reset(self, seed): self.steps = 0; random.seed(seed)
+    def step(self, action):
+        self.steps += 1
+        assert self.steps != 70 or random.random() > 0.05
+    def facts(self): return {"steps": self.steps, "done": self.steps == 70}
+"""
+
+
+def test_a_crash_by_a_late_draw_from_the_global_generator_replays(project):
+    Path("loot.py").write_text(LOOT)
+    trained = train("loot.py", {"episodes": 1}, steps=8000, jobs=1, max_episode_steps=2000)
+    assert (len(trained.findings), trained.unconfirmed) == (1, [])
+
+
 def test_a_nan_reward_stops_it_and_leaves_a_model_that_resumes(project):
     project.write(new={"sell": "self.reward = float('nan')"})
     with pytest.raises(PlayprobeError, match=r"reward was NaN.*checkpoint of step 0 is kept"):

@@ -97,6 +97,8 @@ def test_it_remembers_a_cue_and_so_does_its_exported_policy():
         earned.append(game.reward)
     assert earned == [1] * 8
     assert_exports(policy, rows)
+    with pytest.raises(PlayprobeError, match="reads cue, t, and was given an array"):
+        policy.act(np.ones(3))
     assert train("cue.py", 20_000, agent_options={"memory": 0}).metrics["mean_return"] < 0.5
 
 

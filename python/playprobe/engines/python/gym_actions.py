@@ -69,6 +69,7 @@ def _allowed(space: Any, mask: Any) -> list[bool]:
         parts = [[bit != 1, bit != 0] for bit in np.ravel(mask).tolist()]
     else:
         return _flags(mask)
+    _check_count(space, map(len, parts))
     return [all(flags) for flags in itertools.product(*parts)]
 
 
