@@ -1,6 +1,6 @@
 """Compares every agent on both built-in games, with their planted bugs, over ten seeds.
 
-./run python benchmarks/agents_table.py [--out DIR]
+./run python benchmarks/agents_table.py [AGENT...] [--seeds 10] [--out DIR]
 
 It takes up again where an earlier run in the same folder stopped.
 """
@@ -28,6 +28,7 @@ STEPS = {"kitchen": 2_500_000, "blockworld": 600_000}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("agents", nargs="*", metavar="AGENT", help=", ".join(AGENTS.values()))
     parser.add_argument("--out", type=Path, default=Path("build/agents"))
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--jobs", type=int)
@@ -36,7 +37,7 @@ def main() -> None:
     for game, steps in STEPS.items():
         out = options.out / game
         comparison = playprobe.compare_agents(
-            AGENTS,
+            {name: x for name, x in AGENTS.items() if x in (options.agents or [x])},
             game,
             at=4,
             steps=steps,

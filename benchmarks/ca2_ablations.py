@@ -122,7 +122,10 @@ def bred(study: str, seed: int, folder: Path) -> dict[str, float]:
     success: dict[str, float] = {}
     for scenario in find_scenarios([out / "scenarios"], None):
         actions = [turn.input for turn in scenario.turns if turn.input is not None]
-        runs = [entered(console, UNSEEN + number, actions) for number in range(STUDIES[study].test_seeds)]
+        runs = [
+            entered(console, UNSEEN + number, actions)
+            for number in range(STUDIES[study].test_seeds)
+        ]
         for turn in scenario.turns:
             success |= {name: fmean(name in run for run in runs) for name in turn.expect.calls}
     return success

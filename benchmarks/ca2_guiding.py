@@ -50,7 +50,9 @@ def write_update(case: str, report: dict[str, Any], folder: Path) -> None:
         touch(folder / "new" / file, {name for own, name in hard if own == file})
 
 
-def check(case: str, folder: Path, model: Path | None, steps: int, seed: int) -> tuple[float, float]:
+def check(
+    case: str, folder: Path, model: Path | None, steps: int, seed: int
+) -> tuple[float, float]:
     """The share of the edits that play reached, and the seconds."""
     out = folder / f"{'model' if model else 'search'}-{steps}-{seed}"
     if not (out / "report.json").exists():

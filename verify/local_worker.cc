@@ -109,7 +109,9 @@ class LocalWorker final : public Worker {
 
  private:
   TrainingGame training_game() {
-    const auto inside = [this](Vocabulary& names) { return watched(host_.make_game(names), names); };
+    const auto inside = [this](Vocabulary& names) {
+      return watched(host_.make_game(names), names);
+    };
     if (host_.built_in) return {inside, host_.make_batch, true};
     Host host = host_;
     host.wipe = [] {};  // The other instances are still using those folders.

@@ -5,8 +5,9 @@ namespace {
 
 // Counts that were kept for other cells say nothing of these.
 std::vector<double> fitted(std::vector<double> episodes, const NetworkShape* sees) {
-  const std::size_t cells = sees == nullptr ? PayForCalls::kFunctions * PayForCalls::kLevels
-                            : sees->reads_frames() ? PayForSights::kPatchCells : sees->slots;
+  const std::size_t cells = sees == nullptr        ? PayForCalls::kFunctions * PayForCalls::kLevels
+                            : sees->reads_frames() ? PayForSights::kPatchCells
+                                                   : sees->slots;
   if (episodes.size() != cells) episodes.assign(cells, 0);
   return episodes;
 }

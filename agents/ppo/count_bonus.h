@@ -45,7 +45,8 @@ struct PayForSights {
     const std::uint32_t count = patches != 0 ? patches : inputs.lengths[row];
     float total = 0;
     for (std::uint32_t k = lanes.lane(); k < count; k += Lanes::kLanes) {
-      const std::uint32_t cell = patches != 0 ? inputs.patch_keys[row * patches + k] % kPatchCells : inputs.features[row * inputs.width + k].slot;
+      const std::uint32_t cell = patches != 0 ? inputs.patch_keys[row * patches + k] % kPatchCells
+                                              : inputs.features[row * inputs.width + k].slot;
       if (lanes.claim(seen[i * words + cell / 32], 1U << (cell % 32))) total += cells.visit(cell);
     }
     total = lanes.sum(total);

@@ -52,9 +52,9 @@ Learner::Learner(Compute& compute, const Options& options, const BatchShape& gam
   reward_scale_.moments = start.returns;
   rollout_.rewards = rows<float>(game.seats);
   if (game.seats > 1) {
- rollout_.movers = rows<std::uint8_t>();
- rollout_.strayed = rows<std::uint8_t>();
-}
+    rollout_.movers = rows<std::uint8_t>();
+    rollout_.strayed = rows<std::uint8_t>();
+  }
   rollout_.curiosity = rows<float>();
   rollout_.endings = rows<std::uint8_t>();
   if (game.has_illegal_actions) rollout_.legal = rows<std::uint8_t>(game.actions);
@@ -152,8 +152,8 @@ Loss Learner::estimate_advantages() {
   using Estimate = EstimateAdvantages;
   const float weight = options_.curiosity.empty() ? 0 : options_.curiosity_weight * left_;
   const auto sums = compute_.total(
-      rollout_.size,
-      Estimate{rollout_, scale, discount, options_.discount, options_.gae_lambda, weight, !curiosity_rewards_.predicts()});
+      rollout_.size, Estimate{rollout_, scale, discount, options_.discount, options_.gae_lambda,
+                              weight, !curiosity_rewards_.predicts()});
   const double count = std::max(sums[Estimate::kCount], 1.0);
   const auto variance = [&](int sum, int squares) {
     return std::max(sums[squares] / count - std::pow(sums[sum] / count, 2), kLeastVariance);

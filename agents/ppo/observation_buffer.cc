@@ -70,7 +70,9 @@ void ObservationBuffer::fill_columns(const BatchBuffers& buffers, std::size_t in
     if (const auto column = stats_.columns.slot(name, text ? code : Lexicon::kAmount, learning_)) {
       row[*column] = text ? 1 : number;
     } else if (learning_ && !text) {
-      throw Error("the game shows more values than at its first reset, and a network of your own has no room for them: give it an observation() of a fixed size");
+      throw Error(
+          "the game shows more values than at its first reset, and a network of your own has no "
+          "room for them: give it an observation() of a fixed size");
     }
   }
 }

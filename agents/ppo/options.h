@@ -26,7 +26,7 @@ struct Options {
   std::string network;  // The file of a user's own.
 
   std::uint32_t instances = 16;
-  std::uint32_t share = 1;  // Instances may share a process.
+  std::uint32_t share = 1;     // Instances may share a process.
   std::uint32_t rollout = 64;  // Steps of each instance between updates.
   std::uint32_t minibatch = 256;
   std::uint32_t epochs = 4;

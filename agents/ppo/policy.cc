@@ -79,7 +79,7 @@ PolicyNetwork::PolicyNetwork(Compute& compute, const Policy& policy, const std::
     : RecurrentNetwork(compute, policy.shape,
                        {.capacity = std::max(game.size, minibatch),
                         .seed = policy.seed,
-.slot_deviation = policy.slot_deviation,
+                        .slot_deviation = policy.slot_deviation,
                         .output_gain = 0.01F,
                         .learns = minibatch != 0},
                        {game.size, game.seats, moments}, own_trunk(policy, own)),

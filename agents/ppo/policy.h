@@ -33,7 +33,9 @@ struct Policy {
   std::vector<std::uint32_t> own_input;
   float slot_deviation = NetworkOptions().slot_deviation;  // Of the first weights too.
 
-  void serialize(auto& archive) { archive(shape, seed, stats, network, parts, own_input, slot_deviation); }
+  void serialize(auto& archive) {
+    archive(shape, seed, stats, network, parts, own_input, slot_deviation);
+  }
 };
 
 // One that has learned nothing. `names` and `first` are of a game that has just been reset.

@@ -14,7 +14,8 @@ using Why = TrainingProgress::Ending;
 
 constexpr Seconds kReportTime{0.25};
 constexpr Seconds kSaveTime{10};
-// An evaluation waits until training has taken this many times the steps and the time of the last one.
+// An evaluation waits until training has taken this many times the steps and the time of the last
+// one.
 constexpr double kTrainingPerExam = 10;
 // A run that stops early goes on for this share of its length while the learning rate and curiosity
 // fade. Without that, it would end on a policy that is still being shaken.
@@ -30,7 +31,8 @@ Checkpoint open_checkpoint(const AgentSetup& setup, Pace pace) {
   if (std::filesystem::exists(setup.model)) return load_checkpoint(setup);
   Checkpoint checkpoint{.game = setup.game, .settings = setup.settings};
   // A built-in game's facts say more than its bytes, which are all that a GPU can be shown.
-  if (pace == Pace::kCheap && setup.game.ends_with(":keys")) checkpoint.settings.emplace("observe", "facts");
+  if (pace == Pace::kCheap && setup.game.ends_with(":keys"))
+    checkpoint.settings.emplace("observe", "facts");
   return checkpoint;
 }
 
@@ -50,7 +52,8 @@ std::unique_ptr<Batch> make_batch(const TrainingGame& training_game,
     return wrap_in_batch(training_game.make_game, batch, options.sense(),
                          training_game.cheap_steps ? Vocabularies::kShared : Vocabularies::kApart);
   }
-  if (training_game.cheap_steps) batch.threads = 1;  // Its step is over before another thread would wake.
+  if (training_game.cheap_steps)
+    batch.threads = 1;  // Its step is over before another thread would wake.
   return training_game.make_batch(batch);
 }
 
@@ -62,12 +65,14 @@ class PpoTrainer final : public Trainer {
         options_(
             read_options(checkpoint_.settings, pace_of(training_game, training), training.steps)),
         batch_(make_batch(training_game, training, options_, by_parts())),
-        evaluation_(training_game, training, options_, by_parts(),
-                    std::min(options_.episodes, training_game.cheap_steps ? 32U : 2 * training.threads)),
+        evaluation_(
+            training_game, training, options_, by_parts(),
+            std::min(options_.episodes, training_game.cheap_steps ? 32U : 2 * training.threads)),
         compute_(training.device, training.threads) {
     const std::uint64_t seed = mix(training.seed, checkpoint_.steps);
     // Seats that were all curious would agree to put off the end, and none would learn to win.
-    if (batch_->shape().seats > 1 && !checkpoint_.settings.contains("curiosity")) options_.curiosity.clear();
+    if (batch_->shape().seats > 1 && !checkpoint_.settings.contains("curiosity"))
+      options_.curiosity.clear();
     checkpoint_.settings.erase("network");  // A model holds no code, and names none.
     const std::vector<std::string> actions = listed_actions(evaluation_.vocabulary());
     if (checkpoint_.actions.empty()) {
@@ -148,7 +153,7 @@ class PpoTrainer final : public Trainer {
   bool exam_is_due() const {
     return progress_.spent >= exam_spent_ + 1.0 / options_.evaluations &&
            static_cast<double>(progress_.new_steps) >= next_exam_steps_ &&
- (training_.steps || seconds() >= next_exam_seconds_);
+           (training_.steps || seconds() >= next_exam_seconds_);
   }
 
   Evaluation::Deadline deadline(double share) const {
@@ -184,7 +189,8 @@ class PpoTrainer final : public Trainer {
     const double luck = std::max(2 * marks["return_deviation"] / std::sqrt(marks["episodes"]),
                                  kSmallShare * (checkpoint_.best_score[0] - lowest_return_));
     const bool is_last = progress_.ending != Why::kNotYet;
-    if (better || score == checkpoint_.best_score || (is_last && score[0] > checkpoint_.best_score[0] - luck)) {
+    if (better || score == checkpoint_.best_score ||
+        (is_last && score[0] > checkpoint_.best_score[0] - luck)) {
       policy.network = policy.network.weights_alone();
       checkpoint_.best = std::move(policy);
       checkpoint_.best_score = score;

@@ -18,8 +18,8 @@ struct Rollout {
   ActionHeads heads;
   std::uint32_t seats = 1;
 
-  float* rewards = nullptr;        // `seats` in each row.
-  std::uint8_t* movers = nullptr;  // Null if there is one seat.
+  float* rewards = nullptr;         // `seats` in each row.
+  std::uint8_t* movers = nullptr;   // Null if there is one seat.
   std::uint8_t* strayed = nullptr;  // The same. The move was a random one, and not the policy's.
   float* curiosity = nullptr;
   std::uint8_t* endings = nullptr;

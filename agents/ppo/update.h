@@ -12,8 +12,9 @@ PLAYPROBE_HD inline float clipped(float value, float bound) {
 // For each instance: generalised advantage estimation, for each value head apart.
 //
 // The game's rewards end with the episode, though one cut off by time is still worth what its last
-// state promised. A predictor's curiosity runs on through resets, or dying would end all that it can
-// gain. Counts alone end with the episode: each new one is paid afresh, so they would reward dying.
+// state promised. A predictor's curiosity runs on through resets, or dying would end all that it
+// can gain. Counts alone end with the episode: each new one is paid afresh, so they would reward
+// dying.
 //
 // A seat's step lasts from its turn to its next turn, and is paid what the seat earns meanwhile.
 // Only the mover's value is known where play is cut off, so the others' last steps teach nothing.
@@ -62,7 +63,9 @@ struct EstimateAdvantages {
       ahead = {0, now[0], earned, true};
       const bool stops = curiosity_ends && rollout.endings[next] != kGoesOn;
       const float beyond = !stops ? later[1] + lambda * curious : over ? 0 : later[1];
-      curious = curiosity_ends && !played ? 0 : rollout.curiosity[next] + curiosity_discount * beyond - now[1];
+      curious = curiosity_ends && !played
+                    ? 0
+                    : rollout.curiosity[next] + curiosity_discount * beyond - now[1];
 
       const float target = now[0] + earned;
       const float advantage = earned + curiosity_weight * curious;

@@ -126,7 +126,8 @@ void OutcomeRows::write_seats(const Outcome& outcome, Event event, const BatchSh
   // Once it is over, a game may well say that it is nobody's turn.
   const auto player = vocabulary_.facts.find("player");
   const double turn = player ? Seats::number_in(outcome.facts, *player) : -1;
-  if (outcome.over() && !(turn >= 0 && turn < shape.seats && !outcome.facts[*player].is_text())) return;
+  if (outcome.over() && !(turn >= 0 && turn < shape.seats && !outcome.facts[*player].is_text()))
+    return;
   out.movers[row] = static_cast<std::uint8_t>(seats_.to_move(outcome.facts));
 }
 

@@ -38,7 +38,8 @@ py::list layers_of(const NetworkShape& shape) {
 std::vector<float> trunk_weights(const ppo::Policy& policy) {
   if (!policy.own_input.empty()) return policy.network.trunk.weights;
   Compute compute;
-  Network trunk(compute, policy.shape.trunk, {.seed = policy.seed, .slot_deviation = policy.slot_deviation, .learns = false});
+  Network trunk(compute, policy.shape.trunk,
+                {.seed = policy.seed, .slot_deviation = policy.slot_deviation, .learns = false});
   trunk.restore({policy.network.trunk.weights});
   return trunk.all_weights();
 }
@@ -86,7 +87,8 @@ py::dict stored_ca2(const std::string& path) {
 
 void bind_stored_policies(py::module_& module) {
   module.def("stored_ppo", stored_ppo);
-  module.def("ppo_settings", [](const std::string& path) { return ppo::read_checkpoint(path).settings; });
+  module.def("ppo_settings",
+             [](const std::string& path) { return ppo::read_checkpoint(path).settings; });
   module.def("stored_ca2", stored_ca2);
 }
 

@@ -32,7 +32,8 @@ void for_each_field(const BatchShape& shape, const BatchBuffers& all, std::size_
   const auto field = [&](auto* rows, std::size_t width, std::size_t used) {
     if (rows != nullptr) use(rows + row * width, used * sizeof *rows);
   };
-  for (std::uint8_t* flags : {all.terminated, all.truncated, all.crashed, all.overflow, all.movers}) {
+  for (std::uint8_t* flags :
+       {all.terminated, all.truncated, all.crashed, all.overflow, all.movers}) {
     field(flags, 1, 1);
   }
   field(all.seeds, 1, 1);
@@ -76,9 +77,10 @@ class BatchServer {
     }
     std::string rows;
     for (std::size_t row = 0; row < options_.size; ++row) {
-      for_each_field(batch_->shape(), batch_->buffers(), row, [&](const void* data, std::size_t size) {
-        rows.append(static_cast<const char*>(data), size);
-      });
+      for_each_field(batch_->shape(), batch_->buffers(), row,
+                     [&](const void* data, std::size_t size) {
+                       rows.append(static_cast<const char*>(data), size);
+                     });
     }
     return rows;
   }
@@ -125,9 +127,10 @@ class BatchChild {
     const Stopwatch waited;
     BatchAnswer answer;
     try {
-      from_bytes(process_->ask(static_cast<char>(call) + given,
-                               [&] { return waited.seconds() > seconds; }, {megabytes_, megabytes_}),
-                 answer);
+      from_bytes(
+          process_->ask(static_cast<char>(call) + given, [&] { return waited.seconds() > seconds; },
+                        {megabytes_, megabytes_}),
+          answer);
     } catch (const GameCrash& crash) {
       death = crash.fault();
       return std::nullopt;
@@ -250,14 +253,16 @@ class ChildBatch final : public CpuBatch {
     bool explained = group.death.kind == FaultKind::kHang;  // All together may just be slow.
     for (std::uint32_t row = part.begin; row < part.end; ++row) {
       explained |= dies_again(episode_seed(group.seed, row - part.begin, episodes_[row].begun - 1),
-                 episodes_[row].actions);
+                              episodes_[row].actions);
       std::fill_n(out.rewards + std::size_t{row} * shape().seats, shape().seats, 0.0F);
       out.truncated[row] = out.terminated[row] == 0;
       out.call_counts[row] = 0;
     }
     if (!explained) {  // So that the report lists it among what did not replay.
       Suspects suspects;
-      suspects.add({.kind = Symptom::Kind::kFault, .fault = group.death}, 0, [&] { return Script{group.seed, {}}; });
+      suspects.add({.kind = Symptom::Kind::kFault, .fault = group.death}, 0, [&] {
+        return Script{group.seed, {}};
+      });
       host_.add_suspects(suspects.take_news());
     }
     group.seed = draw(group.seed, 0, 0) % (kFirstUnseenSeed - kMaxBatchSize);

@@ -39,7 +39,8 @@ bool plays_undisturbed(const GameFactory& make) {
     if (first.outcome.facts != alone[step]) return false;
     second.play(2, step);
   }
-  // A snapshot has the global generators too, which a reset may seed for draws that come much later.
+  // A snapshot has the global generators too, which a reset may seed for draws that come much
+  // later.
   const std::optional<std::string> held = first.game->snapshot();
   second.play(3, 0);
   return first.game->snapshot() == held;

@@ -106,7 +106,9 @@ TEST(Ppo, OpensWithEachKindOfCuriosityAVaultThatItCannotWithout) {
 }
 
 TEST(Ppo, StopsAfterSevenEvaluationsWithoutProgress) {
-  const Course run({{"learning_rate", "0"}, {"curiosity", "none"}, {"hidden", "8"}, {"patience", "7"}}, 20 * 4096);
+  const Course run(
+      {{"learning_rate", "0"}, {"curiosity", "none"}, {"hidden", "8"}, {"patience", "7"}},
+      20 * 4096);
   const TrainingProgress progress = run.on(training_game_of<Cards>());
   EXPECT_EQ(progress.ending, TrainingProgress::Ending::kNoProgress);
   EXPECT_NEAR(static_cast<double>(progress.steps), 8 * 4096, 8 * 2048);

@@ -166,7 +166,9 @@ def _settings_of(agent: Agent, settings: ComparisonOptions) -> ComparisonOptions
     """Settings that are given for the whole comparison are for the agents that learn."""
     if isinstance(agent, str) and agent.partition(":")[0] in LEARNERS:
         return replace(settings, agent=agent)
-    return replace(settings, agent=agent, agent_options={}, curiosity=None, observe=None, network=None)
+    return replace(
+        settings, agent=agent, agent_options={}, curiosity=None, observe=None, network=None
+    )
 
 
 def _play(

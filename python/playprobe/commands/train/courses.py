@@ -31,11 +31,7 @@ class Ppo:
 
     def why_not_gpu(self, game: str, choice: AgentChoice) -> str | None:
         by_keys = game in _core.builtin_names() and game.endswith(":keys")
-        if (
-            by_keys
-            and _observed(choice) != "facts"
-            and "network" not in choice.settings
-        ):
+        if by_keys and _observed(choice) != "facts" and "network" not in choice.settings:
             return None
         return (
             "training on a GPU needs the game there too, so it is for a built-in game played by "

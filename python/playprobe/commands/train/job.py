@@ -43,7 +43,7 @@ from playprobe.versions.workspace.subject import Subject
 # What the trained agent gets to play at the end: a share of the budget, up to a limit.
 _PLAY_SHARE = 0.05
 _MAX_PLAY_SECONDS = 15
-_SEARCH_SHARE = 0.12
+_SEARCH_SHARE = 0.2
 
 
 @dataclass(frozen=True)
