@@ -23,7 +23,7 @@ CASES: dict[str, tuple[str | Path, dict[str, Any]]] = {
     "kitchen-keys": ("kitchen:keys", {"budget": 120}),
     "kitchen-frames": ("kitchen:keys", {"observe": "frames", "budget": 420}),
     "blockworld": ("blockworld", {"budget": 420}),
-    "crafter": (CRAFTER, {"at": "pip:crafter==1.8.3", "budget": 540}),
+    "crafter": (CRAFTER, {"at": "pip:crafter==1.8.3", "budget": 240}),
 }
 _RATES = ("success_rate{}", "success_rate{}_low", "success_rate{}_high", "random_rate{}")
 

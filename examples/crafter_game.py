@@ -2,11 +2,6 @@
 
 import crafter
 
-# The squares that its screen shows, from the player outward.
-IN_SIGHT = sorted(
-    ((x, y) for x in range(-4, 5) for y in range(-3, 4)), key=lambda at: abs(at[0]) + abs(at[1])
-)[1:]
-
 
 class Env(crafter.Env):
     def _obs(self) -> None:
@@ -39,20 +34,6 @@ class Game:
             "facing": type(creature).__name__.lower() if creature else material,
             "near": dict.fromkeys(sorted(filter(None, world.nearby((x, y), 1)[0])), True),
             "sleeping": player.sleeping,
-        }
-
-    def observation(self) -> dict:
-        """For learners: the facts, and where on the screen the nearest thing of each kind is."""
-        facts, world = self.facts(), self.env._world
-        x, y, nearest = facts.pop("x"), facts.pop("y"), {}
-        for dx, dy in IN_SIGHT:
-            material, creature = world[x + dx, y + dy]
-            kind = type(creature).__name__.lower() if creature else material or "edge"
-            nearest.setdefault(kind, (True, dx, dy))
-        return facts | {
-            "nearest": nearest,
-            "turned": str(self.env._player.facing),
-            "light": round(4 * world.daylight),
         }
 
     def tasks(self) -> list[str]:

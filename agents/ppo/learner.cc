@@ -111,7 +111,7 @@ void Learner::update() {
       loss.share = 1 / static_cast<float>(inputs.count);
       compute_.sum(inputs.count, loss, losses_.data());
       network_.backward();
-      network_.step(rate, options_.max_gradient_norm);
+      network_.step(rate, options_.max_gradient_norm, options_.weight_decay);
     });
   }
 
@@ -150,7 +150,7 @@ Loss Learner::estimate_advantages() {
         "the loss became NaN, because a reward was NaN or above 1e15: fix the game's reward");
   }
   using Estimate = EstimateAdvantages;
-  const float weight = options_.curiosity.empty() ? 0 : options_.curiosity_weight * left_;
+  const float weight = options_.curiosity.empty() ? 0 : options_.curiosity_weight * std::pow(left_, options_.curiosity_fade);
   const auto sums = compute_.total(
       rollout_.size, Estimate{rollout_, scale, discount, options_.discount, options_.gae_lambda,
                               weight, !curiosity_rewards_.predicts()});

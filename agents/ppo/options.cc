@@ -25,7 +25,9 @@ void set_pace(Options& options, Pace pace, std::optional<std::uint64_t> steps) {
   if (pace != Pace::kCheap && pace != Pace::kGpu) return;
   // With steps to spare, it can look long past the first thing that pays.
   options.curiosity_weight = 16;
-  options.entropy = 0.08F;
+  options.curiosity_fade = 3;  // Or the reward would count only once the rate is too low to learn.
+  options.entropy = 0.15F;
+  options.weight_decay = 0.05F;
   options.memory = 0;
   options.learning_rate = frames ? 1e-3F : 2e-3F;
   options.channels = {16};
@@ -55,6 +57,7 @@ Options read_options(const AgentSettings& settings, Pace pace,
   set_pace(options, pace, budget);
   read.words("curiosity", options.curiosity, {"count", "rnd", "icm", "code"});
   read.number("curiosity_weight", options.curiosity_weight, 0, 100);
+  read.number("curiosity_fade", options.curiosity_fade, 0, 100);
   read.numbers("hidden", options.hidden, 1, 4096);
   read.numbers("channels", options.channels, 1, 512);
   read.number("patch", options.patch, 1, 32);
@@ -76,6 +79,7 @@ Options read_options(const AgentSettings& settings, Pace pace,
   read.number("stray", options.stray, 0, 1);
   read.number("value_weight", options.value_weight, 0, 100);
   read.number("max_gradient_norm", options.max_gradient_norm, 1e-6, 1e6);
+  read.number("weight_decay", options.weight_decay, 0, 1);
   read.number("evaluations", options.evaluations, 1, 10'000);
   read.number("patience", options.patience, 0, 10'000);
   read.number("episodes", options.episodes, 1, 100'000);

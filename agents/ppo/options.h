@@ -16,6 +16,7 @@ struct Options {
   std::string observe = "state";
   std::vector<std::string> curiosity = {"count"};
   float curiosity_weight = 2;
+  float curiosity_fade = 1;  // The weight goes with this power of the share of training that is left.
   std::vector<std::uint32_t> hidden = {128, 128};
   std::vector<std::uint32_t> channels = {32};
   std::uint32_t patch = 8;
@@ -39,6 +40,7 @@ struct Options {
   float stray = 0.3F;
   float value_weight = 0.5F;
   float max_gradient_norm = 0.5F;
+  float weight_decay = 0;
 
   std::uint32_t evaluations = 20;
   std::uint32_t patience = 0;

@@ -65,7 +65,7 @@ const float* Network::run(const Inputs& inputs, bool for_backward) {
   return engine_->forward(inputs, for_backward);
 }
 
-void Network::step(float learning_rate, float max_norm) {
+void Network::step(float learning_rate, float max_norm, float weight_decay) {
   const auto correction = [steps = static_cast<double>(++steps_)](double decay) {
     return static_cast<float>(1 / (1 - std::pow(decay, steps)));
   };
@@ -74,7 +74,7 @@ void Network::step(float learning_rate, float max_norm) {
   compute_.each(in_use_, AdamStep{weights_.data(), means_.data(), squares_.data(),
                                   gradients_.data(), squared_norm_.data(), max_norm,
                                   learning_rate * correction(AdamStep::kMeanDecay),
-                                  correction(AdamStep::kSquareDecay)});
+                                  correction(AdamStep::kSquareDecay), 1 - learning_rate * weight_decay});
 }
 
 NetworkState Network::state() const {

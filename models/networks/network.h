@@ -52,7 +52,7 @@ class Network {
     engine_->backward(output_gradients(), input_gradients);
   }
   std::vector<float> gradients() const { return gradients_.read(in_use_); }
-  void step(float learning_rate, float max_norm);
+  void step(float learning_rate, float max_norm, float weight_decay = 0);
 
   std::vector<float> all_weights() const { return weights_.read(); }
   // Throws Diverged if a weight is not finite.

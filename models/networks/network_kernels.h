@@ -141,6 +141,7 @@ struct AdamStep {
   float max_norm;
   float rate;               // With the correction for the means having started at zero.
   float square_correction;  // The same for the squares.
+  float keep;  // Of each weight, which decay leaves.
 
   PLAYPROBE_HD void operator()(std::size_t i) const {
     const float norm = sqrtf(static_cast<float>(*squared_norm));
@@ -149,7 +150,7 @@ struct AdamStep {
     const float square = kSquareDecay * squares[i] + (1 - kSquareDecay) * gradient * gradient;
     means[i] = mean;
     squares[i] = square;
-    weights[i] -= rate * mean / (sqrtf(square * square_correction) + kEpsilon);
+    weights[i] = keep * weights[i] - rate * mean / (sqrtf(square * square_correction) + kEpsilon);
   }
 };
 

@@ -88,9 +88,9 @@ void RecurrentNetwork::backward() {
   trunk_.backward();
 }
 
-void RecurrentNetwork::step(float learning_rate, float max_norm) {
-  trunk_.step(learning_rate, max_norm);
-  if (head_) head_->step(learning_rate, max_norm);
+void RecurrentNetwork::step(float learning_rate, float max_norm, float weight_decay) {
+  trunk_.step(learning_rate, max_norm, weight_decay);
+  if (head_) head_->step(learning_rate, max_norm, weight_decay);
 }
 
 void RecurrentNetwork::restore(const RecurrentState& state) {

@@ -52,7 +52,7 @@ class RecurrentNetwork {
   const float* forward(const Inputs& inputs, std::uint32_t window);
   float* output_gradients() const { return (head_ ? *head_ : trunk_).output_gradients(); }
   void backward();
-  void step(float learning_rate, float max_norm);
+  void step(float learning_rate, float max_norm, float weight_decay);
 
   std::vector<float> trunk_gradients() const { return trunk_.gradients(); }
   RecurrentState state() const { return {trunk_.state(), head_ ? head_->state() : NetworkState()}; }
