@@ -18,8 +18,16 @@ KINDS = ("none", "count", "code")
 # Each game, its steps, and the facts that are taken from it.
 GAMES: dict[str, tuple[str, int, dict[str, Any]]] = {
     "blockworld": ("blockworld", 300_000, {"at": "4-clean", "mask": ["inventory.*", "task.*"]}),
-    "blockworld-keys": ("blockworld:keys", 300_000, {"at": "4-clean", "mask": ["inventory.*", "task.*"]}),
-    "kitchen-keys": ("kitchen:keys", 300_000, {"at": "4-clean", "mask": ["holding", "ready.*", "served.*"]}),
+    "blockworld-keys": (
+        "blockworld:keys",
+        300_000,
+        {"at": "4-clean", "mask": ["inventory.*", "task.*"]},
+    ),
+    "kitchen-keys": (
+        "kitchen:keys",
+        300_000,
+        {"at": "4-clean", "mask": ["holding", "ready.*", "served.*"]},
+    ),
 }
 
 
@@ -29,7 +37,13 @@ def functions_reached(name: str, kind: str, seed: int, folder: Path) -> int:
     if not (out / "report.json").exists():
         options = {"steps": steps, "seed": seed, "jobs": 1, "out": out, "state": out}
         playprobe.explore(
-            game, agent="ppo", curiosity=kind, observe="facts", html=False, graph=False, **options | own
+            game,
+            agent="ppo",
+            curiosity=kind,
+            observe="facts",
+            html=False,
+            graph=False,
+            **options | own,
         )
     return int(json.loads((out / "report.json").read_text())["metrics"]["functions_reached"])
 

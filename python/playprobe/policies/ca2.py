@@ -125,7 +125,7 @@ class Ca2Policy(Policy):
             x = _normalized(
                 self._linear("patches", self.encoding.patches(x, _PATCH) / 128 - 1)
             ).relu()
-            kernels = self._table("neighbours").unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
+            kernels = torch.unflatten(self._table("neighbours"), 1, (3, 3, -1)).permute(0, 3, 1, 2)
             around = functional.conv2d(
                 x.permute(0, 3, 1, 2), kernels, self._table("neighbours bias"), 1, 1
             )
@@ -159,8 +159,10 @@ class Ca2Policy(Policy):
         for layer, past in enumerate(pasts):
             now = self._linear(f"layer {layer} attention", _normalized(x))
             kept.append(torch.cat([past, now[:, None, self._width :]], 1))
-            keys, values = kept[-1].unflatten(2, (2, _HEADS, -1)).permute(2, 0, 3, 1, 4).unbind()
-            queries = now[:, : self._width].unflatten(1, (_HEADS, 1, -1))
+            keys, values = (
+                torch.unflatten(kept[-1], 2, (2, _HEADS, -1)).permute(2, 0, 3, 1, 4).unbind()
+            )
+            queries = torch.unflatten(now[:, : self._width], 1, (_HEADS, 1, -1))
             scores = (queries * keys).sum(3) / math.sqrt(self._width / _HEADS) + bias
             attended = (scores.softmax(2)[..., None] * values).sum(2).flatten(1)
             x = x + self._linear(f"layer {layer} attended", attended)

@@ -71,8 +71,8 @@ class PpoPolicy(Policy):
         x = self._trunk(observation.to(self._zeros().dtype))
         memory = x.new_zeros(x.shape[0], self._units) if memory is None else memory
         if self._units:
-            x, gate, candidate = x.split(
-                [x.shape[1] - 2 * self._units, self._units, self._units], 1
+            x, gate, candidate = torch.split(
+                x, [x.shape[1] - 2 * self._units, self._units, self._units], 1
             )
             gate = gate - _SHUTTEST / self._units * torch.arange(self._units, device=x.device)
             memory = memory + (0.5 + 0.5 * _squash(gate)) * (_REACH * _squash(candidate) - memory)

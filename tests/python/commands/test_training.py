@@ -1,6 +1,7 @@
 """`train` as a user meets it: what it writes, how it resumes, and what it refuses."""
 
 import json
+import runpy
 import signal
 import time
 from pathlib import Path
@@ -191,13 +192,19 @@ def test_it_learns_from_any_kind_of_observation(project, observe, observation):
     own = {
         "rollout": 32,
         "hidden": 128,
-        "channels": 4,
+        "channels": "4,4" if observe == "frames" else 4,
         "episodes": 16,
         "learning_rate": 0.003,
         "patience": 0,
     }
     trained = train("lamp.py", own, observe=observe, curiosity="none", steps=2500, jobs=1)
     assert trained.metrics["mean_return"] > 0.9
+    policy, game = playprobe.load_policy(trained.folder), runpy.run_path("lamp.py")["Game"]()
+    for side in (0, 1):
+        game.reset(side)
+        policy.reset()
+        shown = game.frame() if observe == "frames" else game.observation()
+        assert policy.act(shown, sample=False) == side
 
 
 def test_instances_that_meet_their_facts_in_different_orders_agree_on_them(project):

@@ -1,12 +1,11 @@
+import copy
 import gc
 import itertools
+import pickle
 import subprocess
 import sys
 import threading
 import warnings
-
-import copy
-import pickle
 
 import gymnasium
 import numpy as np
