@@ -150,7 +150,9 @@ Loss Learner::estimate_advantages() {
         "the loss became NaN, because a reward was NaN or above 1e15: fix the game's reward");
   }
   using Estimate = EstimateAdvantages;
-  const float weight = options_.curiosity.empty() ? 0 : options_.curiosity_weight * std::pow(left_, options_.curiosity_fade);
+  const float weight = options_.curiosity.empty()
+                           ? 0
+                           : options_.curiosity_weight * std::pow(left_, options_.curiosity_fade);
   const auto sums = compute_.total(
       rollout_.size, Estimate{rollout_, scale, discount, options_.discount, options_.gae_lambda,
                               weight, !curiosity_rewards_.predicts()});

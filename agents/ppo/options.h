@@ -16,7 +16,8 @@ struct Options {
   std::string observe = "state";
   std::vector<std::string> curiosity = {"count"};
   float curiosity_weight = 2;
-  float curiosity_fade = 1;  // The weight goes with this power of the share of training that is left.
+  float curiosity_fade =
+      1;  // The weight goes with this power of the share of training that is left.
   std::vector<std::uint32_t> hidden = {128, 128};
   std::vector<std::uint32_t> channels = {32};
   std::uint32_t patch = 8;

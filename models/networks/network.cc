@@ -71,10 +71,11 @@ void Network::step(float learning_rate, float max_norm, float weight_decay) {
   };
   squared_norm_.clear();
   compute_.sum(in_use_, SumOfSquares{gradients_.data()}, squared_norm_.data());
-  compute_.each(in_use_, AdamStep{weights_.data(), means_.data(), squares_.data(),
-                                  gradients_.data(), squared_norm_.data(), max_norm,
-                                  learning_rate * correction(AdamStep::kMeanDecay),
-                                  correction(AdamStep::kSquareDecay), 1 - learning_rate * weight_decay});
+  compute_.each(
+      in_use_,
+      AdamStep{weights_.data(), means_.data(), squares_.data(), gradients_.data(),
+               squared_norm_.data(), max_norm, learning_rate * correction(AdamStep::kMeanDecay),
+               correction(AdamStep::kSquareDecay), 1 - learning_rate * weight_decay});
 }
 
 NetworkState Network::state() const {

@@ -141,7 +141,7 @@ struct AdamStep {
   float max_norm;
   float rate;               // With the correction for the means having started at zero.
   float square_correction;  // The same for the squares.
-  float keep;  // Of each weight, which decay leaves.
+  float keep;               // Of each weight, which decay leaves.
 
   PLAYPROBE_HD void operator()(std::size_t i) const {
     const float norm = sqrtf(static_cast<float>(*squared_norm));
