@@ -67,7 +67,7 @@ class AgentOptions(FolderOptions):
     agent_options: v.AgentTable = field(default_factory=dict)
     curiosity: v.AgentValue | None = None
     observe: v.AgentValue | None = None
-    network: Annotated[v.Network, must_be("a .py file, or a torch module")] | None = None
+    network: v.Network | None = None
 
 
 class GraphOptions(FolderOptions):

@@ -121,7 +121,10 @@ Version = Annotated[
     Text, must_be("a whole number or, in quotes, a folder, git:REF or pip:NAME==VERSION", _version)
 ]
 Agent = Text | Callable[..., object]
-Network = Callable[..., object] | OnePath
+Network = Annotated[
+    Callable[..., object] | Path,
+    must_be("a .py file, or a torch module", lambda x: x if callable(x) else _path(x)),
+]
 AgentValue = Annotated[str, must_be("a number, a word or a list", _agent_value)]
 AgentTable = Annotated[dict[str, str], must_be("NAME=VALUE, such as hidden=64,64", _agent_table)]
 Failures = Annotated[

@@ -49,7 +49,7 @@ class Ca2Policy(Policy):
         illegal: Tensor | None = None,
     ) -> Decision:
         """`calls` has 64 rows of function, caller and depth. Those that are not used hold -1."""
-        x = _normalized(self._see(observation.to(self._zeros().dtype)))
+        x = _normalized(self._see(self._rows(observation)))
         if self._stack != "none":
             x = x + self._read_stack(calls if self._stack == "trace" else None, x)
         x = x + x * self._table("goal gates")[goal] + self._table("goals")[goal]

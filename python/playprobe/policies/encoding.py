@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -106,10 +107,15 @@ class Values(nn.Module):
         readings = [self._named(own | {"player": player})] if isinstance(own, dict) else []
         readings += [self._named(shown)] if isinstance(shown, Mapping) else []
         named = max(readings, key=len, default={})
-        if getattr(shown, "ndim", 0) and not named.keys() - map(_core.reading_name, _BESIDE):
+        # Facts may all be absent, and a numbered state may be new. Arrays always have their shape.
+        shape = _core.reading_name("shape")
+        shapes = self._codes.get(shape) if (shape, True) not in self._columns else None
+        is_other = bool(shapes) and [_core.text_code(str(named.get(shape)))] != shapes
+        is_strange = not named.keys() - map(_core.reading_name, _BESIDE)
+        if is_other or (is_strange and not isinstance(shown, Mapping | Integral)):
             raise PlayprobeError(
-                f"the policy reads {some_of(self.inputs)}, and was given an array with none of "
-                "them: give it what it was trained on, or train it with --observe state"
+                f"the policy reads {some_of(self.inputs)}, and was given something else: give it "
+                "what it was trained on. For a built-in game's bytes, train with --observe state"
             )
         row = np.zeros(self.shape, np.float32)
         for name, value in named.items():

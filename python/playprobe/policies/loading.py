@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from playprobe.agents.demonstrations import data_folder, read_index
 from playprobe.agents.learning import load_learning
@@ -17,12 +17,25 @@ if TYPE_CHECKING:
     from playprobe.policies.ppo import PpoPolicy
 
 
+class _Training(Protocol):
+    @property
+    def folder(self) -> Path: ...
+
+
+Run = str | os.PathLike[str] | _Training
+
+
+def path_of(run: Run) -> Path:
+    return Path(run) if isinstance(run, str | os.PathLike) else run.folder
+
+
 def load_policy(
-    run: str | os.PathLike[str], network: str | os.PathLike[str] | Callable[..., Any] | None = None
+    run: Run, network: str | os.PathLike[str] | Callable[..., Any] | None = None
 ) -> "PpoPolicy | Ca2Policy":
-    """`run` is a folder that `train` printed. `network` is the one that it was given, if any."""
-    learner = learner_of(Path(run)) or "ppo"
-    file = model_file(Path(run), learner)
+    """`run` is what `train` returned, or its folder. `network` is the one that it was given, if any."""
+    run = path_of(run)
+    learner = learner_of(run) or "ppo"
+    file = model_file(run, learner)
     load_learning()  # Its advice covers a missing torch.
     from playprobe.policies.ca2 import Ca2Policy
     from playprobe.policies.ppo import PpoPolicy

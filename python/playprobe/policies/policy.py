@@ -48,6 +48,8 @@ class Policy(nn.Module):
 
     def encode(self, observation: object, player: int = 0) -> Tensor:
         """One observation, mapping of facts or frame, as a row of what `forward` takes."""
+        if isinstance(observation, Tensor):
+            observation = observation.numpy(force=True)
         return self.encoding.encode(observation, player).to(next(self.parameters()).device)
 
     def reset(self) -> None:
@@ -86,13 +88,28 @@ class Policy(nn.Module):
         """Those arguments of `forward` that matter to this policy."""
         raise NotImplementedError
 
+    def _rows(self, observation: Any) -> Tensor:
+        rows = torch.as_tensor(observation).to(self._zeros().dtype)
+        if rows.shape[1:] != self.encoding.shape:
+            raise PlayprobeError(
+                f"the policy takes a batch of rows of shape {self.encoding.shape}, not "
+                f"{tuple(rows.shape)}: stack what `encode` gives"
+            )
+        return rows
+
     def _zeros(self, *shape: int) -> Tensor:
         return next(self.parameters()).new_zeros(shape)
 
     def _illegal(self, legal: Iterable[str | int] | None) -> Tensor | None:
         if legal is None:
             return None
-        allowed = set(legal)
+        given: Any = legal
+        listed = given.tolist() if hasattr(given, "tolist") else [*given]
+        is_mask = len(listed) == len(self.actions) and set(listed) <= {0, 1}
+        # With two actions, [0, 1] could be either, and only its type tells.
+        if is_mask and len(set(listed)) == len(listed):
+            is_mask = type(listed[0]) is not int or getattr(given, "itemsize", 0) == 1
+        allowed = {place for place, flag in enumerate(listed) if flag} if is_mask else set(listed)
         flags = [not {name, place} & allowed for place, name in enumerate(self.actions)]
         if all(flags):
             raise PlayprobeError("`legal` holds none of the policy's actions: give their names")

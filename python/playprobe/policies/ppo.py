@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from playprobe.agents.own_network import Maker, build, stored_tensors
+from playprobe.engines.python.gym_actions import list_actions
+from playprobe.engines.python.gym_parts import Parts
 from playprobe.policies.encoding import Pictures
 from playprobe.policies.policy import Decision, Policy, encoding_of, masked
 
@@ -68,7 +71,7 @@ class PpoPolicy(Policy):
     def forward(
         self, observation: Tensor, memory: Tensor | None = None, illegal: Tensor | None = None
     ) -> Decision:
-        x = self._trunk(observation.to(self._zeros().dtype))
+        x = self._trunk(self._rows(observation))
         memory = x.new_zeros(x.shape[0], self._units) if memory is None else memory
         if self._units:
             x, gate, candidate = torch.split(
@@ -104,6 +107,12 @@ class PpoPolicy(Policy):
         numbers = zip(self._parts, map(float, action), strict=True)
         words = (p.before + (str(round(x)) if p.whole else f"{x:g}") for p, x in numbers)
         return f"{''.join(words)}{self._after}"
+
+    def value(self, action: Any, space: Any) -> object:
+        """That action as a member of a Gymnasium action space, for its environment's `step`."""
+        if self._parts:
+            return Parts(space).value(self.name(action))
+        return [*list_actions(SimpleNamespace(action_space=space), []).values()][int(action)]
 
     def legend(self) -> dict[str, Any]:
         parts = [{"low": p.low, "high": p.high, "whole": p.whole} for p in self._parts]

@@ -97,8 +97,12 @@ def test_it_remembers_a_cue_and_so_does_its_exported_policy():
         earned.append(game.reward)
     assert earned == [1] * 8
     assert_exports(policy, rows)
-    with pytest.raises(PlayprobeError, match="reads cue, t, and was given an array"):
+    with pytest.raises(PlayprobeError, match="reads cue, t, and was given something else"):
         policy.act(np.ones(3))
+    for only_right in (["right"], [1], [False, True], np.array([0, 1], np.int8)):
+        assert {policy.act({"cue": "left"}, only_right) for _ in range(10)} == {1}
+    with pytest.raises(PlayprobeError, match="stack what `encode` gives"):
+        policy(torch.zeros(1, 3))
     assert train("cue.py", 20_000, agent_options={"memory": 0}).metrics["mean_return"] < 0.5
 
 
@@ -115,6 +119,10 @@ def test_it_steers_six_axes():
     policy, env = playprobe.load_policy(trained.folder), made("box6.py")
     targets = [env.reset(seed=seed)[0] for seed in range(20)]
     assert fmean(((policy.act(target) - target) ** 2).sum() for target in targets) < 3 / 20
+    assert env.action_space.contains(policy.value(policy.act(torch.zeros(6)), env.action_space))
+    for wrong in (None, np.zeros(5), np.zeros(7), env.reset(seed=0)):
+        with pytest.raises(PlayprobeError, match="something else"):
+            policy.act(wrong)
 
 
 def test_a_users_network_learns_an_action_of_many_parts_and_is_needed_again(capsys):
@@ -137,6 +145,13 @@ def test_a_users_network_learns_an_action_of_many_parts_and_is_needed_again(caps
         playprobe.explore("panel.py", agent="ppo", model=trained.folder, steps=5)
     with pytest.raises(PlayprobeError, match="the one that it was trained with"):
         playprobe.load_policy(trained.folder, torch.nn.Identity())
+
+
+def test_training_starts_from_the_weights_of_a_module():
+    module = torch.nn.Linear(6, 4)
+    trained = train("box6.py", 100, network=module, agent_options={"episodes": 1})
+    loaded = playprobe.load_policy(trained, lambda shape: torch.nn.Linear(*shape, 4))
+    assert torch.equal(loaded.own[0].weight, module.weight)
 
 
 def test_a_crash_between_the_listed_values_of_an_axis_is_found_and_replays():

@@ -9,17 +9,18 @@ from typing import Any
 from playprobe.errors import PlayprobeError
 from playprobe.files.writing import write_whole
 from playprobe.jobs.written_files import Edits
-from playprobe.policies.loading import load_policy
+from playprobe.policies.loading import Run, load_policy, path_of
 
 
 def export(
-    run: str | os.PathLike[str],
+    run: Run,
     *,
     to: str | os.PathLike[str] | None = None,
     network: str | os.PathLike[str] | Callable[..., Any] | None = None,
 ) -> Edits:
     """Writes an ONNX file, and beside it the names of its inputs and actions."""
-    folder = Path(run) if Path(run).is_dir() else Path(run).parent
+    run = path_of(run)
+    folder = run if run.is_dir() else run.parent
     file = Path(to) if to else folder / "policy.onnx"
     if file.suffix.lower() != ".onnx":
         raise PlayprobeError(f"{file} is no name for an ONNX file: give one that ends in .onnx")
