@@ -22,7 +22,7 @@ from ca2_success import trained
 import playprobe
 from playprobe.versions.resolving.pip import install
 
-STEPS = {"cave": (1000, 10_000), "crafter": (1000, 4000)}
+STEPS = {"cave": (1000, 10_000)}
 
 
 def touch(file: Path, functions: set[str]) -> None:
