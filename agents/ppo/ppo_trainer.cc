@@ -70,9 +70,7 @@ class PpoTrainer final : public Trainer {
             std::min(options_.episodes, training_game.cheap_steps ? 32U : 2 * training.threads)),
         compute_(training.device, training.threads) {
     const std::uint64_t seed = mix(training.seed, checkpoint_.steps);
-    // Seats that were all curious would agree to put off the end, and none would learn to win.
-    if (batch_->shape().seats > 1 && !checkpoint_.settings.contains("curiosity"))
-      options_.curiosity.clear();
+    if (!checkpoint_.settings.contains("curiosity")) fit_curiosity(training_game);
     checkpoint_.settings.erase("network");  // A model holds no code, and names none.
     const std::vector<std::string> actions = listed_actions(evaluation_.vocabulary());
     if (checkpoint_.actions.empty()) {
@@ -114,6 +112,17 @@ class PpoTrainer final : public Trainer {
   }
 
  private:
+  void fit_curiosity(const TrainingGame& training_game) {
+    if (batch_->shape().seats > 1) {
+      // Seats that were all curious would agree to put off the end, and none would learn to win.
+      options_.curiosity.clear();
+    } else if (!training_game.cheap_steps &&
+               evaluation_.observation().kind == Observation::Kind::kNone) {
+      // A few facts have all been counted soon, and what is new then is their combinations.
+      options_.curiosity = {"count", "rnd"};
+    }
+  }
+
   bool by_parts() const {
     return checkpoint_.actions.empty() ? options_.by_parts()
                                        : !checkpoint_.latest.policy.parts.empty();

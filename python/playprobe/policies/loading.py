@@ -32,7 +32,7 @@ def path_of(run: Run) -> Path:
 def load_policy(
     run: Run, network: str | os.PathLike[str] | Callable[..., Any] | None = None
 ) -> "PpoPolicy | Ca2Policy":
-    """`run` is what `train` returned, or its folder. `network` is the one that it was given, if any."""
+    """`run` is what `train` returned, or its folder. `network` is the one that it had, if any."""
     run = path_of(run)
     learner = learner_of(run) or "ppo"
     file = model_file(run, learner)
