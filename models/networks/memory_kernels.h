@@ -142,8 +142,8 @@ struct Windows {
   // The input of the same seat's last turn, if that is in the window and the episode; or else `i`.
   PLAYPROBE_HD std::size_t last_turn(std::size_t start, std::size_t i) const {
     const int seat = memories.marks[rows[i]] & ~Memories::kLast;
-    for (std::size_t k = i; k-- > start && memories.marks[rows[k]] < Memories::kLast;) {
-      if (memories.marks[rows[k]] == seat) return k;
+    for (std::size_t k = i; k > start && memories.marks[rows[k - 1]] < Memories::kLast; --k) {
+      if (memories.marks[rows[k - 1]] == seat) return k - 1;
     }
     return i;
   }
