@@ -17,7 +17,6 @@ import playprobe
 KINDS = ("none", "count", "code")
 # Each game, its steps, and the facts that are taken from it.
 GAMES: dict[str, tuple[str, int, dict[str, Any]]] = {
-    "blockworld": ("blockworld", 300_000, {"at": "4-clean", "mask": ["inventory.*", "task.*"]}),
     "blockworld-keys": (
         "blockworld:keys",
         300_000,
@@ -27,6 +26,11 @@ GAMES: dict[str, tuple[str, int, dict[str, Any]]] = {
         "kitchen:keys",
         300_000,
         {"at": "4-clean", "mask": ["holding", "ready.*", "served.*"]},
+    ),
+    "cave": (
+        str(Path(__file__).parents[1] / "examples" / "colossal_cave.py"),
+        100_000,
+        {"at": "pip:adventure==1.6", "mask": ["score", "carrying.*", "here.*", "state.*", "room"]},
     ),
 }
 

@@ -1,11 +1,13 @@
-"""Trains PPO with its defaults, and Stable-Baselines3 on the same games. Each run has one core.
+"""Trains PPO with its defaults, and then its peers on the same games. Each run has one core.
 
 cd benchmarks && ../run python -m learning [CASE...] [--seeds 5] [--peer-seeds 3] [--out DIR]
 
-Finished runs are kept in the folder, so the benchmark resumes.
+--peers chooses among stable_baselines, which is installed as needed, and puffer, which has to be on
+PYTHONPATH: see docs/reference/figures.md. Finished runs are kept, so the benchmark resumes.
 """
 
 import argparse
+import importlib
 import json
 import math
 import os
@@ -21,11 +23,13 @@ import playprobe
 from playprobe.versions.resolving.pip import install
 
 from .cases import CASES
+from .race import Race
 
 EPISODES = 100  # The last so many of training have to have the score, as have the final test's.
 PATIENCE, LEAST_SECONDS = 3.2, 30  # The peer gets this many times our median, or else so long.
 RACED = ("doorkey", "memory", "pendulum", "breakout")
-PEERS = ("stable-baselines3==2.9.2", "sb3-contrib==2.9.2")
+PACKAGES = {"stable_baselines": ("stable-baselines3==2.9.2", "sb3-contrib==2.9.2"), "puffer": ()}
+SETUPS = {"stable_baselines": ("zoo", "wide"), "puffer": ("wide", "narrow")}
 
 
 def ours(name: str, seed: int) -> dict[str, Any]:
@@ -60,16 +64,15 @@ def reached_after(rows: list[dict[str, float]], score: float) -> float | None:
     return None
 
 
-def theirs(name: str, setup: str, seed: int, seconds: float) -> dict[str, Any]:
-    for package in filter(None, (*PEERS, CASES[name].package)):
+def theirs(peer: str, name: str, setup: str, seed: int, seconds: float) -> dict[str, Any]:
+    for package in filter(None, (*PACKAGES[peer], CASES[name].package)):
         sys.path += map(str, install(package, print))
-    from . import peer
-
-    return peer.run(name, setup, seed, seconds, EPISODES)
+    race = Race(name, seconds, EPISODES)
+    return race.result(importlib.import_module(f".{peer}", __package__).run(race, setup, seed))
 
 
 def kept(folder: Path, work: Any, *arguments: Any) -> dict[str, Any]:
-    file = folder / f"{'-'.join(map(str, (work.__name__, *arguments[:3])))}.json"
+    file = folder / f"{'-'.join(map(str, (work.__name__, *arguments[:4])))}.json"
     if not file.exists():
         file.write_text(json.dumps(work(*arguments)))
     result: dict[str, Any] = json.loads(file.read_text())
@@ -90,6 +93,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--peer-seeds", type=int, default=3)
+    parser.add_argument("--peers", nargs="*", choices=SETUPS, default=["stable_baselines"])
     parser.add_argument("--out", type=Path, default=Path(__file__).parents[2] / "build/learning")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
@@ -108,23 +112,23 @@ def main() -> None:
         allowed = {
             name: max(PATIENCE * min(times[name], CASES[name].budget), LEAST_SECONDS)
             for name in names
-            if name in RACED and options.peer_seeds
+            if name in RACED
         }
-        # The peer's better setup on seed 0 is the one that is measured.
-        setups = ("zoo", "wide")
-        trials = run(theirs, {(n, s): (n, s, 0, allowed[n]) for n in allowed for s in setups})
+        races = [(peer, name) for peer in options.peers for name in allowed]
+        # A peer's better setup on seed 0 is the one that is measured.
+        tried = [(peer, name, setup) for peer, name in races for setup in SETUPS[peer]]
+        trials = run(theirs, {key: (*key, 0, allowed[key[1]]) for key in tried})
         ranks = {key: (seconds_of(trial), -trial["score"]) for key, trial in trials.items()}
-        best = {name: min((ranks[name, s], s) for s in setups)[1] for name in allowed}
+        best = [min((key for key in tried if key[:2] == race), key=ranks.get) for race in races]
         raced = range(1, options.peer_seeds + 1)
-        peers = run(theirs, {(n, s): (n, best[n], s, allowed[n]) for n in allowed for s in raced})
+        peers = run(theirs, {(k, s): (*k, s, allowed[k[1]]) for k in best for s in raced})
     for name in names:
         scores = [round(own[name, seed]["score"], 3) for seed in seeds]
-        line = f"== {name}: {scores}, for {CASES[name].score}"
-        if name in allowed:
-            other = median(seconds_of(peers[name, seed]) for seed in raced)
-            line += f"; after {times[name]:.1f} s, and the peer ({best[name]}) after {other:.1f} s"
-            line += f" of {allowed[name]:.0f}"
-        print(line)
+        print(f"== {name}: {scores}, for {CASES[name].score}; after {times[name]:.1f} s")
+        for key in (key for key in best if key[1] == name):
+            other = median(seconds_of(peers[key, seed]) for seed in raced)
+            score = median(peers[key, seed]["score"] for seed in raced)
+            print(f"   {key}: after {other:.1f} s of {allowed[name]:.0f}, at {score:.2f}")
 
 
 if __name__ == "__main__":

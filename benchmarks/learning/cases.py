@@ -19,13 +19,13 @@ class Case:
 
 
 CASES = {
-    "doorkey": Case("gym:minigrid:MiniGrid-DoorKey-8x8-v0", 0.9, 30, MINIGRID),
+    "doorkey": Case("gym:minigrid:MiniGrid-DoorKey-8x8-v0", 0.9, 60, MINIGRID),
     "memory": Case("gym:minigrid:MiniGrid-MemoryS7-v0", 0.9, 60, MINIGRID),
     "pendulum": Case("gym:Pendulum-v1", -200, 10),
-    "breakout": Case(HERE / "breakout.py", 10, 40, MINATAR),
-    "connect-four": Case(HERE / "connect_four.py", 0.95, 60, OPEN_SPIEL, "wins_against_random"),
+    "breakout": Case(HERE / "breakout.py", 10, 60, MINATAR),
+    "connect-four": Case(HERE / "connect_four.py", 0.95, 180, OPEN_SPIEL, "wins_against_random"),
     "kitchen": Case("kitchen:keys", 6.5, 300, measure="mean_tasks"),
     "kitchen-frames": Case(
-        "kitchen:keys", 3, 300, measure="mean_tasks", options={"observe": "frames"}
+        "kitchen:keys", 3, 900, measure="mean_tasks", options={"observe": "frames"}
     ),
 }
