@@ -1,7 +1,8 @@
-// Binds the agent registry and the job that trains.
+// Binds the agent registry, the archive for a player in Python, and the job that trains.
 #include <pybind11/functional.h>
 #include <pybind11/stl.h>
 
+#include "playprobe/agents/archive/follower.h"
 #include "playprobe/verify/jobs/train.h"
 #include "python/bindings/bindings.h"
 #include "python/games/policy_agent.h"
@@ -17,6 +18,15 @@ void bind_agents(py::module_& module) {
   module.def("register_policy", [](const std::string& name, py::handle choose) {
     register_agent(name, policy_agent(choose));
   });
+
+  py::class_<Follower>(module, "Follower")
+      .def(py::init<std::uint64_t>())
+      .def("show",
+           [](Follower& follower, const Script& way, std::map<std::string, Literal> facts,
+              std::string text, std::vector<std::string> functions) {
+             follower.show(way, {std::move(facts), std::move(text), std::move(functions)});
+           })
+      .def("promising", &Follower::promising);
 
   using Ending = TrainingProgress::Ending;
   READABLE(TrainingProgress, steps, new_steps, seconds, metrics, notices, result)
