@@ -3,9 +3,11 @@
 import configparser
 import contextlib
 import io
+import sys
 import tempfile
 from ast import literal_eval
 from importlib.resources import files
+from types import ModuleType
 from typing import Any
 
 import gymnasium
@@ -49,6 +51,8 @@ def run(race: Race, setup: str, seed: int) -> int:
 
 
 def _train(race: Race, settings: dict[str, Any], seed: int) -> int:
+    # Its sweeps are not used, and need a Pyro that does not load beside the present torch.
+    sys.modules["pufferlib.sweep"] = ModuleType("sweep")
     from pufferlib import emulation, models, pufferl, vector
 
     def make(buf: Any = None, seed: int = 0) -> Any:
