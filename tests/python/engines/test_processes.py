@@ -63,8 +63,8 @@ def write(version, start="pass", sell="pass"):
     Path(version, "game.py").write_text(source)
 
 
-def check(start="pass", game=GAME, sell="pass", **options):
-    write("old", start)
+def check(start="pass", game=GAME, sell="pass", was="pass", **options):
+    write("old", start, was)
     write("new", start, sell)
     report = playprobe.check(game, "old", "new", **{"steps": 3000} | options)
     for finding in report.findings:
@@ -202,10 +202,12 @@ def test_an_exception_in_a_thread_is_a_crash_of_its_own_step(batches):
 def test_a_traceback_that_the_game_logs_itself_is_no_crash():
     start = f"""import traceback
 {FAIL}
-def recover():
+def recover(log):
     try: fail()
-    except KeyError: traceback.print_exc()"""
-    assert check(start, sell="recover()", steps=200) == []
+    except KeyError: traceback.print_exc(file=log)"""
+    # The old version does the same work, or the new one would be found slower.
+    quietly = "recover(open('/dev/null', 'w', buffering=1))"
+    assert check(start, sell="recover(None)", was=quietly, steps=200) == []
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a JDK")
