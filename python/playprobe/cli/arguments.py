@@ -17,7 +17,7 @@ from playprobe.options.limits import FAIL_ON_CHOICES, STARTERS, TRACES
 _EPILOG = """\
 GAME is the folder of a Godot, LÖVE, browser or pygame project (default: the version's),
 a built-in ({builtins}), a .py file that defines Game, gym:ID, gym:MODULE:ID,
-a C or C++ game's .so file, exec:COMMAND, or a story's folder.
+a C or C++ game's .so file, exec:COMMAND, a .ink file, or a story's folder.
 A version V is a built-in's number, a folder, git:REF or pip:NAME==VERSION.
 Exit status: 0 nothing to fix, 1 something to fix, 2 could not do the job.
 A playprobe.toml can hold any option."""
@@ -170,6 +170,7 @@ def _add_llm_options(parsers: list[ArgumentParser]) -> None:
     add(groups, "--llm URL", "an OpenAI-compatible server, local or replay")
     add(groups, "--llm-model NAME", "default: the server's only one, or a small local one")
     add(groups, "--llm-timeout SECONDS", "for each request (default: 60; in a story, 180)")
+    add(groups, "--narration LENGTH", "of a story's turns: full, or brief (default with local)")
 
 
 def _add_play_options(play: ArgumentParser) -> None:

@@ -56,12 +56,12 @@ class Folder:
         return filecmp.cmp(ours, theirs, shallow=False)
 
     def read(self, file: str) -> bytes | None:
-        """None for a file that is absent, a link, binary or too large."""
+        """None for a file that is absent, a link, binary or too large, or that ink compiled."""
         path = self.root / file
         if file not in self.files or path.is_symlink() or path.stat().st_size > MAX_FILE_BYTES:
             return None
         content = path.read_bytes()
-        return None if b"\0" in content else content
+        return None if b"\0" in content or b'"inkVersion"' in content[:32] else content
 
     def text(self, file: str) -> str:
         return (self.read(file) or b"").decode(errors="replace").replace("\r\n", "\n")

@@ -7,16 +7,18 @@ from playprobe.edits.languages import ROWS
 from playprobe.edits.tree import Group, Source, TokenKind, Unit
 
 _SETTINGS = (".ini", ".cfg", ".conf", ".properties", ".tres", ".tscn", ".godot", ".env")
+INK = ".ink"
 _TABLES = (".csv", ".tsv")
 _TOKEN = re.compile(
     r"(?P<number>(?<!\w)\d+(?:\.\d+)?(?!\w))|(?P<name>\w+)|(?P<sign>\s+|.)", re.DOTALL
 )
+_KNOT = re.compile(r"==+\s*(?:function\s+)?(\w+)")
 _SECTION = re.compile(r"\[(.*)\]$")
 _SETTING = re.compile(r"([^=:]+?)\s*[=:]\s*(.*)")
 
 
 def parse_rows(file: str, content: bytes) -> Source:
-    """Only in settings are spaces and comments known to mean nothing: in a map, `#` is a wall."""
+    """Only in settings and ink are spaces and comments surely idle: in a map, `#` is a wall."""
     suffix = PurePosixPath(file).suffix.lower()
     source = Source(file, ROWS, content)
     root = source.root = Unit(source, "file", None, 0, 0, end=len(content))
@@ -39,6 +41,15 @@ def parse_rows(file: str, content: bytes) -> Source:
                 unit.name = section = found[1]
             elif found := _SETTING.match(text):
                 unit.name, text = f"{section}.{found[1]}".lstrip("."), f"{found[1]}={found[2]}"
+        elif suffix == INK:
+            text = text.strip().removeprefix("\ufeff")
+            if not text or text.startswith(("//", "TODO:")):
+                unit.role = "filler"
+                group.fillers.append(unit)
+                continue
+            if found := _KNOT.match(text):
+                section = found[1]
+            unit.name = section
         elif suffix in _TABLES:
             unit.name = re.split("[,;\t]", text)[0].strip('" ')
         for token in _TOKEN.finditer(text):

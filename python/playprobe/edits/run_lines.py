@@ -7,6 +7,7 @@ from playprobe.edits.bindings import bound_names
 from playprobe.edits.changes import Side
 from playprobe.edits.files import WORD, Folder, is_code
 from playprobe.edits.languages import PYTHON
+from playprobe.edits.rows import INK
 from playprobe.edits.tree import Source, Unit
 
 Line = tuple[str, int]
@@ -32,6 +33,8 @@ class RunLines:
         return {line for u in units if u.in_function for line in _start(u.statement)}, set()
 
     def of_side(self, side: Side, other: Side, *, is_header: bool) -> tuple[set[Line], set[Line]]:
+        if side.source.file.lower().endswith(INK):
+            return _of_story(side)
         runs: set[Line] = set()
         near = _guard(side.unit, including=not side.units)
         if not side.units:
@@ -148,6 +151,18 @@ class RunLines:
                 for name in bound_names(unit.statement):
                     found |= self.readers(unit.statement, name, depth)
         return found
+
+
+def _of_story(side: Side) -> tuple[set[Line], set[Line]]:
+    """A line of ink is traced as its words are printed, and a header as its passage is entered."""
+    source = side.source
+    rows = source.root.groups[0].units
+    before = rows[: side.units[0].index if side.units else side.index]
+    headers = [row for row in before if source.texts[row.first] == "="]
+    own, near = (
+        {(source.file, source.line(u.start)) for u in us} for us in (side.units, headers[-1:])
+    )
+    return own, near
 
 
 def _meaning(home: Unit, name: str, source: Source) -> list[int]:

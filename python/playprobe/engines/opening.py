@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playprobe import _core
+from playprobe.engines.ink.plans import find_ink, plan_ink
 from playprobe.engines.known import find_project, signs
 from playprobe.engines.library.plans import plan_library
 from playprobe.engines.locating import game_file, implied, layout
@@ -18,7 +19,7 @@ from playprobe.engines.projects.plans import adapter_of, plan_process, project_v
 from playprobe.engines.python.pickling import Pickled
 from playprobe.engines.story.plans import plan_story
 from playprobe.errors import PlayprobeError, did_you_mean
-from playprobe.options.game_kinds import is_library
+from playprobe.options.game_kinds import is_ink, is_library
 from playprobe.options.gym_ids import read_gym_id
 from playprobe.options.story_folders import GAME_FILE, builtin_stories, find_story
 from playprobe.versions.provenance.checking import check_provenance, explain_failure
@@ -97,6 +98,8 @@ def _plan(
         return plan_library(Path(text).expanduser(), names, search, around, setup)
     if text.endswith(".py"):
         return _plan_file(Path(text).expanduser(), names, search, around)
+    if is_ink(text):
+        return plan_ink(Path(text).expanduser(), names, search, around, setup)
     builtins = _core.builtin_names()
     if text in builtins:
         return text, [_plan_builtin(text, name) for name in names]
@@ -104,10 +107,12 @@ def _plan(
         return plan_story(text, story, names, around)
     if found := find_project(text, [*search, Path.cwd(), *_folders_among(names)]):
         return f"{found[1]}/", _plan_project(*found, names, around, setup)
+    if ink := find_ink(text, [*search, Path.cwd(), *_folders_among(names)]):
+        return plan_ink(ink, names, search, around, setup)
     if os.path.isdir(text):  # noqa: PTH112  False for a name that is too long.
         raise PlayprobeError(
-            f"{text} is a folder with no {GAME_FILE}, so it is no story, and it is no project "
-            f"({signs()}): give such a folder, or a game's file"
+            f"{text} is a folder with no {GAME_FILE} or .ink file, so it is no story, and it is no "
+            f"project ({signs()}): give such a folder, or a game's file"
         )
     builtins += builtin_stories()
     of_gym = f" (did you mean gym:{text}?)" if re.search(r"-v\d+$", text) else ""
@@ -115,7 +120,7 @@ def _plan(
         f"{text!r} is not a game that playprobe can play"
         f"{did_you_mean(text, builtins) or of_gym}. GAME is a built-in "
         f"({', '.join(builtins)}), a .py file that defines Game, gym:ID, gym:MODULE:ID, "
-        "a .so library, exec:COMMAND, or a project's or a story's folder"
+        "a .so library, exec:COMMAND, a .ink file, or a project's or a story's folder"
     )
 
 

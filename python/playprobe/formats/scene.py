@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-FAULTS = ("crash", "hang", "invariant")
-BROKEN = "Invariant broken: "
+FATAL = ("crash", "hang", "softlock")
+FAULTS = (*FATAL, "invariant", "leak")
+FULL_WORDS, BRIEF_WORDS = (150, 300), (40, 100)  # The least and the most for a narration.
+BROKEN, DEAD_END = "Invariant broken: ", "Dead end: "
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Scene:
     errors: list[Error] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)  # Parts of the score whose calls failed.
     done: bool = False
+    brief: bool = False  # Its narrator was asked for few words.
     # These are of games that have the general interface.
     facts: dict[str, bool | int | float | str] = field(default_factory=dict)
     legal: list[str] | None = None
@@ -64,7 +67,7 @@ class Scene:
     @property
     def fatal(self) -> Error | None:
         """After this the game has to be started again."""
-        return next((each for each in self.errors if each.kind in ("crash", "hang")), None)
+        return next((each for each in self.errors if each.kind in FATAL), None)
 
     @staticmethod
     def of(fields: dict[str, Any]) -> "Scene":

@@ -18,11 +18,14 @@ _BOUNDS = {
     "beats_hit_count_min": "beats",
 }
 _INCLUDES = "characters_responded_includes"
-ASSERTIONS = (*_SWITCHES, *_BOUNDS, _INCLUDES)
+TEXT_EXCLUDES, CAN_GO_ON = "text_excludes", "can_go_on"
+ASSERTIONS = (*_SWITCHES, *_BOUNDS, _INCLUDES, TEXT_EXCLUDES, CAN_GO_ON)
 
 
 def read_assertions(keys: Mapping[str, Node]) -> dict[str, Wanted]:
-    wanted: dict[str, Wanted] = {n: keys[n].boolean() for n in _SWITCHES if keys[n].is_written}
+    wanted: dict[str, Wanted] = {
+        name: keys[name].boolean() for name in (*_SWITCHES, CAN_GO_ON) if keys[name].is_written
+    }
     bounds = {name: keys[name].integer(0, _MAX_COUNT) for name in _BOUNDS if keys[name].is_written}
     for name, least in bounds.items():
         if least > bounds.get(upper := name.replace("_min", "_max"), _MAX_COUNT):
@@ -31,6 +34,11 @@ def read_assertions(keys: Mapping[str, Node]) -> dict[str, Wanted]:
         if node.is_list and not node.sequence():
             raise node.error(f"`{_INCLUDES}` names nobody, so any turn would pass")
         wanted[_INCLUDES] = [item.name() for item in (node.sequence() if node.is_list else [node])]
+    if (node := keys[TEXT_EXCLUDES]).is_written:
+        texts = [item.text() for item in (node.sequence() if node.is_list else [node])]
+        if not texts or not all(map(str.strip, texts)):
+            raise node.error(f"`{TEXT_EXCLUDES}` needs the words that the turn must not have")
+        wanted[TEXT_EXCLUDES] = texts
     return wanted | bounds
 
 
@@ -42,6 +50,14 @@ def unmet(assertions: Mapping[str, Wanted], scene: Scene) -> Iterator[str]:
         "beats": (beats := len(scene.beats or ()), f"the turn hit {beats} beats"),
     }
     for name, wanted in assertions.items():
+        if name == CAN_GO_ON:  # That takes more play.
+            continue
+        if name == TEXT_EXCLUDES and isinstance(wanted, list):
+            text = " ".join(scene.text.split())
+            yield from (
+                f"the text has {each!r}" for each in wanted if " ".join(each.split()) in text
+            )
+            continue
         count, seen = counts[(_SWITCHES | _BOUNDS).get(name, "replies")]
         if isinstance(wanted, list):
             holds = {each.casefold() for each in wanted} <= {each.casefold() for each in responded}

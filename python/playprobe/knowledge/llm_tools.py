@@ -42,10 +42,10 @@ class LlmTools:
         return next((way.witness.actions for way in _core.ways_to(self._lore, element)), [])
 
     def claim(self, head: str, relation: str, tail: str) -> None:
-        self.propose(Triple(head, relation, tail), "claimed", "a note")
+        self._propose(Triple(head, relation, tail), "claimed")
 
     def retract(self, head: str, relation: str, tail: str) -> None:
-        self.propose(Triple(head, relation, tail), "denied", "a note")
+        self._propose(Triple(head, relation, tail), "denied")
 
-    def propose(self, triple: Triple, status: str, read_in: str) -> None:
-        self.edits.append(self._store.edge(triple, status, "llm", f"A model read it in {read_in}"))
+    def _propose(self, triple: Triple, status: str) -> None:
+        self.edits.append(self._store.edge(triple, status, "llm", "A model read it in a note"))

@@ -1,6 +1,5 @@
-"""Runs the four roles over an update's notes, the most useful first, for as long as allowed."""
+"""Runs the three roles over an update's notes, the most useful first, for as long as allowed."""
 
-import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,12 +9,10 @@ from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError, OutOfTime
 from playprobe.llm.graph_tools import GraphTools
 from playprobe.llm.names import index_of, words
-from playprobe.llm.roles.extractor import extract_triples
 from playprobe.llm.roles.impact import infer_impact
 from playprobe.llm.roles.note_reader import read_note
 from playprobe.llm.roles.writer import WrittenTest, write_test
 
-_MAX_PROSE = 40
 _MAX_IMPACTS_PER_NOTE = 2
 
 
@@ -25,7 +22,6 @@ class Advice:
 
     elements: dict[int, list[str]] = field(default_factory=dict)
     tests: list[tuple[int, WrittenTest]] = field(default_factory=list)
-    triples: list[tuple[str, str, str, str]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     affected: dict[str, list[str]] = field(default_factory=dict)  # By changed element.
 
@@ -36,7 +32,6 @@ def advise(
     actions: Sequence[str],
     graph: GraphTools | None,
     *,
-    prose: Sequence[str] = (),
     seconds: float | None = None,
 ) -> Advice:
     """Never raises `LlmError`: failures are in `notices`. With no graph, only writes tests."""
@@ -45,7 +40,7 @@ def advise(
         end = time.monotonic() + seconds
         client.deadline = end if earlier is None else min(end, earlier)
     try:
-        adviser.run(prose)
+        adviser.run()
     finally:
         client.deadline = earlier
     return adviser.advice
@@ -59,9 +54,9 @@ class _Adviser:
         self._client, self._actions, self._graph = client, actions, graph
         self._notes = {index: note for index, note in enumerate(notes) if words(note)}
 
-    def run(self, prose: Sequence[str]) -> None:
+    def run(self) -> None:
         notices, done, failures = self.advice.notices, 0, []
-        for task in self._tasks(prose):
+        for task in self._tasks():
             try:
                 task()
                 done += 1
@@ -84,7 +79,7 @@ class _Adviser:
                 f"the last because {failures[-1]}"
             )
 
-    def _tasks(self, prose: Sequence[str]) -> Iterator[Callable[[], None]]:
+    def _tasks(self) -> Iterator[Callable[[], None]]:
         """Lazy, since each stage builds on what the earlier ones found."""
         graph = self._graph
         if graph is None:
@@ -102,9 +97,6 @@ class _Adviser:
                     yield partial(self._infer, element, graph)
             if self._further(index):
                 yield partial(self._write, index)
-        # Lines that differ only in their numbers hold the same triples.
-        kinds = {re.sub(r"\d+", "0", line): line for line in prose if len(words(line)) > 1}
-        yield from (partial(self._extract, line) for line in [*kinds.values()][:_MAX_PROSE])
 
     def _further(self, index: int) -> list[str]:
         """What the note's elements affect, apart from each other."""
@@ -123,6 +115,3 @@ class _Adviser:
         test = write_test(self._client, self._notes[index], related, self._actions, self._graph)
         if not any((i, old.steps) == (index, test.steps) for i, old in self.advice.tests):
             self.advice.tests.append((index, test))
-
-    def _extract(self, line: str) -> None:
-        self.advice.triples += extract_triples(self._client, [line], self._graph)

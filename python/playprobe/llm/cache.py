@@ -32,6 +32,10 @@ class Cache:
         """Whether this run saved it."""
         return self._name(request, model) in self._saved
 
+    def holds(self, model: str | None, request: Request | None = None) -> bool:
+        """None stands for any."""
+        return not self._stale and any(self.folder.glob(self._name(request, model)))
+
     def load(self, request: Request, model: str | None) -> RecordedCall:
         """With no `model`, that of the only one recorded."""
         paths = [] if self._stale else list(self.folder.glob(self._name(request, model)))
@@ -76,8 +80,9 @@ class Cache:
         self._saved.add(self._name(request, model))
 
     @staticmethod
-    def _name(request: Request, model: str | None) -> str:
-        return f"{_digest(asdict(request))}-{'*' if model is None else _digest(model)[:8]}.json"
+    def _name(request: Request | None, model: str | None) -> str:
+        asked = "*" if request is None else _digest(asdict(request))
+        return f"{asked}-{'*' if model is None else _digest(model)[:8]}.json"
 
 
 def _digest(value: object) -> str:

@@ -93,6 +93,9 @@ class Client:
         request = Request(list(messages), None, max_tokens, temperature, seed)
         return str(self._call(role, request, check))
 
+    def has_recorded(self, request: Request) -> bool:
+        return bool(self._cache and self._cache.holds(self.model, request))
+
     def stats(self) -> dict[str, RoleStats]:
         return self.log.stats()
 

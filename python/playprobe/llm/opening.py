@@ -10,7 +10,7 @@ from playprobe.llm.cache import Cache
 from playprobe.llm.call_log import CallLog
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError
-from playprobe.llm.local import DEFAULT_MODEL, SAMPLING, local_server
+from playprobe.llm.local import SAMPLING, default_model, local_server
 from playprobe.llm.server import Server
 
 
@@ -42,10 +42,11 @@ def open_llm(
         else Address(spec)
     )
     calls = CallLog(log, address.hide)
+    recording = Cache(cache, afresh=afresh and spec != "replay") if cache else None
     with ExitStack() as stack:
         server, failure = None, None
         if spec == "local":
-            model = model or DEFAULT_MODEL
+            model = model or default_model(recording)
             say(f"Starting {model} on this machine. A model from the hub is downloaded once.")
             printed = stack.enter_context(server_log(log.parent))
             try:
@@ -55,7 +56,6 @@ def open_llm(
                 failure = str(error)
         elif spec != "replay":
             server = Server(address)
-        recording = Cache(cache, afresh=afresh and spec != "replay") if cache else None
         client = Client(server, model, timeout, calls, recording, say, steady=steady)
         client.stopped = failure
         yield client

@@ -12,5 +12,11 @@ def is_project(game: str) -> bool:
     return game.endswith("/") and not game.startswith(("gym:", "exec:"))
 
 
+def is_ink(game: str) -> bool:
+    """A story's source, or its compiled form."""
+    return game.lower().endswith((".ink", ".json")) and not game.startswith(("gym:", "exec:"))
+
+
 def is_game_file(game: str) -> bool:
-    return is_library(game) or (game.endswith(".py") and not game.startswith(("gym:", "exec:")))
+    is_python = game.endswith(".py") and not game.startswith(("gym:", "exec:"))
+    return is_python or is_library(game) or is_ink(game)

@@ -60,6 +60,7 @@ class LlmOptions(Options):
     llm_model: Annotated[v.Text, must_be("a model's name")] | None = None
     llm_timeout: v.Seconds = 60.0
     recording: v.OnePath | None = None
+    narration: Annotated[limits.Narration, must_be(" or ".join(limits.NARRATIONS))] | None = None
 
 
 class AgentOptions(FolderOptions):

@@ -8,7 +8,8 @@ from typing import Literal, get_args
 
 Trace = Literal["exact", "sample"]
 Player = Literal["llm", "seeded"]
-TRACES, PLAYERS = get_args(Trace), get_args(Player)
+Narration = Literal["full", "brief"]
+TRACES, PLAYERS, NARRATIONS = get_args(Trace), get_args(Player), get_args(Narration)
 FAILURES = (
     "crash",
     "hang",
@@ -19,6 +20,7 @@ FAILURES = (
     "balance",
     "save",
     "slowdown",
+    "leak",
     "contradicted",
     "scenario",
 )

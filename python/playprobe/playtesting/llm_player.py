@@ -6,10 +6,10 @@ from collections import deque
 
 from playprobe.formats.scene import Scene
 from playprobe.llm.client import Client
-from playprobe.llm.messages import conversation
+from playprobe.llm.messages import Request, conversation
 from playprobe.playtesting.stage import Stage, allows
 
-_WORDS_SHOWN = 160
+_WORDS_SHOWN, _WORDS_OF_BRIEF = 160, 45
 _ACTIONS_SHOWN = 40
 _MOST_WORDS = 40
 
@@ -28,8 +28,25 @@ class LlmPlayer:
         if said is not None:
             self._said.append(said)
 
+    def is_recorded(self) -> bool:
+        """Whether what it would choose now is."""
+        return self._client.has_recorded(self._request())
+
     def choose(self) -> str:
         """Raises `LlmError` if the model gives nothing that can be played."""
+        asked = self._request()
+        self._asked += 1
+        reply = self._client.ask_text(
+            "player",
+            asked.messages,
+            check=self._complaint,
+            max_tokens=asked.max_tokens,
+            temperature=asked.temperature,
+            seed=asked.seed,
+        )
+        return _input(reply)
+
+    def _request(self) -> Request:
         scene = self._scene
         listed = self._stage.actions if scene.legal is None else scene.legal
         style, example = (
@@ -37,10 +54,11 @@ class LlmPlayer:
             if self._prose
             else ("a command of one or two words", "open chest")
         )
+        tried = [*self._said][-1:] if scene.brief else self._said
         lines = [
-            " ".join(scene.text.split()[-_WORDS_SHOWN:]),
+            " ".join(scene.text.split()[-(_WORDS_OF_BRIEF if scene.brief else _WORDS_SHOWN) :]),
             f"Commands include: {', '.join(listed[:_ACTIONS_SHOWN])}" * bool(listed),
-            f"You have already tried: {' / '.join(self._said)}" * bool(self._said),
+            f"You have already tried: {' / '.join(tried)}" * bool(self._said),
             *(f"Try to bring this about: {b}" for b in (scene.open_beats or [])[: self._steer]),
         ]
         asked = conversation(
@@ -49,16 +67,10 @@ class LlmPlayer:
             [("A chest stands under the window.\nWhat do you do?", example)],
             "\n".join(filter(None, [*lines, "What do you do?"])),
         )
-        self._asked += 1
-        reply = self._client.ask_text(
-            "player",
-            asked,
-            check=self._complaint,
-            max_tokens=32,
-            temperature=0.8,
-            seed=zlib.crc32(f"{self._seed} {self._asked} player".encode()) >> 1,
+        seed = zlib.crc32(f"{self._seed} {self._asked + 1} player".encode()) >> 1
+        return Request(
+            asked, None, max_tokens=20 if scene.brief else 32, temperature=0.8, seed=seed
         )
-        return _input(reply)
 
     def _complaint(self, reply: str) -> str | None:
         playable = _input(reply) and allows(self._stage, self._scene, _input(reply))

@@ -19,7 +19,9 @@ from playprobe.versions.workspace.child import MAX_TURN_BYTES, Child
 from playprobe.versions.workspace.subject import Subject
 
 MAX_INPUT_BYTES = 4000  # A terminal drops the rest of a longer line.
-_GLANCE = 0.005  # Seconds, as are these silences, each of which ends a turn:
+# Rows and columns: it neither pages nor wraps. A line editor allocates every cell as it starts.
+_WINDOW = (500, 4000)
+_MOMENT, _GLANCE = 0.0001, 0.005  # Seconds, as are these silences, each of which ends a turn:
 _NOTHING_SAID = 0.25  # while it reads its input again;
 _UNSURE = 0.5  # from a program that has never shown when it waits;
 _OTHER_PROMPT = 2.0  # after an unfinished line, from one that has only its prompt to show it by.
@@ -38,6 +40,7 @@ class ProgramStage:
         self._running: tuple[Child, int] | None = None
         self._prompt: str | None = None
         self._shows_reading = False
+        self._weighed = 0.0  # When its memory was last looked at.
         self._never_rests = False  # It polls for input in a loop, so being busy shows nothing.
 
     def start(self, seed: int) -> Scene:
@@ -46,7 +49,7 @@ class ProgramStage:
         modes = termios.tcgetattr(theirs)
         modes[3] &= ~termios.ECHO
         termios.tcsetattr(theirs, termios.TCSANOW, modes)
-        termios.tcsetwinsize(theirs, (10_000, 10_000))  # It then neither wraps nor pages.
+        termios.tcsetwinsize(theirs, _WINDOW)
         variables = {"TERM": "dumb", "PLAYPROBE_PLAYER_NAME": self._settings.player_name}
         argv = [word.replace("{seed}", str(seed)) for word in self._subject.command]
         try:
@@ -84,7 +87,9 @@ class ProgramStage:
             # Looked at first, so that all that it printed before it began to read is heard.
             reading = _is_reading(child)
             working = not (self._shows_reading or self._never_rests) and _is_working(child)
-            has_printed = select.select([terminal], [], [], _GLANCE)[0]
+            # A quick program is back at its input within a moment, so glances begin short.
+            glance = 0 if reading and printed else min((glanced - heard) / 2 + _MOMENT, _GLANCE)
+            has_printed = select.select([terminal], [], [], glance)[0]
             now = time.monotonic()
             # Time at work is no silence, or where a turn ends would depend on the machine's load.
             silence += 0 if working else now - glanced
@@ -106,8 +111,8 @@ class ProgramStage:
                 del printed[2000:]
             elif time.monotonic() - began > seconds:
                 ending = child.hang(seconds)
-            else:
-                ending = child.overgrown(self._settings.memory_limit)
+            elif now - self._weighed > _GLANCE:
+                ending, self._weighed = child.overgrown(self._settings.memory_limit), now
         self.close()
         scene = self._scene(_text(printed), said)
         return replace(scene, errors=[ending]) if ending else replace(scene, done=True)

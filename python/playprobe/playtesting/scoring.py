@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping
 from statistics import fmean
 
-from playprobe.formats.scene import Scene
+from playprobe.formats.scene import BRIEF_WORDS, FULL_WORDS, Scene
 from playprobe.stories.words import stem, stems, words_of
 
 WEIGHTS = {"narration": 0.3, "parsing": 0.2, "personality": 0.3, "memory": 0.2}
-_FEWEST_WORDS, _MOST_WORDS = 150, 300
 _QUOTED = re.compile(r'["“]([^"”]+)["”]|(?<!\w)\'([^\']+)\'(?!\w)')
 
 Voice = list[str] | str
@@ -17,7 +16,8 @@ Voice = list[str] | str
 def score_parts(said: str | None, scene: Scene, voices: Mapping[str, Voice]) -> dict[str, float]:
     """Only the parts that this turn has."""
     words = len(scene.narration.split())
-    parts = {"narration": max(min(words / _FEWEST_WORDS, 1.0, 2 - words / _MOST_WORDS), 0.0)}
+    fewest, most = BRIEF_WORDS if scene.brief else FULL_WORDS
+    parts = {"narration": max(min(words / fewest, 1.0, 2 - words / most), 0.0)}
     if known := [call.parsed_first for call in scene.calls if call.parsed_first is not None]:
         parts["parsing"] = float(all(known))
     if kept := in_voice(scene, voices):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from playprobe.engines.ink.outline import Outline
+from playprobe.engines.ink.plans import plays_ink, read_outline
 from playprobe.errors import PlayprobeError
 from playprobe.llm.client import Client
 from playprobe.options.groups import RunOptions
@@ -24,8 +26,8 @@ class StoryStage(Engine):
 
     free_text = True
 
-    def __init__(self, story: Story, client: Client, player: str) -> None:
-        super().__init__(story, client, player)
+    def __init__(self, story: Story, client: Client, player: str, narrations: list[str]) -> None:
+        super().__init__(story, client, player, narrations)
         self.actions: list[str] = []
 
     def close(self) -> None:
@@ -42,9 +44,13 @@ def story_of(subject: Subject) -> Story | None:
         raise PlayprobeError(str(error).replace(str(subject.files), shown)) from None
 
 
+def outline_of(subject: Subject) -> Outline | None:
+    return read_outline(subject.plan) if plays_ink(subject.plan) else None
+
+
 @contextmanager
 def open_stage(subject: Subject, settings: RunOptions) -> Iterator[Stage]:
-    plain = subject.command and _is_plain(subject, settings)
+    plain = subject.command and not plays_ink(subject.plan) and _is_plain(subject, settings)
     stage = ProgramStage(subject, settings) if plain else WorkerStage(subject, settings)
     with closing(stage):
         yield stage

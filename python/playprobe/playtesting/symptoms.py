@@ -1,9 +1,11 @@
-"""Six things that commonly go wrong in a story game. See docs/how-to/playtest.md."""
+"""Things that commonly go wrong in a story game. See docs/how-to/playtest.md."""
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise
+
+from scipy.special import bdtr
 
 from playprobe.playtesting.transcript import PlayedTurn
 from playprobe.stories.words import words_of
@@ -14,6 +16,8 @@ _FEWEST_WORDS = 20
 _LOOKING_BACK = 10  # Turns.
 _REPETITIVE_SHARE = 0.25
 _FEWEST_REPLIES = 3
+_USUALLY_MARKED, _BY_LUCK = 0.8, 0.02
+_LOWEST_KEPT = 0.7
 _BEATLESS_TURNS = 5
 _STUCK_TURNS = 10
 
@@ -26,6 +30,7 @@ class Symptom:
     evidence: str
     likely_cause: str
     fix: str
+    scenario: str | None = None
 
 
 def _empty(turns: Turns) -> Iterator[str]:
@@ -46,7 +51,7 @@ def _malformed(turns: Turns) -> Iterator[str]:
 def _repetitive(turns: Turns) -> Iterator[str]:
     earlier: deque[set[tuple[str, str, str]]] = deque(maxlen=_LOOKING_BACK)
     alike, judged, last = [], 0, None
-    for turn in turns:
+    for turn in turns if not _is_searched(turns) else ():
         words = words_of(turn.scene.narration)
         runs = set(zip(words, words[1:], words[2:], strict=False))
         # The same input may get the same answer, and so may any that a parser refuses.
@@ -63,7 +68,7 @@ def _repetitive(turns: Turns) -> Iterator[str]:
 def _out_of_voice(turns: Turns) -> Iterator[str]:
     kept = Counter(name for turn in turns for name, holds in turn.in_voice.items() if holds)
     for name, count in Counter(name for turn in turns for name in turn.in_voice).items():
-        if count >= _FEWEST_REPLIES and 2 * kept[name] < count:
+        if 2 * kept[name] < count and _is_no_luck(kept[name], count, _USUALLY_MARKED):
             yield f"{name}: {kept[name]} of {count} replies have a marker of the personality"
 
 
@@ -76,15 +81,35 @@ def _no_beats(turns: Turns) -> Iterator[str]:
 
 def _stuck(turns: Turns) -> Iterator[str]:
     told = [turn for turn in turns if turn.scene.chapter is not None]
-    for (_, chapter), stay in groupby(told, lambda turn: (turn.seed, turn.scene.chapter)):
-        first, *rest = stay
-        left = rest and (rest[-1].scene.done or (rest[-1] is not told[-1] and _goes_on(rest, told)))
-        if rest and not left and (length := rest[-1].number - first.number) >= _STUCK_TURNS:
-            yield f"{length} turns in chapter {chapter}, which never ended"
+    # A chapter that ended in one game is not too strict for having lasted through another.
+    passed = {
+        before.scene.chapter
+        for before, turn in pairwise(told)
+        if turn.game == before.game
+        and (turn.scene.done or turn.scene.chapter != before.scene.chapter)
+    }
+    stays = Counter((turn.game, turn.scene.chapter) for turn in told)
+    for (_, chapter), count in stays.most_common():
+        if chapter not in passed and count > _STUCK_TURNS:
+            passed.add(chapter)
+            yield f"{count - 1} turns in chapter {chapter}, which never ended"
 
 
-def _goes_on(stay: Turns, turns: Turns) -> bool:
-    return any(turn.seed == stay[-1].seed and turn.number > stay[-1].number for turn in turns)
+def _lost_memories(turns: Turns) -> Iterator[str]:
+    kept = [t.parts["memory"] for t in turns if "memory" in t.parts and t.scene.narration.strip()]
+    if len(kept) >= _FEWEST_REPLIES and sum(kept) < _LOWEST_KEPT * len(kept):
+        lost = sum(share < 1 for share in kept)
+        yield f"in {lost} of {len(kept)} turns, a memory was missing or told of something else"
+
+
+def _is_no_luck(good: int, count: int, usual: float) -> bool:
+    """Whether so few would seldom be good, if the `usual` share were in the long run."""
+    return bool(bdtr(good, count, usual) < _BY_LUCK)
+
+
+def _is_searched(turns: Turns) -> bool:
+    """Search goes over the same ground on purpose."""
+    return any(turn.source == "search" for turn in turns[_LOOKING_BACK:])
 
 
 _SYMPTOMS = {
@@ -107,6 +132,11 @@ _SYMPTOMS = {
         _out_of_voice,
         "The personality is too vague",
         "Give the character particular turns of phrase",
+    ),
+    "lost_memory": (
+        _lost_memories,
+        "The model does not take its memories from the turn",
+        "Show it less of the turn, or use a larger model",
     ),
     "no_beats": (_no_beats, "The beats are too specific", "Word them more simply"),
     "stuck_chapter": (_stuck, "The chapter's completion is too strict", "Loosen it"),

@@ -49,7 +49,7 @@ def chapters_entered(turns: Sequence[PlayedTurn]) -> list[dict[str, Any]]:
     entered = told[:1] + [
         turn
         for before, turn in pairwise(told)
-        if turn.scene.chapter != before.scene.chapter and turn.seed == before.seed
+        if turn.scene.chapter != before.scene.chapter and turn.game == before.game
     ]
     first: dict[str | None, int] = {}
     for turn in entered:

@@ -1,7 +1,7 @@
 """The turns of a playtest, each written to disk as it ends."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from playprobe.files.writing import cannot_write
@@ -15,6 +15,7 @@ FILE_NAME = "transcript.jsonl"
 @dataclass(frozen=True)
 class PlayedTurn:
     number: int  # An opening has that of the turn before it.
+    game: int  # How many openings there have been.
     seed: int
     input: str | None  # None for an opening.
     source: str  # Of the input.
@@ -39,12 +40,13 @@ class Transcript:
         parts = {} if is_idle(said, scene) else score_parts(said, scene, self._voices)
         score = composite(parts, scene) if parts else None
         number, kept = self.played + (said is not None), in_voice(scene, self._voices)
-        turn = PlayedTurn(number, seed, said, source, scene, parts, score, kept)
+        game = (self.turns[-1].game if self.turns else 0) + (said is None)
+        turn = PlayedTurn(number, game, seed, said, source, scene, parts, score, kept)
         shown = ("narration", "replies", "beats", "chapter", "memories", "done")
         line: dict[str, object] = {"schema": SCHEMA, "turn": number, "seed": seed}
         line |= {"input": said, "source": source}
         line |= {name: getattr(scene, name) for name in shown}
-        line |= {"errors": [*map(asdict, scene.errors)], "score": score, "parts": parts}
+        line |= {"errors": [*map(vars, scene.errors)], "score": score, "parts": parts}
         try:
             with self.path.open("a" if self.turns else "w") as file:
                 file.write(json.dumps(line) + "\n")

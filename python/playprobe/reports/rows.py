@@ -12,6 +12,7 @@ from playprobe.reports.ledger import EditEntry, Remark
 Outcome = Literal["failed", "passed", "skipped"]
 _ORDER = ("failed", "passed", "skipped")
 _NOT_TESTABLE = "not testable"
+NOWHERE = "nowhere"  # The group of the row which says that play got there.
 _FOLDED_WIDTH = 120
 _NOTE_OUTCOMES: dict[str, Outcome] = {"confirmed": "passed", "contradicted": "failed"}
 
@@ -144,4 +145,8 @@ def headline(status: int, rows: Sequence[Row], edits: Sequence[EditEntry] = ()) 
     failed = sum(row.outcome == "failed" for row in rows)
     if status == 1:
         return f"{failed} thing{'s' * (failed != 1)} to fix" if failed else "Something to fix"
+    if any(row.group == NOWHERE for row in rows):
+        return "Play got nowhere"
+    if status == 0 and (doubts := sum(row.group in ("symptoms", "unreached") for row in rows)):
+        return f"No fault found, but {doubts} thing{'s' * (doubts != 1)} to look at"
     return ledger.with_gaps("Nothing to fix", edits) if status == 0 else "The job was not finished"

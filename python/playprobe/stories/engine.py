@@ -2,15 +2,17 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
 
 from playprobe.formats.scene import Error, Scene
 from playprobe.llm.call_log import counts_of
 from playprobe.llm.client import Client
 from playprobe.llm.errors import LlmError, NotRecorded
-from playprobe.stories import prompts
+from playprobe.llm.messages import Request
+from playprobe.stories import brief_prompts, prompts
 from playprobe.stories.save import Passage, Save
 from playprobe.stories.story import Story
 from playprobe.stories.words import stems
@@ -19,33 +21,65 @@ _KEPT_PASSAGES = 1  # When more than _MOST_PASSAGES have gathered, the rest go i
 _MOST_PASSAGES = 3
 _MOST_SPEAKERS = 4
 _TEMPERATURE = 0.7
+_MOST_TOKENS = {
+    "full": {"narrator": 380, "character": 60, "memory": 80, "judge": 64, "summariser": 110},
+    "brief": {"narrator": 84, "character": 32, "memory": 64, "judge": 64},
+}
 _SCORED = {"character": ("personality", "memory"), "memory": ("memory",)}  # Hang on their calls.
 _EVERYONE = re.compile(r"(?i)\b(both|every(one|body)|all of (you|them)|you (two|all)|the others)\b")
+
+
+def narrations(named: str | None, *, slow: bool) -> list[str]:
+    """Those that an engine may use. Unless one is named, a slow model is asked to be brief."""
+    return [named] if named else ["brief", "full"] if slow else ["full", "brief"]
 
 
 class Engine:
     """A call that fails is one error in the turn's scene, and the turn goes on where it can."""
 
-    def __init__(self, story: Story, client: Client, player: str) -> None:
+    def __init__(
+        self, story: Story, client: Client, player: str, narrations: Sequence[str] = ("full",)
+    ) -> None:
+        """Takes the first of `narrations` in which the opening is recorded, or else the first."""
         self.story, self.save = story, Save(0)
-        self._client, self._player = client, player
+        self._client, self._player, self._narrations = client, player, narrations
 
     def start(self, seed: int) -> Scene:
         self.save = Save(seed)
+        self._narrations = [next(filter(self._is_recorded, self._narrations), self._narrations[0])]
         return self._turn(None)
 
     def say(self, text: str) -> Scene:
         self.save.turn += 1
         return self._turn(text)
 
+    @property
+    def _is_brief(self) -> bool:
+        return self._narrations[0] == "brief"
+
+    @property
+    def _prompts(self) -> ModuleType:
+        return brief_prompts if self._is_brief else prompts
+
+    def _is_recorded(self, narration: str) -> bool:
+        words = brief_prompts if narration == "brief" else prompts
+        asked = words.narrator(self.story, self.save, self._player, None)
+        most = _MOST_TOKENS[narration]["narrator"]
+        return self._client.has_recorded(
+            Request(asked, None, most, _TEMPERATURE, self._seed_of("narrator"))
+        )
+
+    def _seed_of(self, agent: str) -> int:
+        return zlib.crc32(f"{self.save.seed} {self.save.turn} {agent}".encode()) >> 1
+
     def _turn(self, said: str | None) -> Scene:
         story, save = self.story, self.save
-        scene = Scene(replies={}, memories={})
+        scene = Scene(replies={}, memories={}, brief=self._is_brief)
         now, hit = Passage(said, "", {}), []
         with self._client.watching() as calls:
             with self._asking("narrator", scene) as options:
-                asked = prompts.narrator(story, save, self._player, said)
-                text = self._client.ask_text("narrator", asked, max_tokens=380, **options)
+                asked = self._prompts.narrator(story, save, self._player, said)
+                text = self._client.ask_text("narrator", asked, **options)
                 now.narration = scene.narration = _whole_sentences(text)
             if scene.narration:
                 speakers = self._speakers(now)
@@ -71,15 +105,18 @@ class Engine:
 
     @contextmanager
     def _asking(self, agent: str, scene: Scene) -> Iterator[dict[str, Any]]:
-        """Gives the options of a call that is to be creative."""
-        seed = zlib.crc32(f"{self.save.seed} {self.save.turn} {agent}".encode()) >> 1
+        """Gives the options of the call."""
+        role = agent.partition(":")[0]
+        creative = {"temperature": _TEMPERATURE, "seed": self._seed_of(agent)}
         try:
-            yield {"temperature": _TEMPERATURE, "seed": seed}
+            yield {"max_tokens": _MOST_TOKENS[self._narrations[0]][role]} | (
+                creative if role in ("narrator", "character") else {}
+            )
         except LlmError as error:
             if self._client.stopped or isinstance(error, NotRecorded):
                 raise
             scene.errors.append(Error(error.kind, f"{agent}: {error}"))
-            scene.lost += ["parsing", *_SCORED.get(agent.partition(":")[0], ())]
+            scene.lost += ["parsing", *_SCORED.get(role, ())]
 
     def _speakers(self, now: Passage) -> list[str]:
         """Those spoken to; or else those in the narration; or else whoever spoke last."""
@@ -107,8 +144,8 @@ class Engine:
         replies = {}
         for name in speakers:
             with self._asking(f"character:{name}", scene) as options:
-                asked = prompts.character(self.story, self.save, name, self._player, now)
-                text = self._client.ask_text(f"character:{name}", asked, max_tokens=60, **options)
+                asked = self._prompts.character(self.story, self.save, name, self._player, now)
+                text = self._client.ask_text(f"character:{name}", asked, **options)
                 called = self.story.characters[name].name
                 replies[name] = _whole_sentences(text.removeprefix(f"{called}:").strip() or text)
                 now.replies[called] = replies[name]
@@ -118,9 +155,9 @@ class Engine:
     def _remember(self, speakers: list[str], now: Passage, scene: Scene) -> dict[str, str]:
         memories = {}
         for name in speakers:
-            with self._asking("memory", scene):
-                asked = prompts.memory(self.story.characters[name], self._player, now)
-                reply = self._client.ask("memory", asked, prompts.MEMORY, max_tokens=80)
+            with self._asking("memory", scene) as options:
+                asked = self._prompts.memory(self.story.characters[name], self._player, now)
+                reply = self._client.ask("memory", asked, prompts.MEMORY, **options)
                 memories[name] = reply["memory"]
                 self.save.memories.setdefault(name, []).append(reply["memory"])
         return memories
@@ -128,18 +165,25 @@ class Engine:
     def _judge(self, now: Passage, scene: Scene) -> list[str]:
         save, chapter = self.save, self.story.chapters[self.save.chapter]
         ahead = save.open_beats(chapter)
-        with self._asking("judge", scene):
+        if self._is_brief:  # What could not count is not asked.
+            ahead = [beat for beat in ahead if _tells_of(now, beat)]
+            if not (ahead or self._is_earned(now)):
+                return []
+        with self._asking("judge", scene) as options:
             asked = prompts.judge(chapter, save, ahead, self._player, now)
-            ruling = self._client.ask("judge", asked, prompts.judgement(len(ahead)), max_tokens=64)
+            ruling = self._client.ask("judge", asked, prompts.judgement(len(ahead)), **options)
             named = (beat for number, beat in enumerate(ahead, 1) if number in ruling["beats"])
             hit = [beat for beat in named if _tells_of(now, beat)]
             save.beats[-1] += hit
-            # The player has to have had a part in it, and enough has to have happened.
-            earned = now.input is not None and 2 * len(save.beats[-1]) >= len(chapter.beats)
-            if ruling["complete"] and earned:
+            if ruling["complete"] and self._is_earned(now):
                 self._advance()
             return hit
         return []
+
+    def _is_earned(self, now: Passage) -> bool:
+        """To end a chapter, the player has to have had a part, and enough has to have happened."""
+        beats = self.story.chapters[self.save.chapter].beats
+        return now.input is not None and 2 * len(self.save.beats[-1]) >= len(beats)
 
     def _advance(self) -> None:
         self.save.ended = self.save.chapter + 1 == len(self.story.chapters)
@@ -150,13 +194,15 @@ class Engine:
     def _summarise(self, now: Passage, scene: Scene) -> None:
         save = self.save
         save.recent.append(now)
+        if self._is_brief:  # The beats that were hit stand for a summary.
+            save.recent = [now]
         if len(save.recent) <= _MOST_PASSAGES or save.ended:
             return
         save.recent = save.recent[-2 * _MOST_PASSAGES :]  # For when summaries keep failing.
         earlier = save.recent[:-_KEPT_PASSAGES]
-        with self._asking("summariser", scene):
+        with self._asking("summariser", scene) as options:
             asked = prompts.summariser(save.summary, earlier, self._player)
-            text = self._client.ask_text("summariser", asked, max_tokens=110)
+            text = self._client.ask_text("summariser", asked, **options)
             save.summary, save.recent = _whole_sentences(text), save.recent[-_KEPT_PASSAGES:]
 
 

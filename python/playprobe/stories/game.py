@@ -65,5 +65,7 @@ def story_source(plan: Plan, workspace: Workspace) -> _core.GameSource:
         steady=True,
     )
     client = _UNTIL_EXIT.enter_context(opening)
-    engine = Engine(load_story(workspace.copy / plan.target), client, setup.player_name)
+    engine = Engine(
+        load_story(workspace.copy / plan.target), client, setup.player_name, setup.narrations
+    )
     return python_game(lambda: StoryGame(engine), GameCode(workspace.copy), traced=False)

@@ -16,8 +16,10 @@ from pathlib import Path
 from playprobe import _core
 from playprobe.engines.python import values
 from playprobe.errors import PlayprobeError
-from playprobe.formats.scene import BROKEN, Error, Scene
+from playprobe.formats.scene import BROKEN, DEAD_END, Error, Scene
+from playprobe.options.game_kinds import is_ink
 from playprobe.playtesting.reading import read_scene
+from playprobe.versions.workspace.plan import Plan
 from playprobe.workers.loading import load
 
 
@@ -29,13 +31,16 @@ class _Host:
         self._broken: list[str] = []
         self._done: set[str] = set()  # Tasks.
         self._started = False
+        plan = Plan.read(plan_file)
+        # An ink story keeps nothing from one game to the next.
+        self._resets_cleanly = is_ink(plan.target) and plan.command[-2:-1] == (plan.target,)
 
     def answer(self, request: int | str) -> dict[str, object]:
         game = self._game
         values.returned.clear()
         if isinstance(request, str):
             return {"scene": asdict(self._scene(game.step(request)))}
-        if self._started:
+        if self._started and not self._resets_cleanly:
             self._loaded.wipe()
             game.reopen()
         self._started, self._broken, self._done = True, [], set()
@@ -45,12 +50,13 @@ class _Host:
     def _scene(self, crash: tuple[str, str, str] | None) -> Scene:
         if crash:
             signature, summary, detail = crash
-            return Scene(errors=[Error("crash", summary, detail, signature)])
+            kind = "softlock" if summary.startswith(DEAD_END) else "crash"
+            return Scene(errors=[Error(kind, summary, detail, signature)])
         game = self._game
         turns = [each for each in values.returned if not isinstance(each, list | tuple)]
         scene = read_scene(turns[0]) if turns else Scene(game.text)
         scene = replace(scene, facts=game.facts, legal=game.legal, done=scene.done or game.over)
-        scene.functions = sorted({stack[-1] for stack in game.calls})
+        scene.functions = [*dict.fromkeys(stack[-1] for stack in game.calls)]
         fresh = [name for name in game.broken if name not in self._broken]
         scene.errors += [Error("invariant", BROKEN + name) for name in fresh]
         self._broken = game.broken

@@ -15,14 +15,11 @@ def test_runs_every_role_and_writes_a_further_test_for_what_is_affected(
         TEST,
         {"affected": ["iron_ingot"]},
         {**TEST, "Action_Steps": ["mine iron_ore", "smelt iron_ore"]},
-        {"triples": [["stone", "hides", "gems"]]},
     ]
-    prose = ["Stone hides 2 gems", "Stone hides 3 gems"]
-    advice = advise(client, NOTES, actions, graph, prose=prose, seconds=None)
+    advice = advise(client, NOTES, actions, graph, seconds=None)
     assert advice.elements == {0: ["iron_ore"], 2: []}
     assert advice.affected == {"iron_ore": ["iron_ingot"]}
     assert [(index, len(test.steps)) for index, test in advice.tests] == [(0, 1), (0, 2)]
-    assert advice.triples == [(prose[1], "stone", "hides", "gems")]
     assert advice.notices == []
 
 

@@ -1,5 +1,7 @@
 """`--llm local`: a real model behind a real server, which never outlives the run."""
 
+import json
+import shutil
 import subprocess
 import sys
 import time
@@ -11,7 +13,8 @@ import pytest
 from playprobe import PlayprobeError
 from playprobe.llm import local
 from playprobe.llm.advice import advise
-from playprobe.llm.messages import conversation
+from playprobe.llm.cache import Cache, RecordedCall
+from playprobe.llm.messages import Request, conversation
 from playprobe.llm.opening import open_llm
 
 SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -21,7 +24,6 @@ PARENT = """
 import sys
 from pathlib import Path
 from playprobe.llm import local
-local._PACKAGES = ()
 local._command = lambda *_: ["sh", "-c", "sleep 100 & wait"]
 with local.local_server("any", Path(sys.argv[1])):
     pass
@@ -83,7 +85,6 @@ def test_the_server_ends_when_the_run_is_killed(tmp_path):
 
 
 def test_a_server_that_fails_to_start_is_a_notice_with_its_last_words(connect, monkeypatch):
-    monkeypatch.setattr(local, "_PACKAGES", ())
     failing = [sys.executable, "-c", "raise OSError('no such model')"]
     monkeypatch.setattr(local, "_command", lambda *_: failing)
     [notice] = advise(connect("local"), ["A note"], ["wait"], None).notices
@@ -94,3 +95,40 @@ def test_a_missing_package_says_what_to_install(connect, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
     with pytest.raises(PlayprobeError, match=r"uvicorn.*pip install 'transformers\[serving\]"):
         connect("local")
+
+
+def test_llama_cpp_runs_what_it_can_and_other_models_keep_their_server(tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "which", {"llama-server": "llama-server"}.get)
+    for name in ("config.json", "tokenizer.json", "tokenizer_config.json"):
+        (tmp_path / name).write_text(json.dumps({"model_type": "qwen3"}))
+    assert "transformers.cli.transformers" in local._command(str(tmp_path))
+    assert local._command("mine.gguf")[-2:] == ["--model", "mine.gguf"]
+    assert local._command("maker/Model-GGUF:Q4_K_M")[-2:] == [
+        "--hf-repo",
+        "maker/Model-GGUF:Q4_K_M",
+    ]
+    recording, small = Cache(tmp_path / "recording"), "HuggingFaceTB/SmolLM2-360M-Instruct"
+    assert "1.7B" in local.default_model(recording)
+    recording.save(Request([], None, 1, 0, None), small, RecordedCall([]))
+    assert local.default_model(recording) == small
+    monkeypatch.setattr(shutil, "which", lambda _: None)
+    with pytest.raises(PlayprobeError, match=r"install llama\.cpp"):
+        local._command("mine.gguf")
+
+
+def test_a_converted_model_predicts_what_the_original_does(tmp_path, monkeypatch):
+    transformers = pytest.importorskip("transformers")
+    from playprobe.llm.converting import as_gguf
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    file = as_gguf(SMALLEST)
+    load = transformers.AutoModelForCausalLM.from_pretrained
+    models = (
+        load(SMALLEST, dtype="float32"),
+        load(file.parent, gguf_file=file.name, dtype="float32"),
+    )
+    text = transformers.AutoTokenizer.from_pretrained(SMALLEST)(
+        "One, two, three, four", return_tensors="pt"
+    )
+    original, converted = (model(**text).logits.softmax(-1) for model in models)
+    assert (original - converted).abs().max() < 0.1

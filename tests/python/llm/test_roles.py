@@ -4,7 +4,6 @@ import pytest
 
 from playprobe.llm.errors import LlmError
 from playprobe.llm.names import Names
-from playprobe.llm.roles.extractor import extract_triples
 from playprobe.llm.roles.impact import infer_impact
 from playprobe.llm.roles.note_reader import read_note
 from playprobe.llm.roles.writer import write_test
@@ -33,15 +32,6 @@ NOTE = "The wooden pickaxe can now mine iron ore."
 def test_a_name_is_found_in_any_spelling_and_never_guessed(text, name):
     names = ["wooden_pickaxe", "berry", "knife", "glass", "FireBall", "plank", "planks", "plan"]
     assert Names([*names, "turn 1", "turn -1", ">"]).find(text) == name
-
-
-def test_both_ends_of_an_extracted_triple_come_from_its_line(server, client, graph):
-    line = "Iron ores glow near the Old Portal."
-    triples = [["iron ores", "Glows near", "old portal"], ["stone", "is", "old portal"]]
-    server.script = [{"triples": [*triples, ["low", "is", "port"], ["", "is", "iron"]]}]
-    found = extract_triples(client, [line, "", line], graph)
-    assert found == [(line, "iron_ore", "glows_near", "old_portal")]
-    assert len(server.requests) == 1
 
 
 def test_a_note_changes_only_edges_between_known_elements_it_speaks_of(server, client, graph):

@@ -192,3 +192,17 @@ def test_search_plays_a_story_on_a_model_that_never_repeats_itself(teller):
     assert report.status == 0
     assert report.coverage["tasks"]["beat.landing.1"]
     assert not report.coverage["tasks"]["beat.landing.3"]
+
+
+def test_a_brief_story_asks_less_and_its_recording_needs_no_option(teller):
+    def asked(**options):
+        teller.asked.clear()
+        result = playprobe.playtest("night-ferry", turns=4, llm=teller.url, **options)
+        return result, sum(len(text.split()) for _, text in teller.asked)
+
+    _, full = asked()
+    result, brief = asked(narration="brief")
+    assert 2 * brief < full and not teller.questions("judge")  # No turn told of a beat.
+    assert playprobe.playtest("night-ferry", turns=4, llm="replay").scores == result.scores
+    teller.hurry()
+    assert playprobe.playtest("night-ferry", llm=teller.url, narration="brief").stopped == "ending"

@@ -7,7 +7,6 @@ from playprobe.files.out_folder import OutFolder
 from playprobe.jobs.preparing.briefing import Briefing
 from playprobe.jobs.preparing.opening import job_options
 from playprobe.jobs.running import log, run_job
-from playprobe.knowledge.extracting import Triple
 from playprobe.knowledge.llm_tools import LlmTools
 from playprobe.knowledge.store import Store
 from playprobe.llm.advice import advise
@@ -47,8 +46,7 @@ def consult(
         ) as client,
     ):
         texts = [note.text for note in briefing.notes]
-        prose = sorted(mined.lines, key=lambda line: -len(line.split()))
-        advice = advise(client, texts, info.actions, tools, prose=prose, seconds=settings.budget)
+        advice = advise(client, texts, info.actions, tools, seconds=settings.budget)
         roles = {role: asdict(stats) for role, stats in client.stats().items()}
 
     briefing.hints = advice.elements
@@ -56,6 +54,4 @@ def consult(
     briefing.notices += advice.notices
     briefing.llm = {"roles": roles, "tests_proposed": len(advice.tests)}
     if tools:
-        for triple in advice.triples:
-            tools.propose(Triple(*triple), "claimed", "the game's text")
         briefing.edges = tools.edits

@@ -12,9 +12,13 @@ from playprobe.jobs.concluding.publish import add_rows, inputs_of, scenarios_of
 from playprobe.options.groups import ReportOptions
 from playprobe.playtesting.transcript import PlayedTurn
 from playprobe.reports.page import as_page
-from playprobe.reports.rows import Row, finding_row
+from playprobe.reports.rows import NOWHERE, Row, finding_row
 
 _MOST_TURNS = 2000
+_FIGURES = (
+    *("turns_completed", "beats_hit", "chapters_advanced", "score"),
+    *("places_reached", "endings_reached", "refused"),
+)
 
 
 def publish_playtest(
@@ -29,14 +33,27 @@ def publish_playtest(
             f"{each.name.replace('_', ' ').capitalize()}: {each.evidence}",
             "skipped",
             detail=f"Likely cause: {each.likely_cause}. {each.fix}.",
+            scenarios=(each.scenario,) if each.scenario else (),
         )
         for each in result.symptoms
     ]
+    rows += [
+        Row(
+            "unreached",
+            "not reached",
+            f"The {each['kind']} {each['name']}",
+            "skipped",
+            scenarios=(each["scenario"],) if each["scenario"] else (),
+        )
+        for each in result.unreached
+    ]
+    if result.got_nowhere:
+        rows.append(Row(NOWHERE, "got nowhere", result.got_nowhere.capitalize(), "skipped"))
     logged = Counter(each["message"] for each in result.errors if each["kind"] not in FAULTS)
     errors = [Row("errors", "error", f"{text} (x{n})", "skipped") for text, n in logged.items()]
     figures = ", ".join(
         f"{name.replace('_', ' ')} {result.metrics[name]:g}"
-        for name in ("turns_completed", "beats_hit", "chapters_advanced", "score")
+        for name in _FIGURES
         if name in result.metrics
     )
     notices = [*result.notices, f"{figures.capitalize()}."]

@@ -24,6 +24,9 @@ class Playtest:
     agents: dict[str, dict[str, int | float | None]]
     scores: dict[str, float]
     symptoms: list[Symptom]
+    unreached: list[dict[str, Any]]
+    map: dict[str, list[dict[str, Any]]]
+    got_nowhere: str | None
     notices: list[str]
     metrics: dict[str, int | float]
     transcript: str

@@ -10,15 +10,18 @@ from pathlib import Path
 from playprobe.errors import PlayprobeError
 from playprobe.files.out_folder import OutFolder
 from playprobe.formats.scenario import Scenario
+from playprobe.formats.story_assertions import CAN_GO_ON
 from playprobe.jobs.running import log
 from playprobe.jobs.scenarios.expectations import Expectations, never_shown
 from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
 from playprobe.options.commands.replay import ReplayOptions
 from playprobe.options.limits import MAX_SEED
+from playprobe.playtesting.dead_ends import is_trapped
 from playprobe.playtesting.played_scenes import PlayedScenes
 from playprobe.playtesting.stage import Stage, perform
-from playprobe.playtesting.staging import RECORDING, StoryStage, open_stage, story_of
+from playprobe.playtesting.staging import RECORDING, StoryStage, open_stage, outline_of, story_of
+from playprobe.stories.engine import narrations
 from playprobe.versions.workspace.subject import Subject
 
 
@@ -49,12 +52,15 @@ class GoldenRunner:
                     played = PlayedScenes(
                         [*perform(stage, own.seed, expectations.script().actions)]
                     )
+                    trapped = [
+                        *_dead_ends(own, expectations.script().actions, played, stage, subject)
+                    ]
             except PlayprobeError as error:
                 raise PlayprobeError(f"{scenario.path}: {error}") from None
             _check_names(own, played, expectations.doubtful_facts())
             for bad in (e for each in played.scenes for e in each.errors if e.kind == "bad_reply"):
                 log.warning("%s: %s", scenario.name, bad.message)
-            yield expectations.failures(played, stage)
+            yield expectations.failures(played, stage) or trapped
 
     @contextmanager
     def _stage(self, scenario: Scenario, subject: Subject) -> Iterator[Stage]:
@@ -66,7 +72,8 @@ class GoldenRunner:
             memory_limit=scenario.memory_limit or settings.memory_limit,
         )
         if story := story_of(subject):
-            yield StoryStage(story, self._client(scenario), settings.player_name)
+            told = narrations(settings.narration, slow=False)  # It may assert a length.
+            yield StoryStage(story, self._client(scenario), settings.player_name, told)
         else:
             with open_stage(subject, settings) as stage:
                 yield stage
@@ -96,6 +103,17 @@ class GoldenRunner:
                 )
             )
         return self._clients[spec, folder]
+
+
+def _dead_ends(
+    scenario: Scenario, inputs: list[str], played: PlayedScenes, stage: Stage, subject: Subject
+) -> Iterator[str]:
+    first = int(scenario.turns[0].input is not None)
+    for step, turn in enumerate(scenario.turns[: played.length + 1 - first], first):
+        if (wanted := turn.expect.story.get(CAN_GO_ON)) is not None:
+            trapped = is_trapped(stage, scenario.seed, inputs[:step], outline_of(subject))
+            if trapped == wanted:
+                yield f"step {step} (`{turn.input}`): {'no' if trapped else 'some'} input leads on"
 
 
 def _check_names(scenario: Scenario, played: PlayedScenes, facts: set[str]) -> None:

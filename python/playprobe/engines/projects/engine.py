@@ -1,5 +1,6 @@
 """What playprobe has to know of an engine, to play a project that was made in it."""
 
+import os
 import shutil
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -51,7 +52,7 @@ class ProcessEngine(Engine):
 
     def program(self, named: str | None) -> str:
         for name in [named] if named else self.programs:
-            if found := shutil.which(Path(name).expanduser()):
+            if found := shutil.which(os.path.expanduser(name)):  # noqa: PTH111  Keeps `./`.
                 return str(Path(found).absolute())
         if named:
             raise PlayprobeError(f"--engine {named} is not a program: give the path of {self.name}")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from playprobe import _core
+from playprobe.engines.ink.plans import find_ink
 from playprobe.engines.known import find_project
 from playprobe.engines.opening import open_subjects
 from playprobe.errors import PlayprobeError
@@ -33,11 +34,13 @@ def required(value: Value | None, name: str, example: str) -> Value:
 
 
 def game_of(settings: VersionOptions, example: str, version: object = None) -> Game:
-    """With no GAME, the project in the folder of the version, or else in the working folder."""
+    """With no GAME, the project or ink story in the version's folder, or else the working one."""
     if settings.game is not None:
         return settings.game
-    found = find_project(".", [Path(str(version or settings.at or ".")).expanduser(), Path()])
-    return required(f"{found[1]}/" if found else None, "GAME", example)
+    homes = [Path(str(version or settings.at or ".")).expanduser(), Path()]
+    if found := find_project(".", homes):
+        return f"{found[1]}/"
+    return str(required(find_ink(".", homes), "GAME", example))
 
 
 @contextmanager

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from playprobe.llm.address import Address
-from playprobe.llm.local import DEFAULT_MODEL, local_server
+from playprobe.llm.cache import Cache
+from playprobe.llm.local import default_model, local_server
 from playprobe.llm.opening import server_log
 from playprobe.options.groups import RunOptions
 from playprobe.playtesting.staging import story_of
+from playprobe.stories.engine import narrations
 from playprobe.versions.workspace.subject import Subject
 
 
@@ -17,9 +19,11 @@ def with_model(subjects: Sequence[Subject], settings: RunOptions) -> Iterator[li
     for subject in subjects:
         story_of(subject)
     llm, model = settings.llm or "local", settings.llm_model
+    recording = (settings.recording or settings.state / "llm-cache").absolute()
+    told = narrations(settings.narration, slow=llm == "local")
     with ExitStack() as stack:
         if llm == "local":
-            model = model or DEFAULT_MODEL
+            model = model or default_model(Cache(recording))
             printed = stack.enter_context(server_log(settings.out))
             llm = stack.enter_context(local_server(model, printed))
         elif llm != "replay":
@@ -29,7 +33,8 @@ def with_model(subjects: Sequence[Subject], settings: RunOptions) -> Iterator[li
                 llm=llm,
                 llm_model=model,
                 llm_timeout=settings.llm_timeout,
-                recording=str((settings.recording or settings.state / "llm-cache").absolute()),
+                recording=str(recording),
+                narrations=tuple(told),
                 player_name=settings.player_name,
             )
             for subject in subjects

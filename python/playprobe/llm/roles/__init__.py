@@ -1,1 +1,1 @@
-"""The four jobs that the KLPEG paper gives a language model, each with its prompt."""
+"""Three of the jobs that the KLPEG paper gives a language model, each with its prompt."""

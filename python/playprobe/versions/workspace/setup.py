@@ -19,3 +19,4 @@ class Setup(NamedTuple):
     llm_timeout: float = 60
     recording: str = ""
     player_name: str = ""
+    narrations: tuple[str, ...] = ("full",)
