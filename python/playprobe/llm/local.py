@@ -34,9 +34,8 @@ _START_SECONDS = 1800  # The first start downloads the model.
 
 def default_model(recording: Cache | None) -> str:
     """A recording is continued with the model that began it."""
-    if recording and recording.holds(_SMALL_MODEL):
-        return _SMALL_MODEL
-    return _MODEL if shutil.which(_LLAMA) else _SMALL_MODEL
+    recorded = (each for each in (_SMALL_MODEL, _MODEL) if recording and recording.holds(each))
+    return next(recorded, _MODEL if shutil.which(_LLAMA) and find_spec("gguf") else _SMALL_MODEL)
 
 
 @contextmanager
@@ -78,12 +77,16 @@ def _command(model: str) -> list[str]:
     if is_gguf and not Path(model).is_dir():
         is_file = model.lower().endswith(".gguf") or Path(model).exists()
         return [*serve, "--model" if is_file else "--hf-repo", model]
-    if missing := [name for name in _PACKAGES + ("gguf",) * bool(llama) if not find_spec(name)]:
+    if missing := [name for name in _PACKAGES if not find_spec(name)]:
         raise PlayprobeError(
             f"--llm local needs {', '.join(missing)}: "
             f"run `{pip_install('transformers[serving]>=5.27', 'gguf>=0.17')}`"
         )
-    if llama and (file := import_module("playprobe.llm.converting").as_gguf(model)):
+    if (
+        llama
+        and find_spec("gguf")
+        and (file := import_module("playprobe.llm.converting").as_gguf(model))
+    ):
         return [*serve, "--model", str(file)]
     # Most CPUs only emulate the 16-bit floats that models are published in, which is far slower.
     native = shutil.which("nvidia-smi") or "amx_bf16" in Path("/proc/cpuinfo").read_text()

@@ -68,7 +68,8 @@ class ChoicePlayer:
         known = self._routes.get(self._menu)
         if not scene.fatal and (not known or len(self._way.inputs) <= len(known.inputs)):
             self._routes[self._menu] = Route(self._way.seed, [*self._way.inputs])
-        self._states[state := (self._menu, frozenset(scene.facts.items()))] += 1
+        self._states[state := (self._menu, frozenset(scene.facts.items()), scene.text)] += 1
+        self.news += len(choices) == 1 and self._states[state] == 1  # It has only turned a page.
         self.goes_round = self._states[state] > _ROUNDS * len(self._menu)
 
     def places_in(self, scene: Scene) -> list[str]:

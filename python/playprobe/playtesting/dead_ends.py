@@ -1,8 +1,10 @@
 """Tries to get out of a place that play never left."""
 
+from collections.abc import Callable
+
 from playprobe.engines.ink.outline import Outline
-from playprobe.formats.scene import Scene
-from playprobe.playtesting.commands.english import HELP
+from playprobe.formats.scene import Error, Scene
+from playprobe.playtesting.commands.english import HELP, offers_restart
 from playprobe.playtesting.explorer import Explorer
 from playprobe.playtesting.stage import Stage, allows, perform
 
@@ -11,18 +13,34 @@ TURNS = 600
 _MOST_CONTROLS = 40
 
 
-def is_trapped(stage: Stage, seed: int, inputs: list[str], outline: Outline | None) -> bool:
+def is_trapped(
+    stage: Stage,
+    seed: int,
+    inputs: list[str],
+    outline: Outline | None,
+    note_fault: Callable[[Error, list[str]], None] = lambda *_: None,
+) -> bool:
     """Whether the last input leads to where a new player finds no way out and nothing to do."""
     explorer = Explorer(stage, 0, outline, steer=False)
     explorer.begin(seed, scene := stage.start(seed))
     earlier: set[str] = set()
+    played: list[str] = []
+
+    def play(said: str) -> Scene:
+        played.append(said)
+        explorer.see(said, answer := stage.say(said))
+        if answer.fatal:
+            note_fault(answer.fatal, played)
+        return answer
+
     for said in inputs:
         earlier = {*explorer.map.routes}
         if _is_over(scene) or not allows(stage, scene, said):
             return False
-        explorer.see(said, scene := stage.say(said))
-        while not _is_over(scene) and (test := explorer.forced()):
-            explorer.see(test[0], scene := stage.say(test[0]))
+        scene = play(said)
+        while not _is_over(scene) and explorer.commands and (test := explorer.commands.test()):
+            scene = play(test)
+    clocks = {*scene.facts}  # Those that have changed in every turn, whatever was done.
     places, states = set(), set()
     heard: dict[object, str] = {}
     for turn in range(TURNS):
@@ -34,15 +52,21 @@ def is_trapped(stage: Stage, seed: int, inputs: list[str], outline: Outline | No
         if player and place in earlier:
             return False
         # A count that goes on rising may yet open a way.
-        state = frozenset(scene.facts.items())
+        state = frozenset(item for item in scene.facts.items() if item[0] not in clocks)
         if state not in states and turn > TURNS // 2:
             return False
         states.add(state)
         said, source = explorer.forced() or explorer.choose()
-        explorer.see(said, scene := stage.say(said))
+        before, scene = scene.facts, play(said)
+        clocks = {name for name in clocks if before.get(name) != scene.facts.get(name)}
         if player and source != "test":
             heard.setdefault(player.heard[-1], said)
     return _is_all_usual(stage, seed, inputs, explorer, heard)
+
+
+def is_an_ending(stage: Stage, seed: int, inputs: list[str]) -> bool:
+    """Many games stay on their last screen. The last input may be a mere look at it."""
+    return any(offers_restart(each.text) for each in [*perform(stage, seed, inputs)][1:][-2:])
 
 
 def _is_all_usual(

@@ -1,6 +1,7 @@
 """Explores a text game with no model. A player that suits the game chooses the inputs, and the
 archive of `check`'s search says which state to go back to when that player is stuck."""
 
+import re
 from collections import deque
 from random import Random
 
@@ -16,7 +17,9 @@ from playprobe.playtesting.seeded_player import SeededPlayer
 from playprobe.playtesting.stage import Stage, allows
 from playprobe.playtesting.story_map import StoryMap
 from playprobe.playtesting.way import Way
+from playprobe.stories.words import words_of
 
+_WORD = re.compile(r"\w+")
 _FEW_ACTIONS = 128  # As in archive search, more are learned by word.
 _PATIENCE = 80  # Turns with nothing new, beyond what it costs to come back.
 _NEW_GAME_SHARE, _GREEDY_SHARE, _THINNED_SHARE = 0.1, 0.5, 0.5
@@ -152,7 +155,10 @@ class Explorer:
 
     def _notice_prose(self, said: str | None, scene: Scene) -> None:
         if said is not None and len(self._opening) < _PROSE_TURNS:
-            self._opening.append(scene.text)
+            typed = words_of(said)  # A refusal may quote them.
+            self._opening.append(
+                _WORD.sub(lambda w: w[0] * (w[0].casefold() not in typed), scene.text)
+            )
         long = {text for text in self._opening if len(text.split()) >= _PROSE_WORDS}
         made_up = len({*map(_first_sentence, long)}) == _PROSE_TURNS and bool(self.commands)
         self.is_prose |= made_up or scene.replies is not None or bool(scene.calls)

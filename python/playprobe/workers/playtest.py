@@ -48,15 +48,16 @@ class _Host:
         return {"scene": asdict(scene), "actions": game.actions, "free_text": game.free_text}
 
     def _scene(self, crash: tuple[str, str, str] | None) -> Scene:
+        game = self._game
+        functions = [*dict.fromkeys(stack[-1] for stack in game.calls)]
         if crash:
             signature, summary, detail = crash
             kind = "softlock" if summary.startswith(DEAD_END) else "crash"
-            return Scene(errors=[Error(kind, summary, detail, signature)])
-        game = self._game
+            return Scene(errors=[Error(kind, summary, detail, signature)], functions=functions)
         turns = [each for each in values.returned if not isinstance(each, list | tuple)]
         scene = read_scene(turns[0]) if turns else Scene(game.text)
         scene = replace(scene, facts=game.facts, legal=game.legal, done=scene.done or game.over)
-        scene.functions = [*dict.fromkeys(stack[-1] for stack in game.calls)]
+        scene.functions = functions
         fresh = [name for name in game.broken if name not in self._broken]
         scene.errors += [Error("invariant", BROKEN + name) for name in fresh]
         self._broken = game.broken

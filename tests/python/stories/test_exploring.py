@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import playprobe
-from playprobe.playtesting.leaks import leaks_in
+from playprobe.playtesting.leaks import leaked_words, leaks_in
 
 GAME = f"exec:{sys.executable} lighthouse.py"
 
@@ -43,7 +43,7 @@ def test_a_sound_game_has_no_finding(lighthouse):
     assert (result.status, result.findings, result.got_nowhere) == (0, [], None)
 
 
-def test_a_run_that_got_nowhere_says_so(text_game):
+def test_a_run_that_got_nowhere_says_so():
     Path("deaf.py").write_text('print("A cell.")\nwhile True:\n    input("> ")\n    print("Eh?")\n')
     result = playprobe.playtest(f"exec:{sys.executable} deaf.py", turns=50)
     assert result.status == 2 and result.got_nowhere and result.metrics["refused"] == 1
@@ -65,10 +65,20 @@ def test_a_model_proposes_inputs_to_the_search_and_is_replayed(lighthouse, telle
 
 
 @pytest.mark.parametrize(
-    "text", ["Hi, {name}.", "Hi, {{ user.name }}.", "It costs %d.", "She is aged None.", "HP: NaN"]
+    "text",
+    [
+        "Hi, {name}.",
+        "Hi, {{ user.name }}.",
+        "It costs %d.",
+        "She is aged None.",
+        "HP: $NaN",
+        "Hi, undefined.",
+        "You have {} coins.",
+    ],
 )
 def test_program_text_is_a_leak_unless_the_player_typed_it(text):
-    assert leaks_in(text, "") and not leaks_in(text, text)
+    [leak] = leaks_in(text, "")
+    assert all(each in text for each in leaked_words(leak)) and not leaks_in(text, text)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +89,61 @@ def test_program_text_is_a_leak_unless_the_player_typed_it(text):
         "Type 'take {item}'.",
         "A 5% share.",
         "It is null and void.",
+        "The result is undefined.",
+        "Press {A} to jump",
+        "Usage: equip {item}",
+        "  {} {}",
     ],
 )
 def test_prose_is_no_leak(text):
     assert not leaks_in(text, "")
+
+
+def two_rooms(second, refusal='"No."'):
+    Path("two.py").write_text(
+        f"""hall = "A bare hall. " + "It has grey walls, and they go on. " * 6
+here = hall
+print(here)
+while True:
+    said = input("> ")
+    if (said, here) == ("north", hall):
+        here = {second!r}
+    print(here if said in ("look", "north") else {refusal})
+"""
+    )
+    return playprobe.playtest(f"exec:{sys.executable} two.py", turns=150, budget=5)
+
+
+def test_a_last_screen_is_an_ending_and_no_dead_end():
+    result = two_rooms("You have won. Would you like to RESTART or QUIT?")
+    assert (result.findings, result.metrics["endings_reached"]) == ([], 1)
+
+
+def test_a_long_refusal_that_quotes_the_input_is_no_prose():
+    result = two_rooms("A pit.", 'f"I do not understand {said}. {here}"')
+    assert [each.summary for each in result.findings] == ["Dead end: A pit."]
+
+
+def test_pages_with_one_choice_are_read_to_the_end(text_game):
+    step = 'return {"narration": f"Page {self.turn}.", "done": self.turn == 100}'
+    members = 'def facts(self):\n    return {}\ndef legal_actions(self):\n    return ["look"]'
+    result = playprobe.playtest(text_game(step, members=members), turns=150)
+    assert (result.stopped, result.metrics["steps"]) == ("ending", 100)
+
+
+def test_a_clock_hides_no_loop(text_game):
+    step = (
+        'return {"narration": "A pit." if "jump" in self.said else "Home.", "done": said == "stay"}'
+    )
+    members = """actions = ["jump", "stay", "sit"]
+def legal_actions(self):
+    return ["sit"] if "jump" in self.said else ["jump", "stay"]"""
+    result = playprobe.playtest(text_game(step, members=members), turns=300)
+    assert [(each.kind, each.steps) for each in result.findings] == [("softlock", 1)]
+
+
+def test_many_leaks_hide_no_crash(text_game):
+    step = 'assert self.turn < 25\nreturn f"Hi, {{name{self.turn}}}."'
+    game, inputs = text_game(step), ["look"] * 25
+    result = playprobe.playtest(game, turns=25, first_input=inputs, fail_on="crash", budget=1)
+    assert (result.status, len(result.findings)) == (1, 25)

@@ -33,7 +33,7 @@ def draft():
 def test_a_playtest_tells_dead_ends_loops_and_what_was_never_reached():
     result = playprobe.playtest(shutil.copy(GAMES / "bridge.ink.json", "."), turns=600)
     reached = [result.metrics[n] for n in ("knots_reached", "knots", "endings_reached", "endings")]
-    assert reached == [4, 5, 2, 3]
+    assert reached == [5, 6, 2, 3]
     assert sorted((each.summary.partition(":")[0], each.steps) for each in result.findings) == [
         ("Dead end", 2),
         ("Loop with no way out", 1),
@@ -42,6 +42,7 @@ def test_a_playtest_tells_dead_ends_loops_and_what_was_never_reached():
         ("ending", "castle -> END"),
         ("passage", "castle"),
     ]
+    assert any("in depths" in each.summary for each in result.findings)
     for finding in result.findings:
         assert playprobe.replay(result.path.parent / finding.scenario).status == 1
     assert playprobe.replay(result.path.parent / result.unreached[1]["scenario"]).status == 0

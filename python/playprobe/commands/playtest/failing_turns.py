@@ -24,7 +24,7 @@ from playprobe.playtesting.stage import Stage
 from playprobe.playtesting.transcript import Transcript
 from playprobe.versions.workspace.subject import Subject
 
-_MOST_SCENARIOS = 20
+_MOST_SHRUNK = 20
 LEADS = {
     "unknown": "Fails until the game knows that thing.",
     "unreached": "Plays to a passage that has a divert to it.",
@@ -48,8 +48,9 @@ class FailingTurns:
         self.notices: list[str] = []
         self._subject, self._settings, self._record = subject, settings, record
 
-    def write(self, stage: Stage | None) -> None:
-        """With no stage, or after Ctrl-C, scenarios are written as they were played."""
+    def write(self, stage: Stage | None) -> bool:
+        """With no stage, scenarios are written as played. So too after Ctrl-C: then False."""
+        given = stage
         places: dict[tuple[str, str], tuple[Error, int]] = {}
         shortest: dict[tuple[str, str], int] = {}
         since = 0
@@ -59,14 +60,16 @@ class FailingTurns:
                 lost = not turn.scene.narration.strip() and error is turn.scene.errors[-1]
                 if (error.kind in FAULTS or lost) and since < shortest.get(error.cause, math.inf):
                     places[error.cause], shortest[error.cause] = (error, place), since
-        chosen = sorted(places.values(), key=lambda each: each[0].kind not in FAULTS)
-        chosen = chosen[:_MOST_SCENARIOS]
-        for error, place in chosen:
+        ranks = {kind: rank for rank, kind in enumerate(FAULTS)}
+        chosen = sorted(places.values(), key=lambda each: ranks.get(each[0].kind, len(ranks)))
+        for number, (error, place) in enumerate(chosen):
+            if number >= _MOST_SHRUNK and error.kind not in FAULTS:
+                break
             seed, inputs = self._record.turns[place].seed, self._record.way_to(place)
             try:
-                if stage:
+                if stage and number < _MOST_SHRUNK:
                     log.info("Shrinking the way to: %s", excerpt(error.message, 80))
-                    seconds = self._settings.seconds_of_shrinking / len(chosen)
+                    seconds = self._settings.seconds_of_shrinking / min(len(chosen), _MOST_SHRUNK)
                     began = time.monotonic()
                     if way := shortest_way(stage, partial(_shows, error), seed, inputs, seconds):
                         seed, inputs = way.seed, way.actions
@@ -79,6 +82,7 @@ class FailingTurns:
             except KeyboardInterrupt:
                 stage = None
             self.add(error, seed, inputs)
+        return stage is given
 
     def add(self, error: Error, seed: int, inputs: list[str]) -> None:
         is_fault = error.kind in FAULTS

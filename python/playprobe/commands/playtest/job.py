@@ -89,14 +89,16 @@ def playtest(
                 raise
             obstacle, stopped = error, "interrupted"
             failures.notices += [f"Play could not go on: {error}."] * isinstance(error, Exception)
-        failures.write(None if obstacle else stage)
+        if not failures.write(None if obstacle else stage):
+            obstacle, stopped = KeyboardInterrupt(), "interrupted"
         review = Review(session.explorer, outline, None if obstacle else stage, settings, failures)
         unknown: list[Symptom] = []
         try:
             review.find_dead_ends()
             unknown += review.unknown_things()
-        except KeyboardInterrupt as error:
+        except (KeyboardInterrupt, PlayprobeError) as error:
             obstacle, stopped = error, "interrupted"
+            failures.notices += [f"Play could not go on: {error}."] * isinstance(error, Exception)
 
     explorer, turns = session.explorer, record.turns
     result = _result(subject, settings, record, failures, session.player_calls, stopped)
@@ -106,7 +108,7 @@ def playtest(
         symptoms=[*result.symptoms, *unknown],
         unreached=review.unreached(turns),
         map=map_of(explorer, outline, turns, chapters, review.dead_ends),
-        got_nowhere=why_nowhere(explorer, turns),
+        got_nowhere=why_nowhere(explorer, turns) if session.was_watched else None,
     )
     result.metrics.update(shares(explorer, outline))
     result.metrics["places_reached"] = sum(each["reached"] for each in result.map["places"])

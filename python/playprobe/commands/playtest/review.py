@@ -1,6 +1,7 @@
 """What a writer wants to know once play is over: dead ends, unknown things, and what was missed."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -13,7 +14,7 @@ from playprobe.jobs.running import log
 from playprobe.llm.parsing import excerpt
 from playprobe.options.commands.playtest import PlaytestOptions
 from playprobe.playtesting.commands.unknown_things import UnknownThing, unknown_things
-from playprobe.playtesting.dead_ends import LARGEST_TRAP, TURNS, is_trapped
+from playprobe.playtesting.dead_ends import LARGEST_TRAP, TURNS, is_an_ending, is_trapped
 from playprobe.playtesting.explorer import Explorer
 from playprobe.playtesting.stage import Stage, perform
 from playprobe.playtesting.story_map import Route
@@ -45,11 +46,15 @@ class Review:
         has_ending = self._map.endings or (self._outline and self._outline.endings)
         if not self._stage or not (self._explorer.commands or has_ending):
             return
-        for trap in islice(self._map.traps(LARGEST_TRAP), _MOST):
+        for trap in [*islice(self._map.traps(LARGEST_TRAP), _MOST)]:
             first = min(sorted(trap), key=lambda place: len(self._map.routes[place].inputs))
             log.info("Looking for a way out of: %s", excerpt(first, _SHOWN))
             way = self._way_to(first, _DEAD_END_SHARE)
-            if way and way.inputs and is_trapped(self._stage, *way, self._outline):
+            if not (way and way.inputs):
+                continue
+            if is_an_ending(self._stage, *way):
+                self._map.end(first, first)
+            elif is_trapped(self._stage, *way, self._outline, partial(self._note_fault, way.seed)):
                 self.dead_ends |= trap
                 self._scenarios.add(self._dead_end(first, trap), *way)
 
@@ -79,6 +84,12 @@ class Review:
                 before = {start for start, end in outline.links if end == name and number < _MOST}
                 missed.append(("passage", name, self._near(name, before)))
         return [{"kind": kind, "name": name, "scenario": file} for kind, name, file in missed]
+
+    def _note_fault(self, seed: int, error: Error, inputs: list[str]) -> None:
+        if (
+            error.kind != "hang" and error.cause not in self._scenarios.files
+        ):  # That needs a replay.
+            self._scenarios.add(error, seed, inputs)
 
     def _dead_end(self, first: str, trap: set[str]) -> Error:
         name, others = excerpt(first, _SHOWN), sorted(trap - {first})

@@ -66,6 +66,11 @@ class TurnLoop:
         """Otherwise it only proposes inputs to the search."""
         return bool(self._asking and (self._plays_alone is not False or self.explorer.is_prose))
 
+    @property
+    def was_watched(self) -> bool:
+        """What commands do is not known unless the search looks after each."""
+        return not (self._model_leads and self.explorer.commands) or self.explorer.is_prose
+
     def _restarts(self) -> bool:
         restart = self._settings.restart
         return self.explorer.has_more and not self._asking if restart is None else restart

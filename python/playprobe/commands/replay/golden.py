@@ -17,7 +17,7 @@ from playprobe.llm.client import Client
 from playprobe.llm.opening import open_llm
 from playprobe.options.commands.replay import ReplayOptions
 from playprobe.options.limits import MAX_SEED
-from playprobe.playtesting.dead_ends import is_trapped
+from playprobe.playtesting.dead_ends import is_an_ending, is_trapped
 from playprobe.playtesting.played_scenes import PlayedScenes
 from playprobe.playtesting.stage import Stage, perform
 from playprobe.playtesting.staging import RECORDING, StoryStage, open_stage, outline_of, story_of
@@ -111,7 +111,12 @@ def _dead_ends(
     first = int(scenario.turns[0].input is not None)
     for step, turn in enumerate(scenario.turns[: played.length + 1 - first], first):
         if (wanted := turn.expect.story.get(CAN_GO_ON)) is not None:
-            trapped = is_trapped(stage, scenario.seed, inputs[:step], outline_of(subject))
+            if any(scene.calls for scene in played.scenes):
+                raise PlayprobeError(
+                    f"`{CAN_GO_ON}` cannot be tested where a model writes the text: remove it"
+                )
+            way = scenario.seed, inputs[:step]
+            trapped = not is_an_ending(stage, *way) and is_trapped(stage, *way, outline_of(subject))
             if trapped == wanted:
                 yield f"step {step} (`{turn.input}`): {'no' if trapped else 'some'} input leads on"
 

@@ -53,10 +53,13 @@ def mark_up(story: dict[str, Any]) -> Outline:
     called = {item[key] for item in everything for key in ("f()", "x()") if _has(item, key)}
     externals = {item["x()"]: item.get("exArgs", 0) for item in everything if _has(item, "x()")}
     outline.externals = externals.keys() - knots.keys()
+    entered = {_target(item, name, bodies) for name, own in contents.items() for item, _, _ in own}
     # Where there are threads, DONE also ends those. It is then an ending only if play ends there.
     final = ("end",) if "thread" in everything else ("end", "done")
     for name, items in contents.items():
-        is_function = name in called or not any(_leads_on(item) for item, _, _ in items)
+        is_function = name in called or not (
+            name in entered or any(_leads_on(each[0]) for each in items)
+        )
         is_function &= name != OPENING and "." not in name and not _named(bodies[name])
         (outline.functions if is_function else outline.passages).append(name)
         if name != OPENING:

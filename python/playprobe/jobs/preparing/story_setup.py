@@ -20,7 +20,9 @@ def with_model(subjects: Sequence[Subject], settings: RunOptions) -> Iterator[li
         story_of(subject)
     llm, model = settings.llm or "local", settings.llm_model
     recording = (settings.recording or settings.state / "llm-cache").absolute()
-    told = narrations(settings.narration, slow=llm == "local")
+    # Only a replay leaves the length to each worker, or the versions might be told differently.
+    told = narrations(settings.narration, slow=llm in ("local", "replay"))
+    told = told if llm == "replay" else told[:1]
     with ExitStack() as stack:
         if llm == "local":
             model = model or default_model(Cache(recording))

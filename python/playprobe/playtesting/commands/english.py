@@ -26,6 +26,7 @@ _YES_OR_NO = re.compile(
     r"|yes or no\W*|answer the question\W*)\s*\Z",
     re.MULTILINE,
 )
+_AFTER_THE_END = re.compile(r"(?i)\b(restart|play again|start (over|again))\b")
 _NOUN_PHRASE = re.compile(r"\b(the|an?|some)(?=((?: +[a-z]+){1,3}))")
 _AFTER_NOUNS = re.compile(
     r"above|across|against|along|around|behind|below|beneath|beside|between|beyond|down|inside"
@@ -36,6 +37,10 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[.!?][\"'])\s+|\n\s*\n|\n(?=[A-Z]
 
 def asks_yes_or_no(text: str) -> bool:
     return bool(_YES_OR_NO.search(text[-200:]))
+
+
+def offers_restart(text: str) -> bool:
+    return bool(_AFTER_THE_END.search(text[-200:]))
 
 
 def sentences_of(text: str) -> list[str]:

@@ -82,7 +82,7 @@ class Lexicon:
         if self._understood[use]:
             return 1
         guess = min(self._guesses.get(use, _ANY_WORD), 1)
-        known = guess * _MISSES ** min(self._doubts.get(use, 0), 100)
+        known: float = guess * _MISSES ** min(self._doubts.get(use, 0), 100)
         return known / (known + 1 - guess)
 
     def has_worked(self, word: str) -> bool:

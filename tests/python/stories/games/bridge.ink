@@ -16,7 +16,10 @@ The water is cold.
 * [Grab the rope]
     ~ bag += rope
     -> gate
-* [Dive] You find nothing more.
+* [Dive] -> depths
+
+=== depths ===
+You find nothing more.
 
 === ditch ===
 It is muddy here.
