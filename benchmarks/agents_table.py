@@ -19,7 +19,6 @@ AGENTS = {
     "PPO, no curiosity": "ppo:curiosity=none",
     "PPO, RND": "ppo:curiosity=rnd",
     "PPO, ICM": "ppo:curiosity=icm",
-    "PPO, code": "ppo:curiosity=code",
     "PPO, count": "ppo:curiosity=count",
     "archive": "archive",
 }

@@ -26,6 +26,17 @@ Checkpoint from_first_format(std::string bytes) {
              stored.best_score);
   stored.latest.policy = static_cast<Policy&&>(latest);
   if (best) stored.best = static_cast<Policy&&>(*best);
+  // It may have been trained with curiosity for code, which is gone. Counting stands in for that
+  // alone.
+  if (const auto kinds = stored.settings.find("curiosity"); kinds != stored.settings.end()) {
+    std::string kept;
+    for (const std::string_view kind : {"count", "rnd", "icm"}) {
+      if (kinds->second.find(kind) != std::string::npos) kept += fmt::format(",{}", kind);
+    }
+    if (kinds->second.find("code") != std::string::npos) {
+      kinds->second = kept.empty() ? "count" : kept.substr(1);
+    }
+  }
   return stored;
 }
 

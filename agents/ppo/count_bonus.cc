@@ -4,10 +4,8 @@ namespace playprobe::ppo {
 namespace {
 
 // Counts that were kept for other cells say nothing of these.
-std::vector<double> fitted(std::vector<double> episodes, const NetworkShape* sees) {
-  const std::size_t cells = sees == nullptr        ? PayForCalls::kFunctions * PayForCalls::kLevels
-                            : sees->reads_frames() ? PayForSights::kPatchCells
-                                                   : sees->slots;
+std::vector<double> fitted(std::vector<double> episodes, const NetworkShape& sees) {
+  const std::size_t cells = sees.reads_frames() ? PayForSights::kPatchCells : sees.slots;
   if (episodes.size() != cells) episodes.assign(cells, 0);
   return episodes;
 }
@@ -16,30 +14,24 @@ float worth_after(double episodes) { return 1 / std::sqrt(1 + static_cast<float>
 
 }  // namespace
 
-CountBonus::CountBonus(Compute& compute, const BatchShape& game, const NetworkShape* sees,
+CountBonus::CountBonus(Compute& compute, const BatchShape& game, const NetworkShape& sees,
                        std::vector<double> episodes)
     : compute_(compute),
-      max_calls_(game.max_calls),
-      patches_(sees == nullptr ? 0 : sees->patches()),
+      patches_(sees.patches()),
       episodes_(fitted(std::move(episodes), sees)),
-      words_(sees == nullptr ? 0 : static_cast<std::uint32_t>(episodes_.size() / 32 + 1)),
+      words_(static_cast<std::uint32_t>(episodes_.size() / 32 + 1)),
       host_worth_(episodes_.size()),
       worth_(compute, episodes_.size()),
       visits_(compute, episodes_.size()),
-      seen_(compute, std::size_t{game.size} * words_),
-      entries_(compute, sees == nullptr ? std::size_t{game.size} * PayForCalls::kFunctions : 0) {
+      seen_(compute, std::size_t{game.size} * words_) {
   std::ranges::transform(episodes_, host_worth_.begin(), worth_after);
   worth_.write(host_worth_);
 }
 
 void CountBonus::arrive(const BatchBuffers& buffers, const Inputs& inputs, float* paid) {
   const Cells cells{worth_.data(), visits_.data()};
-  if (words_ == 0) {
-    compute_.rows(inputs.count, PayForCalls{buffers, max_calls_, cells, entries_.data(), paid});
-  } else {
-    compute_.rows(inputs.count,
-                  PayForSights{buffers, inputs, patches_, cells, seen_.data(), words_, paid});
-  }
+  compute_.rows(inputs.count,
+                PayForSights{buffers, inputs, patches_, cells, seen_.data(), words_, paid});
 }
 
 void CountBonus::revalue() {

@@ -57,45 +57,10 @@ struct PayForSights {
   }
 };
 
-// For each instance: what its last step earned by its calls. Nearly every function is soon entered
-// in every episode, and paying for that alone rewards starting again. So, as in a fuzzer, the thing
-// is a function's second, third or later entry too: each up to the eighth, and then each doubling.
-struct PayForCalls {
-  static constexpr std::size_t kGrain = 128;
-  static constexpr std::uint32_t kFunctions = 2048;  // At one depth each, and shared by hash.
-  static constexpr std::uint32_t kExact = 8;
-  static constexpr std::uint32_t kMostEntries = 128;
-  static constexpr std::uint32_t kLevels = 12;
-  BatchBuffers buffers;
-  std::uint32_t max_calls;
-  Cells cells;
-  std::uint8_t* entries;  // In this episode, by instance and function.
-  float* paid;
-
-  template <class Lanes>
-  PLAYPROBE_HD void operator()(std::size_t i, Lanes lanes) const {
-    std::uint8_t* const own = entries + i * kFunctions;
-    if (lanes.lane() == 0) {
-      paid[i] = 0;
-      for (std::uint32_t k = 0; k < buffers.call_counts[i]; ++k) {
-        const std::uint32_t function = draw(buffers.calls[i * max_calls + k], 0, 0) % kFunctions;
-        if (own[function] == kMostEntries) continue;
-        const std::uint32_t count = ++own[function];
-        if (count > kExact && (count & (count - 1)) != 0) continue;
-        const std::uint32_t level = count <= kExact ? count - 1 : highest_bit(count) + kExact / 2;
-        paid[i] += cells.visit(function * kLevels + level);
-      }
-    }
-    if (buffers.terminated[i] == 0 && buffers.truncated[i] == 0) return;
-    lanes.wait();
-    for (std::uint32_t k = lanes.lane(); k < kFunctions; k += Lanes::kLanes) own[k] = 0;
-  }
-};
-
 class CountBonus {
  public:
-  // It counts calls if `sees` is null. `episodes` has a count for each cell, or is empty.
-  CountBonus(Compute& compute, const BatchShape& game, const NetworkShape* sees,
+  // `episodes` has a count for each cell, or is empty.
+  CountBonus(Compute& compute, const BatchShape& game, const NetworkShape& sees,
              std::vector<double> episodes);
 
   void arrive(const BatchBuffers& buffers, const Inputs& inputs, float* paid);
@@ -106,15 +71,13 @@ class CountBonus {
 
  private:
   Compute& compute_;
-  const std::uint32_t max_calls_;
   const std::uint32_t patches_;
   std::vector<double> episodes_;
-  const std::uint32_t words_;  // Zero if it counts calls.
+  const std::uint32_t words_;
   std::vector<float> host_worth_;
   DeviceArray<float> worth_;
   DeviceArray<std::uint32_t> visits_;
   DeviceArray<std::uint32_t> seen_;
-  DeviceArray<std::uint8_t> entries_;
 };
 
 }  // namespace playprobe::ppo

@@ -19,10 +19,10 @@ CuriosityRewards::CuriosityRewards(Compute& compute, const Options& options, con
         RewardScale(compute, game.size, kScaleMemory)});
     CuriosityState stored = states.contains(name) ? states.at(name) : CuriosityState{};
     stream.scale.moments = stored.moments;
-    if (name == "code" || name == "count") {
+    if (name == "count") {
       const std::size_t cells = stored.episodes.size();
-      stream.bonus = std::make_unique<CountBonus>(
-          compute, game, name == "code" ? nullptr : &predictors.sees, std::move(stored.episodes));
+      stream.bonus =
+          std::make_unique<CountBonus>(compute, game, predictors.sees, std::move(stored.episodes));
       if (stream.bonus->episodes().size() != cells) stream.scale.moments = {};
       continue;
     }

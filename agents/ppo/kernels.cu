@@ -9,7 +9,6 @@ PLAYPROBE_EACH_KERNEL(ppo::Choose);
 PLAYPROBE_SUM_KERNEL(ppo::TallyEpisodes);
 PLAYPROBE_SUM_KERNEL(ppo::TallyReturns);
 PLAYPROBE_ROWS_KERNEL(ppo::PayForSights);
-PLAYPROBE_ROWS_KERNEL(ppo::PayForCalls);
 PLAYPROBE_EACH_KERNEL(ppo::AddCuriosity);
 PLAYPROBE_SUM_KERNEL(ppo::EstimateAdvantages);
 PLAYPROBE_EACH_KERNEL(ppo::Shuffle);

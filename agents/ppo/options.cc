@@ -55,7 +55,7 @@ Options read_options(const AgentSettings& settings, Pace pace,
   SettingsReader read("ppo", settings);
   read.word("observe", options.observe, {"state", "facts", "frames"});
   set_pace(options, pace, budget);
-  read.words("curiosity", options.curiosity, {"count", "rnd", "icm", "code"});
+  read.words("curiosity", options.curiosity, {"count", "rnd", "icm"});
   read.number("curiosity_weight", options.curiosity_weight, 0, 100);
   read.number("curiosity_fade", options.curiosity_fade, 0, 100);
   read.numbers("hidden", options.hidden, 1, 4096);

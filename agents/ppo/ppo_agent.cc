@@ -86,7 +86,7 @@ class PpoAgent final : public Agent {
     for (ActionId action = 0; !shape_.parts.empty() && action < shape_.actions; ++action) {
       listed_.push_back(shape_.parts.read(vocabulary.actions[action]).value());
     }
-    if (!options_.curious_by("code")) shape_.max_calls = 0;
+    shape_.max_calls = 0;
     if (model_) {
       check_fit(*model_, listed_actions(vocabulary), shape_, driver.now().observation);
       actor_.emplace(compute_, model_->policy(), options_.network, shape_, random_());

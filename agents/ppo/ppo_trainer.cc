@@ -41,7 +41,7 @@ std::unique_ptr<Batch> make_batch(const TrainingGame& training_game,
                                   bool by_parts) {
   BatchOptions batch{.size = options.instances,
                      .threads = std::min(training.threads, options.instances),
-                     .tracing = options.curious_by("code"),
+                     .tracing = false,
                      .max_episode_steps = training.max_episode_steps,
                      .frames = options.sense() == Sense::kFrames,
                      .device = training.device,

@@ -113,10 +113,10 @@ def _parse(text: str, settings: dict[str, str]) -> AgentChoice:
         if not file.is_file():
             raise PlayprobeError(f"there is no policy file {name}: check the path")
         return AgentChoice(POLICY, settings, file, file.name)
-    if name.isdigit() or name in ("count", "rnd", "icm", "code"):
+    if name.isdigit() or name in ("count", "rnd", "icm"):
         raise PlayprobeError(
             f"there is no agent {name!r}. Commas part agents, so within a setting write +, as in "
-            "ppo:hidden=64+64:curiosity=rnd+code"
+            "ppo:hidden=64+64:curiosity=rnd+count"
         )
     if name not in agent_names():
         raise PlayprobeError(

@@ -217,7 +217,7 @@ def _add_agent_options(parser: ArgumentParser, *, chosen: bool) -> None:
         names = ", ".join(agent_names())
         add(parser, "--agent AGENT", f"{names} or a policy's .py file (default: archive)")
         add(parser, "--model DIR", "a run of `train` for ppo or ca2 to play by")
-    add(parser, "--curiosity KINDS", "for ppo: any of count,rnd,icm,code, or none")
+    add(parser, "--curiosity KINDS", "for ppo: any of count,rnd,icm, or none")
     add(parser, "--observe WHAT", "for a learner: state, facts or frames")
     add(parser, "--network FILE", "for ppo: a .py file that defines a torch module, Network")
     setting = "a setting of the agent; repeatable"

@@ -102,7 +102,7 @@ TEST(Ppo, OpensWithEachKindOfCuriosityAVaultThatItCannotWithout) {
     return search.goal.has_value();
   };
   EXPECT_FALSE(opens("none"));
-  for (const char* kind : {"count", "rnd", "icm", "code"}) EXPECT_TRUE(opens(kind)) << kind;
+  for (const char* kind : {"count", "rnd", "icm"}) EXPECT_TRUE(opens(kind)) << kind;
 }
 
 TEST(Ppo, StopsAfterSevenEvaluationsWithoutProgress) {
@@ -118,7 +118,7 @@ TEST(Ppo, RepeatsExactlyFromTheSameSeedAndNotFromAnother) {
   for (const char* observe : {"state", "facts", "frames"}) {
     const auto weights = [&](std::uint64_t seed) {
       Course run({{"observe", observe},
-                  {"curiosity", "count,rnd,icm,code"},
+                  {"curiosity", "count,rnd,icm"},
                   {"instances", "64"},
                   {"episodes", "2"}},
                  5000);
@@ -178,7 +178,7 @@ TEST_P(Training, BeatsRandomPlayInTheKitchen) {
   Course run({{"instances", "512"},
               {"minibatch", "1024"},
               {"hidden", "64"},
-              {"curiosity", "code"},
+              {"curiosity", "count"},
               {"curiosity_weight", "0.2"},
               {"episodes", "32"},
               {"learning_rate", "0.003"}},
@@ -189,7 +189,7 @@ TEST_P(Training, BeatsRandomPlayInTheKitchen) {
 
 TEST_P(Training, RepeatsExactlyFromItsSeed) {
   const auto weights = [&](std::uint64_t seed) {
-    Course run({{"curiosity", "count,rnd,icm,code"}, {"episodes", "2"}}, 40'000);
+    Course run({{"curiosity", "count,rnd,icm"}, {"episodes", "2"}}, 40'000);
     run.options.seed = seed;
     run.options.device = GetParam();
     run.options.max_episode_steps = 50;
@@ -220,7 +220,7 @@ TEST_P(Training, MakesItsFirstUpdateAsTheCpuDoes) {
                                  {"memory", memory},
                                  {"instances", "100"},
                                  {"minibatch", "800"},
-                                 {"curiosity", "count,rnd,icm,code"}};
+                                 {"curiosity", "count,rnd,icm"}};
     const auto metrics = [&](Device device, std::uint32_t threads) {
       const Options options = read_options(settings, Pace::kCheap);
       const auto batch = kitchen().make_batch({.size = 100,

@@ -136,7 +136,7 @@ def test_a_model_that_does_not_fit_is_refused_and_left_as_it_is(project):
     ("options", "reason"),
     [
         ({"own": {"learning_rat": 1}}, "no setting 'learning_rat'"),
-        ({"curiosity": "boredom"}, "none, or any of count, rnd, icm, code"),
+        ({"curiosity": "boredom"}, "none, or any of count, rnd, icm(?!, code)"),
         ({"own": {"hidden": [64, 0]}}, "hidden must be a whole number from 1"),
         ({"observe": "frames"}, r"no frame\(\)"),
         ({"device": "cuda"}, "built-in game played by keys"),

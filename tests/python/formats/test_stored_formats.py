@@ -39,7 +39,10 @@ def test_facts_episodes_and_the_graph(stored):
     assert sales == [5, 6]
 
 
-def test_a_ppo_run_goes_on(stored):
+@pytest.mark.parametrize("other", [None, "curious_for_code.ppo"])
+def test_a_ppo_run_goes_on(stored, other):
+    if other:  # The same model, but for that one setting.
+        shutil.copy(other, stored.folder / "ppo-1" / "model.ppo")
     run = playprobe.train("ppo", "game.py", resume=stored.folder / "ppo-1", steps=100, **FEW)
     assert run.metrics["model_steps"] >= 2500 + run.metrics["steps"]
 
