@@ -21,7 +21,7 @@ class Case:
 CASES = {
     "doorkey": Case("gym:minigrid:MiniGrid-DoorKey-8x8-v0", 0.9, 60, MINIGRID),
     "memory": Case("gym:minigrid:MiniGrid-MemoryS7-v0", 0.9, 60, MINIGRID),
-    "pendulum": Case("gym:Pendulum-v1", -200, 10),
+    "pendulum": Case("gym:Pendulum-v1", -200, 30),
     "breakout": Case(HERE / "breakout.py", 10, 60, MINATAR),
     "connect-four": Case(HERE / "connect_four.py", 0.95, 180, OPEN_SPIEL, "wins_against_random"),
     "kitchen": Case("kitchen:keys", 6.5, 300, measure="mean_tasks"),

@@ -79,6 +79,8 @@ def _train(race: Race, settings: dict[str, Any], seed: int) -> int:
             trainer.optimizer.param_groups[0]["lr"] = max(rate, 0)
             trainer.evaluate()
             trainer.train()
+    except ValueError as error:  # Its weights can become NaN, which ends its run.
+        print(str(error).splitlines()[0], file=sys.stderr)
     finally:
         trainer.utilization.stop()
     return int(trainer.global_step)
