@@ -1,6 +1,7 @@
 """How much of a game that others wrote is reached in a minute, with no model."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -37,6 +38,7 @@ def ink(out: Path, seeds: range, *stories: Path) -> None:
 
 def _play_adventure(folder: Path, seed: int) -> str:
     program = shutil.which("advent") or "/usr/games/advent"
+    os.chdir(folder)  # Each game gets a private copy of the working folder.
     opening = ["no", "seed {seed}"]
     playprobe.playtest(
         f"exec:{program}", budget=_SECONDS, seed=seed, first_input=opening, out=folder / "out"

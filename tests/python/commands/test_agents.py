@@ -22,7 +22,9 @@ def follow_recipe(turn):
     return RECIPE[turn.step % len(RECIPE)]
 
 
-@pytest.mark.parametrize("agent", ["ga", "ppo", "ppo:curiosity=icm+count:rollout=64", follow_recipe])
+@pytest.mark.parametrize(
+    "agent", ["ga", "ppo", "ppo:curiosity=icm+count:rollout=64", follow_recipe]
+)
 def test_findings_and_episodes_are_stored_alike_whoever_plays(project, agent):
     project.write(new=CRASH)
     report = playprobe.explore("new/game.py", agent=agent, steps=3000, jobs=1)

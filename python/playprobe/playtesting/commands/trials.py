@@ -1,14 +1,16 @@
 """Which commands have been tried where, and with what, and so which are worth trying now."""
 
 import heapq
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
 from playprobe.playtesting.commands.answers import Answer
-from playprobe.playtesting.commands.english import DIRECTIONS, EXAMINE, TAKING
+from playprobe.playtesting.commands.english import DIRECTIONS, EXAMINE, LOOK, TAKING
 from playprobe.playtesting.commands.lexicon import Lexicon, Use
 
 # How much a command is worth, beside one that has never been tried in this place.
@@ -107,11 +109,24 @@ class Trials:
     def best(self, now: Circumstances, count: int) -> list[tuple[float, Command]]:
         """The best last."""
         self._at_obstacle = now.place in self.obstacles()
-        means, draw = now.means(), self._random.random
-        worths = ((self.worth(each, now, means) * (1 + draw()), each) for each in self._all(now))
-        return heapq.nlargest(count, worths)[::-1]
+        means, draw, rate = now.means(), self._random.random, cache(self._lexicon.rate)
+        best: list[tuple[float, Command]] = [(0, Command(LOOK))]  # A heap.
+        for text, uses, noun, weight in self._all(now):
+            most = weight * (1 + draw())  # If it is new.
+            for use in uses:
+                most *= rate(*use)
+            if len(best) < count or most > best[0][0]:
+                command = Command(text, uses, noun, weight)
+                add = heapq.heappush if len(best) < count else heapq.heappushpop
+                add(best, (most * self._novelty(command, now, means), command))
+        return sorted(best)
 
     def worth(self, command: Command, now: Circumstances, means: set[object]) -> float:
+        rates = math.prod(self._lexicon.rate(*use) for use in command.uses)
+        return self._novelty(command, now, means) * rates * command.weight
+
+    def _novelty(self, command: Command, now: Circumstances, means: set[object]) -> float:
+        """At most 1."""
         here = self._in_place.get((now.place, command.text))
         anywhere = self._anywhere.get(command.text)
         novelty = 1.0
@@ -130,25 +145,24 @@ class Trials:
                 novelty = max(novelty, _AFTER_A_DEED / (1 + anywhere.retries) ** 2)
         if (now.place, command.noun) in self._same_to_all:
             novelty *= _SAME_TO_ALL
-        for use in command.uses:
-            novelty *= self._lexicon.rate(*use)
-        return novelty * command.weight
+        return novelty
 
-    def _all(self, now: Circumstances) -> Iterator[Command]:
+    def _all(self, now: Circumstances) -> Iterator[tuple[str, tuple[Use, ...], str, float]]:
+        """The fields of each command."""
         lexicon = self._lexicon
         nouns = [n for n in dict.fromkeys([*now.nouns, *now.carried]) if n not in lexicon.unknown]
         for word in dict.fromkeys([*lexicon.anywhere, *nouns]):
-            yield Command(word, ((word, "alone"),))
+            yield (word, ((word, "alone"),), "", 1)
         verbs = [verb for verb in lexicon.verbs if verb not in lexicon.unknown]
         first = (next(filter(lexicon.has_worked, TAKING), TAKING[0]), EXAMINE)
         for noun in nouns:
             own = noun, "noun"
             for verb in verbs:
                 weight = _FIRST_THINGS if verb in first else 1
-                yield Command(f"{verb} {noun}", ((verb, "verb"), own), noun, weight)
+                yield (f"{verb} {noun}", ((verb, "verb"), own), noun, weight)
             if lexicon.has_worked(noun):
                 for verb in verbs:
                     uses = (verb, "verb"), own
-                    yield Command(f"{noun} {verb}", uses, noun, _BACKWARDS)
+                    yield (f"{noun} {verb}", uses, noun, _BACKWARDS)
                 for verb in (word for word in now.nouns if word not in lexicon.verbs):
-                    yield Command(f"{verb} {noun}", ((verb, "verb"), own), noun, _AS_VERB)
+                    yield (f"{verb} {noun}", ((verb, "verb"), own), noun, _AS_VERB)
