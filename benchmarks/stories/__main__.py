@@ -22,7 +22,7 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=PARTS)
     parser.add_argument("files", nargs="*", type=Path, help="ink stories, or other transcripts")
     parser.add_argument("--runs", type=int, help="of each case")
-    parser.add_argument("--seed", type=int, default=100, help="the first; those below were studied")
+    parser.add_argument("--seed", type=int, default=200, help="the first; those below were studied")
     parser.add_argument("--out", type=Path, default=Path("build/stories"))
     options = parser.parse_args()
     measure, usual = PARTS[options.part]

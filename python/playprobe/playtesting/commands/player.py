@@ -265,7 +265,7 @@ class CommandPlayer:
             now.carried[command.noun], self._takeable[command.noun] = None, command.text
         elif answer.changes and command.noun in self._takeable and command.noun not in now.carried:
             self._grabbed.discard((now.place, command.noun))  # It was put down.
-        else:
+        if not is_taken and (answer.is_own or command.noun not in self._takeable):
             now.done_in.setdefault(now.place, set()).add(answer)
         if command.noun:
             now.done_to.setdefault(command.noun, set()).add(answer)

@@ -65,7 +65,7 @@ class Trials:
     def note(self, command: Command, now: Circumstances, answer: Answer) -> None:
         here = self._in_place.setdefault((now.place, command.text), _Tried())
         anywhere = self._anywhere.setdefault(command.text, _Tried())
-        here.had |= now.means()
+        here.had |= now.means() | now.done_in.get(now.place, set())
         deeds = now.done_to.get(command.noun, set()) - anywhere.had
         anywhere.retries += bool(anywhere.count) and any(each.is_own for each in deeds)
         anywhere.had |= now.done_to.get(command.noun, set())
@@ -134,6 +134,9 @@ class Trials:
             hinted = here.answer.heard < _FEW + here.count and not here.answer.moved
             more = _WITH_MORE * (_HINTED if hinted else 1)
             novelty = (_AGAIN if means <= here.had else more) / here.count
+            if self._at_obstacle and command.text in DIRECTIONS and not here.answer.moved:
+                fresh = now.done_in.get(now.place, set()) - here.had
+                novelty = 1 if any(each.is_own for each in fresh) else novelty
         elif anywhere and (command.noun in now.carried or command.noun not in now.nouns):
             may_open = self._at_obstacle and command.noun in now.carried
             novelty /= anywhere.count if command.noun and not may_open else 1
