@@ -68,7 +68,11 @@ def show_playtest(result: "Playtest") -> None:
     if result.scores:
         say(f"Score: {result.scores['composite']:.2f} ({parts})")
     _show_agents(result)
-    say(f"Errors: {len(result.errors):,}")
+    causes = len({each["scenario"] or each["message"] for each in result.errors})
+    say(
+        f"Errors: {len(result.errors):,}"
+        + f", from {count(causes, 'cause')}" * (causes < len(result.errors))
+    )
     for finding in result.findings:
         finding_row(finding.kind.upper(), finding)
     found = {finding.scenario for finding in result.findings}

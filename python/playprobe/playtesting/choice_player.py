@@ -60,6 +60,8 @@ class ChoicePlayer:
                 self._map.link(self.place, f"{said or ''} {number} {place}", place)
             self.place = place
             self._map.visit(place, self._way)
+        if scene.fatal and scene.fatal.kind == "softlock" and self.place:
+            self._map.dead_ends.add(self.place)
         if scene.done and self.place:
             named = scene.functions[-1:] if self._outline else sentences_of(scene.text)[-1:]
             self._map.end(self.place, "".join(named)[:_LONGEST_NAME] or self.place)

@@ -19,6 +19,7 @@ class StoryMap:
         self.links: dict[str, dict[str, str]] = {}  # By place and input.
         self.endings: dict[str, str] = {}  # The place of each.
         self.exits: set[str] = set()  # The places where a game has ended.
+        self.dead_ends: set[str] = set()  # Those where the game itself could not go on.
         self.starts: set[str] = set()
 
     def visit(self, place: str, way: Way) -> None:

@@ -43,6 +43,10 @@ def test_a_playtest_tells_dead_ends_loops_and_what_was_never_reached():
         ("passage", "castle"),
     ]
     assert any("in depths" in each.summary for each in result.findings)
+    assert [each["name"] for each in result.map["places"] if each["dead_end"]] in (
+        ["depths", "ditch"],
+        ["ditch", "depths"],
+    )
     for finding in result.findings:
         assert playprobe.replay(result.path.parent / finding.scenario).status == 1
     assert playprobe.replay(result.path.parent / result.unreached[1]["scenario"]).status == 0
@@ -65,3 +69,14 @@ def test_a_story_that_cannot_be_compiled_or_read_says_why(draft):
     Path("cut.ink.json").write_bytes((GAMES / "bridge.ink.json").read_bytes()[:200])
     with pytest.raises(PlayprobeError, match="no compiled ink story"):
         playprobe.playtest("cut.ink.json")
+
+
+def test_reach_knows_the_knots_and_lines_that_play_cannot_get_to(draft):
+    def status(target):
+        return playprobe.reach(
+            "bridge.ink", target, at="now", engine="./compiler", steps=300
+        ).status
+
+    lines = Path(draft("now"), "bridge.ink").read_text().splitlines()
+    climbing = 1 + next(at for at, line in enumerate(lines) if "You see the sea" in line)
+    assert [status(each) for each in ("castle", "river", f"bridge.ink:{climbing}")] == [1, 0, 0]

@@ -36,7 +36,7 @@ class Review:
         scenarios: FailingTurns,
     ) -> None:
         """With no stage, nothing more is played."""
-        self.dead_ends: set[str] = set()  # Places.
+        self.dead_ends = {*explorer.map.dead_ends}  # Places.
         self._explorer, self._map, self._outline = explorer, explorer.map, outline
         self._stage = None if explorer.is_prose else stage
         self._settings, self._scenarios = settings, scenarios

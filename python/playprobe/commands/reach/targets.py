@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from playprobe import _core
 from playprobe.edits.plain_diff.diff import MAX_FILES, functions_by_line, source_files
+from playprobe.engines.ink.plans import plays_ink, read_outline, traced_lines
 from playprobe.errors import PlayprobeError
 from playprobe.versions.workspace.subject import Subject
 
@@ -31,10 +32,18 @@ class Code:
     """What can be known without playing. An installed package or a process may have more."""
 
     def __init__(self, subject: Subject) -> None:
-        self.lines = subject.library_lines or _script_lines(subject)
+        is_ink = plays_ink(subject.plan)
+        self.lines = (
+            traced_lines(subject.plan)
+            if is_ink
+            else subject.library_lines or _script_lines(subject)
+        )
         self.functions = {
             Target(file, name) for file, names in self.lines.items() for name in names.values()
         }
+        if is_ink and not self.lines:  # It is compiled.
+            names = read_outline(subject.plan).passages
+            self.functions = {Target(subject.plan.target, name) for name in names}
         if not subject.files:
             folder = f"envs/{subject.game.removesuffix(':keys')}/"
             self.functions = {Target(f.file, f.name) for f in _core.scoped_functions(folder)}

@@ -4,10 +4,17 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from playprobe.engines.ink.outline import Outline, mark_up
-from playprobe.engines.ink.sources import CACHE_VARIABLE, compiled, lines_by_passage, main_files
+from playprobe.engines.ink.sources import (
+    CACHE_VARIABLE,
+    compiled,
+    line_with,
+    lines_by_passage,
+    main_files,
+)
 from playprobe.engines.locating import game_file, implied
 from playprobe.errors import PlayprobeError
 from playprobe.versions.resolving.version import Surroundings, Version, resolve_all
@@ -79,13 +86,27 @@ def plays_ink(plan: Plan) -> bool:
 
 
 def read_outline(plan: Plan) -> Outline:
-    shown = f"{plan.target} in {plan.version}"
+    shown = f"{plan.target} (version `{plan.version}`)"
     cache = Path(plan.variables[CACHE_VARIABLE])
     story = compiled(Path(plan.pristine, plan.target), plan.command[-1], shown, cache)
     try:
         return mark_up(story)
     except (LookupError, TypeError, AttributeError, ValueError):
         raise PlayprobeError(f"{shown} is damaged: export it again") from None
+
+
+def traced_lines(plan: Plan) -> dict[str, dict[int, str]]:
+    """The passage of each line that a trace can have, by file: headers, and lines of text."""
+    passages, files = (
+        lines_by_passage(Path(plan.pristine, plan.target)),
+        dict[str, dict[int, str]](),
+    )
+    marks = read_outline(plan).marks
+    for name, lines in passages.items():
+        texts = (line_with(mark.text, lines) for mark in marks if mark.passage == name)
+        own = files.setdefault(os.path.relpath(lines[0].file, plan.pristine), {})
+        own |= dict.fromkeys(chain([lines[0].number], *texts), name)
+    return files
 
 
 def _compiler(named: str | None) -> str:

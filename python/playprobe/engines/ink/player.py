@@ -11,7 +11,14 @@ from bink.story import Story
 from bink.value import InkList
 
 from playprobe.engines.ink.outline import TRAIL, Mark, mark_up
-from playprobe.engines.ink.sources import CACHE_VARIABLE, OPENING, Line, compiled, lines_by_passage
+from playprobe.engines.ink.sources import (
+    CACHE_VARIABLE,
+    OPENING,
+    Line,
+    compiled,
+    line_with,
+    lines_by_passage,
+)
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scene import DEAD_END
 
@@ -26,7 +33,9 @@ class Player:
         story = compiled(file, compiler, file.name, Path(os.environ[CACHE_VARIABLE]))
         self._file, self._outline = file, mark_up(story)
         self._lines = lines_by_passage(file)
-        self._mark_lines = [*map(self._line_of, self._outline.marks)]
+        self._mark_lines = [
+            line_with(mark.text, self._lines.get(mark.passage, [])) for mark in self._outline.marks
+        ]
         self._listed = {*self._outline.choices}
         self._errors: list[str] = []
         self._choices: list[str] = []
@@ -114,12 +123,6 @@ class Player:
                 value = {item.partition(".")[2]: True for item, _ in value.items}
             self._values[name] = saved, value
         return self._values[name][1]
-
-    def _line_of(self, mark: Mark) -> list[int]:
-        """The compiled story has no lines, so this is the only one that holds the mark's words."""
-        lines = self._lines.get(mark.passage, []) if mark.text else []
-        found = [line for line in lines if mark.text in line.text]
-        return [found[0].number] if len(found) == 1 and found[0].file == lines[0].file else []
 
     def _header(self, passage: str) -> Line:
         line = self._lines.get(passage, [Line(self._file, 0, "")])[0]

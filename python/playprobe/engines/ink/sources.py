@@ -58,7 +58,7 @@ def compiled(story: Path, compiler: str, shown: str, cache: Path) -> dict[str, A
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                encoding="utf-8-sig",
+                encoding="utf-8",
                 errors="replace",
                 timeout=_COMPILE_SECONDS,
                 check=False,
@@ -66,7 +66,7 @@ def compiled(story: Path, compiler: str, shown: str, cache: Path) -> dict[str, A
         except (OSError, subprocess.TimeoutExpired) as error:
             raise PlayprobeError(f"{compiler} could not compile {shown}: {error}") from None
         if run.returncode or not result.is_file():
-            lines = run.stdout.strip().splitlines()
+            lines = run.stdout.replace("\ufeff", "").strip().splitlines()
             errors = [line for line in lines if "ERROR" in line.upper()] or lines
             raise PlayprobeError(
                 "\n  ".join([f"{shown} does not compile:", *errors[:_MOST_ERRORS]])
@@ -85,6 +85,12 @@ def lines_by_passage(story: Path) -> dict[str, list[Line]]:
                 passage = knot if len(header[1]) > 1 else f"{knot}.{header[2]}".lstrip(".")
             passages.setdefault(passage, []).append(Line(file, number, text))
     return passages
+
+
+def line_with(text: str, lines: list[Line]) -> list[int]:
+    """The compiled story has no lines, so this is the only one of a passage that holds the text."""
+    found = [line for line in lines if text and text in line.text]
+    return [found[0].number] if len(found) == 1 and found[0].file == lines[0].file else []
 
 
 def _files_of(story: Path) -> list[Path]:
