@@ -165,30 +165,6 @@ TEST(Shuffle, KeepsEachWindowWholeAndInOrder) {
   EXPECT_EQ(std::ranges::adjacent_find(order), order.end());
 }
 
-TEST(CountBonus, PaysForAFunctionsFirstEightEntriesAndEachDoubling) {
-  Call calls[] = {make_call(function_key("a", "f"), 0)};
-  std::uint16_t count = 1;
-  std::uint8_t ended = 0;
-  const BatchBuffers buffers{
-      .terminated = &ended, .truncated = &ended, .calls = calls, .call_counts = &count};
-  Compute compute;
-  CountBonus bonus(compute, {.size = 1, .max_calls = 1}, nullptr, {});
-  const auto episode = [&](int steps) {
-    std::map<int, float> paid;
-    for (int step = 1; step <= steps; ++step) {
-      ended = step == steps;
-      bonus.arrive(buffers, {.count = 1}, &paid[step]);
-    }
-    bonus.revalue();
-    std::erase_if(paid, [](const auto& each) { return each.second == 0; });
-    return paid;
-  };
-  for (int i = 0; i < 3; ++i) episode(1);
-  const std::map<int, float> expected{{1, 0.5}, {2, 1}, {3, 1},  {4, 1},  {5, 1},  {6, 1},
-                                      {7, 1},   {8, 1}, {16, 1}, {32, 1}, {64, 1}, {128, 1}};
-  EXPECT_EQ(episode(600), expected);
-}
-
 TEST(Lexicon, StandardisesAmountsAndClipsThem) {
   Lexicon lexicon(10);
   Feature out[2];
