@@ -3,7 +3,6 @@
 
 #include <numeric>
 
-#include "playprobe/agents/ppo/count_bonus.h"
 #include "playprobe/agents/ppo/update.h"
 #include "playprobe/models/networks/lexicon.h"
 
