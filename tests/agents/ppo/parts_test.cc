@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "playprobe/agents/ppo/update.h"
+#include "playprobe/models/compute/compute.h"
 #include "playprobe/models/networks/lexicon.h"
 
 namespace playprobe::ppo {
