@@ -25,6 +25,7 @@ from playprobe.stories.words import words_of
 
 NONSENSE = "zorblat"
 _SURE = 3  # Looks that showed no move, after which an answer is taken never to be one.
+_LONG_IN_VAIN = 100  # Inputs.
 _BATCH = 24  # Commands that are ranked at a time.
 _SPARING_SHARE = 0.5  # Of games.
 _STALE = 0.01  # The worth of a command that nothing has happened to since it was refused.
@@ -166,6 +167,11 @@ class CommandPlayer:
     def _refused(self, command: Command, answer: Answer, text: str) -> None:
         if self.now.place:
             self.travel.paths.note(self.now.place, command.text, self.now.place)
+        if (
+            len(self.heard) > _LONG_IN_VAIN and not self.has_acted
+        ):  # Its one answer is all there is.
+            things = (thing[0] for thing in things_in(answer.text))
+            self.now.nouns = [*dict.fromkeys([*self.now.nouns, *things])]
         # A game that quotes nonsense back quotes the words that it does not know.
         if answer.to_nonsense and NONSENSE in words_of(answer.text):
             quoted = (words_of(each) for each in sentences_of(text))
