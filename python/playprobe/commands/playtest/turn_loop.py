@@ -35,6 +35,7 @@ class TurnLoop:
         self.player_calls: list[CallCounts] = []
         self._stage, self._settings, self._transcript = stage, settings, transcript
         self._log, self._client, self._show = log, player_client, show
+        self._is_ink = outline is not None
         self._edge_cases = EdgeCases(settings)
         seed, steer = settings.seed, settings.steer
         self.explorer = Explorer(stage, seed, outline, steer=steer)
@@ -130,7 +131,8 @@ class TurnLoop:
         earlier: list[Error] | None = None,
     ) -> Scene:
         self._typed += said if said and leaks_in(f"a {said}", "") else ""
-        scene.errors = [*(earlier or ()), *errors_of(said, scene, self._typed)]
+        meant = scene.text if self._is_ink else self._typed  # ink shows braces only if told to.
+        scene.errors = [*(earlier or ()), *errors_of(said, scene, meant)]
         scene.done |= scene.legal == []
         for call in scene.calls:
             if call.details is not None:

@@ -22,7 +22,7 @@ The water is cold.
 You find nothing more.
 
 === ditch ===
-It is muddy here.
+It is muddy here, and a sign says \{wet\}.
 + [Sit] -> ditch
 + [Sigh] -> ditch
 
