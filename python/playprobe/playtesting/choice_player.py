@@ -5,7 +5,7 @@ from random import Random
 
 from playprobe.engines.ink.outline import Outline
 from playprobe.formats.scene import Scene
-from playprobe.playtesting.commands.english import sentences_of
+from playprobe.playtesting.commands.english import first_sentence, sentences_of
 from playprobe.playtesting.story_map import Route, StoryMap
 from playprobe.playtesting.way import Way
 
@@ -55,9 +55,9 @@ class ChoicePlayer:
             self._way.add(said)
         self.news += len({*scene.functions} - self.entered)
         self.entered.update(scene.functions)
-        for number, place in enumerate(self.places_in(scene)):
+        for place in self.places_in(scene):
             if self.place and place != self.place:
-                self._map.link(self.place, f"{said or ''} {number} {place}", place)
+                self._map.link(self.place, place)
             self.place = place
             self._map.visit(place, self._way)
         if scene.fatal and scene.fatal.kind == "softlock" and self.place:
@@ -80,7 +80,7 @@ class ChoicePlayer:
             return [name for name in scene.functions if name in self._passages]
         if scene.fatal or (scene.done and self.place):
             return []
-        first = "".join(sentences_of(scene.text)[:1])[:_LONGEST_NAME] or "(no text)"
+        first = first_sentence(scene.text)[:_LONGEST_NAME] or "(no text)"
         if scene.legal is None:
             return [first]
         if (menu := tuple(scene.legal)) not in self._names:

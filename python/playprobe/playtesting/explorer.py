@@ -10,7 +10,7 @@ from playprobe.engines.ink.outline import Outline
 from playprobe.formats.scene import Scene
 from playprobe.options.limits import MAX_EPISODE_STEPS, MAX_SEED
 from playprobe.playtesting.choice_player import ChoicePlayer
-from playprobe.playtesting.commands.english import sentences_of
+from playprobe.playtesting.commands.english import first_sentence
 from playprobe.playtesting.commands.player import CommandPlayer
 from playprobe.playtesting.commands.travel import errand
 from playprobe.playtesting.seeded_player import SeededPlayer
@@ -142,7 +142,7 @@ class Explorer:
             self.commands.see(said, scene)
             self.has_acted = self.has_acted or self.commands.has_acted
             if scene.done and (place := self.commands.now.place):
-                self.map.end(place, "".join(sentences_of(scene.text)[:1]) or place)
+                self.map.end(place, first_sentence(scene.text) or place)
         news = (player := self.commands or self.choices) and player.news
         self._idle, self._news = 0 if news != self._news else self._idle + 1, news or 0
         self._show_archive(scene)
@@ -159,9 +159,10 @@ class Explorer:
             self._opening.append(
                 _WORD.sub(lambda w: w[0] * (w[0].casefold() not in typed), scene.text)
             )
-        long = {text for text in self._opening if len(text.split()) >= _PROSE_WORDS}
-        made_up = len({*map(_first_sentence, long)}) == _PROSE_TURNS and bool(self.commands)
-        self.is_prose |= made_up or scene.replies is not None or bool(scene.calls)
+            long = {text for text in self._opening if len(text.split()) >= _PROSE_WORDS}
+            all_differ = len({*map(first_sentence, long)}) == _PROSE_TURNS
+            self.is_prose |= all_differ and bool(self.commands)
+        self.is_prose |= scene.replies is not None or bool(scene.calls)
 
     def _show_archive(self, scene: Scene) -> None:
         unsettled = self.commands and not self.commands.is_settled
@@ -173,7 +174,3 @@ class Explorer:
         facts = scene.facts | (self.commands.facts() if self.commands else {})
         text = "" if self.commands else scene.text
         self._archive.show(_core.Script(self.way.seed, self._shown), facts, text, scene.functions)
-
-
-def _first_sentence(text: str) -> str:
-    return "".join(sentences_of(text)[:1])

@@ -1,4 +1,4 @@
-"""The places or passages that play has been to, and the inputs that lead between them."""
+"""The places or passages that play has been to, and the ways to them."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,10 +16,10 @@ class Route(NamedTuple):
 class StoryMap:
     def __init__(self) -> None:
         self.routes: dict[str, Route] = {}  # The shortest to each place, in the order of discovery.
-        self.links: dict[str, dict[str, str]] = {}  # By place and input.
+        self.links: dict[str, set[str]] = {}  # Where play has gone from each place.
         self.endings: dict[str, str] = {}  # The place of each.
         self.exits: set[str] = set()  # The places where a game has ended.
-        self.dead_ends: set[str] = set()  # Those where the game itself could not go on.
+        self.dead_ends: set[str] = set()
         self.starts: set[str] = set()
 
     def visit(self, place: str, way: Way) -> None:
@@ -28,9 +28,9 @@ class StoryMap:
             self.routes[place] = Route(way.seed, [*way.inputs])
         self.starts |= set() if way.inputs and self.starts else {place}
 
-    def link(self, place: str, said: str, to: str) -> None:
+    def link(self, place: str, to: str) -> None:
         if place in self.routes:
-            self.links.setdefault(place, {})[said] = to
+            self.links.setdefault(place, set()).add(to)
 
     def end(self, place: str, name: str) -> None:
         self.exits.add(place)
@@ -51,7 +51,7 @@ class StoryMap:
         """What can be reached from it, or nothing if that is more than `largest`."""
         group = [place]
         for each in group:
-            group += {*self.links.get(each, {}).values()}.difference(group)
+            group += self.links.get(each, set()).difference(group)
             if len(group) > largest:
                 return set()
         return {*group}

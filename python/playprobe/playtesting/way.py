@@ -5,7 +5,7 @@ class Way:
     def __init__(self) -> None:
         self.seed = 0
         self.inputs: list[str] = []
-        self.optional: set[str] = set()  # Inputs of any game so far that had no visible effect.
+        self.optional: set[str] = set()  # Inputs of any game so far that were added as not needed.
         self._states: dict[object, int] = {}  # How many inputs lead to each, in order.
 
     def begin(self, seed: int) -> None:

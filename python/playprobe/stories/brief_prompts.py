@@ -4,7 +4,7 @@ Each opens with what seldom changes, which a server that caches prompts then nee
 """
 
 from playprobe.llm.messages import Message, conversation
-from playprobe.stories.prompts import labelled, lines, told
+from playprobe.stories.prompts import inner_life, labelled, lines, told
 from playprobe.stories.save import Passage, Save
 from playprobe.stories.story import Character, Story
 
@@ -43,13 +43,11 @@ def narrator(story: Story, save: Save, player: str, said: str | None) -> list[Me
 
 def character(story: Story, save: Save, name: str, player: str, now: Passage) -> list[Message]:
     own = story.characters[name]
-    names = {other: each.name for other, each in story.characters.items()}
     task = lines(
         f"You are {own.name} in a story. Reply with one sentence that {own.name} says aloud, and "
         "nothing else.",
         labelled("Your role", own.role),
-        labelled("Your secret, which you keep unless you are cornered", own.secret),
-        *(f"Toward {names.get(other, player)}: {how}" for other, how in own.relationships.items()),
+        *inner_life(story, own, player),
         labelled("Your manner", own.personality),
     )
     question = lines(

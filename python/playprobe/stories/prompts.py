@@ -56,14 +56,12 @@ def narrator(story: Story, save: Save, player: str, said: str | None) -> list[Me
 
 def character(story: Story, save: Save, name: str, player: str, now: Passage) -> list[Message]:
     own = story.characters[name]
-    names = {other: each.name for other, each in story.characters.items()}
     task = lines(
         f"You are {own.name} in a story. Reply with one or two sentences that {own.name} says "
         "aloud, and nothing else.",
         labelled("Your role", own.role),
         labelled("Your manner", own.personality),
-        labelled("Your secret, which you keep unless you are cornered", own.secret),
-        *(f"Toward {names.get(other, player)}: {how}" for other, how in own.relationships.items()),
+        *inner_life(story, own, player),
         labelled("You remember", " ".join(save.memories.get(name, [])[-_MEMORIES_SHOWN:])),
     )
     question = f"{told(now, player, 2 * _WORDS_SHOWN)}\nWhat does {own.name} say to {player}?"
@@ -119,6 +117,14 @@ def summariser(summary: str, passages: Sequence[Passage], player: str) -> list[M
     events = lines(summary, *(told(each, player, 2 * _WORDS_SHOWN) for each in passages))
     task = "You keep the summary of a story. Reply with three short sentences, and nothing else."
     return conversation(task, [], f"{events}\nSum up all that has happened.")
+
+
+def inner_life(story: Story, own: Character, player: str) -> list[str]:
+    names = {other: each.name for other, each in story.characters.items()}
+    return [
+        labelled("Your secret, which you keep unless you are cornered", own.secret),
+        *(f"Toward {names.get(other, player)}: {how}" for other, how in own.relationships.items()),
+    ]
 
 
 def told(passage: Passage, player: str, words: int = 0) -> str:

@@ -14,10 +14,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from playprobe import _core
+from playprobe.engines.ink.plans import plays_ink
 from playprobe.engines.python import values
 from playprobe.errors import PlayprobeError
 from playprobe.formats.scene import BROKEN, DEAD_END, Error, Scene
-from playprobe.options.game_kinds import is_ink
 from playprobe.playtesting.reading import read_scene
 from playprobe.versions.workspace.plan import Plan
 from playprobe.workers.loading import load
@@ -31,9 +31,7 @@ class _Host:
         self._broken: list[str] = []
         self._done: set[str] = set()  # Tasks.
         self._started = False
-        plan = Plan.read(plan_file)
-        # An ink story keeps nothing from one game to the next.
-        self._resets_cleanly = is_ink(plan.target) and plan.command[-2:-1] == (plan.target,)
+        self._resets_cleanly = plays_ink(Plan.read(plan_file))  # It keeps nothing between games.
 
     def answer(self, request: int | str) -> dict[str, object]:
         game = self._game

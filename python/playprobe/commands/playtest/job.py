@@ -107,7 +107,7 @@ def playtest(
         result,
         symptoms=[*result.symptoms, *unknown],
         unreached=review.unreached(turns),
-        map=map_of(explorer, outline, turns, chapters, review.dead_ends),
+        map=map_of(explorer, outline, turns, chapters),
         got_nowhere=why_nowhere(explorer, turns) if session.was_watched else None,
     )
     result.metrics.update(shares(explorer, outline))

@@ -16,12 +16,11 @@ def map_of(
     outline: Outline | None,
     turns: Sequence[PlayedTurn],
     chapters: Sequence[str],
-    dead_ends: Collection[str],
 ) -> dict[str, list[dict[str, Any]]]:
     """A story that is told in prose has chapters for places."""
     played = explorer.map
     reached: Collection[str] = played.routes
-    links = {(place, to) for place, own in played.links.items() for to in own.values()}
+    links = {(place, to) for place, own in played.links.items() for to in own}
     known, exits = outline.links if outline else set(), played.exits
     names = [*reached, *(outline.passages if outline else ())]
     if explorer.is_prose:
@@ -34,7 +33,7 @@ def map_of(
         names = [name for name in names if name in explorer.commands.places.descriptions]
     places = [
         {"name": name, "reached": name in reached, "ending": name in exits}
-        | {"dead_end": name in dead_ends}
+        | {"dead_end": name in played.dead_ends}
         for name in dict.fromkeys(names)
     ]
     shown = {*names}

@@ -36,7 +36,6 @@ class Review:
         scenarios: FailingTurns,
     ) -> None:
         """With no stage, nothing more is played."""
-        self.dead_ends = {*explorer.map.dead_ends}  # Places.
         self._explorer, self._map, self._outline = explorer, explorer.map, outline
         self._stage = None if explorer.is_prose else stage
         self._settings, self._scenarios = settings, scenarios
@@ -55,7 +54,7 @@ class Review:
             if is_an_ending(self._stage, *way):
                 self._map.end(first, first)
             elif is_trapped(self._stage, *way, self._outline, partial(self._note_fault, way.seed)):
-                self.dead_ends |= trap
+                self._map.dead_ends |= trap
                 self._scenarios.add(self._dead_end(first, trap), *way)
 
     def unknown_things(self) -> Iterator[Symptom]:
@@ -138,5 +137,4 @@ class Review:
         return is_there
 
     def _whole(self, route: Route) -> Route:
-        given = [text.replace("{seed}", str(route.seed)) for text in self._settings.first_input]
-        return Route(route.seed, [*given, *route.inputs])
+        return Route(route.seed, [*self._settings.first_inputs(route.seed), *route.inputs])

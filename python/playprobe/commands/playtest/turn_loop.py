@@ -84,7 +84,7 @@ class TurnLoop:
     def _episode(self, seed: int) -> Scene:
         settings, self._typed = self._settings, ""
         scene = self._note(seed, None, "opening", self._stage.start(seed))
-        given = [text.replace("{seed}", str(seed)) for text in settings.first_input]
+        given = settings.first_inputs(seed)
         said = None
         while not self._spent() and not (
             scene.done or scene.fatal or (scene.errors and settings.stop_on_error)

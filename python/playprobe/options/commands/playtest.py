@@ -21,6 +21,9 @@ class PlaytestOptions(RunOptions, ReportOptions):
     nonsense_rate: Share = 0.03
     repeat_rate: Share = 0.03
 
+    def first_inputs(self, seed: int) -> list[str]:
+        return [text.replace("{seed}", str(seed)) for text in self.first_input]
+
     @property
     def seconds_of_play(self) -> float | None:
         """A budget that comes with neither turns nor a model is for play too."""

@@ -25,10 +25,6 @@ class Answer:
     changes: bool | None = None  # None until the command has been repeated.
 
     @property
-    def is_empty(self) -> bool:
-        return not self.text
-
-    @property
     def is_own(self) -> bool:
         """Whether it has been said of one thing alone."""
         return len(self.things) == 1 and not self.is_refusal
@@ -36,7 +32,7 @@ class Answer:
     @property
     def is_refusal(self) -> bool:
         stock = len(self.things) >= _STOCK and not self.changes
-        return self.is_empty or (not self.moved and (self.to_nonsense or stock))
+        return not self.text or (not self.moved and (self.to_nonsense or stock))
 
 
 class Answers:

@@ -47,6 +47,10 @@ def sentences_of(text: str) -> list[str]:
     return [" ".join(each.split()) for each in _SENTENCE_END.split(text) if each.strip()]
 
 
+def first_sentence(text: str) -> str:
+    return "".join(sentences_of(text)[:1])
+
+
 def things_in(text: str) -> list[tuple[str, ...]]:
     """The words of each noun phrase: "small brick building"."""
     things = []

@@ -240,7 +240,7 @@ class CommandPlayer:
 
     def _arrive(self, place: str, said: str) -> None:
         if self.now.place and said:
-            self._map.link(self.now.place, f"{said}\n{place}", place)
+            self._map.link(self.now.place, place)
             if said not in REPLIES:
                 self.travel.paths.note(self.now.place, said, place)
             self._withheld.pop(_as_command(said).noun, None)
