@@ -41,9 +41,9 @@ def default_model(recording: Cache | None) -> str:
 @contextmanager
 def local_server(model: str, output: Path) -> Iterator[str]:
     """Gives the server's URL once it answers. What it prints goes to `output`."""
-    command = _command(model)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
+    command = _command(model, "--host", "127.0.0.1", "--port", str(port))
     environment = {name: value for name, value in os.environ.items() if name != KEY_VARIABLE}
     environment |= {"HF_HUB_DISABLE_UPDATE_CHECK": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
     environment |= {"LLAMA_ARG_ENDPOINT_SLOTS": "0", "LLAMA_ARG_CACHE_RAM": "2048"}  # MiB.
@@ -52,7 +52,7 @@ def local_server(model: str, output: Path) -> Iterator[str]:
         output.open("wb") as printed,
         # Leaving this block closes the keeper's input, and waits while it ends the server.
         subprocess.Popen(
-            [*keeper, *command, "--host", "127.0.0.1", "--port", str(port)],
+            [*keeper, *command],
             stdin=subprocess.PIPE,
             stdout=printed,
             stderr=subprocess.STDOUT,
@@ -69,9 +69,9 @@ def local_server(model: str, output: Path) -> Iterator[str]:
         yield f"{url}/v1"
 
 
-def _command(model: str) -> list[str]:
+def _command(model: str, *address: str) -> list[str]:
     llama, is_gguf = shutil.which(_LLAMA), "gguf" in Path(model).name.lower()
-    serve = [llama or "", "--ctx-size", str(_CONTEXT)]
+    serve = [llama or "", *address, "--ctx-size", str(_CONTEXT)]
     if is_gguf and not llama:
         raise PlayprobeError(f"{model} needs {_LLAMA} on PATH: install llama.cpp")
     if is_gguf and not Path(model).is_dir():
@@ -91,7 +91,7 @@ def _command(model: str) -> list[str]:
     # Most CPUs only emulate the 16-bit floats that models are published in, which is far slower.
     native = shutil.which("nvidia-smi") or "amx_bf16" in Path("/proc/cpuinfo").read_text()
     serve = [sys.executable, "-P", "-m", "transformers.cli.transformers", "serve"]
-    return [*serve, model, "--dtype", "auto" if native else "float32"]
+    return [*serve, *address, "--dtype", "auto" if native else "float32", "--", model]
 
 
 def _wait(process: subprocess.Popen[bytes], url: str, output: Path) -> str | None:
